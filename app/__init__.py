@@ -1,0 +1,1 @@
+"""Ovule's command line and window."""

@@ -1,0 +1,1 @@
+"""Ovule without a window."""

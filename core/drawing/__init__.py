@@ -1,0 +1,15 @@
+"""Ellipses, their annotations, and SVG."""
+
+from ovule.core.drawing.model import (
+    Drawing,
+    Ellipse,
+    Group,
+    Item,
+    Oval,
+    Page,
+    Paint,
+    Regularity,
+    Repeat,
+)
+
+__all__ = ["Drawing", "Ellipse", "Group", "Item", "Oval", "Page", "Paint", "Regularity", "Repeat"]

@@ -1,0 +1,56 @@
+"""Ovals as affine maps of the unit circle, held in 3 × 3 matrices."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.drawing.model import Oval, Point
+
+Matrix = NDArray[np.float64]
+
+
+def matrix_of(oval: Oval) -> Matrix:
+    """The map that takes the unit circle onto `oval`."""
+    cos, sin = math.cos(math.radians(oval.angle)), math.sin(math.radians(oval.angle))
+    return np.array(
+        [
+            [oval.rx * cos, -oval.ry * sin, oval.cx],
+            [oval.rx * sin, oval.ry * cos, oval.cy],
+            [0.0, 0.0, 1.0],
+        ]
+    )
+
+
+def oval_of(matrix: Matrix) -> Oval:
+    """The oval that `matrix` makes of the unit circle, turned by 45° at most."""
+    (a, b, cx), (c, d, cy) = matrix[:2].tolist()
+    # A 2 × 2 singular value decomposition in closed form, which stays right under skew.
+    turning, flipping = math.hypot(a + d, c - b) / 2, math.hypot(a - d, c + b) / 2
+    major, minor = turning + flipping, abs(turning - flipping)
+    if major - minor <= 1e-9 * major:
+        return Oval(cx, cy, major, major)
+    angle = math.degrees(math.atan2(c - b, a + d) + math.atan2(c + b, a - d)) / 2
+    quarters = round(angle / 90)
+    rx, ry = (minor, major) if quarters % 2 else (major, minor)
+    return Oval(cx, cy, rx, ry, angle - 90 * quarters)
+
+
+def half_extents(oval: Oval) -> Point:
+    """Half the width and half the height of the upright box around `oval`."""
+    cos, sin = math.cos(math.radians(oval.angle)), math.sin(math.radians(oval.angle))
+    return math.hypot(oval.rx * cos, oval.ry * sin), math.hypot(oval.rx * sin, oval.ry * cos)
+
+
+def translation(dx: float, dy: float) -> Matrix:
+    return np.array([[1.0, 0.0, dx], [0.0, 1.0, dy], [0.0, 0.0, 1.0]])
+
+
+def scaling(sx: float, sy: float, centre: Point) -> Matrix:
+    x, y = centre
+    return np.array([[sx, 0.0, x - sx * x], [0.0, sy, y - sy * y], [0.0, 0.0, 1.0]])
+
+
+def rotation(degrees: float, centre: Point) -> Matrix:
+    x, y = centre
+    return matrix_of(Oval(x, y, 1.0, 1.0, degrees)) @ translation(-x, -y)

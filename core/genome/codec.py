@@ -1,0 +1,80 @@
+"""The genome's JSON form, described in docs/formats.md."""
+
+from codecs import BOM_UTF8
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ovule.core.errors import OvuleError
+from ovule.core.genome.model import Colour, Genome, Link, Node, Part
+from ovule.core.genome.validation import validated
+
+FORMAT = "ovule-genome"
+VERSION = 1
+
+T = TypeVar("T")
+
+
+class Header(Struct):
+    """How each of Ovule's JSON files begins."""
+
+    format: str = ""
+    version: int = 0
+
+
+class _GenomeFile(Struct, omit_defaults=True):
+    format: str
+    version: int
+    colour: Colour
+    outputs: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    aspect: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
+    parts: tuple[Part, ...] = ()
+
+
+def to_json(genome: Genome) -> bytes:
+    """The genome as compact JSON that reads back identical."""
+    fields = genome.colour, genome.outputs, genome.nodes, genome.links, genome.aspect, genome.parts
+    return msgspec.json.encode(_GenomeFile(FORMAT, VERSION, *fields))
+
+
+def from_json(data: bytes) -> Genome:
+    """Read and check a picture's genome."""
+    file = decode_file(data, _GenomeFile, FORMAT, VERSION)
+    wanted = 1 if file.colour == "grey" else 3
+    if len(file.outputs) != wanted:
+        raise OvuleError(
+            f"a {file.colour} genome has {wanted} output(s), but this lists {len(file.outputs)}"
+        )
+    return validated(
+        Genome(file.nodes, file.links, file.outputs, file.colour, file.aspect, file.parts)
+    )
+
+
+def read_header(data: bytes) -> Header:
+    """The format and version of a JSON file."""
+    return _decode(data, Header)
+
+
+def decode_file(data: bytes, shape: type[T], format_name: str, newest: int) -> T:
+    """Decode one of Ovule's JSON files, refusing another format or a version from the future."""
+    header = read_header(data)
+    if header.format != format_name:
+        raise OvuleError(f"its format is {header.format or 'missing'!r}, not {format_name!r}")
+    if header.version > newest:
+        raise OvuleError(
+            f"it is version {header.version}, from a newer Ovule than this one, which reads up to "
+            f"version {newest}; update Ovule to open it"
+        )
+    if header.version < 1:
+        raise OvuleError("its version is missing or below 1")
+    return _decode(data, shape)
+
+
+def _decode(data: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise OvuleError(f"the file is damaged: {error}") from error

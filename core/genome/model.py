@@ -1,0 +1,71 @@
+"""The CPPN as an immutable value. Change one with `msgspec.structs.replace`."""
+
+from hashlib import blake2b
+from typing import Literal
+
+from msgspec import Struct
+
+from ovule.core.genome.activations import Activation
+
+BIAS = "bias"
+PICTURE_INPUTS = ("x", "y", "d", "angle", BIAS)
+
+Colour = Literal["grey", "rgb", "hsb"]
+Combine = Literal["sum", "product"]
+LinkKey = tuple[str, str]
+
+
+class Node(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A node gene. `part` and `label` say where it came from and never affect the picture."""
+
+    id: str
+    activation: Activation
+    combine: Combine = "sum"
+    part: str = ""
+    label: str = ""
+
+
+class Link(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A link gene. `part` and `label` read together as "wing: width"."""
+
+    source: str
+    target: str
+    weight: float
+    enabled: bool = True
+    part: str = ""
+    label: str = ""
+
+    @property
+    def key(self) -> LinkKey:
+        """The gene's identity: a genome holds at most one link between two ends."""
+        return self.source, self.target
+
+
+class Part(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A uniquely named piece of the drawing, and the name of the module that holds it."""
+
+    name: str
+    module: str = ""
+
+
+class Genome(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A CPPN. Its enabled links never form a cycle, and its nodes may come in any order.
+
+    `colour` and `aspect` (width over height) concern only genomes that paint pictures.
+    """
+
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    outputs: tuple[str, ...]
+    colour: Colour = "grey"
+    aspect: float = 1.0
+    parts: tuple[Part, ...] = ()
+    inputs: tuple[str, ...] = PICTURE_INPUTS
+
+    def __repr__(self) -> str:
+        return f"<Genome: {len(self.nodes)} nodes, {len(self.links)} links, {self.colour}>"
+
+
+def derived_id(*origin: object) -> str:
+    """An id that follows from what a gene is, so the same innovation lines up across files."""
+    return "n" + blake2b(repr(origin).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,110 @@
+"""NEAT's mutations. Each returns a new genome, or the same one when it has nothing to act on.
+
+`spared` holds ids of nodes that must keep their function: neither they nor their incoming
+links are touched.
+"""
+
+from collections.abc import Container, Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from ovule.core.genome.activations import Activation
+from ovule.core.genome.graph import downstream
+from ovule.core.genome.model import Genome, Link, Node, derived_id
+
+
+def mutate_weights(
+    genome: Genome, rng: Random, sigma: float, share: float = 1.0, spared: Container[str] = ()
+) -> Genome:
+    """Add Gaussian noise to about `share` of the weights."""
+    links = [
+        replace(link, weight=link.weight + rng.gauss(0.0, sigma))
+        if link.target not in spared and rng.random() < share
+        else link
+        for link in genome.links
+    ]
+    return replace(genome, links=tuple(links))
+
+
+def add_link(genome: Genome, rng: Random, weight: float, spared: Container[str] = ()) -> Genome:
+    """Join two unjoined nodes, never closing a cycle."""
+    targets = [node for node in genome.nodes if node.id not in spared]
+    if not targets:
+        return genome
+    target = rng.choice(targets)
+    sources = possible_sources(genome, target.id)
+    if not sources:
+        return genome
+    return with_link(genome, Link(rng.choice(sources), target.id, weight, part=target.part))
+
+
+def delete_link(genome: Genome, rng: Random, spared: Container[str] = ()) -> Genome:
+    """Remove one link."""
+    doomed = _choose_link(genome, rng, spared)
+    if doomed is None:
+        return genome
+    return replace(genome, links=tuple([link for link in genome.links if link is not doomed]))
+
+
+def add_node(
+    genome: Genome, rng: Random, activations: Sequence[Activation], spared: Container[str] = ()
+) -> Genome:
+    """Split a link with a new node, which receives weight 1 and passes on the old weight."""
+    old = _choose_link(genome, rng, spared)
+    if old is None:
+        return genome
+    activation = rng.choice(activations)
+    node = Node(unused_id(genome, *old.key, activation.value), activation, part=old.part)
+    return replace(
+        genome,
+        nodes=(*genome.nodes, node),
+        links=(
+            *[replace(link, enabled=False) if link is old else link for link in genome.links],
+            Link(old.source, node.id, 1.0, part=old.part),
+            Link(node.id, old.target, old.weight, part=old.part),
+        ),
+    )
+
+
+def delete_node(genome: Genome, rng: Random, spared: Container[str] = ()) -> Genome:
+    """Remove one hidden node with its links."""
+    needed = {link.source for link in genome.links if link.target in spared}
+    needed.update(genome.outputs)
+    hidden = [node.id for node in genome.nodes if node.id not in spared and node.id not in needed]
+    if not hidden:
+        return genome
+    doomed = rng.choice(hidden)
+    return replace(
+        genome,
+        nodes=tuple([node for node in genome.nodes if node.id != doomed]),
+        links=tuple([link for link in genome.links if link.source != doomed != link.target]),
+    )
+
+
+def possible_sources(genome: Genome, target: str) -> list[str]:
+    """The inputs and nodes that could gain a link to `target` without closing a cycle."""
+    barred = downstream(genome, [target])
+    barred.update([link.source for link in genome.links if link.target == target and link.enabled])
+    ids = [*genome.inputs, *[node.id for node in genome.nodes]]
+    return [source for source in ids if source not in barred]
+
+
+def with_link(genome: Genome, new: Link) -> Genome:
+    """Add `new`, in place of any link between the same ends. The caller rules out cycles."""
+    kept = [link for link in genome.links if link.target != new.target or link.source != new.source]
+    return replace(genome, links=(*kept, new))
+
+
+def unused_id(genome: Genome, *origin: object) -> str:
+    """The id derived from `origin`, derived anew while the genome already has such a node."""
+    taken = {node.id for node in genome.nodes}
+    candidate = derived_id(*origin)
+    while candidate in taken:
+        candidate = derived_id(candidate)
+    return candidate
+
+
+def _choose_link(genome: Genome, rng: Random, spared: Container[str]) -> Link | None:
+    links = [link for link in genome.links if link.enabled and link.target not in spared]
+    return rng.choice(links) if links else None

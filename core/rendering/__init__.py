@@ -1,0 +1,1 @@
+"""Genome to program to values and pixels."""

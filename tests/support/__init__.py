@@ -1,0 +1,1 @@
+"""Independent references and generators of test inputs."""
