@@ -1,1 +1,5 @@
-"""Drawing to genome."""
+"""Drawing to genome: Risi's CPPN-Compiler, with colour, stacking and radial symmetry added."""
+
+from ovule.core.compiler.construction import compile_drawing
+
+__all__ = ["compile_drawing"]

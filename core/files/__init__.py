@@ -1,1 +1,5 @@
 """Opening any input and writing any output."""
+
+from ovule.core.files.opening import load
+
+__all__ = ["load"]

@@ -1,0 +1,147 @@
+"""Which of a fold's cells each ellipse reaches into. Cell 0 is home."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.compiler.coats import painted_reach, paints_of
+from ovule.core.drawing.copies import Mirror, Placed, Radial, span
+from ovule.core.drawing.geometry import Matrix
+from ovule.core.drawing.model import Axis, Point
+
+Complex = NDArray[np.complex128]
+
+_GRAZE = 1e-3
+"""How far, in cells or page units, a shape may poke into a cell without being read there."""
+
+_RING = np.exp(2j * np.pi * np.arange(48) / 48)
+_DISC = np.concatenate([radius * _RING for radius in (0.99, 0.8, 0.5, 0.2)])
+
+
+class Cells(NamedTuple):
+    """Where home is (a side, a position or an angle), and the ellipses' names by cell."""
+
+    home: float
+    names: dict[int, frozenset[str]]
+
+
+def halves(step: Mirror, originals: list[Placed]) -> Cells:
+    """Home is +1 or −1: the side of the line on which the originals mostly lie."""
+    at = step.centre["xy".index(step.axis)]
+    side = 1.0 if sum(extent(originals, step.axis)) >= 2 * at else -1.0
+    if _is_one_solid(originals):
+        points = _inner_points(originals[0], step.centre)
+        x, y = points.real, points.imag
+        folded = side * abs(x) + 1j * y if step.axis == "x" else x + 1j * side * abs(y)
+        if _holds(originals[0], step.centre, folded):
+            return _cells(side, {originals[0].ellipse.name: {0}})
+    reached = {}
+    for placed in originals:
+        ends = side * (np.concatenate(span(_painted(placed), step.axis)) - at)
+        near, far = ends.max() > _GRAZE, ends.min() < -_GRAZE
+        reached[placed.ellipse.name] = {0, 1} if near and far else {int(far)}
+    return _cells(side, reached)
+
+
+def sectors(step: Radial, originals: list[Placed]) -> Cells:
+    """Home is the angle of the middle of the originals' sector."""
+    width = 2 * math.pi / step.copies
+    arcs = {placed.ellipse.name: _arcs(_painted(placed), step.centre) for placed in originals}
+    home = float(np.angle(sum(np.exp(0.5j * (low + high)).sum() for low, high in arcs.values())))
+    if _is_one_solid(originals):
+        points = _inner_points(originals[0], step.centre)
+        cell = np.round(np.angle(points * np.exp(-1j * home)) / width)
+        if _holds(originals[0], step.centre, points * np.exp(-1j * width * cell)):
+            return _cells(home, {originals[0].ellipse.name: {0}})
+    reached = {
+        name: {cell % step.copies for cell in _between((low - home) / width, (high - home) / width)}
+        for name, (low, high) in arcs.items()
+    }
+    return _cells(home, reached)
+
+
+def band_count(axis: Axis, spacing: float, originals: list[Placed]) -> int:
+    low, high = extent(originals, axis)
+    return max(1, math.ceil((high - low) / spacing - _GRAZE))
+
+
+def bands(axis: Axis, spacing: float, originals: list[Placed]) -> Cells:
+    """Home is the middle of the first of the fewest bands that hold the originals."""
+    home = (sum(extent(originals, axis)) - (band_count(axis, spacing, originals) - 1) * spacing) / 2
+    reached = {}
+    for placed in originals:
+        low, high = span(_painted(placed), axis)
+        reached[placed.ellipse.name] = _between((low - home) / spacing, (high - home) / spacing)
+    return _cells(home, reached)
+
+
+def extent(originals: list[Placed], axis: Axis) -> tuple[float, float]:
+    """Where the paint begins and ends along `axis`."""
+    low, high = span(np.concatenate([_painted(placed) for placed in originals]), axis)
+    return float(low.min()), float(high.max())
+
+
+def order_shows(originals: list[Placed], cells: Cells) -> bool:
+    """Whether it could matter which of two overlapping copies is on top."""
+    colours = {paint[:3] for placed in originals for paint in paints_of(placed.ellipse)}
+    return len(colours) > 1 and len(cells.names) > 1
+
+
+def _cells(home: float, reached: dict[str, set[int]]) -> Cells:
+    names: dict[int, list[str]] = {}
+    for name, cells in reached.items():
+        for cell in cells:
+            names.setdefault(cell, []).append(name)
+    return Cells(home, {cell: frozenset(names[cell]) for cell in sorted(names)})
+
+
+def _painted(placed: Placed) -> Matrix:
+    return placed.matrices @ painted_reach(placed.ellipse)
+
+
+def _between(low: Matrix, high: Matrix) -> set[int]:
+    """The cells that the intervals touch, where cell j spans j − ½ to j + ½."""
+    firsts, lasts = np.floor(low + 0.5 + _GRAZE), np.floor(high + 0.5 - _GRAZE)
+    runs = set(zip(firsts.astype(int).tolist(), lasts.astype(int).tolist(), strict=True))
+    return {cell for first, last in runs for cell in range(min(first, last), max(first, last) + 1)}
+
+
+def _arcs(matrices: Matrix, centre: Point) -> tuple[Matrix, Matrix]:
+    """The angles between which each ellipse is seen from `centre`."""
+    eye = np.linalg.solve(matrices, np.array([*centre, 1.0]))
+    distance, bearing = np.hypot(eye[:, 0], eye[:, 1]), np.arctan2(eye[:, 1], eye[:, 0])
+    spread = np.arccos(1 / np.maximum(distance, 1))
+    middle = _from_centre(matrices, np.zeros(1, complex), centre)
+    touching = np.exp(1j * (bearing + np.stack([spread, -spread])), dtype=np.complex128)
+    tangents = _from_centre(matrices, touching, centre)
+    offsets = np.angle(tangents * middle.conj())
+    surrounds = distance <= 1 + 1e-9
+    low = np.angle(middle) + np.where(surrounds, -math.pi, offsets.min(axis=0))
+    return low, np.angle(middle) + np.where(surrounds, math.pi, offsets.max(axis=0))
+
+
+def _from_centre(matrices: Matrix, points: Complex, centre: Point) -> Complex:
+    """Points of the unit disc, mapped by `matrices` and taken relative to `centre`."""
+    columns = matrices[:, 0] + 1j * matrices[:, 1]
+    mapped = columns[:, 0] * points.real + columns[:, 1] * points.imag + columns[:, 2]
+    return np.asarray(mapped - complex(*centre))
+
+
+def _is_one_solid(originals: list[Placed]) -> bool:
+    """A lone opaque ellipse, like a petal, may hide all that its copies add to the home cell."""
+    ellipse, matrices = originals[0]
+    solid = ellipse.opacity == 1 and not ellipse.holes and paints_of(ellipse) == [ellipse.fill]
+    alone = len(originals) == len(matrices) == 1
+    return alone and solid and paints_of(ellipse)[0].alpha == 1
+
+
+def _inner_points(placed: Placed, centre: Point) -> Complex:
+    return _from_centre(placed.matrices, _DISC, centre)
+
+
+def _holds(placed: Placed, centre: Point, points: Complex) -> bool:
+    points = points + complex(*centre)
+    u, v, _ = np.linalg.solve(placed.matrices[0], [points.real, points.imag, np.ones(len(points))])
+    return bool(np.hypot(u, v).max() <= 1)

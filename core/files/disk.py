@@ -1,0 +1,61 @@
+"""Reading and writing files so that failures name the file and lose nothing."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+
+AnyPath = str | os.PathLike[str]
+
+
+@contextmanager
+def blaming(path: AnyPath) -> Iterator[None]:
+    """Turn a refusal or system error into one line that starts with the file's name."""
+    try:
+        yield
+    except (OvuleError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+        raise OvuleError(" ".join(f"{path}: {cause}".splitlines())) from error
+
+
+def read_limited(path: AnyPath) -> bytes:
+    """The file's bytes, unless it is empty or too large."""
+    with Path(path).open("rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise OvuleError(f"the file is past the limit of {limits.FILE_BYTES >> 20} MB")
+    if not data:
+        raise OvuleError("the file is empty")
+    return data
+
+
+@contextmanager
+def writing(path: AnyPath) -> Iterator[BinaryIO]:
+    """A file that takes `path`'s place only once it has been written whole."""
+    target = Path(path).resolve()
+    partial = target.with_name(f".{secrets.token_hex(6)}.part")
+    with blaming(path):
+        if target.exists() and not target.is_file():
+            raise OvuleError("it is a folder or a device, not a file")
+        try:
+            with partial.open("xb+") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:
+    """An output must never take an input's place, under whatever name."""
+    if Path(output).exists() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise OvuleError(f"{output}: that is an input; choose another name for the output")

@@ -1,0 +1,57 @@
+"""Opening any input as a genome."""
+
+import logging
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from ovule.core.compiler import compile_drawing
+from ovule.core.drawing.svg.reader import Reading, read_svg
+from ovule.core.errors import OvuleError
+from ovule.core.files.disk import AnyPath, blaming, read_limited
+from ovule.core.files.picbreeder import read_picbreeder, unzipped
+from ovule.core.genome import Genome
+from ovule.core.genome.codec import from_json
+
+Marks = Literal["auto", "on", "off"]
+
+SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip")
+
+_log = logging.getLogger("ovule")
+
+
+class Opened(Struct, frozen=True):
+    """A file's genome, what the user should know about it, and its drawing if it was one."""
+
+    genome: Genome
+    notices: tuple[str, ...] = ()
+    reading: Reading | None = None
+
+
+def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
+    """Read a drawing, a genome or a Picbreeder file, or raise `OvuleError` naming it."""
+    suffix = Path(path).suffix.lower()
+    with blaming(path):
+        data = read_limited(path)
+        if suffix in (".svg", ".svgz"):
+            return _compiled(read_svg(data, marks))
+        if suffix == ".json":
+            return Opened(from_json(data))
+        if suffix in (".xml", ".zip"):
+            return Opened(*read_picbreeder(unzipped(data) if suffix == ".zip" else data))
+        raise OvuleError(f"Ovule opens files that end in {', '.join(SUFFIXES)}")
+
+
+def load(path: AnyPath, marks: Marks = "auto") -> Genome:
+    """The genome of any file that Ovule opens. Notices go to the logger "ovule" as warnings."""
+    opened = open_file(path, marks)
+    for notice in opened.notices:
+        _log.warning("%s: %s", path, notice)
+    return opened.genome
+
+
+def _compiled(reading: Reading) -> Opened:
+    if not reading.drawing.items:
+        raise OvuleError("; ".join(["there is no visible ellipse to compile", *reading.notices]))
+    return Opened(compile_drawing(reading.drawing), reading.notices, reading)

@@ -1,0 +1,35 @@
+"""The labels that the compiler gives its genes, by which the breeder recognises them later."""
+
+from enum import StrEnum
+
+PAGE = "page"
+"""The part that owns the whole drawing's frame and the outputs."""
+BACKGROUND = "background"
+
+CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
+
+
+class Role(StrEnum):
+    """What a compiled node computes."""
+
+    X = "x"
+    Y = "y"
+    BIAS = "bias"
+    MIRROR = "mirror"
+    PHASE = "phase"
+    REPEAT = "repeat"
+    TURN = "turn"
+    GATE = "gate"
+    U = "u"
+    """Distance from an ellipse's centre along its width, in radii."""
+    V = "v"
+    """The same along its height."""
+    GAUSSIAN = "gaussian"
+    MASK = "mask"
+    """1 inside an ellipse and 0 outside."""
+    HOLE = "hole"
+    """0 inside an ellipse and 1 outside."""
+    VISIBLE = "visible"
+    """How much of a coat of paint shows."""
+    UNCOVERED = "uncovered"
+    """How much is left for whatever lies beneath."""
