@@ -1,0 +1,105 @@
+"""Recognising ovals that mirror each other or stand in an evenly spaced row."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.drawing.geometry import half_extents, matrix_of
+from ovule.core.drawing.model import Axis, Item, Oval, Point, ellipses
+
+# How far apart two edges may be and still count as the same, as a share of the mean radius.
+TOLERANCE = 0.05
+_GAP = 0.2
+
+
+class Row(NamedTuple):
+    """Indices of equal ovals, running right or down, and the distance between their centres."""
+
+    members: tuple[int, ...]
+    spacing: float
+
+
+def reflected(oval: Oval, axis: Axis, centre: Point) -> Oval:
+    """The oval flipped left to right (`x`) or top to bottom (`y`)."""
+    if axis == "x":
+        return oval._replace(cx=2 * centre[0] - oval.cx, angle=-oval.angle)
+    return oval._replace(cy=2 * centre[1] - oval.cy, angle=-oval.angle)
+
+
+def mirror_pairs(
+    ovals: Sequence[Oval], axis: Axis, centre: Point, tolerance: float = TOLERANCE
+) -> list[tuple[int, int]]:
+    """Indices of ovals that are each other's reflection, the earlier first. None is used twice."""
+    forms = _forms(ovals)
+    images = _forms([reflected(oval, axis, centre) for oval in ovals])
+    free = np.ones(len(ovals), dtype=bool)
+    pairs = []
+    for index, oval in enumerate(ovals):
+        if free[index]:
+            free[index] = False
+            errors = np.where(free, abs(forms - images[index]).max(axis=1), np.inf)
+            if errors.min() <= _slack(oval, tolerance):
+                pairs.append((index, int(errors.argmin())))
+                free[errors.argmin()] = False
+    return pairs
+
+
+def even_rows(ovals: Sequence[Oval], axis: Axis, tolerance: float = TOLERANCE) -> list[Row]:
+    """Runs of two or more equal ovals at equal steps along `axis`. None is used twice."""
+    forms, along = _forms(ovals), "xy".index(axis)
+    positions, rest = forms[:, along], np.delete(forms, along, axis=1)
+    free = np.ones(len(ovals), dtype=bool)
+    rows = []
+    for index, oval in enumerate(ovals):
+        if free[index]:
+            slack = _slack(oval, tolerance)
+            line = np.flatnonzero(free & (abs(rest - rest[index]).max(axis=1) <= slack))
+            free[line] = False
+            rows += _runs(line[np.argsort(positions[line])].tolist(), positions, slack)
+    return rows
+
+
+def usual_spacing(items: Iterable[Item], axis: Axis) -> float:
+    """The spacing that leaves a small gap between copies of the items."""
+    along = "xy".index(axis)
+    spans = [
+        (each.oval[along], half_extents(each.oval)[along] + each.stroke_width / 2)
+        for each in ellipses(items)
+    ]
+    return (max(at + half for at, half in spans) - min(at - half for at, half in spans)) * (
+        1 + _GAP
+    )
+
+
+def _runs(line: list[int], positions: NDArray[np.float64], slack: float) -> list[Row]:
+    rows, start, places = [], 0, positions[line]
+
+    def is_even(stop: int) -> bool:
+        run = places[start:stop]
+        apart = run[-1] - run[0] > slack * (len(run) - 1)
+        return bool(apart and abs(run - np.linspace(run[0], run[-1], len(run))).max() <= slack)
+
+    while start < len(line) - 1:
+        stop = start + 1
+        while stop < len(line) and is_even(stop + 1):
+            stop += 1
+        if stop - start > 1:
+            spacing = float(places[stop - 1] - places[start]) / (stop - start - 1)
+            rows.append(Row(tuple(line[start:stop]), spacing))
+        start = stop
+    return rows
+
+
+def _slack(oval: Oval, tolerance: float) -> float:
+    return tolerance * (oval.rx + oval.ry) / 2
+
+
+def _forms(ovals: Sequence[Oval]) -> NDArray[np.float64]:
+    """Five lengths an oval that, unlike radii and angle, are the same however it is written."""
+    forms = np.empty((len(ovals), 5))
+    for form, oval in zip(forms, ovals, strict=True):
+        stretch = matrix_of(oval)[:2, :2] @ matrix_of(Oval(0, 0, 1, 1, -oval.angle))[:2, :2]
+        form[:] = oval.cx, oval.cy, stretch[0, 0], stretch[0, 1], stretch[1, 1]
+    return forms

@@ -1,0 +1,160 @@
+"""Bytes to an element tree, within the limits. Nothing outside the bytes is ever read."""
+
+import gzip
+import io
+import re
+import zlib
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+
+INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
+
+_SVG = "{http://www.w3.org/2000/svg}"
+_XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+_ENTITY = re.compile(rb"""<!ENTITY[^"'<>]*+("[^"]*+"|'[^']*+')""")
+_ENTITY_REFERENCE = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;|#)|&#0*38;|&#x0*26;")
+_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
+
+_TOO_BIG = f"it holds more than {limits.FILE_BYTES // 2**20} MB once unpacked, the limit for a file"
+_TOO_DEEP = f"its elements are nested more than {limits.SVG_DEPTH} deep, the limit; ungroup some"
+_TOO_MANY = (
+    f"it has more than {limits.SVG_ELEMENTS:,} elements, counting each <use> in full, "
+    "which is the limit; simplify the drawing"
+)
+
+
+class Budget:
+    """An allowance of work, which keeps a small file from taking minutes."""
+
+    def __init__(self, allowance: int, refusal: str) -> None:
+        self._left = allowance
+        self._refusal = refusal
+
+    def spend(self, amount: int) -> None:
+        self._left -= amount
+        if self._left < 0:
+            raise OvuleError(self._refusal)
+
+
+class Document:
+    """A parsed file. SVG's own tags have lost their namespace; all others keep theirs."""
+
+    def __init__(self, data: bytes) -> None:
+        self.root = _parse(_unpacked(data))
+        if self.root.tag != "svg":
+            raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
+        self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
+        if self._expanded(self.root, 1, {})[0] > limits.SVG_ELEMENTS:
+            raise OvuleError(_TOO_MANY)
+
+    def linked(self, element: Element) -> Element | None:
+        """What the element's `href` points at, if that is in this file."""
+        return self._find(element.get("href") or element.get(_XLINK_HREF, ""))
+
+    def referenced(self, value: str) -> Element | None:
+        """What a `url(#id)` points at, if that is in this file."""
+        match = _URL.match(value)
+        return self._find(match[1]) if match else None
+
+    def _find(self, address: str) -> Element | None:
+        address = address.strip()
+        return self._by_id.get(address[1:]) if address.startswith("#") else None
+
+    def _expanded(
+        self, element: Element, depth: int, known: dict[Element, tuple[int, int] | None]
+    ) -> tuple[int, int]:
+        """The number of elements and of levels from here down, without expanding anything."""
+        if element in known:
+            size = known[element]
+            if size is None:
+                raise OvuleError("a <use> refers to itself, so the drawing never ends; remove it")
+        elif depth > limits.SVG_DEPTH:
+            raise OvuleError(_TOO_DEEP)
+        else:
+            known[element] = None
+            children = list(element)
+            if element.tag == "use" and not is_copy(element):
+                children += [each for each in [self.linked(element)] if each is not None]
+            count = levels = 0
+            for child in children:
+                more, below = self._expanded(child, depth + 1, known)
+                count, levels = count + more, max(levels, below)
+            size = known[element] = count + 1, levels + 1
+        if depth + size[1] - 1 > limits.SVG_DEPTH:
+            raise OvuleError(_TOO_DEEP)
+        return size
+
+
+def is_copy(element: Element) -> bool:
+    """Whether Ovule wrote this only to show other viewers a copy."""
+    return element.tag == "use" and "data-copy" in element.attrib
+
+
+def name_of(element: Element) -> str:
+    title = element.find("title")
+    text = "" if title is None else "".join(title.itertext())
+    names = element.get(INKSCAPE + "label", ""), text, element.get("id", "")
+    return next((name.strip() for name in names if name.strip()), "")
+
+
+class _BoundedBuilder:
+    def __init__(self) -> None:
+        self._tree = TreeBuilder()
+        self._elements = Budget(limits.SVG_ELEMENTS, _TOO_MANY)
+        self._characters = Budget(limits.FILE_BYTES, _TOO_BIG)
+        self._depth = Budget(limits.SVG_DEPTH, _TOO_DEEP)
+        self.data = self._tree.data
+        self.close = self._tree.close
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._elements.spend(1)
+        self._depth.spend(1)
+        # A doctype's default attributes are repeated on every element.
+        self._characters.spend(sum(map(len, attributes.values())) + 4 * len(attributes))
+        self._tree.start(tag.removeprefix(_SVG), attributes)
+
+    def end(self, tag: str) -> None:
+        self._depth.spend(-1)
+        self._tree.end(tag.removeprefix(_SVG))
+
+
+def _unpacked(data: bytes) -> bytes:
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise OvuleError("its compressed data is damaged; save it again") from None
+    if len(data) > limits.FILE_BYTES:
+        raise OvuleError(_TOO_BIG)
+    return data
+
+
+def _check_entities(data: bytes) -> None:
+    """Illustrator's entities are welcome, but expat alone would let a file grow a hundredfold."""
+    longest = 0
+    for count, match in enumerate(_ENTITY.finditer(data.replace(b"\0", b""))):
+        if count > limits.SVG_ELEMENTS or _ENTITY_REFERENCE.search(match[1]):
+            raise OvuleError("its XML entities could expand past the limit; save it as plain SVG")
+        longest = max(longest, len(match[1]))
+    if longest and longest * data.count(b"&") > limits.FILE_BYTES:
+        raise OvuleError(_TOO_BIG)
+
+
+def _parse(data: bytes) -> Element:
+    data = data.lstrip()
+    if not data:
+        raise OvuleError("it is empty")
+    _check_entities(data)
+    parser = XMLParser(target=_BoundedBuilder())
+    try:
+        # Expat finishes a piece after a refusal and rescans a token that spans two: double them.
+        start, size = 0, 2**20
+        while start < len(data):
+            parser.feed(data[start : start + size])
+            start, size = start + size, size * 2
+        root: Element = parser.close()
+    except (ParseError, ValueError, LookupError) as error:
+        raise OvuleError(f"it is not readable as SVG ({error}); save it again as SVG") from None
+    return root

@@ -1,0 +1,112 @@
+"""A shape's fill or stroke as one flat colour."""
+
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from ovule.core.drawing.model import BLACK, Page, Paint
+from ovule.core.drawing.svg import values
+from ovule.core.drawing.svg.colours import faded
+from ovule.core.drawing.svg.polygons import Polygon, bounds, filled, mapped
+from ovule.core.drawing.svg.report import Change, shortened
+from ovule.core.drawing.svg.style import Style
+
+_GRADIENTS = "linearGradient", "radialGradient"
+_LONGEST_CHAIN = 20
+_CELLS = (np.arange(24) + 0.5) / 24
+_GRID = np.stack(np.meshgrid(_CELLS, _CELLS), axis=-1).reshape(-1, 2)
+_EDGES_SAMPLED = 128
+
+
+def paint_of(
+    style: Style, name: str, polygons: list[Polygon]
+) -> tuple[Paint | None, Change | None]:
+    """The `fill` or `stroke` of a shape, None if it is invisible, and what flattening changed."""
+    text = style.text(name, "black" if name == "fill" else "none")
+    opacity = style.opacity(f"{name}-opacity")
+    if text.lower() == "none" or opacity == 0:
+        return None, None
+    change = None
+    if text[:4].lower() == "url(":
+        server = style.source.document.referenced(text)
+        if server is not None and server.tag in _GRADIENTS:
+            paint, change = _Gradient(server, style).average(polygons, name == "fill")
+        else:
+            paint = style.colour(text.partition(")")[2].strip())
+            if server is not None:
+                change = Change.PATTERN
+            elif paint is None:
+                change = Change.MISSING
+    else:
+        paint = style.colour(text)
+        if paint is None and not text.startswith("context-"):
+            style.source.report.add(Change.UNREADABLE, f'{name}="{shortened(text)}"')
+    return (faded(paint, opacity) if paint and paint.alpha else None), change
+
+
+class _Gradient:
+    def __init__(self, element: Element, user: Style) -> None:
+        self._source, self._scale = user.source, user.scale
+        chain = [element]
+        while len(chain) < _LONGEST_CHAIN:
+            linked = self._source.document.linked(chain[-1])
+            if linked is None or linked in chain or linked.tag not in _GRADIENTS:
+                break
+            chain.append(linked)
+        self._radial = element.tag == "radialGradient"
+        self._attributes = {key: value for each in chain[::-1] for key, value in each.items()}
+        self._source.characters.spend(1000 + sum(map(len, [*self._attributes.values(), *chain])))
+        self._holder = next((each for each in chain if each.find("stop") is not None), element)
+
+    def average(self, polygons: list[Polygon], inside: bool) -> tuple[Paint | None, Change | None]:
+        """The mean colour over the shape's inside, or else along its edge."""
+        holder = self._source.style_in_place(self._holder, self._scale)
+        stops = [holder.child(stop) for stop in self._holder.findall("stop")]
+        paints = [
+            faded(stop.colour(stop.text("stop-color")) or BLACK, stop.opacity("stop-opacity"))
+            for stop in stops
+        ]
+        if len(set(paints)) <= 1:
+            return (paints[0] if paints else None), None
+        offsets = [stop.read("offset", values.fraction, 0.0) for stop in stops]
+        box, points = bounds(polygons), np.concatenate(polygons)
+        stride = 1 + len(points) // _EDGES_SAMPLED
+        points = points[::stride]
+        if inside:
+            grid = _GRID * (box.width, box.height) + (box.x, box.y)
+            rough = [polygon[::stride] for polygon in polygons[:_EDGES_SAMPLED]]
+            points = grid[within] if (within := filled(grid, rough, False)).any() else points
+        try:
+            along = self._positions(points, box)
+        except ValueError:
+            along = _CELLS
+        ramp = np.maximum.accumulate(np.clip(offsets, 0, 1))
+        *channels, alpha = (np.interp(along, ramp, each) for each in np.array(paints).T)
+        if not alpha.any():
+            return None, None
+        red, green, blue = (float(np.average(each, weights=alpha)) for each in channels)
+        return Paint(red, green, blue, float(alpha.mean())), Change.GRADIENT
+
+    def _positions(self, points: Polygon, box: Page) -> Polygon:
+        """How far along the gradient each point lies. A radial one's focus is taken as central."""
+        given, scale = self._attributes.get, self._scale
+        if given("gradientUnits") != "userSpaceOnUse":
+            points, scale = (points - (box.x, box.y)) / (box.width, box.height), values.Scale(1, 1)
+        matrix = values.transform(given("gradientTransform", ""), scale)
+        points = mapped(np.linalg.inv(matrix).astype(float), points)
+
+        def point(x: str, y: str) -> Polygon:
+            return np.array(
+                [values.length(x, scale.width, scale), values.length(y, scale.height, scale)]
+            )
+
+        if self._radial:
+            radius = values.length(given("r", "50%"), scale.diagonal, scale)
+            along = np.hypot(*(points - point(given("cx", "50%"), given("cy", "50%"))).T) / radius
+        else:
+            start = point(given("x1", "0"), given("y1", "0"))
+            axis = point(given("x2", "100%"), given("y2", "0")) - start
+            along = (points - start) @ axis / (axis @ axis)
+        along = np.nan_to_num(along, nan=1, posinf=1, neginf=1)
+        spread = {"repeat": along % 1, "reflect": 1 - abs(along % 2 - 1)}
+        return np.asarray(spread.get(given("spreadMethod", ""), along))

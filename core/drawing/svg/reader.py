@@ -1,0 +1,75 @@
+"""SVG, as any editor saves it or anyone types it, to a drawing."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
+from ovule.core.drawing.model import BLACK, WHITE, Drawing, Item, Page, Paint, ellipses
+from ovule.core.drawing.svg.annotations import check_copies
+from ovule.core.drawing.svg.colours import over
+from ovule.core.drawing.svg.document import Document
+from ovule.core.drawing.svg.placement import UNSIZED, Frame, frame_of
+from ovule.core.drawing.svg.style import Source, Style
+from ovule.core.drawing.svg.values import LARGEST, Scale
+from ovule.core.drawing.svg.walk import Walk
+
+Marks = Literal["auto", "on", "off"]
+
+MARKS_NOTICE = "Red and yellow were read as marks: red mirrors and yellow repeats."
+_NEAR_WHITE = 0.85
+
+
+class Reading(Struct, frozen=True):
+    """A drawing, and all that a user should be told about how it was read."""
+
+    drawing: Drawing
+    notices: tuple[str, ...]
+    marks_read: bool
+    has_marks: bool  # flipping the switch would change something
+    skipped: tuple[str, ...]  # the names of visible things that were left out
+
+
+def read_svg(data: bytes, marks: Marks = "auto") -> Reading:
+    """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name."""
+    document = Document(data)
+    # Overflow is caught where numbers are checked for range.
+    with np.errstate(all="ignore"):
+        frame = _frame(document)
+        source = Source(document, (frame.page.width / frame.pixel, frame.page.height / frame.pixel))
+        walk = Walk(source, frame)
+    items, backdrop = walk.layer
+    drawing = Drawing(frame.page, items, over(backdrop, _blank_page(items)))
+    markable = has_marks(drawing)
+    if marks == "auto":
+        declined = document.root.get("data-marks", "").strip().lower() == "off"
+        marks = "on" if not (declined or walk.annotated) and is_marked_drawing(drawing) else "off"
+    marks_read = markable and marks == "on"
+    if marks_read:
+        drawing = read_marks(drawing)
+    check_copies(drawing.items, drawing.page)
+    notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
+    return Reading(drawing, notices, marks_read, markable, source.report.skipped())
+
+
+def _frame(document: Document) -> Frame:
+    size = UNSIZED.width, UNSIZED.height
+    source = Source(document, size)
+    frame = frame_of(Style(source, document.root, None, Scale(*size)))
+    if frame:
+        return frame
+    # A file that gives no size is shown from the origin to the far corner of what it holds.
+    endless = Page(0.0, 0.0, LARGEST, LARGEST)
+    boxes = Walk(source, Frame(endless, UNSIZED)).painter.seen
+    right = max((box.x + box.width for box in boxes), default=0)
+    bottom = max((box.y + box.height for box in boxes), default=0)
+    page = Page(0.0, 0.0, right, bottom) if min(right, bottom) > 1 / LARGEST else UNSIZED
+    return Frame(page, page)
+
+
+def _blank_page(items: tuple[Item, ...]) -> Paint:
+    """What shows through a transparent page."""
+    largest = max(ellipses(items), key=lambda each: each.oval.rx * each.oval.ry, default=None)
+    paint = largest and (largest.fill or largest.stroke)
+    return BLACK if paint and min(paint[:3]) >= _NEAR_WHITE else WHITE

@@ -1,0 +1,73 @@
+"""What the reading left out or changed, gathered into a few lines."""
+
+from enum import Enum
+from xml.etree.ElementTree import Element
+
+from ovule.core.drawing.svg.document import name_of
+
+_NAMES_SHOWN = 8
+_LONGEST_QUOTE = 40
+
+
+class Change(Enum):
+    LEFT_OUT = "Left out, as Ovule reads only ellipses"
+    INTRICATE = "Left out, as there is too much path data to examine"
+    MISSING = "Not read, as it refers to something that is not in the file"
+    UNREADABLE = "Ignored values that could not be read"
+    ROUNDED = "Nearly an ellipse, and read as one"
+    BACKGROUND = "Read as a plain background"
+    FADED = "Faded apart from its background, so colours may differ"
+    GRADIENT = "Gradient replaced by its average colour"
+    PATTERN = "Pattern left out"
+    CLIP = "Drawn whole, without its clip"
+    MASK = "Drawn without its mask"
+    FILTER = "Drawn without its filter"
+    BLEND = "Drawn without its blend mode"
+    DASHES = "Dashed outline drawn solid"
+    MARKERS = "Markers left out"
+    ANIMATION = "Drawn without its animation"
+    ANNOTATION = "Ignored annotations that have nothing to act on"
+
+
+_DROPPING = Change.LEFT_OUT, Change.INTRICATE, Change.MISSING, Change.PATTERN
+
+
+def shortened(text: str) -> str:
+    """Users' text, fit for a one-line message."""
+    line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
+
+
+def label_of(element: Element) -> str:
+    """What to call an element in a message."""
+    return shortened(name_of(element)) or f"<{element.tag}>"
+
+
+class Report:
+    def __init__(self) -> None:
+        self._labels: dict[Change, dict[str, int]] = {}
+
+    def add(self, change: Change, label: str) -> None:
+        counts = self._labels.setdefault(change, {})
+        counts[label] = counts.get(label, 0) + 1
+
+    def notices(self) -> tuple[str, ...]:
+        return tuple(
+            f"{change.value}: {_listed(self._labels[change])}."
+            for change in Change
+            if change in self._labels
+        )
+
+    def skipped(self) -> tuple[str, ...]:
+        return tuple(
+            label
+            for change in _DROPPING
+            for label, count in self._labels.get(change, {}).items()
+            for _ in range(count)
+        )
+
+
+def _listed(counts: dict[str, int]) -> str:
+    labels = [label if count == 1 else f"{label} × {count:,}" for label, count in counts.items()]
+    rest = sum(list(counts.values())[_NAMES_SHOWN:])
+    return ", ".join(labels[:_NAMES_SHOWN]) + (f" and {rest:,} more" if rest else "")

@@ -1,0 +1,169 @@
+"""The walk over a document, in painting order."""
+
+import re
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from ovule.core.drawing.geometry import scaling, translation
+from ovule.core.drawing.model import Group, Item
+from ovule.core.drawing.regularities import usual_spacing
+from ovule.core.drawing.svg import layers
+from ovule.core.drawing.svg.annotations import Annotations
+from ovule.core.drawing.svg.colours import faded
+from ovule.core.drawing.svg.document import is_copy, name_of
+from ovule.core.drawing.svg.layers import EMPTY, Layer
+from ovule.core.drawing.svg.outlines import SHAPES, Outlines
+from ovule.core.drawing.svg.painter import Context, Painter
+from ovule.core.drawing.svg.placement import Frame, Placement, port_clip, viewport_of
+from ovule.core.drawing.svg.report import Change, label_of, shortened
+from ovule.core.drawing.svg.style import Source, Style
+from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE, Scale
+from ovule.core.errors import OvuleError
+
+_TEXTS = frozenset({"text", "flowRoot", "foreignObject"})
+_DRAWN = SHAPES | _TEXTS | {"svg", "g", "a", "switch", "use", "image"}
+_ANIMATIONS = frozenset({"animate", "animateTransform", "animateMotion", "animateColor", "set"})
+_EFFECTS = {
+    "mask": Change.MASK,
+    "filter": Change.FILTER,
+    "mix-blend-mode": Change.BLEND,
+    "animation": Change.ANIMATION,
+    "animation-name": Change.ANIMATION,
+}
+_ENGLISH = re.compile(r"(^|,)\s*en\b")
+
+
+class Walk:
+    """Reads a document onto a page. Its result is `layer`."""
+
+    def __init__(self, source: Source, frame: Frame) -> None:
+        self._source, self._frame, self._report = source, frame, source.report
+        root, outlines = source.document.root, Outlines()
+        self._scale = Scale(frame.box.width, frame.box.height / frame.stretch[1])
+        self._placement = Placement(outlines)
+        self._wrappers = layers.picture_wrappers(root)
+        self.painter = Painter(frame, outlines, source.report)
+        self.annotated = False
+        style = Style(source, root, None, self._scale)
+        self.layer = layers.stacked(
+            [_page_colour(style), self._visit(style, Context(scaling(*frame.stretch, (0, 0))))]
+        )
+
+    def _visit(self, style: Style, context: Context, user: Style | None = None) -> Layer:
+        element, opacity = style.element, style.opacity()
+        if style.word("display") == "none" or opacity == 0 or not _conditions_hold(element):
+            return EMPTY
+        annotations = Annotations(element, self._scale, self._frame.stretch)
+        if annotations:
+            self.annotated = True
+            copied = context.copied or annotations.copies
+            context = context._replace(
+                softness=annotations.softness(context.softness), copied=copied
+            )
+        matrix = context.matrix @ self._placement.transform(style)
+        if element.tag == "use":
+            matrix = matrix @ translation(style.length("x"), style.length("y"))
+        if not np.abs(matrix).max() <= LARGEST:
+            raise OvuleError(OUT_OF_RANGE)
+        if matrix[0, 0] * matrix[1, 1] == matrix[0, 1] * matrix[1, 0]:
+            return EMPTY
+        context = context._replace(matrix=matrix)
+        changes = [change for name, change in _EFFECTS.items() if style.has(name)]
+        if any(child.tag in _ANIMATIONS for child in element):
+            changes.append(Change.ANIMATION)
+        if style.has("clip-path"):
+            if clip := self._placement.clip(style, matrix):
+                context = context._replace(clips=(*context.clips, clip))
+            else:
+                changes.append(Change.CLIP)
+
+        seen = len(self.painter.seen)
+        items, backdrop = self._content(style, context, user)
+        if opacity < 1 and items and backdrop.alpha:
+            changes.append(Change.FADED)
+        if len(self.painter.seen) > seen and (items or backdrop.alpha):
+            for change in dict.fromkeys(changes):
+                self._report.add(change, label_of(element))
+        if not items:
+            return Layer((), faded(backdrop, opacity)) if backdrop.alpha else EMPTY
+        regularity = annotations.regularity(self._report, lambda axis: usual_spacing(items, axis))
+        name = context.alias or name_of(element)
+        if self._is_module(element, items):
+            items = (Group(items, opacity, regularity, name),)
+        else:
+            items = layers.unwrapped(items, opacity, regularity, name)
+        return Layer(items, faded(backdrop, opacity))
+
+    def _is_module(self, element: Element, items: tuple[Item, ...]) -> bool:
+        if element.tag == "symbol":
+            return len(items) > 1
+        return element.tag == "g" and not (
+            element in self._wrappers
+            or layers.is_editor_layer(element)
+            or layers.wraps_one_shape(element, items)
+        )
+
+    def _content(self, style: Style, context: Context, user: Style | None) -> Layer:
+        element = style.element
+        if element.tag == "use":
+            return self._used(style, context)
+        if element.tag in SHAPES or element.tag in _TEXTS or element.tag == "image":
+            if style.word("visibility") in ("hidden", "collapse"):
+                return EMPTY
+            if element.tag in SHAPES:
+                return self.painter.paint(style, context)
+            self._leave_out(style)
+            return EMPTY
+        scale = style.scale
+        if element.tag in ("svg", "symbol") and element is not self._source.document.root:
+            port, matrix, scale = viewport_of(style, user)
+            if min(port.width, port.height) <= 0:
+                return EMPTY
+            clips = context.clips
+            if style.word("overflow") not in ("visible", "auto"):
+                clips += (port_clip(port, context.matrix),)
+            context = context._replace(matrix=context.matrix @ matrix, clips=clips)
+        children = [child for child in element if child.tag in _DRAWN and not is_copy(child)]
+        if element.tag == "switch":
+            children = [child for child in children if _conditions_hold(child)][:1]
+        if len(children) > 1 or element.tag == "g":
+            context = context._replace(alias="")
+        return layers.stacked(self._visit(style.child(each, scale), context) for each in children)
+
+    def _used(self, style: Style, context: Context) -> Layer:
+        target = self._source.document.linked(style.element)
+        if target is None:
+            self.painter.leave_out(label_of(style.element), Change.MISSING)
+        elif (target.tag in _DRAWN or target.tag == "symbol") and not is_copy(style.element):
+            alias = context.alias or name_of(style.element)
+            return self._visit(style.child(target), context._replace(alias=alias), style)
+        return EMPTY
+
+    def _leave_out(self, style: Style) -> None:
+        """Text or an image, unless there is nothing to see."""
+        element = style.element
+        if element.tag in _TEXTS:
+            text = shortened("".join(element.itertext()).strip())
+            unpainted = style.word("fill") == "none" and not style.has("stroke")
+            if element.tag == "foreignObject":
+                if text or len(element):
+                    self.painter.leave_out(f"“{text}”" if text else label_of(element))
+            elif text and (len(element) or not unpainted):
+                self.painter.leave_out(shortened(name_of(element)) or f"“{text}”")
+        elif style.length("width", 1) > 0 and style.length("height", 1) > 0:
+            self.painter.leave_out(label_of(element))
+
+
+def _conditions_hold(element: Element) -> bool:
+    language = element.get("systemLanguage", "en")
+    return "requiredExtensions" not in element.attrib and bool(_ENGLISH.search(language))
+
+
+def _page_colour(root: Style) -> Layer:
+    for name in ("background-color", "background"):
+        if root.has(name):
+            if paint := root.colour(root.text(name)):
+                return Layer(backdrop=paint)
+            root.source.report.add(Change.UNREADABLE, f'{name}="{shortened(root.text(name))}"')
+    return EMPTY
