@@ -1,1 +1,22 @@
-"""Genome to program to values and pixels."""
+"""Genome → program → values and pixels.
+
+`program` orders a genome's nodes. `interpreter` runs them on batches of points, with the
+`functions` of vector `lanes`. `painting` walks a picture in tiles, `pruning` what cannot show in
+each, and `pictures` shares that work out over the `pool`.
+"""
+
+from ovule.core.rendering.interpreter import evaluate
+from ovule.core.rendering.pictures import View, fitted_size, probe, render, render_many, sample
+from ovule.core.rendering.program import Program, prepare
+
+__all__ = [
+    "Program",
+    "View",
+    "evaluate",
+    "fitted_size",
+    "prepare",
+    "probe",
+    "render",
+    "render_many",
+    "sample",
+]

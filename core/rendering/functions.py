@@ -1,0 +1,122 @@
+"""The activations and other functions of lanes, to float32 accuracy and free of branches."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
+
+from ovule.core.genome import Activation
+from ovule.core.rendering.jit import inlined
+from ovule.core.rendering.lanes import Lanes, if_less, multiply_add, polynomial, power_of_two
+
+CODES = {activation: code for code, activation in enumerate(Activation)}
+IDENTITY = CODES[Activation.IDENTITY]
+ABS = CODES[Activation.ABS]
+SIN = CODES[Activation.SIN]
+COS = CODES[Activation.COS]
+RELU = CODES[Activation.RELU]
+SAW = CODES[Activation.SAW]
+GAUSSIAN = CODES[Activation.GAUSSIAN]
+SIGNED_GAUSSIAN = CODES[Activation.SIGNED_GAUSSIAN]
+SIGMOID = CODES[Activation.SIGMOID]
+TANH = CODES[Activation.TANH]
+POSITIVE_TANH = CODES[Activation.POSITIVE_TANH]
+
+HUGE = 1e16
+"""Weights and values are held within ±HUGE, so no sum of their products overflows float32."""
+
+TURNS_PER_RADIAN = 1 / math.tau
+_LOG2_E = math.log2(math.e)
+
+
+def _fit(function: Callable[[Any], Any], degree: int, *domain: float) -> tuple[float, ...]:
+    """The coefficients of a polynomial close to the best one over the domain."""
+    series = Chebyshev.interpolate(function, degree, domain)
+    return tuple(series.convert(kind=Polynomial).coef.tolist())
+
+
+# Each is fitted divided by its argument, which keeps small results accurate to the last digits.
+_EXP2_MINUS_1 = _fit(lambda f: np.expm1(f / _LOG2_E) / f, 4, -0.5, 0.500001)
+_SINE = _fit(lambda square: np.sin(math.tau * square**0.5) / square**0.5, 4, 0, 1 / 16)
+_ARCTANGENT = _fit(lambda square: np.arctan(square**0.5) / square**0.5, 8, 0, 1)
+
+
+@inlined
+def clamp(value: Lanes) -> Lanes:
+    return min(max(value, -HUGE), HUGE)
+
+
+@inlined
+def _exp2(power: Lanes, minus: float) -> Lanes:
+    """2^power − minus, subtracted before any digits are lost. For powers up to 127."""
+    power = max(power, -127.0)
+    whole = round(power)
+    fraction = power - whole
+    scale = power_of_two(whole)
+    return multiply_add(scale * fraction, polynomial(fraction, _EXP2_MINUS_1), scale - minus)
+
+
+@inlined
+def _tanh(z: Lanes, steepness: float) -> Lanes:
+    """tanh(steepness·z), which reaches exactly ±1."""
+    grown = _exp2(min(z * (2 * _LOG2_E * steepness), 60.0), 1.0)
+    return grown / (grown + 2.0)
+
+
+@inlined
+def _sine(turns: Lanes) -> Lanes:
+    """Within a quarter turn of 0."""
+    return turns * polynomial(turns * turns, _SINE)
+
+
+@inlined
+def activate(code: int, z: Lanes) -> Lanes:
+    if code == GAUSSIAN:
+        return _exp2(z * z * -_LOG2_E, 0.0)
+    if code == SIGNED_GAUSSIAN:
+        return multiply_add(_exp2(z * z * -_LOG2_E, 0.0), 2.0, -1.0)
+    if code == SIGMOID:
+        return _tanh(z, 0.5)
+    if code == TANH:
+        return _tanh(z, 1.0)
+    if code == POSITIVE_TANH:
+        return _tanh(max(z, 0.0), 1.0)
+    z = clamp(z)
+    if code == IDENTITY:
+        return z
+    if code == ABS:
+        return abs(z)
+    if code == RELU:
+        return max(z, 0.0)
+    if code == SAW:
+        return z - math.floor(z + 0.5)
+    turns = z * TURNS_PER_RADIAN
+    turns = turns - round(turns)
+    if code == COS:
+        return _sine(0.25 - abs(turns))
+    return _sine(max(min(turns, 0.5 - turns), -0.5 - turns))
+
+
+@inlined
+def distance(x: Lanes, y: Lanes) -> Lanes:
+    return math.sqrt(x * x + y * y)
+
+
+@inlined
+def angle(x: Lanes, y: Lanes) -> Lanes:
+    """atan2(y, x), unfolded from the first eighth of the circle."""
+    slope = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-37)
+    turned = slope * polynomial(slope * slope, _ARCTANGENT)
+    turned = if_less(abs(x), abs(y), math.pi / 2 - turned, turned)
+    turned = if_less(x, 0.0, math.pi - turned, turned)
+    return if_less(y, 0.0, -turned, turned)
+
+
+@inlined
+def hsb_channel(sixths: Lanes, saturation: Lanes, brightness: Lanes) -> Lanes:
+    """One of red, green and blue, given the hue in sixths of a turn plus 5, 3 or 1."""
+    sixths = if_less(sixths, 6.0, sixths, sixths - 6.0)
+    dip = min(max(min(sixths, 4.0 - sixths), 0.0), 1.0)
+    return brightness * (1.0 - saturation * dip)

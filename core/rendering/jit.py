@@ -1,0 +1,43 @@
+"""How the renderer's functions are compiled and cached."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+from zlib import crc32
+
+from numba import njit
+
+from ovule.core.genome import Activation
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+_FINGERPRINT = crc32(b"".join(_SOURCES) + " ".join(Activation).encode())
+
+_INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls. It releases the GIL, and is cached where that is possible."""
+    # numba watches only a kernel's own file, so the cache's name has to vouch for the others.
+    function.__qualname__ += f"_{_FINGERPRINT:08x}"
+    compiled = njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    with suppress(RuntimeError):  # No folder is writable: compile on every launch.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def allocating(function: Function) -> Function:
+    """A function that kernels call to make an array."""
+    return cast(Function, njit(function, **_INTERNAL))
+
+
+def routine(function: Function) -> Function:
+    """A function that kernels call. It cannot allocate, and so counts no references."""
+    return cast(Function, njit(function, _nrt=False, **_INTERNAL))
+
+
+def inlined(function: Function) -> Function:
+    """A routine that dissolves into its caller, so that lanes stay in processor registers."""
+    return cast(Function, njit(function, _nrt=False, forceinline=True, **_INTERNAL))

@@ -1,0 +1,246 @@
+"""Walks a picture in square tiles, pruning the tape on the way down.
+
+The picture lies in one block, a block has 4 × 4 parts, and each part is a block in turn, down
+to tiles of 16 × 16 pixels: one batch for the interpreter. The blocks depend only on the
+picture's size, so a pixel is the same whichever rows are painted with it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.rendering.functions import (
+    POSITIVE_TANH,
+    RELU,
+    angle,
+    clamp,
+    distance,
+    hsb_channel,
+)
+from ovule.core.rendering.interpreter import BATCH, STEP, TERM, Records, aligned, run, write_tape
+from ovule.core.rendering.jit import inlined, kernel, routine
+from ovule.core.rendering.lanes import (
+    NARROW,
+    NO_DENORMALS,
+    WIDE,
+    Floats,
+    Lanes,
+    fill_wide,
+    load_narrow,
+    load_wide,
+    multiply_add,
+    store,
+    store_rgb,
+    swap_float_mode,
+)
+from ovule.core.rendering.program import Integers
+from ovule.core.rendering.pruning import (
+    ANGLE,
+    BIAS,
+    BOUNDS,
+    N_INPUTS,
+    D,
+    X,
+    Y,
+    bound_inputs,
+    prune,
+    survey,
+)
+
+TILE = NARROW
+SPLIT = 4
+RAW, GREY, RGB, HSB = range(4)
+
+_TILE_ROWS, _TILE_COLUMNS = np.divmod(np.arange(BATCH, dtype=np.float32), TILE)
+_PART_ROWS, _PART_COLUMNS = np.divmod(np.arange(NARROW, dtype=np.float32), SPLIT)
+
+
+class Frame(NamedTuple):
+    """The picture's size in pixels, the rows to paint, and where it lies in the plane."""
+
+    width: int
+    height: int
+    top: int
+    bottom: int
+    samples: int
+    centre_x: float
+    centre_y: float
+    pixel: float
+
+
+@kernel
+def paint(
+    program_steps: Integers,
+    program_terms: Integers,
+    weights: NDArray[np.float64],
+    n_outputs: int,
+    colour: int,
+    frame_fields: tuple[int, int, int, int, int, float, float, float],
+    planes: Floats,
+    pixels: NDArray[np.uint8],
+) -> None:
+    """Fill whichever is not empty: `planes` (channel, row, column) or `pixels` (row, column, 3).
+
+    The frame comes as a plain tuple, which numba takes in many times faster than a named one.
+    """
+    frame = Frame(*frame_fields)
+    levels, side = 1, TILE  # `side` is that of the current block's parts.
+    while side * SPLIT < max(frame.width, frame.height):
+        levels, side = levels + 1, side * SPLIT
+
+    # Each level holds a block's tape and survey; the one past the last holds a tile's tape.
+    size = len(program_steps)
+    steps = np.empty((levels + 1, size), STEP)
+    terms = np.empty((levels + 1, len(program_terms)), TERM)
+    lengths, next_part = np.empty(levels + 1, np.int32), np.empty(levels + 1, np.int32)
+    bounds = aligned(levels * size * BOUNDS)
+    needed, moved_to = np.empty(levels * size, np.int32), np.empty(size, np.int32)
+    memory = aligned((3 + size) * BATCH)
+    rgb, registers = memory[: 3 * BATCH], memory[3 * BATCH :]
+
+    write_tape(program_steps, program_terms, weights, steps[0], terms[0])
+    prunable = reads_d = reads_angle = False
+    for index in range(size):
+        prunable |= steps[0, index].code in (RELU, POSITIVE_TANH)
+    for index in range(len(program_terms)):
+        reads_d |= terms[0, index].source == D
+        reads_angle |= terms[0, index].source == ANGLE
+    for lane in range(0, BATCH, WIDE):
+        store(registers, BIAS * BATCH + lane, fill_wide(1.0))
+
+    mode = swap_float_mode(NO_DENORMALS)
+    level = left = top = np.int64(0)
+    lengths[0], next_part[0] = size, 0
+    while level >= 0:
+        part = np.int64(next_part[level])
+        if part == SPLIT * SPLIT:
+            level, side = level - 1, side * SPLIT
+            left, top = left - left % (side * SPLIT), top - top % (side * SPLIT)
+            continue
+        next_part[level] += 1
+        block_bounds, block_needed = bounds[level * size * BOUNDS :], needed[level * size :]
+        block_steps = steps[level, : lengths[level] if prunable else 0]
+        if prunable and part == 0:
+            _bound_parts(frame, left, top, side, block_bounds)
+            survey(block_steps, terms[level], n_outputs, block_bounds, block_needed)
+
+        x, y = left + part % SPLIT * side, top + part // SPLIT * side
+        if x >= frame.width or y >= frame.bottom or y + side <= frame.top:
+            continue
+        tape = level + 1 if prunable else 0
+        if prunable:
+            lengths[tape] = prune(
+                block_steps, terms[level], n_outputs, block_bounds, block_needed, part,
+                steps[tape], terms[tape], moved_to,
+            )  # fmt: skip
+        if side > TILE:
+            level, left, top, side = level + 1, x, y, side // SPLIT
+            next_part[level] = 0
+            continue
+
+        tile_steps = steps[tape, N_INPUTS : lengths[tape]]
+        outputs = registers[(lengths[tape] - n_outputs) * BATCH :]
+        count = min(TILE, frame.bottom - y) * TILE
+        flat = steps[tape, lengths[tape] - 1].end == 0
+        samples = 1 if flat else frame.samples
+        for sample in range(samples * samples):
+            if not flat:
+                _place_points(frame, x, y, sample, reads_d, reads_angle, registers)
+            run(tile_steps, terms[tape], registers, np.int64(N_INPUTS), count)
+            if colour != RAW:
+                _add_colour(colour, outputs, sample, samples, rgb, count)
+        _write_tile(frame, x, y, outputs if colour == RAW else rgb, planes, pixels)
+    swap_float_mode(mode)
+
+
+@inlined
+def _position(frame: Frame, column: Lanes, row: Lanes) -> tuple[Lanes, Lanes]:
+    """From samples, counted from the top left corner. Exactly symmetric about the centre."""
+    spacing = frame.pixel / frame.samples
+    x = multiply_add(column - frame.width * frame.samples / 2, spacing, frame.centre_x)
+    y = multiply_add(row - frame.height * frame.samples / 2, spacing, frame.centre_y)
+    return clamp(x), clamp(y)
+
+
+@inlined
+def _bound_parts(frame: Frame, left: int, top: int, side: int, bounds: Floats) -> None:
+    column = (load_narrow(_PART_COLUMNS, 0) * side + left) * frame.samples
+    row = (load_narrow(_PART_ROWS, 0) * side + top) * frame.samples
+    span = side * frame.samples
+    x_low, y_low = _position(frame, column + 0.5, row + 0.5)
+    x_high, y_high = _position(frame, column + (span - 0.5), row + (span - 0.5))
+    bound_inputs(bounds, x_low, x_high, y_low, y_high)
+
+
+@routine
+def _place_points(
+    frame: Frame, left: int, top: int, sample: int, d: bool, polar: bool, registers: Floats
+) -> None:
+    """Set the inputs to one of the samples of each pixel in a tile."""
+    first_column = left * frame.samples + sample % frame.samples + 0.5
+    first_row = top * frame.samples + sample // frame.samples + 0.5
+    for lane in range(0, BATCH, WIDE):
+        column = multiply_add(load_wide(_TILE_COLUMNS, lane), frame.samples, first_column)
+        row = multiply_add(load_wide(_TILE_ROWS, lane), frame.samples, first_row)
+        x, y = _position(frame, column, row)
+        store(registers, X * BATCH + lane, x)
+        store(registers, Y * BATCH + lane, y)
+        if d:
+            store(registers, D * BATCH + lane, distance(x, y))
+        if polar:
+            store(registers, ANGLE * BATCH + lane, angle(x, y))
+
+
+@routine
+def _add_colour(
+    colour: int, outputs: Floats, sample: int, samples: int, rgb: Floats, count: int
+) -> None:
+    """Add one sample's colour to `rgb`. The last one turns the sum into the mean."""
+    for lane in range(0, count, NARROW):
+        first = load_narrow(outputs, lane)
+        red = green = blue = min(abs(first), 1.0)
+        if colour != GREY:
+            second = load_narrow(outputs, BATCH + lane)
+            green = min(abs(second), 1.0)
+            blue = min(abs(load_narrow(outputs, 2 * BATCH + lane)), 1.0)
+            if colour == HSB:
+                hue, saturation = (first - math.floor(first)) * 6.0, min(max(second, 0.0), 1.0)
+                red = hsb_channel(hue + 5.0, saturation, blue)
+                green = hsb_channel(hue + 3.0, saturation, blue)
+                blue = hsb_channel(hue + 1.0, saturation, blue)
+        for at, value in ((lane, red), (BATCH + lane, green), (2 * BATCH + lane, blue)):
+            if sample > 0:
+                value = value + load_narrow(rgb, at)
+                if sample == samples * samples - 1:
+                    value = value * (1 / (samples * samples))
+            store(rgb, at, value)
+
+
+@routine
+def _write_tile(
+    frame: Frame, left: int, top: int, tile: Floats, planes: Floats, pixels: NDArray[np.uint8]
+) -> None:
+    """Copy the part of a tile that is wanted."""
+    columns = min(TILE, frame.width - left)
+    for y in range(max(top, frame.top), min(top + TILE, frame.bottom)):
+        lane, row = (y - top) * TILE, y - frame.top
+        for channel in range(len(planes)):
+            at = channel * BATCH + lane
+            if columns == TILE:
+                store(planes[channel, row], left, load_narrow(tile, at))
+            else:
+                for column in range(columns):
+                    planes[channel, row, left + column] = tile[at + column]
+        if len(pixels) and columns == TILE:
+            red = round(load_narrow(tile, lane) * 255.0)
+            green = round(load_narrow(tile, BATCH + lane) * 255.0)
+            blue = round(load_narrow(tile, 2 * BATCH + lane) * 255.0)
+            packed = multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
+            store_rgb(pixels[row], 3 * left, packed)
+        elif len(pixels):
+            for column in range(columns):
+                for channel in range(3):
+                    level = tile[channel * BATCH + lane + column] * np.float32(255)
+                    pixels[row, left + column, channel] = np.rint(level)

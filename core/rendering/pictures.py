@@ -1,0 +1,151 @@
+"""Genomes and programs to pictures."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import index
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+from ovule.core.genome import PICTURE_INPUTS, Genome
+from ovule.core.genome.model import Colour
+from ovule.core.rendering.functions import HUGE
+from ovule.core.rendering.lanes import Floats
+from ovule.core.rendering.painting import GREY, HSB, RAW, RGB, TILE, paint
+from ovule.core.rendering.pool import core_count, run_all
+from ovule.core.rendering.program import Program, prepare
+
+Size: TypeAlias = int | tuple[int, int]
+Pixels: TypeAlias = NDArray[np.uint8]
+
+_COLOURS = {"grey": GREY, "rgb": RGB, "hsb": HSB}
+_NO_PLANES = np.empty((0, 0, 0), np.float32)
+_NO_PIXELS = np.empty((0, 0, 0), np.uint8)
+_JOBS_PER_CORE = 4
+_LEAST_JOB = 2_000_000
+"""In terms times samples. Waking a thread for less takes longer than doing it."""
+
+
+class View(NamedTuple):
+    """The point at the picture's centre. At zoom 1 the longer side spans −1 to 1."""
+
+    x: float = 0.0
+    y: float = 0.0
+    zoom: float = 1.0
+
+
+_WHOLE = View()
+
+
+def fitted_size(genome: Genome, longer_side: int) -> tuple[int, int]:
+    """The width and height that follow the genome's aspect ratio."""
+    shorter_side = max(1, round(longer_side * min(genome.aspect, 1 / genome.aspect)))
+    return (longer_side, shorter_side) if genome.aspect >= 1 else (shorter_side, longer_side)
+
+
+def sample(program: Program, size: Size, view: View = _WHOLE) -> Floats:
+    """Raw outputs at pixel centres, (n_outputs, height, width). On the calling thread."""
+    return _planes(program, RAW, program.n_outputs, size, view)
+
+
+def probe(program: Program, colour: Colour, size: Size, view: View = _WHOLE) -> Floats:
+    """RGB from 0 to 1 at pixel centres, (3, height, width). On the calling thread."""
+    return _planes(program, _colour_code(program, colour), 3, size, view)
+
+
+def render(
+    genome: Genome, size: Size, samples: int = 1, view: View = _WHOLE, rows: range | None = None
+) -> Pixels:
+    """RGB bytes, (height, width, 3), with samples × samples points a pixel. On all cores.
+
+    With `rows`, only that strip of the picture.
+    """
+    return _render([genome], size, samples, view, rows)[0]
+
+
+def render_many(genomes: Iterable[Genome], size: Size, samples: int = 1) -> list[Pixels]:
+    """What `render` gives for each genome."""
+    return _render(list(genomes), size, samples, _WHOLE, None)
+
+
+def _planes(program: Program, colour: int, channels: int, size: Size, view: View) -> Floats:
+    width, height = _sides(size)
+    planes = np.empty((channels, height, width), np.float32)
+    frame = (width, height, 0, height, 1, *_placement(view, width, height))
+    paint(*_arrays(program), colour, frame, planes, _NO_PIXELS)
+    return planes
+
+
+def _render(
+    genomes: list[Genome], size: Size, samples: int, view: View, rows: range | None
+) -> list[Pixels]:
+    width, height = _sides(size)
+    samples = _whole_number(samples, limits.SAMPLES, "The number of samples")
+    placement = _placement(view, width, height)
+    strip = range(height) if rows is None else rows
+    if strip.step != 1 or not 0 <= strip.start <= strip.stop <= height:
+        raise OvuleError(f"The rows must be consecutive and lie within the picture's {height}.")
+    pictures = [np.empty((len(strip), width, 3), np.uint8) for _ in genomes]
+
+    costs = [(len(genome.links) + 10) * len(strip) * width * samples**2 for genome in genomes]
+    job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
+    jobs: list[Callable[[], None]] = []
+    for genome, pixels, cost in zip(genomes, pictures, costs, strict=True):
+        program = prepare(genome)
+        painter = partial(paint, *_arrays(program), _colour_code(program, genome.colour))
+        for top, bottom in _bands(strip, math.ceil(cost / job_cost)):
+            frame = (width, height, top, bottom, samples, *placement)
+            band = pixels[top - strip.start : bottom - strip.start]
+            jobs.append(partial(painter, frame, _NO_PLANES, band))
+    run_all(jobs)
+    return pictures
+
+
+def _bands(rows: range, count: int) -> list[tuple[int, int]]:
+    """Cut rows into about `count` bands, between tiles so that none is painted twice."""
+    depth = TILE * max(1, math.ceil(len(rows) / (TILE * max(count, 1))))
+    tops = range(rows.start - rows.start % TILE, rows.stop, depth)
+    return [(max(top, rows.start), min(top + depth, rows.stop)) for top in tops]
+
+
+def _arrays(
+    program: Program,
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64], int]:
+    if program.inputs != PICTURE_INPUTS:
+        raise OvuleError(f"Only a genome with the inputs {', '.join(PICTURE_INPUTS)} is a picture.")
+    weights = np.ascontiguousarray(program.weights, np.float64)
+    return program.steps, program.terms, weights, program.n_outputs
+
+
+def _colour_code(program: Program, colour: Colour) -> int:
+    expected = 1 if colour == "grey" else 3
+    if program.n_outputs != expected:
+        raise OvuleError(
+            f"{colour} takes {expected} of a genome's outputs, not {program.n_outputs}."
+        )
+    return _COLOURS[colour]
+
+
+def _sides(size: Size) -> tuple[int, int]:
+    width, height = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
+    return (
+        _whole_number(width, limits.PNG_SIDE, "A picture's width"),
+        _whole_number(height, limits.PNG_SIDE, "A picture's height"),
+    )
+
+
+def _whole_number(value: object, most: int, what: str) -> int:
+    if not isinstance(value, int | np.integer) or not 1 <= value <= most:
+        raise OvuleError(f"{what} must be a whole number from 1 to {most:,}, not {value!r}.")
+    return index(value)
+
+
+def _placement(view: View, width: int, height: int) -> tuple[float, float, float]:
+    """The picture's centre and the side of a pixel."""
+    if not (abs(view.x) <= HUGE and abs(view.y) <= HUGE and 1 / HUGE <= view.zoom <= HUGE):
+        raise OvuleError("A view needs a finite centre and a finite zoom above 0.")
+    return float(view.x), float(view.y), 2 / (max(width, height) * float(view.zoom))
