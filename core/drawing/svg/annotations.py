@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 from xml.etree.ElementTree import Element
 
 from ovule.core import limits
+from ovule.core.drawing.copies import copy_indices, place
 from ovule.core.drawing.model import PLAIN, Axis, Group, Item, Page, Point, Regularity, Repeat
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.report import Change, Report, label_of, shortened
@@ -114,18 +115,28 @@ def _share(text: str) -> float:
     return share
 
 
-def check_copies(items: Iterable[Item], page: Page, outer: float = 1) -> None:
-    """Refuses an ellipse that its own annotations and its groups' copy too often."""
+def check_copies(items: Iterable[Item], page: Page) -> int:
+    """The most copies that any ellipse has, by its own annotations and its groups'."""
+    most = 1
     for item in items:
         regularity = item.regularity
-        copies = outer * regularity.radial * 2 ** len(regularity.mirror)
+        copies = check_copies(item.items, page) if isinstance(item, Group) else 1
+        copies *= regularity.radial << len(regularity.mirror)
         if repeat := regularity.repeat:
-            across = page.width if repeat.axis == "x" else page.height
-            copies *= repeat.count or math.ceil(min(across / repeat.spacing, values.LARGEST))
+            copies *= repeat.count or _filling_count(item, repeat, page)
         if copies > limits.COPIES:
             raise OvuleError(
                 f"{shortened(item.name) or 'a part'} has more than {limits.COPIES:,} copies, "
                 "the limit; lower its count or widen its spacing"
             )
-        if isinstance(item, Group):
-            check_copies(item.items, page, copies)
+        most = max(most, copies)
+    return most
+
+
+def _filling_count(item: Item, repeat: Repeat, page: Page) -> int:
+    across = page.width if repeat.axis == "x" else page.height
+    if across > repeat.spacing * limits.COPIES:
+        return limits.COPIES + 1
+    # A row runs on past the page, which counts only when the item is vast or far away.
+    row = copy_indices(repeat, place(item, page, []), page)
+    return max(math.ceil(across / repeat.spacing), (row.stop - row.start) // 4)

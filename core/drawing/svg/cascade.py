@@ -15,7 +15,8 @@ from ovule.core.errors import OvuleError
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width
-    stroke-dasharray stroke-linecap paint-order visibility marker marker-start marker-mid marker-end""".split()  # noqa: SIM905
+    stroke-dasharray stroke-linecap paint-order visibility
+    marker marker-start marker-mid marker-end""".split()  # noqa: SIM905
 )
 _ATTRIBUTES = INHERITED | frozenset(
     """display opacity overflow clip-path mask filter font-size transform transform-origin

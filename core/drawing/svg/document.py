@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ovule.core import limits
@@ -16,6 +17,8 @@ _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _ENTITY = re.compile(rb"""<!ENTITY[^"'<>]*+("[^"]*+"|'[^']*+')""")
 _ENTITY_REFERENCE = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;|#)|&#0*38;|&#x0*26;")
 _URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
+
+_ATTRIBUTES = 20 * limits.SVG_ELEMENTS
 
 _TOO_BIG = f"it holds more than {limits.FILE_BYTES // 2**20} MB once unpacked, the limit for a file"
 _TOO_DEEP = f"its elements are nested more than {limits.SVG_DEPTH} deep, the limit; ungroup some"
@@ -38,6 +41,14 @@ class Budget:
             raise OvuleError(self._refusal)
 
 
+class _Size(NamedTuple):
+    """Of an element with every <use> in it expanded."""
+
+    elements: int
+    round_elements: int
+    levels: int
+
+
 class Document:
     """A parsed file. SVG's own tags have lost their namespace; all others keep theirs."""
 
@@ -46,12 +57,20 @@ class Document:
         if self.root.tag != "svg":
             raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
         self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
-        if self._expanded(self.root, 1, {})[0] > limits.SVG_ELEMENTS:
+        self._sizes: dict[Element, _Size | None] = {}  # None while it is being measured
+        if self._measured(self.root, 1).elements > limits.SVG_ELEMENTS:
             raise OvuleError(_TOO_MANY)
 
     def linked(self, element: Element) -> Element | None:
         """What the element's `href` points at, if that is in this file."""
         return self._find(element.get("href") or element.get(_XLINK_HREF, ""))
+
+    def content(self, element: Element) -> list[Element]:
+        """An element's children, or what a <use> shows."""
+        if element.tag != "use":
+            return list(element)
+        target = None if is_copy(element) else self.linked(element)
+        return [] if target is None else [target]
 
     def referenced(self, value: str) -> Element | None:
         """What a `url(#id)` points at, if that is in this file."""
@@ -62,27 +81,28 @@ class Document:
         address = address.strip()
         return self._by_id.get(address[1:]) if address.startswith("#") else None
 
-    def _expanded(
-        self, element: Element, depth: int, known: dict[Element, tuple[int, int] | None]
-    ) -> tuple[int, int]:
-        """The number of elements and of levels from here down, without expanding anything."""
-        if element in known:
-            size = known[element]
+    def round_count(self, element: Element) -> int:
+        """How many <circle> and <ellipse> elements this one stands for, seen or not."""
+        size = self._sizes.get(element)
+        return size.round_elements if size else 0
+
+    def _measured(self, element: Element, depth: int) -> _Size:
+        """Each element is measured once, so that nothing is actually expanded."""
+        if element in self._sizes:
+            size = self._sizes[element]
             if size is None:
                 raise OvuleError("a <use> refers to itself, so the drawing never ends; remove it")
         elif depth > limits.SVG_DEPTH:
             raise OvuleError(_TOO_DEEP)
         else:
-            known[element] = None
-            children = list(element)
-            if element.tag == "use" and not is_copy(element):
-                children += [each for each in [self.linked(element)] if each is not None]
-            count = levels = 0
-            for child in children:
-                more, below = self._expanded(child, depth + 1, known)
-                count, levels = count + more, max(levels, below)
-            size = known[element] = count + 1, levels + 1
-        if depth + size[1] - 1 > limits.SVG_DEPTH:
+            self._sizes[element] = None
+            parts = [self._measured(child, depth + 1) for child in self.content(element)]
+            size = self._sizes[element] = _Size(
+                1 + sum(part.elements for part in parts),
+                (element.tag in ("circle", "ellipse")) + sum(part.round_elements for part in parts),
+                1 + max((part.levels for part in parts), default=0),
+            )
+        if depth + size.levels - 1 > limits.SVG_DEPTH:
             raise OvuleError(_TOO_DEEP)
         return size
 
@@ -147,6 +167,8 @@ def _parse(data: bytes) -> Element:
     if not data:
         raise OvuleError("it is empty")
     _check_entities(data)
+    if data.count(b'="') + data.count(b"='") > _ATTRIBUTES:
+        raise OvuleError(f"it has more than {_ATTRIBUTES:,} attributes, the limit; simplify it")
     parser = XMLParser(target=_BoundedBuilder())
     try:
         # Expat finishes a piece after a refusal and rescans a token that spans two: double them.

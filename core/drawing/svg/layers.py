@@ -15,7 +15,7 @@ from ovule.core.drawing.svg.outlines import SHAPES
 _ILLUSTRATOR = "{http://ns.adobe.com/AdobeIllustrator/10.0/}"
 _LAYER_NAME = re.compile(
     r"(layer|calque|ebene|capa|livello|camada|laag|warstwa|слой|图层|レイヤー|artboard|page|surface"
-    r"|figure(?=_)|axes(?=_))(_x0020_|[ _-])?\d+([_-]\d+_?)?",
+    r"|figure(?=_)|axes(?=_))(_x0020_|[ _-])?\d+([_-]\d+_?)?|artboard",
     re.IGNORECASE,
 )
 _LAYER_CLASSES = {"SlideGroup", "Slide", "Page", "layer"}
@@ -96,7 +96,8 @@ def wraps_one_shape(group: Element, items: tuple[Item, ...]) -> bool:
 
 def picture_wrappers(root: Element) -> set[Element]:
     """The unnamed groups that only clip or move the whole picture."""
-    wrappers, parent = set(), root
+    wrappers: set[Element] = set()
+    parent = root
     while True:
         drawn = [each for each in parent if each.tag in SHAPES or each.tag in ("g", "use")]
         groups = [each for each in drawn if each.tag != "rect"]

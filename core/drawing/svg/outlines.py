@@ -18,7 +18,7 @@ from ovule.core.errors import OvuleError
 SHAPES = frozenset({"circle", "ellipse", "rect", "line", "polyline", "polygon", "path"})
 
 _LONGEST_PATH = 300_000
-_PATH_WORK = 2_500_000
+_PATH_WORK = 4_000_000
 _NUMBER = re.compile(NUMBER)
 _STEPS = np.linspace(0, 1, 17)[1:, None]
 _QUADRATIC = np.hstack([math.comb(2, k) * _STEPS**k * (1 - _STEPS) ** (2 - k) for k in range(3)])
@@ -71,7 +71,7 @@ class Outlines:
             polygons = _subpaths(data) if tag == "path" else _listed(data, tag == "polygon")
             if not all(abs(polygon).max() <= LARGEST for polygon in polygons):
                 raise OvuleError(OUT_OF_RANGE)
-            self._work_left -= len(data) + sum(100 + len(polygon) for polygon in polygons)
+            self._work_left -= len(data) + sum(100 + 6 * len(polygon) for polygon in polygons)
             self._known[tag, data] = Outline(polygons)
         return self._known[tag, data]
 

@@ -46,6 +46,8 @@ class Context(NamedTuple):
     clips: tuple[Clip, ...] = ()
     softness: float = 0.0
     copied: bool = False
+    faded: bool = False
+    altered: bool = False  # by a mask, filter or the like, which is not reproduced
     alias: str = ""  # the name of the <use> that shows this element
 
 
@@ -81,16 +83,17 @@ class Painter:
         shows = context.copied or meet(box, self._frame.page)
         layer = EMPTY
         if shape.fill or shape.stroke:
-            cut = self._is_cut(shape, box, context.clips)
             items, rest = self._split(shape, outline, style, changes)
             self._ellipses.spend(len(ellipses(items)))
             if items:
                 layer = Layer(items)
-                changes += [Change.CLIP] * cut
+                changes += [Change.CLIP] * self._is_cut(shape, box, context.clips)
                 changes += [Change.DASHES] * (bool(shape.stroke) and _is_dashed(style))
             if rest.polygons and shows:
-                if not items and self._is_background(rest, style, context.clips, changes):
+                if not items and self._is_background(rest, style, context, changes):
                     layer = Layer(backdrop=rest.fill or EMPTY.backdrop)
+                    if layer.backdrop.alpha == 1 and not context.faded:
+                        self._report.cover()
                     if rest.stroke and self._edge_shows(rest):
                         self.leave_out(f"the outline of {label}")
                 else:
@@ -149,7 +152,7 @@ class Painter:
                 continue
             if outline.oval:
                 turn = _ROTATION.match(style.text("transform"))
-                oval = placed(outline.oval, shape.matrix, float(turn[1][:40]) if turn else 0.0)
+                oval = placed(outline.oval, shape.matrix, float(turn[1]) if turn else 0.0)
             else:
                 oval = oval_of(shape.matrix @ fit.matrix)
             if min(oval.rx, oval.ry) > max(1e-9 * max(oval.rx, oval.ry), 1 / LARGEST):
@@ -182,16 +185,17 @@ class Painter:
         return not all(clip.keeps(points) for clip in clips)
 
     def _is_background(
-        self, shape: Shape, style: Style, clips: tuple[Clip, ...], changes: list[Change]
+        self, shape: Shape, style: Style, context: Context, changes: list[Change]
     ) -> bool:
-        if shape.fill is None:
+        # A masked or blended sheet over the picture is an effect, and must not hide it.
+        if shape.fill is None or (context.altered and self.seen):
             return False
         box = bounds(shape.polygons)
         for area in map(_trimmed, (self._frame.page, self._frame.box)):
             if box.width < area.width or box.height < area.height:
                 continue
             points = corners(area)
-            if not all(clip.keeps(points) for clip in clips):
+            if not all(clip.keeps(points) for clip in context.clips):
                 continue
             if filled(points, shape.polygons, shape.even_odd).all():
                 if not any(in_box(polygon, area).any() for polygon in shape.polygons):

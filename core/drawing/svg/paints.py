@@ -55,7 +55,9 @@ class _Gradient:
             chain.append(linked)
         self._radial = element.tag == "radialGradient"
         self._attributes = {key: value for each in chain[::-1] for key, value in each.items()}
-        self._source.characters.spend(1000 + sum(map(len, [*self._attributes.values(), *chain])))
+        self._source.characters.spend(
+            1000 + sum(map(len, self._attributes.values())) + sum(map(len, chain))
+        )
         self._holder = next((each for each in chain if each.find("stop") is not None), element)
 
     def average(self, polygons: list[Polygon], inside: bool) -> tuple[Paint | None, Change | None]:

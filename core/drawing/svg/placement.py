@@ -18,6 +18,8 @@ from ovule.core.errors import OvuleError
 
 UNSIZED = Page(0.0, 0.0, 300.0, 150.0)
 
+_CLIP_POINTS = 1_000
+
 
 class Frame(NamedTuple):
     """The page and the root viewBox. `stretch` is not 1 only if the viewBox is shown distorted."""
@@ -124,7 +126,9 @@ class Placement:
         if element.get("clipPathUnits") == "objectBoundingBox":
             box = self.box(style)
             matrix = matrix @ translation(box.x, box.y) @ scaling(box.width, box.height, (0, 0))
-        return Clip(list(self._geometry(own, matrix)))
+        shapes = list(self._geometry(own, matrix))
+        points = sum(50 + len(polygon) for polygons, _ in shapes for polygon in polygons)
+        return Clip(shapes) if points <= _CLIP_POINTS else None
 
     def _geometry(self, style: Style, matrix: Matrix) -> Iterator[tuple[list[Polygon], bool]]:
         element = style.element
@@ -135,13 +139,9 @@ class Placement:
                 polygons = [mapped(matrix, polygon) for polygon in outline.polygons]
                 yield polygons, style.word("clip-rule") == "evenodd"
             return
-        children = list(element)
-        if element.tag == "use" and "data-copy" not in element.attrib:
+        if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
-            children = [
-                each for each in [style.source.document.linked(element)] if each is not None
-            ]
-        for child in children:
+        for child in style.source.document.content(element):
             if child.tag in SHAPES or child.tag in ("g", "a", "use"):
                 inner = style.child(child)
                 if inner.word("display") != "none":

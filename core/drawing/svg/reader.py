@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from ovule.core import limits
 from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
 from ovule.core.drawing.model import BLACK, WHITE, Drawing, Item, Page, Paint, ellipses
 from ovule.core.drawing.svg.annotations import check_copies
@@ -37,7 +38,11 @@ def read_svg(data: bytes, marks: Marks = "auto") -> Reading:
     # Overflow is caught where numbers are checked for range.
     with np.errstate(all="ignore"):
         frame = _frame(document)
-        source = Source(document, (frame.page.width / frame.pixel, frame.page.height / frame.pixel))
+        size = frame.page.width / frame.pixel, frame.page.height / frame.pixel
+        if document.round_count(document.root) > limits.ELLIPSES:
+            # Refuse too many ellipses before spending time on everything else.
+            Walk(Source(document, size), frame, round_only=True)
+        source = Source(document, size)
         walk = Walk(source, frame)
     items, backdrop = walk.layer
     drawing = Drawing(frame.page, items, over(backdrop, _blank_page(items)))

@@ -51,6 +51,11 @@ class Report:
         counts = self._labels.setdefault(change, {})
         counts[label] = counts.get(label, 0) + 1
 
+    def cover(self) -> None:
+        """Forgets what has been painted over."""
+        kept = Change.MISSING, Change.UNREADABLE  # these may come from a style sheet
+        self._labels = {change: each for change, each in self._labels.items() if change in kept}
+
     def notices(self) -> tuple[str, ...]:
         return tuple(
             f"{change.value}: {_listed(self._labels[change])}."

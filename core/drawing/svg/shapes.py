@@ -45,7 +45,7 @@ def placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
         return oval_of(matrix @ matrix_of(oval))
     cx, cy, _ = (matrix @ (oval.cx, oval.cy, 1)).tolist()
     angle = math.degrees(math.atan2(c, a))
-    if abs(math.remainder(angle - written_angle, 360)) < 1e-9:
+    if abs((angle - written_angle + 180) % 360 - 180) < 1e-9:
         angle = written_angle
     found = cx, cy, oval.rx * across, oval.ry * down
     close = 1e-12 * max(map(abs, found))

@@ -16,7 +16,7 @@ from ovule.core.drawing.svg.values import Scale
 _T = TypeVar("_T")
 _INNERMOST_VAR = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|(?<!var)\([^()]*+\))*+))?\)")
 _VAR_DEPTH = 16
-_CHARACTERS = 10_000_000
+_CHARACTERS = 20_000_000
 _ACROSS = {"x", "x1", "x2", "cx", "rx", "width"}
 _DOWN = {"y", "y1", "y2", "cy", "ry", "height"}
 

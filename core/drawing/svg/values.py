@@ -16,6 +16,7 @@ OUT_OF_RANGE = "it holds a number that is infinite or too large to draw; correct
 IDENTITY = np.eye(3)
 FONT_SIZE = 16.0
 
+_LONGEST_TRANSFORM = 2_000
 _QUANTITY = re.compile(rf"({NUMBER})(%|[a-zA-Z]*)")
 _FUNCTION = re.compile(r"[\s,]*+(\w++)\s*+\(([^()]*+)\)")
 _PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "rem": FONT_SIZE}
@@ -81,6 +82,8 @@ def words(text: str) -> list[str]:
 
 def transform(text: str, scale: Scale) -> Matrix:
     """A transform list, in the attribute's syntax or in that of CSS."""
+    if len(text) > _LONGEST_TRANSFORM:
+        raise ValueError(text)
     matrix, position = IDENTITY, 0
     while match := _FUNCTION.match(text, position):
         matrix, position = matrix @ _step(match[1].lower(), words(match[2]), scale), match.end()

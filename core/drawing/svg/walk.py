@@ -35,9 +35,13 @@ _ENGLISH = re.compile(r"(^|,)\s*en\b")
 
 
 class Walk:
-    """Reads a document onto a page. Its result is `layer`."""
+    """Reads a document onto a page. Its result is `layer`.
 
-    def __init__(self, source: Source, frame: Frame) -> None:
+    With `round_only` it passes over whatever holds no <circle> or <ellipse>.
+    """
+
+    def __init__(self, source: Source, frame: Frame, round_only: bool = False) -> None:
+        self._round_only = round_only
         self._source, self._frame, self._report = source, frame, source.report
         root, outlines = source.document.root, Outlines()
         self._scale = Scale(frame.box.width, frame.box.height / frame.stretch[1])
@@ -78,6 +82,8 @@ class Walk:
             else:
                 changes.append(Change.CLIP)
 
+        if changes or opacity < 1:
+            context = context._replace(faded=True, altered=context.altered or bool(changes))
         seen = len(self.painter.seen)
         items, backdrop = self._content(style, context, user)
         if opacity < 1 and items and backdrop.alpha:
@@ -127,6 +133,8 @@ class Walk:
         children = [child for child in element if child.tag in _DRAWN and not is_copy(child)]
         if element.tag == "switch":
             children = [child for child in children if _conditions_hold(child)][:1]
+        if self._round_only:
+            children = [child for child in children if self._source.document.round_count(child)]
         if len(children) > 1 or element.tag == "g":
             context = context._replace(alias="")
         return layers.stacked(self._visit(style.child(each, scale), context) for each in children)
@@ -145,7 +153,8 @@ class Walk:
         element = style.element
         if element.tag in _TEXTS:
             text = shortened("".join(element.itertext()).strip())
-            unpainted = style.word("fill") == "none" and not style.has("stroke")
+            unfilled = style.word("fill") in ("none", "transparent")
+            unpainted = (unfilled or style.opacity("fill-opacity") == 0) and not style.has("stroke")
             if element.tag == "foreignObject":
                 if text or len(element):
                     self.painter.leave_out(f"“{text}”" if text else label_of(element))

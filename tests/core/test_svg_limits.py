@@ -1,0 +1,157 @@
+"""Bad and oversized files are refused in one line, and nothing else ever goes wrong."""
+
+import contextlib
+import gzip
+import math
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ovule.core import limits
+from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.svg.reader import read_svg
+from ovule.core.errors import OvuleError
+
+DOT = '<circle cx="9" cy="9" r="5" {}/>'.format
+FORMS = sorted((Path(__file__).parents[1] / "data" / "svg-forms").iterdir())
+
+
+def svg(body, prolog=""):
+    return f'{prolog}<svg viewBox="0 0 100 100">{body}</svg>'.encode()
+
+
+def nested(depth, inner):
+    return "<g>" * depth + inner + "</g>" * depth
+
+
+def chain(link, length):
+    return "".join(link.format(this=n + 1, last=n) for n in range(length))
+
+
+TWICE = '<g id="a{this}"><use href="#a{last}"/><use href="#a{last}"/></g>'
+LAUGHS = '<!ENTITY a0 "ha">' + chain('<!ENTITY a{this} "&a{last};&a{last};">', 40)
+VARIABLES = "--a0:red;" + chain("--a{this}:" + "var(--a{last})" * 9 + ";", 12)
+REFUSED = {
+    "empty": (lambda: b"", "empty"),
+    "cut short": (lambda: svg(DOT(""))[:-9], "not readable"),
+    "a web page": (lambda: b"<html/>", "not an SVG"),
+    "cut gzip": (lambda: gzip.compress(svg(""))[:-12], "damaged"),
+    "large": (lambda: gzip.compress(b" " * (limits.FILE_BYTES + 1), 1), "64 MB"),
+    "deep": (lambda: svg(nested(99, DOT(""))), "100 deep"),
+    "deep by use": (lambda: svg(chain('<use id="a{this}" href="#a{last}"/>', 999)), "100 deep"),
+    "elements": (lambda: svg("<g/>" * 100_000), "100,000 elements"),
+    "doubling use": (lambda: svg(DOT('id="a0"') + chain(TWICE, 30)), "100,000 elements"),
+    "cycle": (lambda: svg('<g id="a"><use href="#a"/></g>'), "itself"),
+    "ellipses": (lambda: svg(DOT("") * 1001), "1,000 ellipses"),
+    "count": (lambda: svg(DOT('data-repeat="x" data-count="1001"')), "1,000 copies"),
+    "product": (
+        lambda: svg('<g data-radial="300">' + DOT('data-mirror="xy"') + "</g>"),
+        "1,000 copies",
+    ),
+    "dense": (lambda: svg(DOT('data-repeat="x" data-spacing="1e-300"')), "1,000 copies"),
+    "far away": (lambda: svg('<circle cx="1e9" r="1" data-repeat="x"/>'), "1,000 copies"),
+    "infinite": (lambda: svg('<circle r="1e999"/>'), "infinite"),
+    "infinite path": (lambda: svg('<path d="M0 0L1e999 5 3 3"/>'), "infinite"),
+    "overflow": (lambda: svg(DOT(f'transform="{"scale(1e9)" * 40}"')), "infinite"),
+    "entities": (lambda: svg("&a40;", f"<!DOCTYPE svg [{LAUGHS}]>"), "entities"),
+    "long entity": (
+        lambda: svg("&a;" * 9999, f'<!DOCTYPE svg [<!ENTITY a "{"a" * 9999}">]>'),
+        "64 MB",
+    ),
+    "variables": (lambda: svg(DOT(f'style="{VARIABLES}fill:var(--a12)"')), "styles"),
+    "selector": (
+        lambda: svg(f"<style>a {'g ' * 12}circle{{fill:red}}</style>" + nested(60, DOT(""))),
+        "styles",
+    ),
+}
+
+
+@pytest.mark.parametrize(("make", "cause"), REFUSED.values(), ids=REFUSED)
+def test_refusals_name_their_cause(make, cause):
+    with pytest.raises(OvuleError, match=cause) as refusal:
+        read_svg(make())
+    assert "\n" not in str(refusal.value)
+
+
+def test_a_file_at_the_limits_is_read():
+    body = nested(98, DOT('data-radial="1000"')) + DOT("") * 999 + DOT('display="none"')
+    assert len(ellipses(read_svg(svg(body)).drawing.items)) == 1000
+
+
+def test_a_huge_path_is_named_and_the_rest_is_read():
+    reading = read_svg(svg(f'<path id="map" d="M0 0{"l1 2" * 200_000}"/>' + DOT("")))
+    assert (reading.skipped, len(reading.drawing.items)) == (("map",), 1)
+
+
+def test_nothing_outside_the_file_is_read(tmp_path):
+    other = tmp_path / "other.svg"
+    other.write_bytes(svg(DOT('id="a"')))
+    assert read_svg(svg(f'<use href="{other.as_uri()}#a"/>')).drawing.items == ()
+    with pytest.raises(OvuleError, match="entity"):
+        read_svg(svg("&a;", f'<!DOCTYPE svg [<!ENTITY a SYSTEM "{other.as_uri()}">]>'))
+
+
+def read_or_refuse(data):
+    with contextlib.suppress(OvuleError):
+        drawing = read_svg(data, "on").drawing
+        assert min(drawing.page[2:]) > 0
+        assert drawing.background.alpha == 1
+        for each in ellipses(drawing.items):
+            assert all(map(math.isfinite, (*each.oval, each.stroke_width, *drawing.page)))
+            assert min(each.oval.rx, each.oval.ry) > 0
+            assert all(0 <= value <= 1 for value in (*(each.fill or ()), *(each.stroke or ())))
+
+
+def choice(words):
+    return st.sampled_from(words.split())
+
+
+NUMBERS = choice("0 1 -1 5 50 100 .5 1e-300 1e-9 1e14 1e999 nan 50% 2em")
+PIECES = NUMBERS | choice(
+    "M m A a C c Q T S H v Z ( ) , ; / x y none red yellow inherit #a #b url(#a) url(#b) rotate( "
+    "scale( matrix( skewX( rgb( oklch( color( light-dark( var(--a) --a: fill: transform: evenodd "
+    "transform-box:fill-box; userSpaceOnUse objectBoundingBox { } * :not( @media :nth-child( ["
+)
+TEXTS = NUMBERS | PIECES | st.lists(PIECES, max_size=12).map(" ".join)
+NAMES = choice(
+    "r rx cx x y width height d points fill stroke stroke-width opacity transform transform-origin "
+    "style href clip-path clipPathUnits viewBox offset stop-color gradientTransform font-size "
+    "fill-rule data-mirror data-repeat data-spacing data-count data-radial data-centre"
+)
+TAGS = choice(
+    "g svg use symbol switch circle ellipse rect path polygon line text style clipPath "
+    "linearGradient radialGradient stop"
+)
+SOUND = {"r": "9", "rx": "5", "width": "100", "height": "100", "d": "M9 9a5 5 0 1 0 .01 0z"}
+
+
+def element(tag, name, attributes, children):
+    written = " ".join(f"{key}={quoteattr(text)}" for key, text in (SOUND | attributes).items())
+    return f'<{tag} id="{name}" {written}>{"".join(children)}</{tag}>'
+
+
+def elements(children, tags=TAGS):
+    attributes = st.dictionaries(NAMES, TEXTS, max_size=4)
+    return st.builds(element, tags, choice("a b c"), attributes, st.lists(children, max_size=4))
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(elements(st.recursive(elements(TEXTS), elements, max_leaves=6), st.just("svg")))
+def test_odd_documents_are_read_or_refused(text):
+    read_or_refuse(text.encode())
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.sampled_from(FORMS),
+    st.integers(0, 3000),
+    st.integers(0, 9),
+    TEXTS.map(str.encode) | st.binary(max_size=4),
+)
+def test_damaged_files_are_read_or_refused(path, at, removed, inserted):
+    data = path.read_bytes()
+    at %= len(data)
+    read_or_refuse(data[:at] + inserted + data[at + removed :])
