@@ -34,7 +34,7 @@ _LOG2_E = math.log2(math.e)
 def _fit(function: Callable[[Any], Any], degree: int, *domain: float) -> tuple[float, ...]:
     """The coefficients of a polynomial close to the best one over the domain."""
     series = Chebyshev.interpolate(function, degree, domain)
-    return tuple(series.convert(kind=Polynomial).coef.tolist())
+    return tuple(map(float, series.convert(kind=Polynomial).coef))
 
 
 # Each is fitted divided by its argument, which keeps small results accurate to the last digits.

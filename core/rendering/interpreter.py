@@ -71,7 +71,7 @@ def _evaluate(
             _copy(points[row, done:], register, count)
             for lane in range(0, count, WIDE):
                 store(register, lane, clamp(load_wide(register, lane)))
-        run(steps[n_inputs:], terms, registers, n_inputs, count)
+        run(steps, terms, registers, n_inputs, count)
         for row in range(len(values)):
             _copy(registers[(first_output + row) * BATCH :], values[row, done:], count)
     swap_float_mode(mode)
@@ -116,7 +116,7 @@ def write_tape(
 @routine
 def run(steps: Records, terms: Records, registers: Floats, n_inputs: int, count: int) -> None:
     """Run the steps that follow the inputs, for the first `count` points of the batch."""
-    for index in range(len(steps)):
+    for index in range(n_inputs, len(steps)):
         step = steps[index]
         code, multiplies, start = step.code, step.multiplies, step.start
         first, end = step.first, step.end
@@ -130,4 +130,4 @@ def run(steps: Records, terms: Records, registers: Floats, n_inputs: int, count:
                 for at in range(first, end):
                     source = load_wide(registers, terms[at].source * BATCH + lane)
                     z = multiply_add(source, terms[at].weight, z)
-            store(registers, (n_inputs + index) * BATCH + lane, activate(code, z))
+            store(registers, index * BATCH + lane, activate(code, z))

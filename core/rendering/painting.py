@@ -19,8 +19,8 @@ from ovule.core.rendering.functions import (
     distance,
     hsb_channel,
 )
-from ovule.core.rendering.interpreter import BATCH, STEP, TERM, Records, aligned, run, write_tape
-from ovule.core.rendering.jit import inlined, kernel, routine
+from ovule.core.rendering.interpreter import BATCH, STEP, TERM, aligned, run, write_tape
+from ovule.core.rendering.jit import inlined, kernel
 from ovule.core.rendering.lanes import (
     NARROW,
     NO_DENORMALS,
@@ -91,10 +91,10 @@ def paint(
         levels, side = levels + 1, side * SPLIT
 
     # Each level holds a block's tape and survey; the one past the last holds a tile's tape.
-    size = len(program_steps)
+    size, n_inputs = len(program_steps), int(np.int64(N_INPUTS))
     steps = np.empty((levels + 1, size), STEP)
     terms = np.empty((levels + 1, len(program_terms)), TERM)
-    lengths, next_part = np.empty(levels + 1, np.int32), np.empty(levels + 1, np.int32)
+    lengths, next_part = np.empty(levels + 1, np.int64), np.empty(levels + 1, np.int64)
     bounds = aligned(levels * size * BOUNDS)
     needed, moved_to = np.empty(levels * size, np.int32), np.empty(size, np.int32)
     memory = aligned((3 + size) * BATCH)
@@ -111,10 +111,10 @@ def paint(
         store(registers, BIAS * BATCH + lane, fill_wide(1.0))
 
     mode = swap_float_mode(NO_DENORMALS)
-    level = left = top = np.int64(0)
+    level = left = top = int(np.int64(0))  # A literal 0 would compile each routine twice.
     lengths[0], next_part[0] = size, 0
     while level >= 0:
-        part = np.int64(next_part[level])
+        part = next_part[level]
         if part == SPLIT * SPLIT:
             level, side = level - 1, side * SPLIT
             left, top = left - left % (side * SPLIT), top - top % (side * SPLIT)
@@ -135,23 +135,26 @@ def paint(
                 block_steps, terms[level], n_outputs, block_bounds, block_needed, part,
                 steps[tape], terms[tape], moved_to,
             )  # fmt: skip
-        if side > TILE:
+        part_steps = steps[tape, : lengths[tape]]
+        flat = part_steps[-1].end == 0  # No terms are left, so one point stands for all.
+        if side > TILE and not flat:
             level, left, top, side = level + 1, x, y, side // SPLIT
             next_part[level] = 0
             continue
 
-        tile_steps = steps[tape, N_INPUTS : lengths[tape]]
-        outputs = registers[(lengths[tape] - n_outputs) * BATCH :]
-        count = min(TILE, frame.bottom - y) * TILE
-        flat = steps[tape, lengths[tape] - 1].end == 0
+        outputs = registers[(len(part_steps) - n_outputs) * BATCH :]
+        count = 1 if flat else min(TILE, frame.bottom - y) * TILE
         samples = 1 if flat else frame.samples
         for sample in range(samples * samples):
             if not flat:
                 _place_points(frame, x, y, sample, reads_d, reads_angle, registers)
-            run(tile_steps, terms[tape], registers, np.int64(N_INPUTS), count)
+            run(part_steps, terms[tape], registers, n_inputs, count)
             if colour != RAW:
                 _add_colour(colour, outputs, sample, samples, rgb, count)
-        _write_tile(frame, x, y, outputs if colour == RAW else rgb, planes, pixels)
+        if len(pixels):
+            _write_pixels(frame, x, y, side, flat, rgb, pixels)
+        else:
+            _write_planes(frame, x, y, side, flat, outputs if colour == RAW else rgb, planes)
     swap_float_mode(mode)
 
 
@@ -174,7 +177,7 @@ def _bound_parts(frame: Frame, left: int, top: int, side: int, bounds: Floats) -
     bound_inputs(bounds, x_low, x_high, y_low, y_high)
 
 
-@routine
+@inlined
 def _place_points(
     frame: Frame, left: int, top: int, sample: int, d: bool, polar: bool, registers: Floats
 ) -> None:
@@ -193,54 +196,71 @@ def _place_points(
             store(registers, ANGLE * BATCH + lane, angle(x, y))
 
 
-@routine
+@inlined
 def _add_colour(
     colour: int, outputs: Floats, sample: int, samples: int, rgb: Floats, count: int
 ) -> None:
     """Add one sample's colour to `rgb`. The last one turns the sum into the mean."""
-    for lane in range(0, count, NARROW):
-        first = load_narrow(outputs, lane)
+    for lane in range(0, count, WIDE):
+        first = load_wide(outputs, lane)
         red = green = blue = min(abs(first), 1.0)
         if colour != GREY:
-            second = load_narrow(outputs, BATCH + lane)
+            second = load_wide(outputs, BATCH + lane)
             green = min(abs(second), 1.0)
-            blue = min(abs(load_narrow(outputs, 2 * BATCH + lane)), 1.0)
+            blue = min(abs(load_wide(outputs, 2 * BATCH + lane)), 1.0)
             if colour == HSB:
                 hue, saturation = (first - math.floor(first)) * 6.0, min(max(second, 0.0), 1.0)
                 red = hsb_channel(hue + 5.0, saturation, blue)
                 green = hsb_channel(hue + 3.0, saturation, blue)
                 blue = hsb_channel(hue + 1.0, saturation, blue)
-        for at, value in ((lane, red), (BATCH + lane, green), (2 * BATCH + lane, blue)):
-            if sample > 0:
-                value = value + load_narrow(rgb, at)
-                if sample == samples * samples - 1:
-                    value = value * (1 / (samples * samples))
-            store(rgb, at, value)
+        if sample > 0:
+            share = 1 / samples**2 if sample == samples**2 - 1 else 1.0
+            red = (red + load_wide(rgb, lane)) * share
+            green = (green + load_wide(rgb, BATCH + lane)) * share
+            blue = (blue + load_wide(rgb, 2 * BATCH + lane)) * share
+        store(rgb, lane, red)
+        store(rgb, BATCH + lane, green)
+        store(rgb, 2 * BATCH + lane, blue)
 
 
-@routine
-def _write_tile(
-    frame: Frame, left: int, top: int, tile: Floats, planes: Floats, pixels: NDArray[np.uint8]
+@inlined
+def _extent(frame: Frame, left: int, top: int, side: int) -> tuple[int, int, int, int]:
+    """The wanted rows of a square, where its whole tiles end, and where it ends."""
+    right = min(left + side, frame.width)
+    return max(top, frame.top), min(top + side, frame.bottom), right - right % TILE, right
+
+
+@inlined
+def _write_planes(
+    frame: Frame, left: int, top: int, side: int, flat: bool, tile: Floats, planes: Floats
 ) -> None:
-    """Copy the part of a tile that is wanted."""
-    columns = min(TILE, frame.width - left)
-    for y in range(max(top, frame.top), min(top + TILE, frame.bottom)):
-        lane, row = (y - top) * TILE, y - frame.top
-        for channel in range(len(planes)):
-            at = channel * BATCH + lane
-            if columns == TILE:
-                store(planes[channel, row], left, load_narrow(tile, at))
-            else:
-                for column in range(columns):
-                    planes[channel, row, left + column] = tile[at + column]
-        if len(pixels) and columns == TILE:
-            red = round(load_narrow(tile, lane) * 255.0)
-            green = round(load_narrow(tile, BATCH + lane) * 255.0)
-            blue = round(load_narrow(tile, 2 * BATCH + lane) * 255.0)
-            packed = multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
-            store_rgb(pixels[row], 3 * left, packed)
-        elif len(pixels):
-            for column in range(columns):
-                for channel in range(3):
-                    level = tile[channel * BATCH + lane + column] * np.float32(255)
-                    pixels[row, left + column, channel] = np.rint(level)
+    """Copy a tile into the picture, or repeat its first row over a flat square."""
+    first_row, end_row, whole, right = _extent(frame, left, top, side)
+    for channel in range(len(planes)):
+        for y in range(first_row, end_row):
+            lane = channel * BATCH + (0 if flat else (y - top) * TILE)
+            row = planes[channel, y - frame.top]
+            for x in range(left, whole, TILE):
+                store(row, x, load_narrow(tile, lane))
+            for x in range(whole, right):
+                row[x] = tile[lane + x - whole]
+
+
+@inlined
+def _write_pixels(
+    frame: Frame, left: int, top: int, side: int, flat: bool, rgb: Floats, pixels: NDArray[np.uint8]
+) -> None:
+    """The same, as bytes."""
+    first_row, end_row, whole, right = _extent(frame, left, top, side)
+    for y in range(first_row, end_row):
+        lane = 0 if flat else (y - top) * TILE
+        row = pixels[y - frame.top]
+        red = round(load_narrow(rgb, lane) * 255.0)
+        green = round(load_narrow(rgb, BATCH + lane) * 255.0)
+        blue = round(load_narrow(rgb, 2 * BATCH + lane) * 255.0)
+        packed = multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
+        for x in range(left, whole, TILE):
+            store_rgb(row, 3 * x, packed)
+        for x in range(whole, right):
+            for channel in range(3):
+                row[x, channel] = np.rint(rgb[channel * BATCH + lane + x - whole] * np.float32(255))

@@ -26,7 +26,7 @@ _COLOURS = {"grey": GREY, "rgb": RGB, "hsb": HSB}
 _NO_PLANES = np.empty((0, 0, 0), np.float32)
 _NO_PIXELS = np.empty((0, 0, 0), np.uint8)
 _JOBS_PER_CORE = 4
-_LEAST_JOB = 2_000_000
+_LEAST_JOB = 4_000_000
 """In terms times samples. Waking a thread for less takes longer than doing it."""
 
 
@@ -93,23 +93,28 @@ def _render(
 
     costs = [(len(genome.links) + 10) * len(strip) * width * samples**2 for genome in genomes]
     job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
+
+    def paint_band(genome: Genome, program: Program | None, pixels: Pixels, band: range) -> None:
+        program = program or prepare(genome)
+        frame = (width, height, band.start, band.stop, samples, *placement)
+        pixels = pixels[band.start - strip.start : band.stop - strip.start]
+        paint(*_arrays(program), _colour_code(program, genome.colour), frame, _NO_PLANES, pixels)
+
     jobs: list[Callable[[], None]] = []
     for genome, pixels, cost in zip(genomes, pictures, costs, strict=True):
-        program = prepare(genome)
-        painter = partial(paint, *_arrays(program), _colour_code(program, genome.colour))
-        for top, bottom in _bands(strip, math.ceil(cost / job_cost)):
-            frame = (width, height, top, bottom, samples, *placement)
-            band = pixels[top - strip.start : bottom - strip.start]
-            jobs.append(partial(painter, frame, _NO_PLANES, band))
+        bands = _bands(strip, math.ceil(cost / job_cost))
+        # A picture that is one job is prepared in it, while other threads paint.
+        program = prepare(genome) if len(bands) > 1 else None
+        jobs += [partial(paint_band, genome, program, pixels, band) for band in bands]
     run_all(jobs)
     return pictures
 
 
-def _bands(rows: range, count: int) -> list[tuple[int, int]]:
+def _bands(rows: range, count: int) -> list[range]:
     """Cut rows into about `count` bands, between tiles so that none is painted twice."""
     depth = TILE * max(1, math.ceil(len(rows) / (TILE * max(count, 1))))
     tops = range(rows.start - rows.start % TILE, rows.stop, depth)
-    return [(max(top, rows.start), min(top + depth, rows.stop)) for top in tops]
+    return [range(max(top, rows.start), min(top + depth, rows.stop)) for top in tops]
 
 
 def _arrays(

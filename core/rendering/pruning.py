@@ -157,7 +157,8 @@ def prune(
         if not needed[index] & bit:
             continue
         step = steps[index]
-        start, first = np.float64(step.start), n_terms
+        start: float = np.float64(step.start)
+        first = n_terms
         for at in range(step.first, step.end):
             source, weight = terms[at].source, terms[at].weight
             if needed[source] & bit:

@@ -1,0 +1,1 @@
+"""Speed measured against peers and baselines in the same run."""
