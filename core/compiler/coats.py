@@ -1,6 +1,7 @@
 """One ellipse as genes: two Gaussians and a positive tanh for each of its edges."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,10 @@ _CRISP_EDGE = 0.0015
 _GLOW = 0.9
 _SHARPNESS_RANGE = 30.0, 2000.0
 
+_UNIT = Oval(0.0, 0.0, 1.0, 1.0)
+_ANGLES = (np.arange(16) + 0.5) * math.pi / 32
+_QUARTER = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+
 
 class Coat(NamedTuple):
     """Paint that covers wherever all of `masks` are 1."""
@@ -44,14 +49,13 @@ def coats_of(genes: Genes, ellipse: Ellipse, frame: Frame) -> list[Coat]:
 
     def filling(paint: Paint) -> Coat:
         holes = [edge(hole, Role.HOLE) for hole in ellipse.holes]
-        return Coat((edge(Oval(0.0, 0.0, 1.0, 1.0)), *holes), paint)
+        return Coat((edge(_UNIT), *holes), paint)
 
     fill, stroke = ellipse.fill, outline_of(ellipse)
     if stroke is None:
         return [filling(fill)] if fill else []
     reach = ellipse.stroke_width / 2
-    outer = edge(Oval(0.0, 0.0, 1 + reach / oval.rx, 1 + reach / oval.ry))
-    inner = _inside_outline(oval, reach)
+    outer, inner = edge(_offset(oval, reach) or _UNIT), _offset(oval, -reach)
     if inner and fill and fill.alpha == stroke.alpha == 1 and not ellipse.holes:
         return [Coat((edge(inner),), fill), Coat((outer,), stroke, is_outline=True)]
     band = (outer, edge(inner, Role.HOLE)) if inner else (outer,)
@@ -68,9 +72,9 @@ def paints_of(ellipse: Ellipse) -> list[Paint]:
 
 def painted_reach(ellipse: Ellipse) -> Matrix:
     """The scaling of the unit circle that takes in the outline and the glow."""
-    reach = ellipse.stroke_width / 2 if ellipse.stroke else 0.0
+    edge = (outline_of(ellipse) and _offset(ellipse.oval, ellipse.stroke_width / 2)) or _UNIT
     glow = math.sqrt(1 + _HALF_COVERED / _sharpness(ellipse)) if ellipse.softness else 1.0
-    return np.diag([glow * (1 + reach / ellipse.oval.rx), glow * (1 + reach / ellipse.oval.ry), 1])
+    return np.diag([glow * edge.rx, glow * edge.ry, 1])
 
 
 def _sharpness(ellipse: Ellipse) -> float:
@@ -107,14 +111,21 @@ def _edge(genes: Genes, part: str, frame: Frame, sharpness: float, role: Role) -
     return genes.add(part, role, Activation.POSITIVE_TANH, inputs, "edge", {BIAS: "size"})
 
 
-def _inside_outline(oval: Oval, reach: float) -> Oval | None:
-    """The oval nearest to the outline's inner edge, in the unit frame; None if it is filled in."""
-    major, minor = max(oval.rx, oval.ry), min(oval.rx, oval.ry)
-    if reach >= minor:
+@lru_cache(maxsize=256)
+def _offset(oval: Oval, reach: float) -> Oval | None:
+    """The oval, in the unit frame, nearest to the curve that runs `reach` outside `oval`.
+
+    That curve is no ellipse: outside a slim one it is blunter, and inside it ends early, in points.
+    """
+    if min(oval.rx, oval.ry) + reach <= 0:
         return None
-    tip = major - reach
-    if reach > minor**2 / major:
-        # The band is wider than the tip is round, so the inner edge ends early, in a point.
-        tip = math.sqrt((major**2 - minor**2) * (1 - (reach / minor) ** 2))
-    long, short = tip / major, 1 - reach / minor
-    return Oval(0.0, 0.0, long, short) if oval.rx >= oval.ry else Oval(0.0, 0.0, short, long)
+    radii = np.array([oval.rx, oval.ry])
+    normals = _QUARTER * radii[::-1]
+    lengths = np.hypot(*normals.T)[:, np.newaxis]
+    points = _QUARTER * radii + reach * normals / lengths
+    # Least squares on A·x² + B·y² = 1, weighted to count true distances along the whole curve.
+    weights = np.sqrt(lengths) / np.hypot(*(points / (radii + reach) ** 2).T)[:, np.newaxis]
+    weights[(points <= 0).any(axis=1)] = 0
+    inverse_squares = np.linalg.lstsq(points**2 * weights, weights[:, 0])[0]
+    fitted = inverse_squares**-0.5 if inverse_squares.min() > 0 else radii + reach
+    return Oval(0.0, 0.0, *(fitted / radii).tolist())

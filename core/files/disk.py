@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,8 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 
 AnyPath = str | os.PathLike[str]
+Progress = Callable[[float], None]
+"""Told the share of the work that is done. It may raise to cancel."""
 
 
 @contextmanager
@@ -59,3 +61,11 @@ def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:
     """An output must never take an input's place, under whatever name."""
     if Path(output).exists() and any(path.exists() and path.samefile(output) for path in inputs):
         raise OvuleError(f"{output}: that is an input; choose another name for the output")
+
+
+def suffix_among(path: AnyPath, *suffixes: str) -> str:
+    """The path's suffix in lower case, which must be one of `suffixes`."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise OvuleError(f"{path}: the name must end in {' or '.join(suffixes)}")
+    return suffix

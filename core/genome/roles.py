@@ -1,4 +1,4 @@
-"""The labels that the compiler gives its genes, by which the breeder recognises them later."""
+"""The labels by which the breeder recognises what a compiled or bred node is for."""
 
 from enum import StrEnum
 
@@ -10,7 +10,7 @@ CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
 
 
 class Role(StrEnum):
-    """What a compiled node computes."""
+    """What a node computes."""
 
     X = "x"
     Y = "y"
@@ -33,3 +33,5 @@ class Role(StrEnum):
     """How much of a coat of paint shows."""
     UNCOVERED = "uncovered"
     """How much is left for whatever lies beneath."""
+    PATTERN = "pattern"
+    """Grown by breeding, and free to take any value."""

@@ -25,7 +25,7 @@ def _colour(rng):
 
 
 def _item(rng, colour, depth):
-    if depth < 2 and rng.random() < 0.25 - 0.15 * depth:
+    if depth == 0 and rng.random() < 0.25:
         members = [_item(rng, colour, depth + 1) for _ in range(rng.randint(1, 3))]
         annotated, plain = ("".join(form) for form in zip(*members, strict=True))
         tag, attributes = "g", ""

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+READY := .venv/.ready
+
+.PHONY: run test lint
+
+run: $(READY)-run
+	.venv/bin/ovule
+
+test: $(READY)-dev
+	.venv/bin/pytest
+
+lint: $(READY)-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	PYTHONPATH=.ci/typing .venv/bin/lint-imports
+
+$(READY)-run: pyproject.toml uv.lock | .venv/bin/uv system-libraries
+	.venv/bin/uv sync --frozen --inexact --no-dev --python .venv/bin/python
+	touch $@
+
+$(READY)-dev: pyproject.toml uv.lock | .venv/bin/uv system-libraries
+	.venv/bin/uv sync --frozen --inexact --all-extras --python .venv/bin/python
+	touch $@ $(READY)-run
+
+.venv/bin/uv: | system-libraries
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet uv
+
+.PHONY: system-libraries
+system-libraries:
+	@PYTHON=$(PYTHON) sh .ci/system-libraries

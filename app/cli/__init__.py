@@ -1,0 +1,63 @@
+"""The `ovule` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ovule.app.cli.options import MarksOption, tell
+from ovule.app.cli.pictures import breed_command, compile_command, render_command
+from ovule.core.errors import OvuleError
+
+
+def open_command(
+    source: Annotated[Path | None, typer.Argument(metavar="[INPUT]", help="A file.")] = None,
+    marks: MarksOption = "auto",
+) -> None:
+    """Open the window. The word "open" can be left out."""
+    file = None
+    if source:
+        from ovule.core.files.opening import open_file
+
+        file = source, open_file(source, marks)
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise OvuleError("there is no screen for the window; see ovule --help for other commands")
+    from ovule.app.window.launch import launch
+
+    raise typer.Exit(launch(file))
+
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "open": open_command,
+    "compile": compile_command,
+    "render": render_command,
+    "breed": breed_command,
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
+        arguments = ["open", *arguments]
+    app = typer.Typer(
+        help="Breed pictures from your own drawings. Without a command, opens the window.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in _COMMANDS.items():
+        app.command(name)(command)
+    try:
+        return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)
+    except OvuleError as error:
+        tell(str(error))
+        return 1
+    except typer.TyperException as error:
+        tell(f"{error.format_message()} See ovule --help.")
+        return 2

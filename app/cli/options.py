@@ -1,0 +1,69 @@
+"""Options and habits that the commands share."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+
+if TYPE_CHECKING:
+    from ovule.core.files.opening import Opened
+
+MarksChoice = Literal["auto", "on", "off"]
+MarksOption = Annotated[
+    MarksChoice, typer.Option(help="Read red and yellow as the paper's mirror and repeat marks.")
+]
+Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+
+
+def parse_size(text: str, option: str, most: int = limits.PNG_SIDE) -> tuple[int, int]:
+    """Read "N" or "WxH"."""
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x×]\s*(\d{1,9})\s*)?", text.lower())
+    if not match:
+        raise OvuleError(f"{option} takes a number, or two joined by x, not {text!r}")
+    size = int(match[1]), int(match[2] or match[1])
+    if min(size) < 1 or max(size) > most:
+        raise OvuleError(f"{option} {text} is outside the limit of 1 to {most:,} a side")
+    return size
+
+
+def tell(text: str) -> None:
+    """One line on standard error, free of control characters that a file could smuggle in."""
+    print("".join(c if c.isprintable() else " " for c in f"ovule: {text}"), file=sys.stderr)
+
+
+@contextmanager
+def opening(paths: list[Path], marks: MarksChoice, output: Path) -> Iterator[list["Opened"]]:
+    """Open the inputs. Their notices follow the work, so that a refusal stays one line."""
+    from ovule.core.files.disk import refuse_to_replace
+    from ovule.core.files.opening import open_file
+
+    refuse_to_replace(output, paths)
+    opened = [open_file(path, marks) for path in paths]
+    yield opened
+    for path, each in zip(paths, opened, strict=True):
+        for notice in each.notices:
+            tell(f"{path}: {notice}")
+        if each.reading and each.reading.marks_read:
+            tell(f"{path}: Pass --marks off to keep them as paint.")
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """A function to tell the share that is done. Only a terminal shows the bar."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,64 @@
+"""The commands that make genomes and pictures."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ovule.app.cli.options import MarksOption, Output, Seed, opening, parse_size, progress_bar
+from ovule.core import limits
+
+_DEFAULT_SIDE = 1024
+
+Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A drawing or a genome.")]
+
+
+def compile_command(
+    drawing: Annotated[Path, typer.Argument(help="An SVG drawing.")],
+    output: Output,
+    marks: MarksOption = "auto",
+) -> None:
+    """Compile a drawing into a genome."""
+    with opening([drawing], marks, output) as (opened,):
+        from ovule.core.files.genomes import save
+
+        save(opened.genome, output)
+
+
+def render_command(
+    source: Input,
+    output: Output,
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="N|WxH", help=f"By default {_DEFAULT_SIDE} along the longer side."),
+    ] = None,
+    samples: Annotated[
+        int, typer.Option(min=1, max=limits.SAMPLES, help="N × N samples a pixel.")
+    ] = 2,
+    marks: MarksOption = "auto",
+) -> None:
+    """Render a picture."""
+    sides = None if size is None else parse_size(size, f"{output}: --size")
+    with opening([source], marks, output) as (opened,), progress_bar("Rendering") as progress:
+        from ovule.core.files.pictures import save_picture
+        from ovule.core.rendering import fitted_size
+
+        sides = sides or fitted_size(opened.genome, _DEFAULT_SIDE)
+        save_picture(opened.genome, output, sides, samples, progress)
+
+
+def breed_command(
+    parents: Annotated[list[Path], typer.Argument(help="Drawings or genomes.")],
+    output: Output,
+    count: Annotated[int, typer.Option(min=1, max=limits.BROOD, help="How many children.")] = 24,
+    strength: Annotated[float, typer.Option(min=0, max=1, help="0 is subtle, 1 wild.")] = 0.5,
+    seed: Seed = None,
+    marks: MarksOption = "auto",
+) -> None:
+    """Breed a folder of children, with a contact sheet."""
+    with opening(parents, marks, output) as opened:
+        from ovule.core.breeding import breed
+        from ovule.core.files.broods import check_brood_folder, save_brood
+
+        check_brood_folder(output)
+        save_brood(breed([each.genome for each in opened], count, strength, seed), output)

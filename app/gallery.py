@@ -1,0 +1,99 @@
+"""The first screen: bundled seeds, and the other ways to start. It needs nothing from the core."""
+
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from xml.etree import ElementTree
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QAction, QFont, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QPushButton
+
+from ovule.app.widgets.controls import column, label, row
+from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.tiles import RIM, Tile, TileGrid
+from ovule.app.widgets.workspace import Workspace
+
+_PAPERS_SEEDS = ("face", "body", "insect")
+_CAPTION = 44
+
+
+def bundled_seeds() -> list[Path]:
+    """The paper's three first, then the others by name."""
+    paths = {path.stem: path for path in Path(str(files("ovule.seeds"))).glob("*.svg")}
+    return [paths.pop(name) for name in _PAPERS_SEEDS] + sorted(paths.values())
+
+
+class SeedCard(Tile):
+    """A seed as Qt draws it, over its title and the idea that it teaches."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        root = ElementTree.parse(path).getroot()
+        self.setAccessibleName(root.findtext("{*}title", ""))
+        self.setAccessibleDescription(root.findtext("{*}desc", ""))
+        self.setToolTip(f"{self.accessibleDescription()} Click to breed it.")
+        self._svg = QSvgRenderer(str(path), self)
+
+    def picture_box(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(RIM, RIM, -RIM, -RIM - _CAPTION)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        size = (self.picture_box().size() * self.devicePixelRatioF()).toSize()
+        image = QImage(size, QImage.Format.Format_RGB32)
+        if not image.isNull():
+            with QPainter(image) as painter:
+                self._svg.render(painter)
+        self.set_image(image)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        box = self.picture_box()
+        lines = (self.accessibleName(), COLOURS.text), (self.accessibleDescription(), COLOURS.muted)
+        with QPainter(self) as painter:
+            for index, (text, colour) in enumerate(lines):
+                font = self.font()
+                font.setWeight(QFont.Weight.Normal if index else QFont.Weight.DemiBold)
+                painter.setFont(font)
+                painter.setPen(colour)
+                line = QRectF(box.left(), box.bottom() + 9 + 18 * index, box.width(), 18)
+                elide = Qt.TextElideMode.ElideRight
+                painter.drawText(
+                    line, painter.fontMetrics().elidedText(text, elide, int(box.width()))
+                )
+
+
+class Gallery(Workspace):
+    seed_chosen = Signal(Path)
+
+    def __init__(self, other_starts: list[QAction]) -> None:
+        super().__init__()
+        self.cards = [SeedCard(path) for path in bundled_seeds()]
+        for card in self.cards:
+            card.clicked.connect(partial(self.seed_chosen.emit, card.path))
+        grid = TileGrid(gap=14, foot=_CAPTION, largest=300)
+        grid.set_tiles(self.cards)
+        self.setFocusProxy(grid)
+        heading = column(
+            label("Pick a seed", "title"),
+            label("Then click the offspring that you like. You can also drop a file here.", "hint"),
+            spacing=2,
+        )
+        layout = column(row(heading, None, *map(_push_button, other_starts)), grid, margin=24)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+def _push_button(source: QAction) -> QPushButton:
+    made = QPushButton(source.iconText())
+    made.setToolTip(source.toolTip())
+    made.clicked.connect(source.trigger)
+    return made

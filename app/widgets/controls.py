@@ -1,0 +1,144 @@
+"""Small builders that keep actions, labels and layouts alike across the panels."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ovule.app.widgets.theme import COLOURS, icon
+
+Key = str | QKeySequence.StandardKey
+Cell = QWidget | QLayout | None
+"""None stands for stretch."""
+
+_Layout = TypeVar("_Layout", bound=QBoxLayout)
+
+
+def action(
+    parent: QObject,
+    text: str,
+    tip: str,
+    slot: Callable[[], object] | None = None,
+    *keys: Key,
+    symbol: str = "",
+    checkable: bool = False,
+) -> QAction:
+    """An action whose tooltip names its first key."""
+    made = QAction(text, parent)
+    made.setShortcuts(
+        [
+            binding
+            for key in keys
+            for binding in ([QKeySequence(key)] if isinstance(key, str) else _bindings(key))
+        ]
+    )
+    key_name = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{tip} ({key_name})" if key_name else tip)
+    made.setCheckable(checkable)
+    if symbol:
+        made.setIcon(icon(symbol))
+        made.setIconVisibleInMenu(False)
+        made.setProperty("symbol", symbol)
+    if slot:
+        made.triggered.connect(lambda: slot())
+    return made
+
+
+def _bindings(key: QKeySequence.StandardKey) -> list[QKeySequence]:
+    bindings = QKeySequence.keyBindings(key)
+    # Linux desktops disagree about redo, and people bring the habit of either.
+    extra = ["Ctrl+Shift+Z", "Ctrl+Y"] if key == QKeySequence.StandardKey.Redo else []
+    return bindings + [QKeySequence(name) for name in extra if QKeySequence(name) not in bindings]
+
+
+def add_entries(menu: QMenu, entries: list[QAction | None]) -> None:
+    """None is a separator."""
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        else:
+            menu.addAction(entry)
+
+
+def button(source: QAction, *, text: bool = False, role: str = "") -> QToolButton:
+    """A button for an action: its icon, with or without its text. A role is styled in the sheet."""
+    made = QToolButton()
+    if role == "primary" and source.property("symbol"):
+        source.setIcon(icon(source.property("symbol"), COLOURS.on_accent))
+    made.setDefaultAction(source)
+    made.setAccessibleName(source.iconText())
+    made.setProperty("role", role)
+    made.setIconSize(QSize(18, 18))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if source.icon().isNull():
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    elif text or role:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that shows any text as typed. Its role is "title", "heading", "hint" or none."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that shows `text` as typed; Qt would read anything like a tag as HTML."""
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>"
+
+
+def slider(name: str, tip: str, low: int, high: int, value: int) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(low, high)
+    made.setValue(value)
+    made.setAccessibleName(name)
+    made.setToolTip(tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return made
+
+
+def row(*cells: Cell, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), cells, margin, spacing)
+
+
+def column(*cells: Cell, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), cells, margin, spacing)
+
+
+def panel(role: str, layout: QLayout) -> QFrame:
+    """A "bar", "side", "foot" or "card" around a layout."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def _filled(layout: _Layout, cells: tuple[Cell, ...], margin: int, spacing: int) -> _Layout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for cell in cells:
+        if cell is None:
+            layout.addStretch()
+        elif isinstance(cell, QLayout):
+            layout.addLayout(cell)
+        else:
+            layout.addWidget(cell)
+    return layout

@@ -1,0 +1,28 @@
+"""Genomes as Qt images. These are slow: call them from a worker."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from ovule.core.genome import Genome
+from ovule.core.rendering import fitted_size, render_many
+from ovule.core.rendering.pictures import Pixels
+
+
+def to_image(pixels: Pixels) -> QImage:
+    """A copy of RGB bytes, in the format that Qt paints fastest."""
+    height, width, _ = pixels.shape
+    pixels = np.ascontiguousarray(pixels)
+    shared = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return shared.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def images_of(genomes: Sequence[Genome], longer_side: int) -> list[QImage]:
+    """Antialiased pictures, each in its genome's own aspect."""
+    sizes = [fitted_size(genome, longer_side) for genome in genomes]
+    rendered = {}
+    for size in set(sizes):
+        alike = [genome for genome, own in zip(genomes, sizes, strict=True) if own == size]
+        rendered[size] = iter(render_many(alike, size, samples=2))
+    return [to_image(next(rendered[size])) for size in sizes]

@@ -1,0 +1,88 @@
+"""Colours, icons and the style sheet, in light and dark."""
+
+from importlib.resources import files
+from string import Template
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+Scheme = Literal["system", "light", "dark"]
+
+
+class Colours(NamedTuple):
+    ground: QColor
+    panel: QColor
+    raised: QColor
+    hover: QColor
+    chosen: QColor
+    line: QColor
+    text: QColor
+    muted: QColor
+    faint: QColor
+    accent: QColor
+    on_accent: QColor
+    problem: QColor
+
+
+_DARK_AND_LIGHT = {
+    "ground": ("#1b1b1f", "#e9e9ec"),
+    "panel": ("#232328", "#f7f7f9"),
+    "raised": ("#2e2e35", "#ffffff"),
+    "hover": ("#383841", "#e4e4ea"),
+    "chosen": ("#3a3d66", "#d9dcfb"),
+    "line": ("#3a3a42", "#d2d2d9"),
+    "text": ("#ececf1", "#1f1f25"),
+    "muted": ("#a3a3b0", "#5f5f6c"),
+    "faint": ("#666672", "#a4a4af"),
+    "accent": ("#8f9bff", "#4d57d9"),
+    "on_accent": ("#14142b", "#ffffff"),
+    "problem": ("#ff7a70", "#c9352b"),
+}
+
+COLOURS = Colours(**{name: QColor(dark) for name, (dark, _) in _DARK_AND_LIGHT.items()})
+"""Changed in place with the theme, so icons and painters that hold one stay current."""
+
+_Role = QPalette.ColorRole
+_PALETTE = {
+    "panel": (_Role.Window,),
+    "raised": (_Role.Base, _Role.Button, _Role.ToolTipBase),
+    "hover": (_Role.AlternateBase,),
+    "chosen": (_Role.Highlight,),
+    "text": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.HighlightedText),
+    "muted": (_Role.PlaceholderText,),
+    "accent": (_Role.Accent, _Role.Link),
+}
+
+
+def apply_theme(app: QApplication, scheme: Scheme) -> None:
+    system_is_light = app.styleHints().colorScheme() == Qt.ColorScheme.Light
+    is_light = scheme == "light" or (scheme == "system" and system_is_light)
+    for name, colour in COLOURS._asdict().items():
+        colour.setRgb(QColor(_DARK_AND_LIGHT[name][is_light]).rgb())
+    palette = QPalette(COLOURS.raised, COLOURS.panel)
+    for name, roles in _PALETTE.items():
+        for role in roles:
+            palette.setColor(role, getattr(COLOURS, name))
+    for role in _PALETTE["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, COLOURS.faint)
+    app.setStyle("Fusion")
+    app.setPalette(palette)
+    sheet = Template(files("ovule.resources").joinpath("style.qss").read_text("utf-8"))
+    app.setStyleSheet(sheet.safe_substitute({n: c.name() for n, c in COLOURS._asdict().items()}))
+
+
+def icon(name: str, colour: QColor = COLOURS.text) -> QIcon:
+    """An icon from the Material Design set."""
+    import qtawesome  # It loads all its fonts, which the first screen need not wait for.
+
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=COLOURS.faint))
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(files("ovule.resources") / "icon.svg"))
+
+
+def faded(colour: QColor, alpha: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * alpha))

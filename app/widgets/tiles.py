@@ -1,0 +1,206 @@
+"""Pictures as buttons, and a grid that fits them to the space."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QFocusEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from ovule.app.widgets.theme import COLOURS
+
+RIM = 5
+"""The room around a picture for the rings that show focus and picking."""
+_CORNER = 6.0
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+def fitted(size: QSize, room: QRectF) -> QRectF:
+    """The largest rectangle of `size`'s shape, centred in `room`."""
+    box = QRectF(QPointF(), QSizeF(size).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    box.moveCenter(room.center())
+    return QRectF(box.toRect())
+
+
+def draw_picture(painter: QPainter, box: QRectF, image: QImage, corner: float = _CORNER) -> None:
+    """Fill `box` with `image`, with rounded corners."""
+    brush = QBrush(image)
+    placement = QTransform.fromTranslate(box.x(), box.y())
+    brush.setTransform(placement.scale(box.width() / image.width(), box.height() / image.height()))
+    painter.setRenderHints(
+        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(box, corner, corner)
+
+
+class Tile(QAbstractButton):
+    """A picture that can be picked."""
+
+    double_clicked = Signal()
+    focused = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.image = QImage()
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def set_image(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def picture_box(self) -> QRectF:
+        room = QRectF(self.rect()).adjusted(RIM, RIM, -RIM, -RIM)
+        return room if self.image.isNull() else fitted(self.image.size(), room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = self.picture_box()
+            if self.image.isNull():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(COLOURS.raised)
+                painter.drawRoundedRect(box, _CORNER, _CORNER)
+            else:
+                draw_picture(painter, box, self.image)
+            self._draw_ring(painter, box)
+            if self.isChecked():
+                self._draw_tick(painter, box.topRight() + QPointF(-15, 15))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            event.ignore()  # The grid knows which tile lies that way.
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.double_clicked.emit()
+
+    def _draw_ring(self, painter: QPainter, box: QRectF) -> None:
+        if self.isChecked():
+            pen = QPen(COLOURS.text if self.hasFocus() else COLOURS.accent, 3)
+        elif self.hasFocus() or self.underMouse():
+            pen = QPen(COLOURS.muted if self.hasFocus() else COLOURS.faint, 1.5)
+        else:
+            return
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), _CORNER + 3, _CORNER + 3)
+
+    def _draw_tick(self, painter: QPainter, centre: QPointF) -> None:
+        painter.setPen(QPen(COLOURS.on_accent, 1.5))
+        painter.setBrush(COLOURS.accent)
+        painter.drawEllipse(centre, 10, 10)
+        painter.setPen(QPen(COLOURS.on_accent, 2, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPolyline([centre + QPointF(x, y) for x, y in ((-4.5, 0), (-1, 3.5), (4.5, -3))])
+
+
+class TileGrid(QWidget):
+    """Lays its tiles out as large as they can be, and moves the focus with the arrows."""
+
+    tile_size_changed = Signal()
+    current_changed = Signal()
+
+    def __init__(self, gap: int = 0, foot: int = 0, largest: int = 4096) -> None:
+        """`foot` is the room that each tile needs under its picture."""
+        super().__init__()
+        self.tiles: list[Tile] = []
+        self.columns = 1
+        self.current = 0
+        self._aspect = 1.0
+        self._gap, self._foot, self._largest = gap, foot, largest
+
+    def set_tiles(self, tiles: Sequence[Tile], aspect: float = 1.0) -> None:
+        """Show `tiles`, and delete any earlier ones that are not among them."""
+        leaving = [tile for tile in self.tiles if tile not in tiles]
+        self.tiles, self._aspect = list(tiles), aspect
+        for tile in tiles:
+            if tile.parent() is not self:
+                tile.setParent(self)
+                tile.focused.connect(partial(self._make_current, tile))
+                tile.show()
+        if tiles:
+            self._make_current(tiles[min(self.current, len(tiles) - 1)])
+        if any(tile.hasFocus() for tile in leaving):
+            self.setFocus()
+        for tile in leaving:
+            tile.hide()
+            tile.deleteLater()
+        self._arrange()
+
+    def picture_side(self, count: int, aspect: float) -> int:
+        """The longer side, in device pixels, of each of `count` pictures laid out here."""
+        _, size = self._best_fit(count, aspect)
+        return round(max(size.width(), size.height()) * self.devicePixelRatioF())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+        self.tile_size_changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in _ARROWS or not self.tiles:
+            event.ignore()
+            return
+        across, down = _ARROWS[event.key()]
+        index = self.current + across + down * self.columns
+        if 0 <= index < len(self.tiles):
+            self.tiles[index].setFocus()
+
+    def _make_current(self, current: Tile) -> None:
+        """Tab stops at this tile only; the arrows reach the others."""
+        for tile in self.tiles:
+            policy = Qt.FocusPolicy.StrongFocus if tile is current else Qt.FocusPolicy.ClickFocus
+            tile.setFocusPolicy(policy)
+        self.current = self.tiles.index(current)
+        self.setFocusProxy(current)
+        self.current_changed.emit()
+
+    def _best_fit(self, count: int, aspect: float) -> tuple[int, QSize]:
+        """The number of columns that gives the largest pictures, and their size."""
+        around = 2 * RIM + self._gap
+
+        def width_in(columns: int) -> float:
+            height = self.height() / math.ceil(count / columns) - around - self._foot
+            return min(self.width() / columns - around, height * aspect, self._largest)
+
+        # A full last row is worth slightly smaller pictures.
+        columns = max(range(1, count + 1), key=lambda n: width_in(n) * (0.9 if count % n else 1))
+        width = max(8, int(width_in(columns)))
+        return columns, QSize(width, max(1, round(width / aspect)))
+
+    def _arrange(self) -> None:
+        if not self.tiles:
+            return
+        self.columns, picture = self._best_fit(len(self.tiles), self._aspect)
+        size = picture + QSize(2 * RIM, 2 * RIM + self._foot)
+        across, down = size.width() + self._gap, size.height() + self._gap
+        left = (self.width() - self.columns * across + self._gap) // 2
+        top = (self.height() - math.ceil(len(self.tiles) / self.columns) * down + self._gap) // 2
+        for index, tile in enumerate(self.tiles):
+            row, column = divmod(index, self.columns)
+            tile.setGeometry(QRect(QPoint(left + column * across, top + row * down), size))

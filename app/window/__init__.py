@@ -1,0 +1,1 @@
+"""The window that holds the workspaces and wires them together."""

@@ -1,0 +1,96 @@
+"""The window's frame: menus, the top bar, the pages and the banner."""
+
+import logging
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
+
+from ovule.app.widgets.banner import Banner, Notice
+from ovule.app.widgets.controls import add_entries, button, column, panel, row
+from ovule.app.widgets.settings import settings
+from ovule.app.widgets.workspace import Menus, Workspace
+from ovule.app.window.crashes import log_path
+from ovule.core.errors import OvuleError
+
+_log = logging.getLogger("ovule")
+
+
+class Shell(QMainWindow):
+    """Shows one workspace at a time. It knows nothing of what they do."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages = QStackedWidget()
+        self.workspaces: list[Workspace] = []
+        self.own_menus: Menus = {}
+        self.closing_menus: Menus = {}
+        """Entries and menus that come after the workspace's."""
+        self._toolbars = QStackedWidget()
+        self._tabs = QActionGroup(self)
+        self._tab_row = row(spacing=2)
+        self._tab_of: dict[QWidget, QAction] = {}
+        bar = panel("bar", row(self._tab_row, self._toolbars, margin=6, spacing=16))
+        bar.setFixedHeight(48)
+        body = QWidget()
+        body.setLayout(column(bar, self.pages, spacing=0))
+        self.setCentralWidget(body)
+        self.banner = Banner(body)
+        self.setMinimumSize(960, 600)
+        self.resize(1280, 720)
+        if isinstance(geometry := settings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def add_tab(self, tab: QAction) -> None:
+        tab.setCheckable(True)
+        self._tabs.addAction(tab)
+        self._tab_row.addWidget(button(tab, role="tab"))
+
+    def add_workspace(self, workspace: Workspace, tab: QAction) -> None:
+        self.workspaces.append(workspace)
+        self._tab_of[workspace] = tab
+        self.pages.addWidget(workspace)
+        self._toolbars.addWidget(workspace.toolbar)
+        workspace.said.connect(self.banner.tell)
+        workspace.failed.connect(self.report)
+        workspace.title_changed.connect(self._show_title)
+
+    def show_workspace(self, workspace: Workspace) -> None:
+        self.pages.setCurrentWidget(workspace)
+        self._toolbars.setCurrentWidget(workspace.toolbar)
+        self._tab_of[workspace].setChecked(True)
+        self._show_menus(self.own_menus, workspace.menus, self.closing_menus)
+        self._show_title()
+        workspace.setFocus()
+
+    def report(self, error: BaseException) -> None:
+        """Tell the user of a refusal; of anything else too, with the details in the log."""
+        text = str(error)
+        if not isinstance(error, OvuleError):
+            _log.error("Unexpected error", exc_info=error)
+            text = f"Something went wrong ({type(error).__name__}). Details are in {log_path()}."
+        self.banner.tell(Notice(text, is_problem=True))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings().setValue("geometry", self.saveGeometry())
+        while self.workspaces:
+            self.workspaces.pop().shut_down()
+
+    def _show_title(self) -> None:
+        page = self.pages.currentWidget()
+        title = page.title if isinstance(page, Workspace) else ""
+        # Qt reads "[*]" in a title as its mark for unsaved changes, unless it is doubled.
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – Ovule" if title else "Ovule")
+
+    def _show_menus(self, *sources: Menus) -> None:
+        for old in self.menuBar().findChildren(QMenu):
+            old.clear()
+            old.deleteLater()
+        self.menuBar().clear()
+        menus: dict[str, QMenu] = {}
+        for source in sources:
+            for title, entries in source.items():
+                if title not in menus:
+                    menus[title] = self.menuBar().addMenu(title)
+                    menus[title].setToolTipsVisible(True)
+                add_entries(menus[title], [None, *entries])

@@ -1,0 +1,112 @@
+"""The wiring between the workspaces.
+
+They import numba, which is slow, so each is imported off the interface thread and built on first
+use. The window and its gallery appear without them.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+
+from ovule.app.gallery import Gallery
+from ovule.app.widgets.banner import Notice
+from ovule.app.widgets.controls import action
+from ovule.app.widgets.dialogs import ask_to_open
+from ovule.app.widgets.worker import Worker
+from ovule.app.window.shell import Shell
+
+if TYPE_CHECKING:
+    from ovule.app.breed.panel import BreedPanel
+    from ovule.core.files.opening import Marks, Opened
+
+_KINDS = {"Drawings and genomes": ".svg .svgz .json .xml .zip"}
+
+
+class Studio(Shell):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._opener = Worker(self)
+        self._opener.failed.connect(self.report)
+        keys, act = QKeySequence.StandardKey, partial(action, self)
+        self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
+        self._breed_tab = act("Breed", "Breed pictures", self._show_breed, "Ctrl+2")
+        tabs = [self._seeds_tab, self._breed_tab]
+        for tab in tabs:
+            self.add_tab(tab)
+        ask = partial(ask_to_open, self, "Open", _KINDS, self.open)
+        opener = act("&Open…", "Open a drawing or a genome", ask, keys.Open)
+        random = act("&Random networks", "Start without a drawing", self._start_random, "Ctrl+R")
+        self.own_menus = {"&File": [opener, random]}
+        self.closing_menus = {
+            "&File": [act("&Quit", "Close Ovule", self.close, "Ctrl+Q")],
+            "&View": [*tabs],
+        }
+        self.gallery = Gallery([random, opener])
+        self.gallery.seed_chosen.connect(self.open)
+        self.add_workspace(self.gallery, self._seeds_tab)
+        self._show_gallery()
+
+    @cached_property
+    def breed(self) -> "BreedPanel":
+        from ovule.app.breed.panel import BreedPanel
+
+        workspace = BreedPanel()
+        self.add_workspace(workspace, self._breed_tab)
+        return workspace
+
+    def open(self, path: Path, marks: "Marks" = "auto") -> None:
+        """Open any file. If that fails, the window keeps what it had."""
+
+        def read() -> "Opened":
+            from ovule.core.files.opening import open_file
+
+            return open_file(path, marks)
+
+        self._opener.replace(read, partial(self.show_opened, path))
+
+    def show_opened(self, path: Path, opened: "Opened") -> None:
+        def show() -> None:
+            self.banner.dismiss()
+            self.show_workspace(self.breed)
+            self.breed.start(path.stem, opened.genome)
+            self._announce(path, opened)
+
+        self._with("breed", show)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            self.open(paths[0])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._opener.close()
+        super().closeEvent(event)
+
+    def _with(self, panel: str, then: Callable[[], object]) -> None:
+        self._opener.run(partial(import_module, f"ovule.app.{panel}.panel"), lambda _: then())
+
+    def _announce(self, path: Path, opened: "Opened") -> None:
+        offer = None
+        if opened.reading and opened.reading.marks_read:
+            offer = "Read as paint", partial(self.open, path, "off")
+        if opened.notices:
+            self.banner.tell(Notice("\n".join(opened.notices), offer=offer))
+
+    def _show_gallery(self) -> None:
+        self.show_workspace(self.gallery)
+
+    def _show_breed(self) -> None:
+        self._with("breed", lambda: self.show_workspace(self.breed))
+
+    def _start_random(self) -> None:
+        self._show_breed()
+        self._with("breed", lambda: self.breed.start("Random networks", None))

@@ -1,0 +1,83 @@
+"""NEAT's own moves, born neutral and scaled to the signals that they join."""
+
+import math
+from random import Random
+
+from ovule.core.breeding.anatomy import Parity
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.parent import Parent
+from ovule.core.genome import BIAS, Activation, Link, Node
+from ovule.core.genome.graph import reachable, targets_of
+from ovule.core.genome.roles import Role
+
+_NEW_NODES = (
+    Activation.SIN,
+    Activation.COS,
+    Activation.GAUSSIAN,
+    Activation.SIGNED_GAUSSIAN,
+    Activation.SIGMOID,
+    Activation.TANH,
+)
+_STEP = 0.5
+_MOST_STEPS = 6.0
+_FLAT = 0.02
+
+
+def nudge_weights(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Move up to three weights."""
+    signals = parent.anatomy.signals
+    for _ in range(rng.randint(1, 3)):
+        if (target := parent.some_free_node(rng)) is None:
+            return
+        if sources := [source for source in draft.into(target.id) if source in signals]:
+            source = rng.choice(sources)
+            size = math.hypot(signals[source].mean, signals[source].deviation)
+            draft.push(target.id, {source: rng.gauss(0, _STEP) / max(size, _FLAT)}, target.part, "")
+    draft.limit = _MOST_STEPS
+
+
+def new_link(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Feed a node one more signal, less that signal's mean."""
+    if ends := _ends(draft, parent, rng):
+        source, target = ends
+        inputs = _standardised(parent, source, rng.choice((-_STEP, _STEP)))
+        draft.push(target.id, inputs, target.part, "")
+        draft.limit = _MOST_STEPS
+
+
+def new_node(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Feed a node a new function of another signal."""
+    if ends := _ends(draft, parent, rng):
+        source, target = ends
+        inputs = _standardised(parent, source, rng.lognormvariate(0.4, 0.6))
+        inputs[BIAS] += rng.gauss(0, 1)
+        node = draft.add(rng.choice(_NEW_NODES), inputs, target.part, Role.PATTERN.value)
+        draft.join(Link(node, target.id, 0.0, part=target.part), rng.choice((-_STEP, _STEP)))
+        draft.limit = _MOST_STEPS
+
+
+def _ends(draft: Draft, parent: Parent, rng: Random) -> tuple[str, Node] | None:
+    """A varying signal, and a node that it can feed without closing a cycle."""
+    target = parent.some_free_node(rng)
+    if target is None:
+        return None
+    anatomy = parent.anatomy
+    barred = reachable([target.id], targets_of(draft.links)) | {"angle"}
+    # A drawn part's pattern listens only to that part, so that it follows the part around.
+    candidates = anatomy.upstream(target.id) if target.part else anatomy.signals
+    sources = [
+        name
+        for name, signal in anatomy.signals.items()
+        if name in candidates and name not in barred and signal.deviation > _FLAT
+    ]
+    if parent.is_symmetric:
+        sources = [
+            name for name in sources if anatomy.signals[name].parity is Parity.EVEN
+        ] or sources
+    return (rng.choice(sources), target) if sources else None
+
+
+def _standardised(parent: Parent, source: str, gain: float) -> dict[str, float]:
+    """The weights that give `source` a mean of 0 and a deviation of `gain`."""
+    mean, deviation, _ = parent.anatomy.signals[source]
+    return {source: gain / deviation, BIAS: -gain * mean / deviation}

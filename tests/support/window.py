@@ -1,0 +1,59 @@
+"""Using the window as a person would."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from ovule.app.widgets.worker import Worker
+
+LEFT = Qt.MouseButton.LeftButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+def settle(window):
+    """Wait until no background work is left."""
+    quiet = 0
+    for _ in range(60_000):
+        QTest.qWait(2)
+        quiet = 0 if any(worker.is_busy for worker in window.findChildren(Worker)) else quiet + 1
+        if quiet > 2:
+            return
+    raise TimeoutError
+
+
+def click(widget, position=None):
+    QTest.mouseClick(widget, LEFT, NO_KEYS, position or widget.rect().center())
+    settle(widget.window())
+
+
+def double_click(widget):
+    QTest.mouseClick(widget, LEFT)
+    QTest.mouseDClick(widget, LEFT)
+    settle(widget.window())
+
+
+def press(window, *keys):
+    for key in keys:
+        QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(key))
+        settle(window)
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    details = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
+    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *details))
+    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *details))
+    settle(window)
+
+
+def choose_file(window, path):
+    """Type a path into the open file dialog."""
+    (dialog,) = [each for each in window.findChildren(QFileDialog) if each.isVisible()]
+    name = dialog.focusWidget()
+    name.setText(str(path))
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    settle(window)
+    window.activateWindow()
+    settle(window)
