@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from ovule.core.genome import Genome
@@ -26,3 +27,10 @@ def images_of(genomes: Sequence[Genome], longer_side: int) -> list[QImage]:
         alike = [genome for genome, own in zip(genomes, sizes, strict=True) if own == size]
         rendered[size] = iter(render_many(alike, size, samples=2))
     return [to_image(next(rendered[size])) for size in sizes]
+
+
+def signed_image(values: NDArray[np.floating]) -> QImage:
+    """A node's values as the paper shows them: positive white, negative red."""
+    level = (np.clip(values, -1, 1) * 255).astype(np.int16)
+    positive = np.maximum(level, 0)
+    return to_image(np.stack([np.abs(level), positive, positive], axis=-1).astype(np.uint8))

@@ -24,6 +24,9 @@ class Colours(NamedTuple):
     accent: QColor
     on_accent: QColor
     problem: QColor
+    positive: QColor
+    negative: QColor
+    changed: QColor
 
 
 _DARK_AND_LIGHT = {
@@ -39,6 +42,9 @@ _DARK_AND_LIGHT = {
     "accent": ("#8f9bff", "#4d57d9"),
     "on_accent": ("#14142b", "#ffffff"),
     "problem": ("#ff7a70", "#c9352b"),
+    "positive": ("#6cb6ff", "#1f6fd0"),
+    "negative": ("#ff9457", "#d9620f"),
+    "changed": ("#5fd6a0", "#13935a"),
 }
 
 COLOURS = Colours(**{name: QColor(dark) for name, (dark, _) in _DARK_AND_LIGHT.items()})

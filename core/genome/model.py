@@ -13,6 +13,8 @@ PICTURE_INPUTS = ("x", "y", "d", "angle", BIAS)
 Colour = Literal["grey", "rgb", "hsb"]
 Combine = Literal["sum", "product"]
 LinkKey = tuple[str, str]
+Gene = str | LinkKey
+"""A node by its id, or a link by its two ends."""
 
 
 class Node(Struct, frozen=True, gc=False, omit_defaults=True):
