@@ -23,5 +23,6 @@ def describe(genome: Genome, gene: Gene) -> str:
     if isinstance(found, Link):
         return f"{name_of(found)} = {found.weight:.4g}"
     if isinstance(found, Node):
-        return f"{name_of(found)}\n{found.activation.formula}, where z is the {found.combine} of its links"
+        formula = found.activation.formula
+        return f"{name_of(found)}\n{formula}, where z is the {found.combine} of its links"
     return f"the input {gene}" if gene in genome.inputs else ""

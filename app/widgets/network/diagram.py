@@ -28,6 +28,7 @@ class Diagram:
         for node in genome.nodes:
             if node.id not in hidden:
                 kind = "product" if node.combine == "product" else node.activation.value
+                kind = kind.replace("signed_", "±").replace("positive_", "+")
                 named = node.part and node.label not in ("", Role.PATTERN)
                 self.captions[node.id] = titles.get(node.id, node.label if named else kind)
         for part in layout.folded_parts:

@@ -72,7 +72,7 @@ def lay_out(genome: Genome, folded: Container[str]) -> Layout:
     for name in ids:
         rank[unit_of[name]] = max(rank[unit_of[name]], depth[name])
     between = [(unit_of[s], unit_of[t]) for s, t in edges if rank[unit_of[s]] < rank[unit_of[t]]]
-    boxes = _arranged(sizes, between, QSizeF(48, 12), genome.inputs, genome.outputs)
+    boxes = _opened_up(_arranged(sizes, between, QSizeF(48, 12), genome.inputs, genome.outputs))
 
     squares = {}
     for name, unit in unit_of.items():
@@ -135,6 +135,19 @@ def _arranged(
             left += max(sizes[name].width() for name in names) + gap.width()
     corner = _around(boxes.values()).topLeft()
     return {name: box.translated(-corner) for name, box in boxes.items()}
+
+
+def _opened_up(boxes: dict[str, QRectF]) -> dict[str, QRectF]:
+    """Spread a long, flat network out and stagger its columns, so that links clear the nodes."""
+    bounds = _around(boxes.values())
+    stretch = min(bounds.width() / bounds.height() / (1.6 * _WANTED_ASPECT), 3.0)
+    if stretch <= 1:
+        return boxes
+    columns = {left: index for index, left in enumerate(sorted({b.left() for b in boxes.values()}))}
+    return {
+        name: box.translated(0, (stretch - 1) * (box.center().y() + columns[box.left()] % 3 * NODE))
+        for name, box in boxes.items()
+    }
 
 
 def _around(boxes: Iterable[QRectF]) -> QRectF:

@@ -25,7 +25,7 @@ _REACH = 5.0
 
 
 class NetworkView(Viewport):
-    """Links are blue where positive and orange where negative. A click on a part's name folds it."""
+    """Positive links are blue and negative ones orange. A click on a part's name folds it."""
 
     pointed = Signal(object)
     """The gene under the mouse, or None."""
