@@ -113,7 +113,7 @@ def _arcs(matrices: Matrix, centre: Point) -> tuple[Matrix, Matrix]:
     eye = np.linalg.solve(matrices, np.array([*centre, 1.0]))
     distance, bearing = np.hypot(eye[:, 0], eye[:, 1]), np.arctan2(eye[:, 1], eye[:, 0])
     spread = np.arccos(1 / np.maximum(distance, 1))
-    middle = _from_centre(matrices, np.zeros(1, complex), centre)
+    middle = _from_centre(matrices, np.zeros(1, np.complex128), centre)
     touching = np.exp(1j * (bearing + np.stack([spread, -spread]))).astype(np.complex128)
     tangents = _from_centre(matrices, touching, centre)
     offsets = np.angle(tangents * middle.conj())

@@ -75,6 +75,6 @@ def decode_file(data: bytes, shape: type[T], format_name: str, newest: int) -> T
 
 def _decode(data: bytes, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(data.removeprefix(BOM_UTF8), type=shape)
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8), type=shape, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise OvuleError(f"the file is damaged: {error}") from error
