@@ -1,0 +1,37 @@
+"""Deep HyperNEAT, described in docs/deep-hyperneat.md.
+
+An `individual` is a CPPN and the sheets it wires. `decoding` turns one into a network, `growth`
+and `variation` make its children, `species` decides who has them, `evolution` runs that loop on
+one of the `tasks`, and `studies` repeats it over many seeds.
+"""
+
+from ovule.core.substrate.decoding import Substrate, activity, assess, decode
+from ovule.core.substrate.evolution import Report, evolve
+from ovule.core.substrate.individual import INPUT, OUTPUT, Growth, Individual, Mapping, Sheet
+from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.studies import Figure, Run, Study, paper_figures, study
+from ovule.core.substrate.tasks import TASKS, Task, task_from_function
+
+__all__ = [
+    "INPUT",
+    "OUTPUT",
+    "TASKS",
+    "Figure",
+    "Growth",
+    "Individual",
+    "Mapping",
+    "Report",
+    "Run",
+    "Settings",
+    "Sheet",
+    "Study",
+    "Substrate",
+    "Task",
+    "activity",
+    "assess",
+    "decode",
+    "evolve",
+    "paper_figures",
+    "study",
+    "task_from_function",
+]

@@ -1,0 +1,155 @@
+"""The three mutations that grow a substrate. None of them changes what it computes.
+
+Each returns the individual as it was when there is no room, or nothing to act on.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from random import Random
+
+from msgspec.structs import replace
+from numpy import float32
+
+from ovule.core import limits
+from ovule.core.genome import BIAS, Activation, Genome, Link, Node
+from ovule.core.genome.mutation import unused_id
+from ovule.core.substrate.decoding import THRESHOLD
+from ovule.core.substrate.individual import (
+    CPPN_INPUTS,
+    OUTPUT,
+    Growth,
+    Individual,
+    Mapping,
+    Shape,
+    Sheet,
+    kind_between,
+)
+
+MOTIF = "identity pattern"
+"""The label of the Gaussian nodes that paint a new layer's identity mapping."""
+
+
+def increment_depth(individual: Individual) -> Individual:
+    """Put a sheet under the output. It takes over the output's sum and hands it on."""
+    *lower, output = individual.sheets
+    if output.layer > limits.LAYERS:
+        return individual
+    shape = individual.hidden_shape
+    sheet = Sheet(sheet_id(output.layer, 1), output.layer, shape, output.bias)
+    inputs = varying_inputs(shape, (1, 1))
+    genome, bias = with_output(individual.genome, f"bias {sheet.id}", [(BIAS, 0.0)])
+    genome, pattern = _with_motif(genome, sheet)
+    links = [(pattern, 1 + THRESHOLD), *[(name, 0.0) for name in inputs]]
+    genome, node = with_output(genome, f"{sheet.id} {OUTPUT}", links)
+    moved = [
+        replace(mapping, target=sheet.id) if mapping.target == OUTPUT else mapping
+        for mapping in individual.mappings
+    ]
+    # The CPPN works in float32, which misses 1 + THRESHOLD by a hair.
+    gain = 1 / (float(float32(1 + THRESHOLD)) - THRESHOLD)
+    return replace(
+        individual,
+        genome=genome,
+        sheets=(*lower, sheet, replace(output, layer=output.layer + 1, bias=bias)),
+        mappings=(*moved, Mapping(node, sheet.id, OUTPUT, "forward", gain)),
+        growth=(*individual.growth, Growth("depth", sheet.id)),
+    )
+
+
+def increment_breadth(individual: Individual, rng: Random) -> Individual:
+    """Copy a hidden sheet. Both hear what it heard, and each speaks half as loudly."""
+    layout = individual.layout
+    choices = [s for s in individual.sheets[1:-1] if layout[s.layer - 1] < limits.SHEETS_IN_LAYER]
+    if not choices:
+        return individual
+    old = rng.choice(choices)
+    name = sheet_id(old.layer, layout[old.layer - 1] + 1)
+    genome, bias = _with_copy(individual.genome, old.bias, f"bias {name}")
+    kept, copies = [], []
+    for mapping in individual.mappings:
+        gain = mapping.gain / 2 if mapping.source == old.id else mapping.gain
+        kept.append(replace(mapping, gain=gain))
+        sources = [mapping.source, name] if mapping.source == old.id else [mapping.source]
+        targets = [mapping.target, name] if mapping.target == old.id else [mapping.target]
+        for source, target in list(product(sources, targets))[1:]:
+            genome, node = _with_copy(genome, mapping.node, f"{source} {target}")
+            copies.append(Mapping(node, source, target, mapping.kind, gain))
+    sheets = [*individual.sheets, replace(old, id=name, bias=bias)]
+    return replace(
+        individual,
+        genome=genome,
+        sheets=tuple(sorted(sheets, key=lambda sheet: sheet.layer)),
+        mappings=(*kept, *copies),
+        growth=(*individual.growth, Growth("breadth", name)),
+    )
+
+
+def add_mapping(individual: Individual, rng: Random, recurrent: bool = True) -> Individual:
+    """Join two unjoined sheets by a mapping whose weights are all 0."""
+    joined = {(mapping.source, mapping.target) for mapping in individual.mappings}
+    choices = [
+        (source, target)
+        for source, target in product(individual.sheets, individual.sheets[1:])
+        if (source.id, target.id) not in joined and (recurrent or source.layer < target.layer)
+    ]
+    if not choices:
+        return individual
+    grown = with_mapping(individual, *rng.choice(choices))
+    return replace(grown, growth=(*grown.growth, Growth("mapping", grown.mappings[-1].node)))
+
+
+def with_mapping(individual: Individual, source: Sheet, target: Sheet) -> Individual:
+    """Its output node has links of weight 0, ready for mutation to raise."""
+    links = [(name, 0.0) for name in varying_inputs(source.shape, target.shape)]
+    genome, node = with_output(individual.genome, f"{source.id} {target.id}", links)
+    mapping = Mapping(node, source.id, target.id, kind_between(source, target))
+    return replace(individual, genome=genome, mappings=(*individual.mappings, mapping))
+
+
+def with_output(
+    genome: Genome,
+    purpose: str,
+    links: Sequence[tuple[str, float]],
+    activation: Activation = Activation.IDENTITY,
+) -> tuple[Genome, str]:
+    """The genome with one more output node, and its id, which is the same in every lineage."""
+    name = unused_id(genome, purpose)
+    return replace(
+        genome,
+        nodes=(*genome.nodes, Node(name, activation)),
+        links=(*genome.links, *[Link(source, name, weight) for source, weight in links]),
+        outputs=(*genome.outputs, name),
+    ), name
+
+
+def varying_inputs(source: Shape, target: Shape) -> list[str]:
+    """The bias, and the coordinates that differ between the neurons of two such sheets."""
+    return [name for name, n in zip(CPPN_INPUTS, (*source, *target, 2), strict=True) if n > 1]
+
+
+def sheet_id(layer: int, place: int) -> str:
+    """Both count from 1."""
+    return f"{layer}.{place}"
+
+
+def _with_copy(genome: Genome, node: str, purpose: str) -> tuple[Genome, str]:
+    links = [(it.source, it.weight) for it in genome.links if it.target == node and it.enabled]
+    activation = next(each.activation for each in genome.nodes if each.id == node)
+    return with_output(genome, purpose, links, activation)
+
+
+def _with_motif(genome: Genome, sheet: Sheet) -> tuple[Genome, str]:
+    """Add a node that is 1 where (x1, y1) = (x2, y2), and all but 0 a neuron away."""
+    same_x, same_y, both = [unused_id(genome, MOTIF, sheet.id, role) for role in ("x", "y", "xy")]
+    sharpness = 2.0 * max(sheet.shape)
+    nodes = [Node(name, Activation.GAUSSIAN, label=MOTIF) for name in (same_x, same_y, both)]
+    links = [
+        Link("x1", same_x, sharpness),
+        Link("x2", same_x, -sharpness),
+        Link("y1", same_y, sharpness),
+        Link("y2", same_y, -sharpness),
+        Link(same_x, both, 4.0),
+        Link(same_y, both, 4.0),
+        Link(BIAS, both, -8.0),
+    ]
+    return replace(genome, nodes=(*genome.nodes, *nodes), links=(*genome.links, *links)), both

@@ -1,0 +1,51 @@
+"""What a user can choose about a run. The defaults are the paper's."""
+
+from msgspec import Struct
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+
+RATES = ("add_node", "delete_node", "add_link", "delete_link", "depth", "breadth", "mapping")
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """Each of the `RATES` is the chance that a child undergoes that mutation."""
+
+    sheet: tuple[int, int] | None = None
+    """Rows and columns of every hidden sheet; None for the input layer's shape."""
+    population: int = 150
+    generations: int = 300
+    solved_below: float = 0.01
+    add_node: float = 0.2
+    delete_node: float = 0.2
+    add_link: float = 0.5
+    delete_link: float = 0.5
+    depth: float = 0.1
+    breadth: float = 0.1
+    mapping: float = 0.1
+    fixed: bool = False
+    """Plain HyperNEAT: `fixed_layers` of `fixed_sheets` each from the start, and no growth."""
+    fixed_layers: int = 1
+    fixed_sheets: int = 2
+
+    def __post_init__(self) -> None:
+        if self.sheet is not None:
+            if not isinstance(self.sheet, tuple) or len(self.sheet) != 2:
+                raise OvuleError(f"sheet must be a tuple (rows, columns), not {self.sheet!r}")
+            for side in self.sheet:
+                check_count("a sheet's side", side, 1, limits.SHEET_SIDE)
+        check_count("population", self.population, 2, limits.POPULATION)
+        check_count("generations", self.generations, 1, limits.GENERATIONS)
+        check_count("fixed_layers", self.fixed_layers, 1, limits.LAYERS)
+        check_count("fixed_sheets", self.fixed_sheets, 1, limits.SHEETS_IN_LAYER)
+        for name in RATES:
+            if not 0 <= getattr(self, name) <= 1:
+                raise OvuleError(f"{name} must be a chance from 0 to 1, not {getattr(self, name)}")
+        if not 0 <= self.solved_below < float("inf"):
+            raise OvuleError(f"solved_below must be 0 or more, not {self.solved_below}")
+
+
+def check_count(name: str, count: int, least: int, most: int) -> None:
+    """Refuse anything but a whole number within the limits."""
+    if not isinstance(count, int) or not least <= count <= most:
+        raise OvuleError(f"{name} must be a whole number from {least} to {most:,}, not {count!r}")

@@ -1,0 +1,150 @@
+"""Many runs of one task, side by side with the paper's."""
+
+import secrets
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, wait
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+import loky
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ovule.core import limits
+from ovule.core.substrate.evolution import evolve
+from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.settings import Settings, check_count
+from ovule.core.substrate.tasks import TASKS, Task
+
+_POLL_SECONDS = 0.05
+
+
+class Figure(NamedTuple):
+    """A mean and its standard deviation."""
+
+    mean: float
+    deviation: float
+
+
+_PAPER = {
+    (1, 1): (Figure(7.07, 1.63), Figure(1.07, 0.26), Figure(1.21, 0.45)),
+    (1, 3): (Figure(25.82, 19.79), Figure(1.11, 0.34), Figure(1.85, 1.06)),
+}
+
+
+def paper_figures(task: Task) -> dict[tuple[int, int], dict[str, Figure]]:
+    """By sheet shape, what Sosa and Stanley report for 100 runs, all solved. Only for XOR."""
+    xor = TASKS["xor"]
+    if (task.rows, task.targets, task.steps) != (xor.rows, xor.targets, xor.steps):
+        return {}
+    names = "generations", "depth_mutations", "breadth_mutations"
+    return {shape: dict(zip(names, row, strict=True)) for shape, row in _PAPER.items()}
+
+
+class Run(Struct, frozen=True):
+    """How a run ended. Its champion comes without ancestors; `evolve` with `seed` replays it."""
+
+    seed: int
+    solved: bool
+    generations: int
+    sse: float
+    outputs: tuple[float, ...]
+    depth_mutations: int
+    breadth_mutations: int
+    mapping_mutations: int
+    seconds: float
+    champion: Individual
+
+
+class Study(Struct, frozen=True):
+    """Runs in the order of their seeds."""
+
+    task: Task
+    settings: Settings
+    runs: tuple[Run, ...]
+
+    @property
+    def solved(self) -> list[Run]:
+        return [run for run in self.runs if run.solved]
+
+    def figure(self, name: str) -> Figure | None:
+        """A field of `Run`, such as "generations", over the solved runs if there are any."""
+        values = [getattr(run, name) for run in self.solved]
+        if not values:
+            return None
+        return Figure(fmean(values), stdev(values) if len(values) > 1 else 0.0)
+
+
+def study(
+    task: Task,
+    settings: Settings | None = None,
+    runs: int = 100,
+    seed: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Study:
+    """Run with the seeds `seed`, `seed` + 1 and so on; without an executor, on all cores.
+
+    `progress` is often told the share that is done, on the calling thread. It may raise to cancel.
+    """
+    check_count("runs", runs, 1, limits.RUNS)
+    settings = settings or Settings()
+    first = secrets.randbelow(10**9) if seed is None else seed
+    seeds = range(first, first + runs)
+    if executor:
+        results = _share_out(task, settings, seeds, executor, progress)
+    elif runs == 1:
+        results = [_run(task, settings, first, progress)]
+    else:
+        # loky starts fresh interpreters: safe beside threads, and the caller's script is not rerun.
+        pool = loky.ProcessPoolExecutor(min(runs, loky.cpu_count()))
+        try:
+            results = _share_out(task, settings, seeds, pool, progress)
+        except BaseException:
+            pool.shutdown(kill_workers=True)
+            raise
+        pool.shutdown()
+    progress(1.0)
+    return Study(task, settings, tuple(results))
+
+
+def _share_out(
+    task: Task,
+    settings: Settings,
+    seeds: range,
+    executor: Executor,
+    progress: Callable[[float], None],
+) -> list[Run]:
+    futures = [executor.submit(_run, task, settings, seed) for seed in seeds]
+    pending = set(futures)
+    try:
+        while pending:
+            progress(1 - len(pending) / len(futures))
+            pending = wait(pending, _POLL_SECONDS).not_done
+    finally:
+        for future in pending:
+            future.cancel()
+    return [future.result() for future in futures]
+
+
+def _run(
+    task: Task, settings: Settings, seed: int, progress: Callable[[float], None] | None = None
+) -> Run:
+    start = time.perf_counter()
+    for report in evolve(task, settings, seed):
+        if progress:
+            progress(report.generation / settings.generations)
+    counts = report.champion.mutations()
+    return Run(
+        seed,
+        report.solved,
+        report.generation,
+        report.sse,
+        report.outputs,
+        counts["depth"],
+        counts["breadth"],
+        counts["mapping"],
+        time.perf_counter() - start,
+        replace(report.champion, parent=None),
+    )

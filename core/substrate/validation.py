@@ -1,0 +1,72 @@
+"""What makes an individual from outside sound. The kernels trust whatever passes."""
+
+import math
+
+from msgspec.structs import replace
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+from ovule.core.genome import validation
+from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, kind_between
+from ovule.core.substrate.tasks import Task
+
+_GAIN = 1e16
+
+
+def validated(individual: Individual, task: Task) -> Individual:
+    """`individual`, or an `OvuleError` naming its fault."""
+    _require(individual.genome.inputs == CPPN_INPUTS, "its CPPN has the wrong inputs")
+    genome = validation.validated(individual.genome)
+    _check_sheets(individual, task)
+    sheets = {sheet.id: sheet for sheet in individual.sheets}
+    for mapping in individual.mappings:
+        source, target = sheets.get(mapping.source), sheets.get(mapping.target)
+        _require(
+            bool(
+                source and target and target.layer and mapping.kind == kind_between(source, target)
+            ),
+            f"no {mapping.kind} mapping can lead from {mapping.source!r} to {mapping.target!r}",
+        )
+        _require(math.fabs(mapping.gain) <= _GAIN, "a mapping's gain is too large")
+    ends = {(mapping.source, mapping.target) for mapping in individual.mappings}
+    _require(len(ends) == len(individual.mappings), "two mappings join the same sheets")
+    nodes = [mapping.node for mapping in individual.mappings]
+    _require(
+        sorted(nodes + [sheet.bias for sheet in individual.sheets[1:]]) == sorted(genome.outputs),
+        "its CPPN needs one output for each mapping and each sheet's bias",
+    )
+    for growth in individual.growth:
+        known = nodes if growth.kind == "mapping" else sheets
+        _require(growth.added in known, f"it grew {growth.added!r}, which it does not have")
+    return replace(individual, genome=genome)
+
+
+def _check_sheets(individual: Individual, task: Task) -> None:
+    _require(len(individual.sheets) > 1, "it needs an input and an output sheet")
+    first, *hidden, last = individual.sheets
+    _require(
+        (first.id, first.layer, first.shape) == (INPUT, 0, (1, task.inputs))
+        and (last.id, last.shape) == (OUTPUT, (1, 1)),
+        "its input and output sheets do not fit its task",
+    )
+    _require(0 < last.layer <= limits.LAYERS + 1, f"it can have {limits.LAYERS} hidden layers")
+    layers, layout = [sheet.layer for sheet in hidden], individual.layout
+    _require(
+        layers == sorted(layers)
+        and sum(layout) == len(hidden)
+        and all(0 < count <= limits.SHEETS_IN_LAYER for count in layout),
+        f"its hidden layers must come in order, each with 1 to {limits.SHEETS_IN_LAYER} sheets",
+    )
+    _require(
+        all(0 < side <= limits.SHEET_SIDE for side in individual.hidden_shape)
+        and all(sheet.shape == individual.hidden_shape for sheet in hidden),
+        f"its hidden sheets must share one shape, at most {limits.SHEET_SIDE} a side",
+    )
+    _require(all(0 <= sheet.leak <= 1 for sheet in hidden), "a sheet's leak is outside 0 to 1")
+    ids = {sheet.id for sheet in individual.sheets}
+    _require(len(ids) == len(individual.sheets), "two sheets have the same id")
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise OvuleError(f"the substrate is damaged: {fault}")
