@@ -9,10 +9,11 @@ from msgspec import Struct
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import Reading, read_svg
 from ovule.core.errors import OvuleError
+from ovule.core.files import champions
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import from_json
+from ovule.core.genome.codec import from_json, read_header
 
 Marks = Literal["auto", "on", "off"]
 
@@ -37,6 +38,8 @@ def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
         if suffix in (".svg", ".svgz"):
             return _compiled(read_svg(data, marks))
         if suffix == ".json":
+            if read_header(data).format == champions.FORMAT:
+                raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
             return Opened(from_json(data))
         if suffix in (".xml", ".zip"):
             return Opened(*read_picbreeder(unzipped(data) if suffix == ".zip" else data))

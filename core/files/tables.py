@@ -3,6 +3,7 @@
 import csv
 import io
 from pathlib import Path
+from string import ascii_lowercase
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -10,8 +11,8 @@ from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.substrate import Task
 
 _WORDS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "on"), 1.0),
-    **dict.fromkeys(("false", "f", "no", "n", "off"), 0.0),
+    **dict.fromkeys(("true", "t", "yes", "on"), 1.0),
+    **dict.fromkeys(("false", "f", "no", "off"), 0.0),
 }
 _DELIMITERS = ";\t,| "  # In order of preference: commas and spaces also occur inside cells.
 
@@ -49,46 +50,56 @@ def _split(text: str, delimiter: str) -> list[_Line]:
 
 
 def _rows_of_values(lines: list[_Line]) -> int:
-    filled = ([cell for cell in cells if cell] for _, cells in lines[:100])
-    return sum(len(cells) > 1 and None not in map(_value, cells) for cells in filled)
+    return sum(_mostly_values(cells) for _, cells in lines[:100])
+
+
+def _mostly_values(cells: list[str]) -> bool:
+    values = [_value(cell) is not None for cell in cells if cell]
+    return sum(values) > max(1, len(values) / 2)
 
 
 def _value(cell: str) -> float | None:
     try:
-        return float(cell.replace(",", ".").replace("−", "-"))
+        return float(cell.replace(",", "."))
     except ValueError:
         return _WORDS.get(cell.lower())
 
 
 def _task(name: str, lines: list[_Line]) -> Task:
-    start = next((at for at, (_, cells) in enumerate(lines) if _is_data(cells)), None)
-    if start is None:
+    # A lone bit marks a row of data too, so that a mistyped first row is never taken for a header.
+    starts = (at for at, (_, row) in enumerate(lines) if _mostly_values(row) or {"0", "1"} & {*row})
+    start = next(starts, None)
+    if start is None or len(lines[start][1]) < 2:
         raise OvuleError("it has no rows of inputs followed by a target, such as 0,1,1")
+    plain = [*ascii_lowercase[: len(lines[start][1]) - 1], "target"]
     above = [cells for _, cells in lines[:start] if sum(map(bool, cells)) > 1]
-    width = len(lines[start][1])
-    header = above[-1] if above else [""] * width
-    defaults = [*"abcdefghijklmnopqrstuvwxyz"[: width - 1], "target"]
-    *columns, target = [given or default for given, default in zip(header, defaults, strict=True)]
-    table = sorted(_row(line, [*columns, target]) for line in lines[start:])
-    rows, targets = tuple(row[:-1] for row in table), tuple(row[-1] for row in table)
-    return Task(name, tuple(columns), rows, targets, target_name=target)
-
-
-def _is_data(cells: list[str]) -> bool:
-    values = [_value(cell) is not None for cell in cells if cell]
-    return len(values) > 1 and 2 * sum(values) > len(values)
-
-
-def _row(line: _Line, names: list[str]) -> tuple[float, ...]:
-    number, cells = line
-    values = []
-    for name, cell in zip(names, cells, strict=True):
-        value = _value(cell)
-        if value is None or not 0 <= value <= 1:
-            found = repr(cell[:40]) if cell else "nothing"
+    header = min(above, key=lambda cells: cells.count(""), default=plain)
+    names = [_label(cell) or default for cell, default in zip(header, plain, strict=True)]
+    table: dict[tuple[float, ...], tuple[int, float]] = {}
+    for number, cells in lines[start:]:
+        *row, target = [_checked(*pair, number) for pair in zip(cells, names, strict=True)]
+        first, wanted = table.setdefault(tuple(row), (number, target))
+        if wanted != target:
             raise OvuleError(
-                f"line {number} has {found} in the column {name[:40]!r}; "
-                "write a number from 0 to 1, or true or false"
+                f"lines {first} and {number} have the same inputs but different targets; "
+                "keep one, and check that the target is the last column"
             )
-        values.append(value)
-    return tuple(values)
+    rows = tuple(sorted(table))
+    targets = tuple([table[row][1] for row in rows])
+    return Task(_label(name), tuple(names[:-1]), rows, targets, target_name=names[-1])
+
+
+def _label(text: str) -> str:
+    """On one line, and without characters that would steer a terminal."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def _checked(cell: str, column: str, line: int) -> float:
+    value = _value(cell)
+    if value is None or not 0 <= value <= 1:
+        found = repr(cell[:40]) if cell else "nothing"
+        raise OvuleError(
+            f"line {line} has {found} in the column {column[:40]!r}; "
+            "write a number from 0 to 1, or true or false"
+        )
+    return value

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
+from string import ascii_lowercase
 from types import MappingProxyType
 
 from msgspec import Struct
@@ -55,7 +56,7 @@ def task_from_function(
     """The table of `function(*row)`, by default over all rows of bits in counting order."""
     count = columns if isinstance(columns, int) else len(columns)
     check_count("the number of input columns", count, 1, limits.TASK_COLUMNS)
-    names = "abcdefghijklmnopqrstuvwxyz"[:count] if isinstance(columns, int) else columns
+    names = ascii_lowercase[:count] if isinstance(columns, int) else columns
     if rows is None:
         check_count("the number of rows", 2**count, 1, limits.TASK_ROWS)
         rows = product((0, 1), repeat=count)
