@@ -21,9 +21,9 @@ def open_command(
     """Open the window. The word "open" can be left out."""
     file = None
     if source:
-        from ovule.core.files.opening import open_file
+        from ovule.app.window.routing import read_any
 
-        file = source, open_file(source, marks)
+        file = source, read_any(source, marks)
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise OvuleError("there is no screen for the window; see ovule --help for other commands")

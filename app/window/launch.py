@@ -12,13 +12,13 @@ from ovule.app.window.crashes import start_log
 from ovule.app.window.studio import Studio
 
 if TYPE_CHECKING:
-    from ovule.core.files.opening import Opened
+    from ovule.app.window.routing import Contents
 
 _SWITCH_INTERVAL = 0.0005
 """How long the interface thread may have to wait for a worker to let go of the interpreter."""
 
 
-def launch(file: "tuple[Path, Opened] | None") -> int:
+def launch(file: "tuple[Path, Contents] | None") -> int:
     """Run the window until it closes."""
     app = QApplication.instance() or QApplication(["ovule"])
     assert isinstance(app, QApplication)

@@ -55,6 +55,22 @@ class Shell(QMainWindow):
         workspace.failed.connect(self.report)
         workspace.title_changed.connect(self._show_title)
 
+    def remove_workspace(self, workspace: Workspace) -> None:
+        """Let go of a workspace without shutting it down."""
+        self.workspaces.remove(workspace)
+        self.pages.removeWidget(workspace)
+        self._toolbars.removeWidget(workspace.toolbar)
+        workspace.said.disconnect(self.banner.tell)
+        workspace.failed.disconnect(self.report)
+        workspace.title_changed.disconnect(self._show_title)
+        self._show_menus()
+        self.show_current()
+
+    def show_current(self) -> None:
+        """Bring the tabs, the menus and the title in line with the page that is showing."""
+        if isinstance(page := self.pages.currentWidget(), Workspace):
+            self.show_workspace(page)
+
     def show_workspace(self, workspace: Workspace) -> None:
         self.pages.setCurrentWidget(workspace)
         self._toolbars.setCurrentWidget(workspace.toolbar)

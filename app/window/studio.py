@@ -17,13 +17,16 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.dialogs import ask_to_open
 from ovule.app.widgets.worker import Worker
+from ovule.app.window.floating import FloatingWindow
 from ovule.app.window.shell import Shell
 
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
+    from ovule.app.grow.panel import GrowPanel
+    from ovule.app.window.routing import Contents
     from ovule.core.files.opening import Marks, Opened
 
-_KINDS = {"Drawings and genomes": ".svg .svgz .json .xml .zip"}
+_KINDS = {"Drawings, genomes and truth tables": ".svg .svgz .json .xml .zip .csv"}
 
 
 class Studio(Shell):
@@ -35,7 +38,9 @@ class Studio(Shell):
         keys, act = QKeySequence.StandardKey, partial(action, self)
         self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
         self._breed_tab = act("Breed", "Breed pictures", self._show_breed, "Ctrl+2")
-        tabs = [self._seeds_tab, self._breed_tab]
+        self._grow_tab = act("Grow", "Grow a neural network", self._show_grow, "Ctrl+3")
+        self.floating: FloatingWindow | None = None
+        tabs = [self._seeds_tab, self._breed_tab, self._grow_tab]
         for tab in tabs:
             self.add_tab(tab)
         ask = partial(ask_to_open, self, "Open", _KINDS, self.open)
@@ -59,24 +64,39 @@ class Studio(Shell):
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
+    @cached_property
+    def grow(self) -> "GrowPanel":
+        from ovule.app.grow.panel import GrowPanel
+
+        workspace = GrowPanel()
+        self.add_workspace(workspace, self._grow_tab)
+        self.floating = FloatingWindow(self, workspace, self._grow_tab)
+        return workspace
+
     def open(self, path: Path, marks: "Marks" = "auto") -> None:
         """Open any file. If that fails, the window keeps what it had."""
 
-        def read() -> "Opened":
-            from ovule.core.files.opening import open_file
+        def read() -> "Contents":
+            from ovule.app.window.routing import read_any
 
-            return open_file(path, marks)
+            return read_any(path, marks)
 
         self._opener.replace(read, partial(self.show_opened, path))
 
-    def show_opened(self, path: Path, opened: "Opened") -> None:
-        def show() -> None:
-            self.banner.dismiss()
+    def show_opened(self, path: Path, contents: "Contents") -> None:
+        from ovule.core.files.opening import Opened
+
+        def show(opened: Opened) -> None:
             self.show_workspace(self.breed)
             self.breed.start(path.stem, opened.genome)
             self._announce(path, opened)
 
-        self._with("breed", show)
+        self.banner.dismiss()
+        if isinstance(contents, Opened):
+            self._with("breed", partial(show, contents))
+        else:
+            self._show_grow()
+            self._with("grow", lambda: self.grow.show_opened(contents))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -89,6 +109,8 @@ class Studio(Shell):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._opener.close()
+        if self.floating:
+            self.floating.close()
         super().closeEvent(event)
 
     def _with(self, panel: str, then: Callable[[], object]) -> None:
@@ -106,6 +128,15 @@ class Studio(Shell):
 
     def _show_breed(self) -> None:
         self._with("breed", lambda: self.show_workspace(self.breed))
+
+    def _show_grow(self) -> None:
+        def show() -> None:
+            if self.grow in self.workspaces:
+                self.show_workspace(self.grow)
+            elif self.floating:
+                self.floating.present()
+
+        self._with("grow", show)
 
     def _start_random(self) -> None:
         self._show_breed()

@@ -1,0 +1,149 @@
+"""The panel's views, arranged, and kept pointing at the same things."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QWidget
+
+from ovule.app.grow.answers import Surface, TruthTable
+from ovule.app.grow.charts import ErrorChart, SizeChart, SpeciesChart
+from ovule.app.grow.ink import counted
+from ovule.app.grow.portrait import Portrait
+from ovule.app.grow.stage import Stage
+from ovule.app.grow.timeline import Timeline
+from ovule.app.widgets.controls import Cell, column, label, panel, row
+from ovule.app.widgets.network import NetworkView
+from ovule.app.widgets.theme import COLOURS
+from ovule.core.genome.model import Gene
+from ovule.core.substrate import Individual, Report
+
+_GUIDE = (
+    "Each square is a neuron, showing how it responds across this same plane. "
+    "Point at a neuron, a link or a CPPN node for more."
+)
+_MOST_ROWS_BESIDE_GUIDE = 8
+
+
+class Board(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.portrait: Portrait | None = None
+        self.stage, self.network, self.timeline = Stage(), NetworkView(), Timeline()
+        self.surface, self.table = Surface(), TruthTable()
+        self.charts = self.errors, self.sizes, self.species = (
+            ErrorChart(),
+            SizeChart(),
+            SpeciesChart(),
+        )
+        self.headline, self.summary = label(role="heading"), label(role="hint")
+        self._guide = label(_GUIDE, "hint", wrap=True)
+        self._verdict = label(role="hint")
+        self._growth: dict[int, str] = {}
+        self._size = (0, 0, 0)
+        self._colours: dict[str, int] = {}
+        self.network.setAccessibleName("CPPN")
+        self.stage.pointed.connect(self.network.light)
+        self.network.pointed.connect(self._light_mappings)
+
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        caption = row(self.headline, self.summary)
+        caption.setStretch(1, 1)
+        split = QSplitter(childrenCollapsible=False, handleWidth=8)
+        split.setStyleSheet("QSplitter::handle { background: transparent; }")
+        split.addWidget(_card(caption, self.stage))
+        cppn = row(label("CPPN", "heading"), label("paints every weight", "hint"), None)
+        split.addWidget(_card(cppn, self.network))
+        split.setSizes([6400, 3700])
+        ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
+        ancestry.setContentsMargins(10, 4, 6, 2)
+        charts = row(*(panel("card", row(chart)) for chart in self.charts), spacing=8)
+        left = column(split, panel("card", ancestry), charts, spacing=8)
+        left.setStretch(0, 5)
+        left.setStretch(2, 1)
+        answers = _card(
+            row(label("Answers", "heading"), None, self._verdict),
+            self.surface,
+            self.table,
+            self._guide,
+        )
+        answers.setFixedWidth(232)
+        self.setLayout(row(left, answers, margin=8, spacing=8))
+
+    def show_portrait(self, portrait: Portrait, animate: bool) -> None:
+        before, self.portrait = self.portrait, portrait
+        individual, scene = portrait.individual, portrait.scene
+        known = {*before.scene.sheets, *before.scene.wirings} if before else portrait.births.keys()
+        new = portrait.births.keys() - known | {growth.added for growth in individual.growth}
+        tags = {key: name for key, name in reversed(portrait.births.items()) if key in new}
+        self.stage.show_scene(scene, tags, animate)
+        self.network.set_genome(individual.genome, portrait.titles)
+        self.network.set_pictures(portrait.patterns)
+        self.network.mark(tags.keys() & scene.wirings.keys())
+        self.surface.show_portrait(portrait)
+        self.table.show_portrait(portrait)
+        layers, sheets = len(individual.layout), sum(individual.layout)
+        hidden = f"{counted(sheets, 'sheet')} in {counted(layers, 'hidden layer')}"
+        links = counted(sum(wiring.links for wiring in scene.wirings.values()), "link")
+        self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
+        self._guide.setVisible(len(portrait.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
+        self._verdict.setText(f"error {portrait.sse:.3g}")
+
+    def picture(self) -> QImage:
+        """The views as they stand, at twice their size."""
+        image = QImage(self.size() * 2, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(2)
+        image.fill(COLOURS.ground)
+        self.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        return image
+
+    def clear_charts(self, goal: float) -> None:
+        self._growth, self._size, self._colours = {}, (0, 0, 0), {}
+        self.errors.goal = goal
+        for chart in self.charts:
+            chart.values.clear()
+
+    def chart(self, reports: list[Report]) -> None:
+        """Add generations to the charts, marking each whose champion outgrew the last."""
+        for report in reports:
+            champion = report.champion
+            mappings, sheets = len(champion.mappings), sum(champion.layout)
+            self.errors.values.append(report.sse)
+            self.sizes.values.append((sheets, mappings, len(champion.genome.links)))
+            for name, _ in report.species:
+                self._colours.setdefault(name, len(self._colours))
+            self.species.values.append(
+                {self._colours[name]: members for name, members in report.species}
+            )
+            size = len(champion.layout), sheets, mappings
+            grew = zip(("depth", "breadth", "mapping"), size, self._size, strict=True)
+            kinds = [kind for kind, now, before in grew if now > before]
+            if kinds and report.generation > 1:
+                self._growth[report.generation] = kinds[0]
+            self._size = size
+
+    def mark_charts(self, generation: int) -> None:
+        for chart in self.charts:
+            chart.mark(self._growth, generation)
+
+    @property
+    def ancestor(self) -> Individual | None:
+        """Whoever the timeline rests on."""
+        return self.timeline.lineage[self.timeline.value()] if self.timeline.lineage else None
+
+    def _light_mappings(self, gene: Gene | None) -> None:
+        """Light whatever the gene helps to paint."""
+        nodes: list[str] = []
+        if gene and self.portrait:
+            genome = self.portrait.individual.genome
+            reached = [gene if isinstance(gene, str) else gene[1]]
+            for node in reached:
+                onward = (it.target for it in genome.links if it.enabled and it.source == node)
+                reached += [target for target in onward if target not in reached]
+            nodes = [node for node in reached if node in genome.outputs]
+        self.stage.light(nodes)
+
+
+def _card(caption: Cell, *views: QWidget) -> QFrame:
+    layout = column(caption, *views, margin=10)
+    layout.setStretch((len(views) + 1) // 2, 1)  # The middle view takes the spare room.
+    return panel("card", layout)

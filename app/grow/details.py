@@ -1,0 +1,104 @@
+"""The card that gives the numbers behind a neuron or a mapping."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QImage
+
+from ovule.app.grow.drawing import response_of
+from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, heat_image, sign_colour, signed
+from ovule.app.grow.scene import Neuron, Scene
+from ovule.app.widgets.theme import COLOURS
+
+_ROW, _ROWS, _COLUMN, _PICTURE, _MARGIN = 16, 9, 128, 128, 10
+_MOST_LISTED = 2 * _ROWS
+_FIELD = 56
+_MOST_FIELDS = 6
+
+
+class Details(NamedTuple):
+    title: str
+    picture: QImage
+    numbers: list[tuple[str, float]]
+    note: str
+    fields: list[tuple[str, QImage]]
+    """Incoming weights too many to list, laid out like the sheets they come from."""
+
+    @property
+    def text(self) -> str:
+        listed = (f"{name} {signed(value)}" for name, value in self.numbers)
+        return ", ".join([self.title, *listed, self.note])
+
+    @property
+    def size(self) -> QSizeF:
+        columns = max(1, -(-len(self.numbers) // _ROWS))
+        width = max(_PICTURE + columns * _COLUMN, len(self.fields) * (_FIELD + 6) - 6)
+        height = _ROWS * _ROW + 42 + (_FIELD + 22 if self.fields else 0)
+        return QSizeF(width + 2 * _MARGIN, height + 2 * _MARGIN)
+
+
+def neuron_details(scene: Scene, neuron: Neuron, pinned: Neuron | None) -> Details:
+    """With another neuron pinned, only the weights between the two are listed."""
+    sheet = scene.sheets[neuron.sheet]
+    incoming = [wiring for wiring in scene.wirings.values() if wiring.target == neuron.sheet]
+    numbers = [("bias", float(sheet.biases[neuron.number]))] if sheet.place[0] else []
+    note, fields = sheet.note, []
+    if pinned and pinned != neuron:
+        other = scene.sheets[pinned.sheet].neuron_name(pinned.number)
+        for wiring in scene.wirings.values():
+            for word, start, end in (("from", pinned, neuron), ("to", neuron, pinned)):
+                if (wiring.source, wiring.target) == (start.sheet, end.sheet):
+                    weight = float(wiring.weights[end.number, start.number])
+                    numbers.append((f"{word} {other}", weight))
+        note = f"{other} is pinned; click to let go"
+    elif sum(wiring.weights.shape[1] for wiring in incoming) < _MOST_LISTED:
+        for wiring in incoming:
+            source, delay = scene.sheets[wiring.source], " ↺" * (wiring.kind == "recurrent")
+            weights = enumerate(wiring.weights[neuron.number].tolist())
+            numbers += [(f"from {source.neuron_name(i)}{delay}", weight) for i, weight in weights]
+    else:
+        for wiring in incoming[:_MOST_FIELDS]:
+            source = scene.sheets[wiring.source]
+            field = wiring.weights[neuron.number].reshape(source.shape).T
+            fields.append((f"from {source.name}", heat_image(field, wiring.strongest)))
+        note = "Click, then point at another for their weight"
+    title = sheet.neuron_name(neuron.number)
+    return Details(title, response_of(sheet, neuron.number), numbers, note, fields)
+
+
+def mapping_details(scene: Scene, node: str) -> Details:
+    wiring = scene.wirings[node]
+    weights = wiring.weights
+    source, target = scene.sheets[wiring.source], scene.sheets[wiring.target]
+    if weights.size <= _MOST_LISTED:
+        numbers = [
+            (f"{source.neuron_name(i)} → {target.neuron_name(j)}", weight)
+            for j, row in enumerate(weights.tolist())
+            for i, weight in enumerate(row)
+        ]
+    else:
+        numbers = [("highest", float(weights.max())), ("lowest", float(weights.min()))]
+    note = f"{counted(wiring.links, 'link')} of {weights.size:,}; a column for each source"
+    return Details(f"{scene.title(node)}, {wiring.kind}", wiring.heat, numbers, note, [])
+
+
+def draw_details(pen: Pen, details: Details, card: QRectF) -> None:
+    pen.box(card, COLOURS.raised, COLOURS.faint)
+    inner = card.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+    left, top = inner.left(), inner.top() + 24
+    pen.picture(QRectF(left, top + 2, _PICTURE, _PICTURE), details.picture)
+    for index, (name, value) in enumerate(details.numbers):
+        column, row = divmod(index, _ROWS)
+        line = QRectF(left + _PICTURE + column * _COLUMN + 8, top + row * _ROW, _COLUMN - 8, _ROW)
+        pen.write(line.adjusted(0, 0, -36, 0), name, at=LEFT)
+        pen.write(line, signed(value), sign_colour(value) if value else COLOURS.muted, RIGHT)
+    for index, (name, image) in enumerate(details.fields):
+        box = QRectF(left + index * (_FIELD + 6), top + _ROWS * _ROW, _FIELD, _FIELD)
+        pen.picture(box, image)
+        pen.write(QRectF(box.left() - 3, box.bottom() + 2, _FIELD + 6, _ROW), name)
+    pen.write(QRectF(left, inner.bottom() - _ROW, inner.width(), _ROW), details.note, at=LEFT)
+    font = pen.font()
+    font.setBold(True)
+    font.setPixelSize(13)
+    pen.setFont(font)
+    pen.write(QRectF(left, inner.top(), inner.width(), 18), details.title, COLOURS.text, LEFT)

@@ -1,0 +1,114 @@
+"""Painting a laid-out substrate."""
+
+from collections.abc import Collection, Iterable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
+
+from ovule.app.grow.ink import LEFT, Pen, heat_image, sign_colour
+from ovule.app.grow.layout import Layout
+from ovule.app.grow.scene import Neuron, Sheet
+from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core.substrate.individual import Kind
+
+_DASHES: dict[Kind, tuple[float, ...]] = {"forward": (), "bypass": (9, 5), "recurrent": (2.5, 3)}
+
+
+def stroke(pen: Pen, path: QPainterPath, colour: QColor, width: float, kind: Kind) -> None:
+    line = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
+    if _DASHES[kind]:
+        line.setDashPattern([length / width for length in _DASHES[kind]])
+    pen.strokePath(path, line)
+
+
+def draw_link(pen: Pen, path: QPainterPath, weight: float, strongest: float, kind: Kind) -> None:
+    if weight:
+        strength = (abs(weight) / strongest) ** 0.7
+        colour = faded(sign_colour(weight), 0.35 + 0.6 * strength)
+        stroke(pen, path, colour, 0.8 + 2.8 * strength, kind)
+
+
+def draw_mappings(pen: Pen, layout: Layout, nodes: Collection[str], is_lit: bool = False) -> None:
+    wirings, strongest = layout.scene.wirings, layout.scene.strongest
+    for node in nodes:
+        wiring = wirings[node]
+        for path, weight in layout.paths[node]:
+            if layout.is_dense:
+                is_bold = is_lit or wiring.kind != "forward" or len(wirings) < 24
+                colour = COLOURS.text if is_lit else COLOURS.muted if is_bold else COLOURS.faint
+                stroke(pen, path, colour, 1.6 if is_lit else 1, wiring.kind)
+            elif wiring.links:
+                draw_link(pen, path, weight, strongest, wiring.kind)
+            else:
+                # A mapping whose weights are all below the cut still exists, and may yet wake.
+                stroke(pen, path, COLOURS.faint if is_lit else COLOURS.line, 1, wiring.kind)
+    for node in nodes if layout.is_dense else ():
+        pen.picture(layout.heat_maps[node], wirings[node].heat)
+
+
+def response_of(sheet: Sheet, number: int) -> QImage:
+    across, down = sheet.shape
+    side = sheet.responses.width() // across
+    x, y = divmod(number, down)
+    return sheet.responses.copy(x * side, y * side, side, side)
+
+
+def draw_sheets(pen: Pen, layout: Layout, keys: Iterable[str]) -> None:
+    for key in keys:
+        sheet, box = layout.scene.sheets[key], layout.boxes[key]
+        if not layout.is_spaced(key):
+            pen.picture(box, sheet.responses)
+            pen.box(box, None, COLOURS.muted, 1.5)
+            continue
+        if sheet.size > 1:
+            pen.box(box, faded(COLOURS.hover, 0.55), COLOURS.line)
+        for number in range(sheet.size):
+            pen.neuron(layout.neuron_box(Neuron(key, number)), response_of(sheet, number))
+
+
+def draw_names(pen: Pen, layout: Layout) -> None:
+    last = layout.scene.depth - 1
+    for key, sheet in layout.scene.sheets.items():
+        box, (layer, position) = layout.boxes[key], sheet.place
+        if position == 0:
+            heading = sheet.name if layer in (0, last) else f"Layer {layer}"
+            top = layout.area.top() - 34
+            pen.write(QRectF(box.center().x() - 40, top, 80, 16), heading, COLOURS.text)
+        if 0 < layer < last:
+            pen.write(QRectF(box.center().x() - 30, box.top() - 15, 60, 14), sheet.name)
+        for number, name in enumerate(sheet.labels if layout.is_spaced(key) else ()):
+            cell = layout.neuron_box(Neuron(key, number))
+            left = box.left() - 46 if layer == 0 else box.right() + 2
+            pen.write(QRectF(left, cell.top(), 44, cell.height()), name, COLOURS.text)
+
+
+def draw_legend(pen: Pen, strip: QRectF, has_heat_maps: bool) -> None:
+    keys: list[tuple[str, QColor, Kind]] = [
+        ("positive", COLOURS.positive, "forward"),
+        ("negative", COLOURS.negative, "forward"),
+        ("bypass", COLOURS.muted, "bypass"),
+        ("recurrent", COLOURS.muted, "recurrent"),
+    ]
+    left, middle = strip.left(), strip.center().y()
+    for text, colour, kind in keys:
+        sample = QPainterPath(QPointF(left, middle))
+        sample.lineTo(left + 23, middle)
+        stroke(pen, sample, colour, 2.5, kind)
+        pen.write(QRectF(left + 28, strip.top(), 70, strip.height()), text, at=LEFT)
+        left += 42 + pen.fontMetrics().horizontalAdvance(text)
+    if has_heat_maps:
+        pen.picture(QRectF(left, middle - 6, 12, 12), heat_image([[1, -0.3], [-1, 0.5]]))
+        pen.write(
+            QRectF(left + 18, strip.top(), 140, strip.height()), "a mapping's weights", at=LEFT
+        )
+
+
+def draw_tag(pen: Pen, text: str, centre: QPointF, bounds: QRectF) -> None:
+    """A pill that names something new."""
+    width = pen.fontMetrics().horizontalAdvance(text) + 18
+    left = max(bounds.left(), min(centre.x() - width / 2, bounds.right() - width))
+    pill = QRectF(left, min(centre.y() - 9, bounds.bottom() - 18), width, 18)
+    pen.setPen(Qt.PenStyle.NoPen)
+    pen.setBrush(COLOURS.text)
+    pen.drawRoundedRect(pill, 9, 9)
+    pen.write(pill, text, COLOURS.panel)

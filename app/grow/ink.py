@@ -1,0 +1,102 @@
+"""Signed numbers as colours, and the few strokes that every view in the panel shares."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QWidget
+
+from ovule.app.widgets.images import to_image
+from ovule.app.widgets.theme import COLOURS
+
+Align = Qt.AlignmentFlag
+LEFT = Align.AlignLeft | Align.AlignVCenter
+RIGHT = Align.AlignRight | Align.AlignVCenter
+
+_MARKS = {
+    "depth": ((0, -1.4), (1.3, 1), (-1.3, 1)),
+    "breadth": ((-1, -1), (1, -1), (1, 1), (-1, 1)),
+    "mapping": ((0, -1.4), (1.2, 0), (0, 1.4), (-1.2, 0)),
+}
+
+
+def sign_colour(value: float) -> QColor:
+    return COLOURS.positive if value >= 0 else COLOURS.negative
+
+
+def heat_image(values: ArrayLike, full: float = 1.0) -> QImage:
+    """A 2-D array as a picture: bare at zero, and a sign's whole colour at ±`full`."""
+    stops = np.array([c.getRgb() for c in (COLOURS.negative, COLOURS.raised, COLOURS.positive)])
+    ramp = np.stack([np.interp(range(255), (0, 127, 254), stops[:, c]) for c in range(3)], axis=1)
+    steps = np.clip(np.asarray(values) / (full or 1), -1, 1) * 127 + 127.5
+    return to_image(ramp.astype(np.uint8).take(steps.astype(np.intp), axis=0))
+
+
+def signed(value: float) -> str:
+    return f"{value:+.2f}".replace("-", "−") if value else "0"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Pen(QPainter):
+    """An antialiased painter with the panel's small type."""
+
+    def __init__(self, target: QWidget | QImage, owner: QWidget | None = None) -> None:
+        super().__init__(target)
+        self.setRenderHints(self.RenderHint.Antialiasing | self.RenderHint.SmoothPixmapTransform)
+        font = owner.font() if owner else self.font()
+        font.setPixelSize(11)
+        self.setFont(font)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def write(
+        self, box: QRectF, text: str, colour: QColor = COLOURS.muted, at: Align = Align.AlignCenter
+    ) -> None:
+        self.setPen(colour)
+        fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        self.drawText(box, at | Qt.TextFlag.TextSingleLine, fitted)
+
+    def box(
+        self, box: QRectF, fill: QColor | None, edge: QColor | None = None, width: float = 1.0
+    ) -> None:
+        self.setPen(QPen(edge, width) if edge else Qt.PenStyle.NoPen)
+        self.setBrush(fill or Qt.BrushStyle.NoBrush)
+        radius = min(5, box.width() / 8, box.height() / 8)
+        self.drawRoundedRect(box, radius, radius)
+
+    def dot(self, centre: QPointF, radius: float, fill: QColor, edge: QColor) -> None:
+        self.setPen(QPen(edge, 1.5))
+        self.setBrush(fill)
+        self.drawEllipse(centre, radius, radius)
+
+    def picture(self, box: QRectF, image: QImage) -> None:
+        """A picture of only a few numbers keeps them as sharp squares."""
+        is_smooth = min(image.width(), image.height()) >= box.width() / 2
+        self.setRenderHint(self.RenderHint.SmoothPixmapTransform, is_smooth)
+        self.drawImage(box, image)
+        self.setPen(QPen(COLOURS.line, 1))
+        self.setBrush(Qt.BrushStyle.NoBrush)
+        self.drawRect(box)
+
+    def neuron(self, box: QRectF, image: QImage) -> None:
+        """Rounded and outlined, so that it is never taken for a heat map."""
+        brush = QBrush(image)
+        scale = box.width() / image.width()
+        brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
+        self.setRenderHint(self.RenderHint.SmoothPixmapTransform)
+        self.setBrush(brush)
+        self.setPen(QPen(COLOURS.muted, 1.5))
+        self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
+
+
+def growth_mark(pen: Pen, centre: QPointF, kind: str, radius: float) -> None:
+    """A triangle for a layer, a square for a sheet and a diamond for a mapping."""
+    pen.setPen(QPen(COLOURS.panel, 1))
+    pen.setBrush(COLOURS.text)
+    pen.drawPolygon(QPolygonF([centre + QPointF(*corner) * radius for corner in _MARKS[kind]]))

@@ -1,0 +1,190 @@
+"""Where sheets, neurons, links and heat maps go."""
+
+from collections import defaultdict
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from ovule.app.grow.scene import Neuron, Scene
+
+Boxes = dict[str, QRectF]
+
+_LARGEST_CELL = 74
+_LARGEST_SHEET = 176
+_LARGEST_HEAT_MAP = 64
+_SMALLEST_SPACED_CELL = 14
+_LANES = 14
+
+
+def sheet_boxes(scene: Scene, area: QRectF) -> Boxes:
+    """Layers stand in columns from left to right, with their sheets stacked."""
+    kinds = {wiring.kind for wiring in scene.wirings.values()}
+    area = area.adjusted(0, 22 * ("bypass" in kinds), 0, -16 * ("recurrent" in kinds))
+    layers = defaultdict(list)
+    for key, sheet in sorted(scene.sheets.items(), key=lambda item: item[1].place):
+        layers[sheet.place[0]].append(key)
+    last = scene.depth - 1
+    pitch = area.width() / (last + 0.5)
+    tallest = max(map(len, layers.values()))
+    gap = min(24.0, area.height() / (4 * tallest))
+    hidden_room = (area.height() - gap * (tallest - 1)) / tallest
+    boxes: Boxes = {}
+    for layer, keys in layers.items():
+        across, down = scene.sheets[keys[0]].shape
+        room = hidden_room if 0 < layer < last else area.height()
+        widest = min(pitch * 0.55, _LARGEST_SHEET)
+        cell = min(_LARGEST_CELL, widest / across, room / down)
+        width, height = cell * across, cell * down
+        step = height + min(2 * gap, (area.height() - height * len(keys)) / max(1, len(keys) - 1))
+        left = area.left() + (area.width() - width) * layer / last
+        top = area.center().y() - (step * (len(keys) - 1) + height) / 2
+        boxes |= {key: QRectF(left, top + step * i, width, height) for i, key in enumerate(keys)}
+    return boxes
+
+
+def between(start: QRectF, end: QRectF, share: float) -> QRectF:
+    corner = QLineF(start.topLeft(), end.topLeft()).pointAt(share)
+    return QRectF(corner, QLineF(start.bottomRight(), end.bottomRight()).pointAt(share))
+
+
+class Layout:
+    """A scene's geometry at one instant."""
+
+    def __init__(self, scene: Scene, boxes: Boxes, area: QRectF) -> None:
+        self.scene, self.boxes, self.area = scene, boxes, area
+        self.is_dense = scene.is_dense
+        widest = max(box.width() for box in boxes.values())
+        self._gap = (area.width() - widest) / (scene.depth - 1) - widest
+        self._lane = self._lanes()
+        self.heat_maps = self._heat_maps() if self.is_dense else {}
+        self.paths = {node: self._paths(node) for node in scene.wirings}
+        """Each mapping's curves with their weights: one a link, or one in all for a heat map."""
+
+    def is_spaced(self, sheet: str) -> bool:
+        """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""
+        shown = self.scene.sheets[sheet]
+        cell = self.boxes[sheet].width() / shown.shape[0]
+        return cell >= _SMALLEST_SPACED_CELL and shown.size <= 36
+
+    def neuron_box(self, neuron: Neuron) -> QRectF:
+        box, (across, down) = self.boxes[neuron.sheet], self.scene.sheets[neuron.sheet].shape
+        cell = box.width() / across
+        x, y = divmod(neuron.number, down)
+        inset = cell * 0.11 if self.is_spaced(neuron.sheet) else 0
+        whole = QRectF(box.left() + x * cell, box.top() + y * cell, cell, cell)
+        return whole.adjusted(inset, inset, -inset, -inset)
+
+    def link_path(self, node: str, source: int, target: int) -> QPainterPath:
+        wiring = self.scene.wirings[node]
+        start, end = Neuron(wiring.source, source), Neuron(wiring.target, target)
+        # Links that share a lane run side by side.
+        count = wiring.weights.size
+        spread = (source * len(wiring.weights) + target - (count - 1) / 2) * min(4, 10 / count)
+        return self._curve(node, self.neuron_box(start), self.neuron_box(end), spread)
+
+    def thing_at(self, point: QPointF) -> Neuron | str | None:
+        """The neuron under a point, or else the node of the mapping there."""
+        for key, box in self.boxes.items():
+            if box.contains(point) and not box.isEmpty():
+                across, down = self.scene.sheets[key].shape
+                inside = (point - box.topLeft()) * (across / box.width())
+                x, y = min(int(inside.x()), across - 1), min(int(inside.y()), down - 1)
+                return Neuron(key, x * down + y)
+        for node, box in self.heat_maps.items():
+            if box.contains(point):
+                return node
+        near = QRectF(point.x() - 4, point.y() - 4, 8, 8)
+        for node, paths in self.paths.items():
+            for path, _ in paths:
+                if path.controlPointRect().adjusted(-4, -4, 4, 4).contains(point):
+                    # Walked there and back, a curve encloses nothing, so only its line is hit.
+                    line = QPainterPath(path)
+                    line.connectPath(path.toReversed())
+                    if line.intersects(near):
+                        return node
+        return None
+
+    def neighbour(self, start: Neuron | str | None, right: int, down: int) -> Neuron:
+        """Where an arrow key leads: within the sheet if it can, else to the nearest that way."""
+        sheets = self.scene.sheets
+        if not isinstance(start, Neuron):
+            return Neuron(min(sheets, key=lambda key: sheets[key].place), 0)
+        columns, rows = sheets[start.sheet].shape
+        x, y = divmod(start.number, rows)
+        if 0 <= x + right < columns and 0 <= y + down < rows:
+            return Neuron(start.sheet, (x + right) * rows + y + down)
+        layer, position = sheets[start.sheet].place
+        ahead = [
+            key
+            for key, sheet in sheets.items()
+            if sheet.place[0] == layer + right and (right or sheet.place[1] == position + down)
+        ]
+        here = self.neuron_box(start).center()
+        return min(
+            (Neuron(key, number) for key in ahead for number in range(sheets[key].size)),
+            key=lambda neuron: QLineF(here, self.neuron_box(neuron).center()).length(),
+            default=start,
+        )
+
+    def _heat_maps(self) -> Boxes:
+        """Each mapping's heat map stands before the sheet that it feeds."""
+        scene, maps = self.scene, {}
+        incoming = defaultdict(list)
+        for node, wiring in scene.wirings.items():
+            incoming[wiring.target].append(node)
+        for target, nodes in incoming.items():
+            box = self.boxes[target]
+            nodes.sort(key=lambda node: self.boxes[scene.wirings[node].source].center().y())
+            step = min(_LARGEST_HEAT_MAP, self._gap * 0.42, (box.height() + 18) / len(nodes))
+            top = box.center().y() - step * len(nodes) / 2
+            for index, node in enumerate(nodes):
+                slot = QRectF(box.left() - step * 1.1 - 4, top + index * step, step, step)
+                maps[node] = slot.adjusted(1.5, 1.5, -1.5, -1.5)
+        return maps
+
+    def _paths(self, node: str) -> list[tuple[QPainterPath, float]]:
+        wiring = self.scene.wirings[node]
+        if self.is_dense:
+            return [(self._curve(node, self.boxes[wiring.source], self.heat_maps[node]), 0)]
+        return [
+            (self.link_path(node, i, j), w)
+            for j, weights in enumerate(wiring.weights.tolist())
+            for i, w in enumerate(weights)
+        ]
+
+    def _lanes(self) -> dict[str, float]:
+        """The height at which each bypass clears the layers above, or a recurrent one below."""
+        sheets, lanes = self.scene.sheets, {}
+        for kind in ("bypass", "recurrent"):
+            nodes = [node for node, wiring in self.scene.wirings.items() if wiring.kind == kind]
+            for index, node in enumerate(nodes):
+                low, high = sorted(sheets[end].place[0] for end in self.scene.wirings[node][:2])
+                passed = range(low + 1, high) if kind == "bypass" else range(low, high + 1)
+                boxes = [box for key, box in self.boxes.items() if sheets[key].place[0] in passed]
+                shift = index * min(8, _LANES / len(nodes))
+                if kind == "bypass":
+                    top = min((box.top() for box in boxes), default=self.area.center().y())
+                    lanes[node] = top - 22 - shift
+                else:
+                    lanes[node] = max(box.bottom() for box in boxes) + 12 + shift
+        return lanes
+
+    def _curve(self, node: str, source: QRectF, target: QRectF, spread: float = 0) -> QPainterPath:
+        """Forward links flow straight on; the others go round by their mapping's lane."""
+        x0, y0, x1, y1 = source.right(), source.center().y(), target.left(), target.center().y()
+        path, kind = QPainterPath(QPointF(x0, y0)), self.scene.wirings[node].kind
+        if kind == "forward":
+            path.cubicTo((x0 + x1) / 2, y0, (x0 + x1) / 2, y1, x1, y1)
+            return path
+        lane = self._lane[node] + spread
+        if kind == "bypass":
+            bend = min(self._gap, (x1 - x0) / 2) / 2
+            path.cubicTo(x0 + bend, y0, x0 + bend * 0.6, lane, x0 + 2 * bend, lane)
+            path.lineTo(x1 - 2 * bend, lane)
+            path.cubicTo(x1 - bend * 0.6, lane, x1 - bend, y1, x1, y1)
+        else:
+            bend = min(self._gap * 0.6, 44) + spread
+            path.cubicTo(x0 + bend, y0, x0 + bend, lane, x0, lane)
+            path.lineTo(x1, lane)
+            path.cubicTo(x1 - bend, lane, x1 - bend, y1, x1, y1)
+        return path

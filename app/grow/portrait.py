@@ -1,0 +1,129 @@
+"""Everything that the panel shows of one individual. This is slow: call it from a worker."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from ovule.app.grow.ink import heat_image
+from ovule.app.grow.scene import Scene, Sheet, Wiring
+from ovule.core.rendering import evaluate, prepare
+from ovule.core.substrate import INPUT, OUTPUT, Individual, Substrate, Task, activity, decode
+from ovule.core.substrate.decoding import Numbers, squared_error
+
+MARGIN = 0.18
+"""How far past 0 and 1 the response pictures reach."""
+_FINEST, _COARSEST = 160, 8
+_MOST_PRODUCTS, _MOST_VALUES = 3e8, 4e5
+_PATTERN_SIDE = 40
+
+
+class Portrait(NamedTuple):
+    individual: Individual
+    task: Task
+    scene: Scene
+    outputs: list[float]
+    sse: float
+    titles: dict[str, str]
+    patterns: dict[str, QImage]
+    births: dict[str, str]
+    """What to call each sheet and mapping that a growth mutation added."""
+
+
+def portray(individual: Individual, task: Task) -> Portrait:
+    substrate = decode(individual)
+    scene = Scene(_sheets(substrate, task), _wirings(substrate))
+    outputs = activity(substrate, task.rows)[OUTPUT][0]
+    titles = {node: scene.title(node) for node in scene.wirings}
+    titles |= {it.bias_node: f"{it.name} bias" for it in scene.sheets.values() if it.bias_node}
+    births = {}
+    for ancestor in individual.lineage():
+        for growth in ancestor.growth:
+            if wiring := scene.wirings.get(growth.added):
+                births[growth.added] = f"New {wiring.kind} mapping"
+            else:
+                births[growth.added] = "New layer" if growth.kind == "depth" else "New sheet"
+    sse = squared_error(outputs, np.array(task.targets))
+    patterns = _patterns(individual)
+    return Portrait(individual, task, scene, outputs.tolist(), sse, titles, patterns, births)
+
+
+def panes(task: Task) -> tuple[int, int]:
+    """How many planes a response picture has, across and down."""
+    return 1 + (len(task.columns) > 2), 1 + (len(task.columns) > 3)
+
+
+def _probes(task: Task, side: int) -> Numbers:
+    """A row of inputs for each pixel.
+
+    The first input runs rightwards and the second upwards. The third and fourth, at 0 and 1, pick
+    a pane in the same directions, and any others stay at 0.
+    """
+    across, down = panes(task)
+    xs, ys = (np.linspace(-MARGIN, 1 + MARGIN, side // count) for count in (across, down))
+    fourth, second, third, first = np.meshgrid(
+        np.arange(down)[::-1], ys[::-1], np.arange(across), xs, indexing="ij"
+    )
+    rows = np.zeros((side * side, len(task.columns)))
+    rows[:, :4] = np.reshape([first, second, third, fourth], (4, -1)).T[:, : len(task.columns)]
+    return rows
+
+
+def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
+    weights = sum(matrix.size for matrix in substrate.weights.values()) * task.steps
+    neurons = sum(sheet.size for sheet in substrate.sheets)
+    affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
+    side = max(_COARSEST, min(_FINEST, int(affordable) // 2 * 2))
+    responses, biases, sheets = activity(substrate, _probes(task, side)), substrate.biases, {}
+    for layer in substrate.layers:
+        for position, sheet in enumerate(layer):
+            values, (across, down) = responses[sheet.id], sheet.shape
+            labels: tuple[str, ...] = ()
+            if sheet.id == INPUT:
+                name, note = "In", "An input of 0 enters as −1, and 1 as +1"
+                labels = task.columns if task.steps == 1 else ()
+            elif sheet.id == OUTPUT:
+                name, note, labels = "Out", "A steep sigmoid of its sum", (task.target_name,)
+                values = 2 * values - 1
+            else:
+                name = f"{sheet.layer}{chr(ord('a') + position)}"
+                note = f"Passes its sum on, times {sheet.leak:.2f} if negative"
+                # Each neuron at its own scale, since a faint one may have loud links.
+                values = values / np.maximum(np.abs(values).max(axis=1, keepdims=True), 0.05)
+                values = np.tanh(2 * values)
+            mosaic = values.reshape(across, down, side, side).transpose(1, 2, 0, 3)
+            sheets[sheet.id] = Sheet(
+                name,
+                (sheet.layer, position),
+                sheet.shape,
+                heat_image(mosaic.reshape(down * side, across * side)),
+                biases.get(sheet.id, np.zeros(sheet.size)),
+                note,
+                labels,
+                sheet.bias,
+            )
+    return sheets
+
+
+def _wirings(substrate: Substrate) -> dict[str, Wiring]:
+    wirings, matrices = {}, substrate.weights
+    for mapping in substrate.mappings:
+        weights = matrices[mapping.node]
+        strongest = float(np.abs(weights).max())
+        heat, links = heat_image(weights, strongest), int(np.count_nonzero(weights))
+        ends = mapping.source, mapping.target
+        wirings[mapping.node] = Wiring(*ends, mapping.kind, weights, heat, strongest, links)
+    return wirings
+
+
+def _patterns(individual: Individual) -> dict[str, QImage]:
+    """Each CPPN node as the source crosses its sheet rightwards and the target downwards."""
+    genome = individual.genome
+    names = [*genome.inputs, *(node.id for node in genome.nodes)]
+    source, target = np.meshgrid(*[np.linspace(-1, 1, _PATTERN_SIDE, dtype=np.float32)] * 2)
+    has_x = individual.hidden_shape[0] > 1
+    points = np.array([source * has_x, source, target * has_x, target, np.ones_like(source)])
+    values = evaluate(prepare(genome, names), points.reshape(len(points), -1))
+    pictures = np.tanh(values).reshape(-1, _PATTERN_SIDE, _PATTERN_SIDE)
+    return dict(zip(names, map(heat_image, pictures), strict=True))

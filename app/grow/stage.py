@@ -1,0 +1,235 @@
+"""The substrate view: it animates growth, and answers the pointer and the arrow keys."""
+
+from itertools import islice
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ovule.app.grow import drawing
+from ovule.app.grow.details import Details, draw_details, mapping_details, neuron_details
+from ovule.app.grow.ink import Pen
+from ovule.app.grow.layout import Boxes, Layout, between, sheet_boxes
+from ovule.app.grow.scene import Neuron, Scene
+from ovule.app.widgets.theme import COLOURS, faded
+
+_GROWTH_MILLISECONDS = 550
+_MOST_TAGS = 3
+_MOST_LIT_LINKS = 120
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Stage(QWidget):
+    pointed = Signal(list)
+    """The CPPN's output nodes that paint whatever is pointed at."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Substrate")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(380, 220)
+        self.placed: Layout | None = None
+        self.details: Details | None = None
+        self.lit: list[str] = []
+        self.tags: dict[str, str] = {}
+        """What to call each new sheet or mapping."""
+        self._focus: Neuron | str | None = None
+        self._pinned: Neuron | None = None
+        self._origins: Boxes = {}
+        self._newcomers: set[str] = set()
+        self._backdrop: QImage | None = None
+        self._growth = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._growth.setDuration(_GROWTH_MILLISECONDS)
+        self._growth.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._growth.valueChanged.connect(self._advance)
+
+    def show_scene(self, scene: Scene, tags: dict[str, str], animate: bool) -> None:
+        before, self.tags = self.placed, tags
+        self._growth.stop()
+        self._origins, self._newcomers = {}, set()
+        if before and animate:
+            self._newcomers = scene.wirings.keys() - before.scene.wirings.keys()
+            self._origins = before.boxes
+        self._place(scene, 0.0)
+        if self._origins and (self._newcomers or self._origins != sheet_boxes(scene, self._area)):
+            self._growth.start()
+        if not self._exists(self._pinned):
+            self._pinned = None
+        self._point(self._focus if self._exists(self._focus) else None)
+
+    def light(self, nodes: list[str]) -> None:
+        """Bring forward the mappings and biases that these CPPN nodes paint."""
+        self.lit = nodes
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._growth.stop()
+        self._advance(1.0)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.placed and (thing := self.placed.thing_at(event.position())) != self._focus:
+            self._point(thing)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        self._pin()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.placed and key in _ARROWS:
+            self._point(self.placed.neighbour(self._focus, *_ARROWS[key]))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._pin()
+        elif key == Qt.Key.Key_Escape:
+            self._pinned = None
+            self._point(None)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (layout := self.placed):
+            return
+        with Pen(self) as pen:
+            # The painter's own ratio, which is higher than the screen's in a saved picture.
+            ratio = pen.deviceTransform().m11()
+            if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
+                self._backdrop = self._painted(layout, ratio)
+            is_picking = bool(self._focus or self.lit)
+            pen.setOpacity(0.3 if is_picking else 1)
+            pen.drawImage(0, 0, self._backdrop)
+            pen.setOpacity(1)
+            if is_picking:
+                self._draw_lit(pen, layout)
+            drawing.draw_names(pen, layout)
+            drawing.draw_legend(
+                pen, QRectF(4, self.height() - 18, self.width(), 16), layout.is_dense
+            )
+            for neuron in {self._focus, self._pinned}:
+                if isinstance(neuron, Neuron):
+                    pen.box(layout.neuron_box(neuron).adjusted(-2, -2, 2, 2), None, COLOURS.text, 2)
+            if self.details:
+                draw_details(pen, self.details, self._card(layout, self.details))
+            elif not is_picking:
+                self._draw_tags(pen, layout)
+
+    @property
+    def _area(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(46, 36, -46, -32)
+
+    @property
+    def _grown(self) -> float:
+        is_growing = self._growth.state() == QVariantAnimation.State.Running
+        return float(self._growth.currentValue()) if is_growing else 1.0
+
+    def _advance(self, share: float) -> None:
+        if self.placed:
+            self._place(self.placed.scene, share)
+
+    def _place(self, scene: Scene, share: float) -> None:
+        boxes = sheet_boxes(scene, self._area)
+        for key, box in boxes.items() if self._origins and share < 1 else ():
+            seed = QRectF(box.center(), box.center())
+            boxes[key] = between(self._origins.get(key, seed), box, max(share, 0.01))
+        self.placed, self._backdrop = Layout(scene, boxes, self._area), None
+        self.update()
+
+    def _exists(self, thing: Neuron | str | None) -> bool:
+        assert self.placed
+        sheets, wirings = self.placed.scene
+        if isinstance(thing, Neuron):
+            return thing.sheet in sheets and thing.number < sheets[thing.sheet].size
+        return thing in wirings
+
+    def _pin(self) -> None:
+        is_pinning = not self._pinned and isinstance(self._focus, Neuron)
+        self._pinned = self._focus if is_pinning and isinstance(self._focus, Neuron) else None
+        self._point(self._focus)
+
+    def _point(self, thing: Neuron | str | None) -> None:
+        was, self._focus, self.details, nodes = self._focus, thing, None, []
+        if self.placed and isinstance(thing, Neuron):
+            scene = self.placed.scene
+            self.details = neuron_details(scene, thing, self._pinned)
+            nodes = [node for node, wiring in scene.wirings.items() if wiring.target == thing.sheet]
+        elif self.placed and isinstance(thing, str):
+            self.details, nodes = mapping_details(self.placed.scene, thing), [thing]
+        self.setAccessibleDescription(self.details.text if self.details else "")
+        if thing or was:
+            self.pointed.emit(nodes)
+        self.update()
+
+    def _painted(self, layout: Layout, ratio: float) -> QImage:
+        """Everything that pointing does not change, kept so that pointing costs little."""
+        image = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(ratio)
+        image.fill(0)
+        with Pen(image, self) as pen:
+            old = [node for node in layout.paths if node not in self._newcomers]
+            drawing.draw_mappings(pen, layout, old)
+            pen.setOpacity(self._grown**2)
+            drawing.draw_mappings(pen, layout, sorted(self._newcomers))
+            pen.setOpacity(1)
+            for key in self.tags.keys() & layout.boxes.keys():
+                spread = 5 + 22 * (1 - self._grown)
+                halo = layout.boxes[key].adjusted(-spread, -spread, spread, spread)
+                pen.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
+            drawing.draw_sheets(pen, layout, layout.boxes)
+        return image
+
+    def _draw_lit(self, pen: Pen, layout: Layout) -> None:
+        scene, focus = layout.scene, self._focus
+        if isinstance(focus, Neuron):
+            nodes = [node for node, wiring in scene.wirings.items() if focus.sheet in wiring[:2]]
+            links = list(islice(scene.links_of(focus), _MOST_LIT_LINKS))
+            if len(links) == _MOST_LIT_LINKS:
+                drawing.draw_mappings(pen, layout, nodes, is_lit=True)
+            else:
+                for node, source, target in links:
+                    wiring, path = scene.wirings[node], layout.link_path(node, source, target)
+                    weight = float(wiring.weights[target, source])
+                    drawing.draw_link(pen, path, weight, scene.strongest, wiring.kind)
+            sheets = {focus.sheet}
+        else:
+            nodes = [focus] if focus else [node for node in self.lit if node in scene.wirings]
+            drawing.draw_mappings(pen, layout, nodes, is_lit=True)
+            sheets = {key for key, sheet in scene.sheets.items() if sheet.bias_node in self.lit}
+        sheets |= {key for node in nodes for key in scene.wirings[node][:2]}
+        drawing.draw_sheets(pen, layout, sheets)
+
+    def _draw_tags(self, pen: Pen, layout: Layout) -> None:
+        pen.setOpacity(self._grown)
+        for key, text in list(self.tags.items())[:_MOST_TAGS]:
+            if box := layout.boxes.get(key):
+                centre = QPointF(box.center().x(), box.top() - 9)
+                text = f"{text} {layout.scene.sheets[key].name}"
+            else:
+                centre = layout.paths[key][0][0].pointAtPercent(0.25)
+            drawing.draw_tag(pen, text, centre, QRectF(self.rect()).adjusted(0, 0, 0, -18))
+
+    def _card(self, layout: Layout, details: Details) -> QRectF:
+        """The corner that hides least of what is pointed at."""
+        focus, size = self._focus, details.size
+        if isinstance(focus, Neuron):
+            spots = [layout.neuron_box(focus).center()]
+        else:
+            spots = [layout.boxes[end].center() for end in layout.scene.wirings[str(focus)][:2]]
+        corners = [
+            QRectF(QPointF(max(left, 1), top), size)
+            for top in (self.height() - size.height() - 1, 1)
+            for left in (1, self.width() - size.width() - 1)
+        ]
+
+        def clearance(card: QRectF) -> float:
+            gaps = (spot - card.center() for spot in spots)
+            return min(max(abs(it.x()) / size.width(), abs(it.y()) / size.height()) for it in gaps)
+
+        return max(corners, key=clearance)

@@ -1,0 +1,114 @@
+"""The toolbar: run, step, speed, task and seed."""
+
+import secrets
+from functools import partial
+
+from PySide6.QtCore import QObject, QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from ovule.app.grow.runner import Recipe, Runner
+from ovule.app.widgets.controls import action, button, label, row, slider
+from ovule.app.widgets.theme import COLOURS, icon
+from ovule.core.substrate import TASKS
+
+_PACES = {"¼ a second": 4.0, "½ a second": 2.0, "1 a second": 1.0, "2 a second": 0.5}
+_PACES |= {"5 a second": 0.2, "10 a second": 0.1, "full speed": 0.0}
+_TITLES = {
+    "xor": "XOR",
+    "parity3": "3-bit parity",
+    "parity4": "4-bit parity",
+    "sequence": "XOR in sequence",
+}
+
+
+class Transport(QObject):
+    pace_chosen = Signal(float)
+    task_chosen = Signal(object)
+    seed_chosen = Signal(object)
+    table_wanted = Signal()
+
+    def __init__(self, bar: QWidget) -> None:
+        super().__init__(bar)
+        act = partial(action, self)
+        self.run = act("&Run", "Run or pause; so does Space", None, "Ctrl+Return", symbol="play")
+        self.step = act("&Step", "Evolve one generation", None, "Ctrl+Right", symbol="skip-next")
+        self.reset = act("Rese&t", "Go back to generation 1", None, "Ctrl+Left", symbol="restart")
+        self.shuffle = act("&New seed", "Pick a seed at random", self._shuffle, symbol="dice-3")
+        self.trials = act(
+            "&100 runs", "Run 100 seeds and compare with the paper", symbol="chart-histogram"
+        )
+        self.settings = act(
+            "S&ettings", "Sheet size and rates", None, "Ctrl+,", symbol="tune", checkable=True
+        )
+        self.speed = slider("Speed", "Generations a second", 0, len(_PACES) - 1, 2)
+        self.speed.setFixedWidth(90)
+        self.speed.setPageStep(1)
+        self._pace = label(list(_PACES)[self.speed.value()], "hint")
+        self.speed.valueChanged.connect(self._choose_pace)
+        self.tasks = QComboBox()
+        self.tasks.setAccessibleName("Task")
+        self.tasks.setToolTip("What the network must learn")
+        self.tasks.setFixedWidth(140)
+        self._tasks = list(TASKS.values())
+        self.tasks.addItems([*(_TITLES.get(name, name) for name in TASKS), "Your own table…"])
+        self.tasks.activated.connect(self._choose_task)
+        self._task_index = 0
+        self.seed = QLineEdit()
+        self.seed.setAccessibleName("Seed")
+        self.seed.setToolTip("The same seed replays the same run")
+        self.seed.setFixedWidth(56)
+        self.seed.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,18}"), self))
+        self.seed.editingFinished.connect(self._choose_seed)
+        self._seed = 0
+        self.run_button = button(self.run, role="primary")
+        self.run_button.setFixedWidth(122)
+        bar.setLayout(
+            row(
+                button(self.reset), self.run_button, button(self.step), self.speed, self._pace,
+                None, self.tasks, label("Seed", "hint"), self.seed, button(self.shuffle),
+                button(self.trials, text=True), button(self.settings),
+            )
+        )  # fmt: skip
+
+    @property
+    def pace(self) -> float:
+        """Seconds a generation."""
+        return list(_PACES.values())[self.speed.value()]
+
+    def show_recipe(self, recipe: Recipe) -> None:
+        if recipe.task not in self._tasks:
+            self.tasks.insertItem(len(self._tasks), recipe.task.name)
+            self._tasks.append(recipe.task)
+        self._task_index, self._seed = self._tasks.index(recipe.task), recipe.seed
+        self.tasks.setCurrentIndex(self._task_index)
+        self.seed.setText(str(recipe.seed))
+
+    def show_state(self, runner: Runner) -> None:
+        text, symbol = ("&Pause", "pause") if runner.is_running else ("&Run", "play")
+        text = "New &run" if runner.is_finished else text
+        self.step.setEnabled(not runner.is_finished)
+        if text != self.run.text():
+            self.run.setText(text)
+            self.run.setIcon(icon(symbol, COLOURS.on_accent))
+            self.run_button.setAccessibleName(self.run.iconText())
+
+    def _shuffle(self) -> None:
+        self.seed_chosen.emit(secrets.randbelow(100_000))
+
+    def _choose_pace(self, index: int) -> None:
+        self._pace.setText(list(_PACES)[index])
+        self.pace_chosen.emit(self.pace)
+
+    def _choose_task(self, index: int) -> None:
+        if index == len(self._tasks):
+            self.tasks.setCurrentIndex(self._task_index)
+            self.table_wanted.emit()
+        elif index != self._task_index:
+            self.task_chosen.emit(self._tasks[index])
+
+    def _choose_seed(self) -> None:
+        seed = int(self.seed.text() or self._seed)
+        self.seed.setText(str(seed))
+        if seed != self._seed:
+            self.seed_chosen.emit(seed)

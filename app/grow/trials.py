@@ -1,0 +1,156 @@
+"""A hundred runs of one recipe, as a histogram beside the paper's numbers."""
+
+import math
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QProgressBar,
+    QWidget,
+)
+
+from ovule.app.grow.ink import LEFT, RIGHT, Pen
+from ovule.app.grow.runner import Recipe
+from ovule.app.widgets.controls import column, label
+from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.worker import Worker
+from ovule.core.substrate import Figure, Study, paper_figures, study
+
+RUNS = 100
+_MOST_BARS = 50
+_MEASURES = {
+    "generations": "Generations",
+    "depth_mutations": "New layers",
+    "breadth_mutations": "New sheets",
+    "mapping_mutations": "New mappings",
+}
+
+
+class Histogram(QWidget):
+    """Generations to a solution, under a whisker for each mean and its standard deviation."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Generations to a solution")
+        self.setMinimumSize(600, 280)
+        self.generations: list[int] = []
+        self.figures: dict[str, Figure] = {}
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        reaches = [math.ceil(sum(figure)) for figure in self.figures.values()]
+        longest = max([*self.generations, *reaches, 10])
+        width = math.ceil(longest / _MOST_BARS)
+        bars = Counter((generations - 1) // width for generations in self.generations)
+        plot = QRectF(self.rect()).adjusted(34, 14 + 26 * len(self.figures), -16, -38)
+        unit = plot.width() / (math.ceil(longest / width) * width)
+        tallest = max(bars.values(), default=1)
+
+        def x(generations: float) -> float:
+            return plot.left() + unit * max(0, generations - 0.5)
+
+        with Pen(self) as pen:
+            for count in {0, tallest // 2, tallest} if bars else {0}:
+                y = plot.bottom() - plot.height() * count / tallest
+                pen.setPen(COLOURS.line)
+                pen.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+                pen.write(QRectF(0, y - 7, plot.left() - 6, 14), str(count), at=RIGHT)
+            for bar, count in bars.items():
+                left, height = x(bar * width + 0.5), plot.height() * count / tallest
+                box = QRectF(left + 1, plot.bottom() - height, unit * width - 2, height)
+                pen.box(box, COLOURS.accent)
+            stride = 5 * math.ceil(longest / 50) if longest > 20 else 1
+            for tick in range(stride, longest + 1, stride):
+                pen.write(QRectF(x(tick) - 20, plot.bottom() + 3, 40, 14), str(tick))
+            foot = QRectF(plot.left(), plot.bottom() + 20, plot.width(), 16)
+            pen.write(foot, "Runs, by the generation that solved the task")
+            for index, (name, (mean, deviation)) in enumerate(self.figures.items()):
+                colour, y = COLOURS.accent if name == "Ovule" else COLOURS.muted, 22 + 26 * index
+                pen.setPen(QPen(colour, 2))
+                pen.drawLine(QPointF(x(mean - deviation), y), QPointF(x(mean + deviation), y))
+                pen.dot(QPointF(x(mean), y), 3.5, colour, colour)
+                left = min(x(mean - deviation), self.width() - 130)
+                pen.write(QRectF(left, y - 19, 130, 14), name, colour, LEFT)
+
+
+class Trials(QDialog):
+    """Closing it abandons the runs that are left."""
+
+    export_wanted = Signal()
+
+    def __init__(self, parent: QWidget, worker: Worker) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"{RUNS} runs – Ovule")
+        self.study: Study | None = None
+        self._worker = worker
+        self.heading, self.histogram = label(role="heading", wrap=True), Histogram()
+        self.progress = QProgressBar(textVisible=False, maximum=RUNS)
+        self.progress.setAccessibleName("Runs finished")
+        self._status = label(role="hint")
+        self.table = QGridLayout()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.export = buttons.addButton("Export as CSV…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.export.setToolTip("Save a row for each run")
+        self.export.clicked.connect(self.export_wanted)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(worker.drop)
+        worker.failed.connect(self.reject)
+        cells = self.heading, self._status, self.progress, self.histogram, self.table, buttons
+        layout = column(*cells, margin=16, spacing=10)
+        layout.setStretchFactor(self.histogram, 1)
+        self.setLayout(layout)
+
+    def start(self, recipe: Recipe, task_title: str) -> None:
+        task, settings, seed = recipe
+        rows, columns = settings.sheet or (1, task.inputs)
+        method = "plain HyperNEAT" if settings.fixed else "Deep HyperNEAT"
+        seeds = f"seeds {seed} to {seed + RUNS - 1}"
+        self.heading.setText(f"{task_title}: {method}, {rows} × {columns} sheets, {seeds}")
+        self._show(recipe, None)
+        self._show_progress(0)
+        self._worker.drop()
+        self._worker.stream(
+            lambda report: study(task, settings, RUNS, seed, progress=report),
+            self._show_progress,
+            partial(self._show, recipe),
+        )
+        self.show()
+        self.activateWindow()
+
+    def _show_progress(self, share: float) -> None:
+        self.progress.setValue(round(RUNS * share))
+        self._status.setText(f"{self.progress.value()} of {RUNS} runs finished")
+
+    def _show(self, recipe: Recipe, result: Study | None) -> None:
+        self.study = result
+        self.export.setEnabled(result is not None)
+        self.progress.setVisible(result is None)
+        solved = result.solved if result else []
+        ours = {name: found for name in _MEASURES if result and (found := result.figure(name))}
+        sources = {"Ovule": ours} | {
+            f"The paper, {rows} × {columns}": figures
+            for (rows, columns), figures in paper_figures(recipe.task).items()
+        }
+        self.histogram.generations = [run.generations for run in solved]
+        self.histogram.figures = {name: it["generations"] for name, it in sources.items() if it}
+        self.histogram.update()
+        columns = [["", "Solved", *_MEASURES.values()]]
+        for name, figures in sources.items():
+            count = "100 of 100" if figures is not ours else f"{len(solved)} of {RUNS}"
+            spreads = (_spread(figures.get(measure)) for measure in _MEASURES)
+            columns.append([name, count if result or figures else "–", *spreads])
+        while (item := self.table.takeAt(0)) and (old := item.widget()):
+            old.deleteLater()
+        for across, texts in enumerate(columns):
+            for down, text in enumerate(texts):
+                cell = label(text, "hint" if not across else "" if down else "heading")
+                cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+                self.table.addWidget(cell, down, across)
+
+
+def _spread(figure: Figure | None) -> str:
+    return f"{figure.mean:.2f} ± {figure.deviation:.2f}" if figure else "–"
