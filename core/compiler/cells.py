@@ -17,7 +17,7 @@ _GRAZE = 1e-3
 """How far, in cells or page units, a shape may poke into a cell without being read there."""
 
 _RING = np.exp(2j * np.pi * np.arange(48) / 48)
-_DISC = np.concatenate([radius * _RING for radius in (0.99, 0.8, 0.5, 0.2)])
+_DISC: Complex = np.concatenate([radius * _RING for radius in (0.99, 0.8, 0.5, 0.2)])
 
 
 class Cells(NamedTuple):
