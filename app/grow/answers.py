@@ -83,7 +83,7 @@ class _Rows(QAbstractTableModel):
     def __init__(self, task: Task, parent: QWidget) -> None:
         super().__init__(parent)
         self.task = task
-        self.outputs: list[float] = []
+        self.outputs: tuple[float, ...] = ()
         self._names = [*task.columns, task.target_name, "output"]
 
     def rowCount(self, parent: _Index = _ROOT) -> int:

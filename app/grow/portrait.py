@@ -4,13 +4,22 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from ovule.app.grow.ink import heat_image
 from ovule.app.grow.scene import Scene, Sheet, Wiring
 from ovule.core.rendering import evaluate, prepare
-from ovule.core.substrate import INPUT, OUTPUT, Individual, Substrate, Task, activity, decode
-from ovule.core.substrate.decoding import Numbers, squared_error
+from ovule.core.substrate import (
+    INPUT,
+    OUTPUT,
+    Individual,
+    Substrate,
+    Task,
+    activity,
+    assess,
+    decode,
+)
 
 MARGIN = 0.18
 """How far past 0 and 1 the response pictures reach."""
@@ -23,7 +32,7 @@ class Portrait(NamedTuple):
     individual: Individual
     task: Task
     scene: Scene
-    outputs: list[float]
+    outputs: tuple[float, ...]
     sse: float
     titles: dict[str, str]
     patterns: dict[str, QImage]
@@ -34,7 +43,7 @@ class Portrait(NamedTuple):
 def portray(individual: Individual, task: Task) -> Portrait:
     substrate = decode(individual)
     scene = Scene(_sheets(substrate, task), _wirings(substrate))
-    outputs = activity(substrate, task.rows)[OUTPUT][0]
+    outputs, sse = assess(individual, task)
     titles = {node: scene.title(node) for node in scene.wirings}
     titles |= {it.bias_node: f"{it.name} bias" for it in scene.sheets.values() if it.bias_node}
     births = {}
@@ -44,9 +53,8 @@ def portray(individual: Individual, task: Task) -> Portrait:
                 births[growth.added] = f"New {wiring.kind} mapping"
             else:
                 births[growth.added] = "New layer" if growth.kind == "depth" else "New sheet"
-    sse = squared_error(outputs, np.array(task.targets))
     patterns = _patterns(individual)
-    return Portrait(individual, task, scene, outputs.tolist(), sse, titles, patterns, births)
+    return Portrait(individual, task, scene, outputs, sse, titles, patterns, births)
 
 
 def panes(task: Task) -> tuple[int, int]:
@@ -54,7 +62,7 @@ def panes(task: Task) -> tuple[int, int]:
     return 1 + (len(task.columns) > 2), 1 + (len(task.columns) > 3)
 
 
-def _probes(task: Task, side: int) -> Numbers:
+def _probes(task: Task, side: int) -> NDArray[np.float64]:
     """A row of inputs for each pixel.
 
     The first input runs rightwards and the second upwards. The third and fourth, at 0 and 1, pick
