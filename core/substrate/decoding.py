@@ -80,6 +80,15 @@ class Substrate(Struct, frozen=True, eq=False):
         return np.split(self._weights, self._plan.first_weight[1:-1])
 
 
+class Scored(NamedTuple):
+    """An individual and how it did. `misses` holds its absolute error on each row."""
+
+    individual: Individual
+    sse: float
+    outputs: Numbers
+    misses: Numbers
+
+
 def decode(individual: Individual) -> Substrate:
     """Query the CPPN for every weight and bias."""
     sheets, mappings = individual.sheets, individual.mappings
@@ -113,19 +122,15 @@ def activity(substrate: Substrate, rows: ArrayLike) -> dict[str, Numbers]:
 def assess(individual: Individual, task: Task) -> tuple[tuple[float, ...], float]:
     """Its output for each of the task's rows, and their sum of squared errors."""
     outputs = activity(decode(individual), task.rows)[OUTPUT][0]
-    return tuple(outputs.tolist()), squared_error(outputs, np.array(task.targets))
+    misses = outputs - task.targets
+    return tuple(outputs.tolist()), float(misses.dot(misses))
 
 
-def answers(individual: Individual, rows: Numbers) -> Numbers:
-    """The output neuron's activity alone, for rows that are known to fit."""
-    outputs: Numbers = _activity(decode(individual), rows)[-1]
-    return outputs
-
-
-def squared_error(outputs: Numbers, targets: Numbers) -> float:
-    """Summed over the rows."""
-    misses = outputs - targets
-    return float(misses.dot(misses))
+def score(individual: Individual, rows: Numbers, targets: Numbers) -> Scored:
+    """How it does on rows that are known to fit its input layer."""
+    outputs = _activity(decode(individual), rows)[-1].copy()
+    misses = abs(outputs - targets)
+    return Scored(individual, float(misses.dot(misses)), outputs, misses)
 
 
 def _activity(substrate: Substrate, rows: Numbers) -> Numbers:

@@ -7,10 +7,10 @@ from statistics import fmean
 import numpy as np
 from msgspec import Struct
 
-from ovule.core.substrate.decoding import answers, squared_error
+from ovule.core.substrate.decoding import score
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.species import Scored, Species, next_generation, speciate
+from ovule.core.substrate.species import Species, next_generation, speciate
 from ovule.core.substrate.tasks import Task
 from ovule.core.substrate.variation import founders
 
@@ -41,12 +41,7 @@ def evolve(
     population = founders(task, settings, rng)
     species: list[Species] = []
     for generation in range(1, settings.generations + 1):
-        if species:
-            population = next_generation(species, generation, task, settings, rng)
-        scored = []
-        for individual in population:
-            outputs = answers(individual, rows).copy()
-            scored.append(Scored(squared_error(outputs, targets), individual, outputs))
+        scored = [score(individual, rows, targets) for individual in population]
         species = speciate(scored, species, generation)
         best = min(scored, key=lambda each: each.sse)
         solved = best.sse < settings.solved_below
@@ -63,3 +58,4 @@ def evolve(
         )
         if solved:
             return
+        population = next_generation(species, best.individual, generation + 1, task, settings, rng)

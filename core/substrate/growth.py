@@ -47,13 +47,13 @@ def increment_depth(individual: Individual) -> Individual:
     ]
     # The CPPN works in float32, which misses 1 + THRESHOLD by a hair.
     gain = 1 / (float(float32(1 + THRESHOLD)) - THRESHOLD)
-    return replace(
+    grown = replace(
         individual,
         genome=genome,
         sheets=(*lower, sheet, replace(output, layer=output.layer + 1, bias=bias)),
         mappings=(*moved, Mapping(node, sheet.id, OUTPUT, "forward", gain)),
-        growth=(*individual.growth, Growth("depth", sheet.id)),
     )
+    return _if_it_fits(individual, grown, Growth("depth", sheet.id))
 
 
 def increment_breadth(individual: Individual, rng: Random) -> Individual:
@@ -75,13 +75,13 @@ def increment_breadth(individual: Individual, rng: Random) -> Individual:
             genome, node = _with_copy(genome, mapping.node, f"{source} {target}")
             copies.append(Mapping(node, source, target, mapping.kind, gain))
     sheets = [*individual.sheets, replace(old, id=name, bias=bias)]
-    return replace(
+    grown = replace(
         individual,
         genome=genome,
         sheets=tuple(sorted(sheets, key=lambda sheet: sheet.layer)),
         mappings=(*kept, *copies),
-        growth=(*individual.growth, Growth("breadth", name)),
     )
+    return _if_it_fits(individual, grown, Growth("breadth", name))
 
 
 def add_mapping(individual: Individual, rng: Random, recurrent: bool = True) -> Individual:
@@ -95,7 +95,7 @@ def add_mapping(individual: Individual, rng: Random, recurrent: bool = True) -> 
     if not choices:
         return individual
     grown = with_mapping(individual, *rng.choice(choices))
-    return replace(grown, growth=(*grown.growth, Growth("mapping", grown.mappings[-1].node)))
+    return _if_it_fits(individual, grown, Growth("mapping", grown.mappings[-1].node))
 
 
 def with_mapping(individual: Individual, source: Sheet, target: Sheet) -> Individual:
@@ -130,6 +130,12 @@ def varying_inputs(source: Shape, target: Shape) -> list[str]:
 def sheet_id(layer: int, place: int) -> str:
     """Both count from 1."""
     return f"{layer}.{place}"
+
+
+def _if_it_fits(before: Individual, grown: Individual, growth: Growth) -> Individual:
+    if grown.weight_count > limits.WEIGHTS:
+        return before
+    return replace(grown, growth=(*before.growth, growth))
 
 
 def _with_copy(genome: Genome, node: str, purpose: str) -> tuple[Genome, str]:

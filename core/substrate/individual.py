@@ -11,6 +11,8 @@ CPPN_INPUTS = ("x1", "y1", "x2", "y2", BIAS)
 INPUT, OUTPUT = "input", "output"
 """The ids of the first and last sheet."""
 
+MOST_GAIN = 1e4
+
 Shape: TypeAlias = tuple[int, int]
 Kind = Literal["forward", "bypass", "recurrent"]
 
@@ -74,6 +76,12 @@ class Individual(Struct, frozen=True, eq=False):
         """How many sheets each hidden layer has."""
         layers = [sheet.layer for sheet in self.sheets]
         return tuple([layers.count(layer) for layer in range(1, layers[-1])])
+
+    @property
+    def weight_count(self) -> int:
+        """How many weights its mappings paint."""
+        sizes = {sheet.id: sheet.size for sheet in self.sheets}
+        return sum([sizes[mapping.source] * sizes[mapping.target] for mapping in self.mappings])
 
     def lineage(self) -> list["Individual"]:
         """Its ancestors from the first generation on, ending with itself."""

@@ -3,46 +3,103 @@
 from random import Random
 from typing import NamedTuple
 
-from ovule.core.substrate.decoding import Numbers
+from ovule.core.substrate.decoding import Scored
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.tasks import Task
-from ovule.core.substrate.variation import child
+from ovule.core.substrate.variation import mutated, offspring
 
-
-class Scored(NamedTuple):
-    sse: float
-    individual: Individual
-    outputs: Numbers
+PATIENCE = 15
+"""Generations that a species may go without improving and still have children."""
+_IMPROVEMENT = 0.99
+_BREEDING_SPECIES = 8
+_BREEDERS = 8
+_SHARE_BY_RANK = 0.7  # Each species gets this much of the share of the one above it.
+_NEWCOMER_BONUS = 2.0
+_COST_OF_A_SHEET = 0.02
+_CROSSOVER_CHANCE = 0.25
+_TIE = 0.05
+_ROWS_COMPARED = 16
 
 
 class Species(NamedTuple):
+    """Individuals whose substrates have one shape, best first."""
+
     name: str
     members: list[Scored]
     founded: int
     improved: int
+    """The last generation in which it did clearly better than `record`, which was set then."""
+    record: float
 
 
 def speciate(scored: list[Scored], earlier: list[Species], generation: int) -> list[Species]:
-    old = {each.name: each for each in earlier}
-    groups: dict[str, list[Scored]] = {name: [] for name in old}
-    for each in sorted(scored, key=lambda each: each.sse):
-        groups.setdefault("-".join(map(str, each.individual.layout)) or "0", []).append(each)
-    return [
-        Species(name, members, generation, generation)
-        for name, members in groups.items()
-        if members
-    ]
+    """The species that have members now, oldest first."""
+    known = {species.name: species for species in earlier}
+    groups: dict[str, list[Scored]] = {name: [] for name in known}
+    # Children come last and so win ties, which lets a species drift across a plateau.
+    for each in sorted(reversed(scored), key=lambda each: each.sse):
+        groups.setdefault(_species_name(each.individual), []).append(each)
+    living = []
+    for name, members in groups.items():
+        if members:
+            best = members[0].sse
+            species = known.get(name) or Species(name, members, generation, generation, best)
+            if best < species.record * _IMPROVEMENT:
+                species = species._replace(improved=generation, record=best)
+            living.append(species._replace(members=members))
+    return living
 
 
 def next_generation(
-    species: list[Species], generation: int, task: Task, settings: Settings, rng: Random
+    living: list[Species],
+    champion: Individual,
+    generation: int,
+    task: Task,
+    settings: Settings,
+    rng: Random,
 ) -> list[Individual]:
-    ranked = sorted(species, key=lambda each: each.members[0].sse)[
-        : min(8, settings.population // 2)
+    """Exactly a population's worth: the champion, each breeding species' best, and children."""
+    lively = [species for species in living if generation - species.improved <= PATIENCE]
+    room = min(_BREEDING_SPECIES, max(1, settings.population // 4))
+    breeding = sorted(lively or living, key=_cost)[:room]
+    elites = [champion, *[species.members[0].individual for species in breeding]]
+    population = list(dict.fromkeys(elites))[: settings.population // 2]
+    shares = [
+        _SHARE_BY_RANK**rank * (_NEWCOMER_BONUS if species.founded == generation - 1 else 1.0)
+        for rank, species in enumerate(breeding)
     ]
-    population = [each.members[0].individual for each in ranked]
-    while len(population) < settings.population:
-        parent = rng.choice(rng.choice(ranked).members[:3]).individual
-        population.append(child(parent, None, generation, task, settings, rng))
+    for species in rng.choices(breeding, shares, k=settings.population - len(population)):
+        parent = mate = _pick(species, rng)
+        if rng.random() < _CROSSOVER_CHANCE:
+            parent, mate = sorted([parent, _pick(species, rng)], key=lambda each: each.sse)
+        child = offspring(parent.individual, mate.individual, generation, rng)
+        # A parent that is nearly right on every row needs only small changes.
+        population.append(mutated(child, float(parent.misses.max()), task, settings, rng))
     return population
+
+
+def _species_name(individual: Individual) -> str:
+    """Such as "2-1/5": hidden layers of two sheets and of one, and five mappings."""
+    return f"{'-'.join(map(str, individual.layout)) or 0}/{len(individual.mappings)}"
+
+
+def _cost(species: Species) -> float:
+    best = species.members[0]
+    return best.sse * (1 + _COST_OF_A_SHEET * len(best.individual.sheets))
+
+
+def _pick(species: Species, rng: Random) -> Scored:
+    """Lexicase selection: of the best few, keep those who do best on random rows in turn.
+
+    It favours whoever gets a row right that the others miss, which a sum of errors hides.
+    """
+    rivals = species.members[:_BREEDERS]
+    rows = range(len(rivals[0].misses))
+    for row in rng.sample(rows, min(len(rows), _ROWS_COMPARED)):
+        if len(rivals) == 1:
+            break
+        misses = [rival.misses.item(row) for rival in rivals]
+        bar = min(misses) + _TIE
+        rivals = [rival for rival, miss in zip(rivals, misses, strict=True) if miss <= bar]
+    return rivals[0]

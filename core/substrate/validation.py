@@ -1,16 +1,19 @@
 """What makes an individual from outside sound. The kernels trust whatever passes."""
 
-import math
-
 from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import validation
-from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, kind_between
+from ovule.core.substrate.individual import (
+    CPPN_INPUTS,
+    INPUT,
+    MOST_GAIN,
+    OUTPUT,
+    Individual,
+    kind_between,
+)
 from ovule.core.substrate.tasks import Task
-
-_GAIN = 1e16
 
 
 def validated(individual: Individual, task: Task) -> Individual:
@@ -27,9 +30,10 @@ def validated(individual: Individual, task: Task) -> Individual:
             ),
             f"no {mapping.kind} mapping can lead from {mapping.source!r} to {mapping.target!r}",
         )
-        _require(math.fabs(mapping.gain) <= _GAIN, "a mapping's gain is too large")
+        _require(abs(mapping.gain) <= MOST_GAIN, "a mapping's gain is too large")
     ends = {(mapping.source, mapping.target) for mapping in individual.mappings}
     _require(len(ends) == len(individual.mappings), "two mappings join the same sheets")
+    _require(individual.weight_count <= limits.WEIGHTS, f"it is past {limits.WEIGHTS:,} weights")
     nodes = [mapping.node for mapping in individual.mappings]
     _require(
         sorted(nodes + [sheet.bias for sheet in individual.sheets[1:]]) == sorted(genome.outputs),
