@@ -48,7 +48,7 @@ class Surface(QWidget):
         across, down = panes(task)
         with Pen(self) as pen:
             pen.setOpacity(0.8)
-            pen.picture(square, self._portrait.scene.sheets[OUTPUT].responses)
+            pen.drawImage(square, self._portrait.scene.sheets[OUTPUT].responses)
             pen.setOpacity(1)
             pen.setPen(QPen(COLOURS.panel, 4))
             middle = square.center()
@@ -107,7 +107,7 @@ class _Rows(QAbstractTableModel):
         if role == _Role.BackgroundRole:
             return None if column < 0 else faded(sign_colour(value - 0.5), 0.7 * abs(value - 0.5))
         if column == 1:
-            return f"{output:.2f} {'✓' if abs(output - target) < 0.1 else '  '}"
+            return f"{output:.2f} {'✓' if abs(output - target) < 0.1 else '✗'}"
         return f"{value:.3g}"
 
 

@@ -17,7 +17,7 @@ from ovule.core.genome.model import Gene
 from ovule.core.substrate import Individual, Report
 
 _GUIDE = (
-    "Each square is a neuron, showing how it responds across this same plane. "
+    "Each neuron shows how it responds across this same plane. "
     "Point at a neuron, a link or a CPPN node for more."
 )
 _MOST_ROWS_BESIDE_GUIDE = 8
@@ -96,7 +96,10 @@ class Board(QWidget):
         self.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
         return image
 
-    def clear_charts(self, goal: float) -> None:
+    def start_over(self, goal: float) -> None:
+        """Forget the run. Its picture stays up until the next arrives."""
+        self.portrait = None
+        self.timeline.set_champion(None)
         self._growth, self._size, self._colours = {}, (0, 0, 0), {}
         self.errors.goal = goal
         for chart in self.charts:

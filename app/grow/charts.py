@@ -11,12 +11,17 @@ from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, growth_mark
+from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
 
 T = TypeVar("T")
 
 _FEWEST_GENERATIONS = 10
 _MOST_POINTS = 120
+_LEAST_ERROR = 1e-4
+_HUES = np.array(
+    [QColor.fromHslF((0.64 + 0.382 * step) % 1, 0.5, 0.64).getRgb() for step in range(21)], np.uint8
+)[:, :3]
 
 
 class Chart(QWidget, Generic[T]):
@@ -133,11 +138,12 @@ class ErrorChart(Chart[float]):
 
     def draw(self, pen: Pen) -> None:
         errors = np.array([self.values[generation - 1] for generation in self._sampled()])
-        low, top = self.goal / 10, max(errors.max(), self.goal * 10)
+        low = max(self.goal, _LEAST_ERROR) / 10
+        top = max(errors.max(), low * 100)
         decades = math.log10(top / low)
         self._level(pen, 0, "")
         self._level(pen, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
-        self._level(pen, 1 / decades, f"{self.goal:g}", is_goal=True)
+        self._level(pen, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
         self._curve(pen, np.log10(np.maximum(errors / low, 1)) / decades, COLOURS.accent, 0.14)
 
 
@@ -167,20 +173,15 @@ class SpeciesChart(Chart[Mapping[int, int]]):
         return [(f"{len(self.values[generation - 1])} alive", COLOURS.muted)]
 
     def draw(self, pen: Pen) -> None:
-        censuses = [self.values[generation - 1] for generation in self._sampled()]
-        totals = np.array([sum(census.values()) for census in censuses])
+        plot, columns = self._plot, []
+        population = sum(self.values[-1].values())
         self._level(pen, 0, "0")
-        self._level(pen, 1, str(totals[-1]))
-        # Each generation is a column, so that the first already shows and no band costs a polygon.
-        edges = [point.x() for point in self._points(totals / totals)]
-        middles = [edges[0], *np.convolve(edges, (0.5, 0.5))[1:-1], max(edges[-1], edges[0] + 6)]
-        plot = self._plot
-        pen.setRenderHint(pen.RenderHint.Antialiasing, False)
-        for index, census in enumerate(censuses):
-            left, right, y = round(middles[index]), round(middles[index + 1]), plot.bottom()
-            for species, members in sorted(census.items()):
-                top = y - plot.height() * members / totals[index]
-                colour = QColor.fromHslF((0.64 + 0.382 * species) % 1, 0.5, 0.64)
-                pen.fillRect(left, round(top), right - left, round(y) - round(top), colour)
-                y = top
-        pen.setRenderHint(pen.RenderHint.Antialiasing)
+        self._level(pen, 1, str(population))
+        levels = (np.arange(plot.height())[::-1] + 0.5) * population / math.ceil(plot.height())
+        for generation in self._sampled():
+            species, members = np.array(sorted(self.values[generation - 1].items())).T
+            columns.append(species[np.searchsorted(members.cumsum(), levels)])
+        bands = to_image(_HUES.take(np.transpose(columns), axis=0, mode="wrap"))
+        plot.setRight(max(self._x(len(self.values)), plot.left() + 6))
+        pen.setRenderHint(pen.RenderHint.SmoothPixmapTransform, False)
+        pen.drawImage(plot, bands)

@@ -10,7 +10,7 @@ from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, heat_image, sign_colou
 from ovule.app.grow.scene import Neuron, Scene
 from ovule.app.widgets.theme import COLOURS
 
-_ROW, _ROWS, _COLUMN, _PICTURE, _MARGIN = 16, 9, 128, 128, 10
+_ROW, _ROWS, _COLUMN, _PICTURE, _MARGIN = 16, 9, 140, 128, 10
 _MOST_LISTED = 2 * _ROWS
 _FIELD = 56
 _MOST_FIELDS = 6
@@ -23,6 +23,7 @@ class Details(NamedTuple):
     note: str
     fields: list[tuple[str, QImage]]
     """Incoming weights too many to list, laid out like the sheets they come from."""
+    is_neuron: bool = False
 
     @property
     def text(self) -> str:
@@ -63,7 +64,7 @@ def neuron_details(scene: Scene, neuron: Neuron, pinned: Neuron | None) -> Detai
             fields.append((f"from {source.name}", heat_image(field, wiring.strongest)))
         note = "Click, then point at another for their weight"
     title = sheet.neuron_name(neuron.number)
-    return Details(title, response_of(sheet, neuron.number), numbers, note, fields)
+    return Details(title, response_of(sheet, neuron.number), numbers, note, fields, is_neuron=True)
 
 
 def mapping_details(scene: Scene, node: str) -> Details:
@@ -86,11 +87,12 @@ def draw_details(pen: Pen, details: Details, card: QRectF) -> None:
     pen.box(card, COLOURS.raised, COLOURS.faint)
     inner = card.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     left, top = inner.left(), inner.top() + 24
-    pen.picture(QRectF(left, top + 2, _PICTURE, _PICTURE), details.picture)
+    draw = pen.neuron if details.is_neuron else pen.picture
+    draw(QRectF(left, top + 2, _PICTURE, _PICTURE), details.picture)
     for index, (name, value) in enumerate(details.numbers):
         column, row = divmod(index, _ROWS)
-        line = QRectF(left + _PICTURE + column * _COLUMN + 8, top + row * _ROW, _COLUMN - 8, _ROW)
-        pen.write(line.adjusted(0, 0, -36, 0), name, at=LEFT)
+        line = QRectF(left + _PICTURE + column * _COLUMN + 14, top + row * _ROW, _COLUMN - 14, _ROW)
+        pen.write(line.adjusted(0, 0, -44, 0), name, at=LEFT)
         pen.write(line, signed(value), sign_colour(value) if value else COLOURS.muted, RIGHT)
     for index, (name, image) in enumerate(details.fields):
         box = QRectF(left + index * (_FIELD + 6), top + _ROWS * _ROW, _FIELD, _FIELD)

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterable
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
-from ovule.app.grow.ink import LEFT, Pen, heat_image, sign_colour
+from ovule.app.grow.ink import LEFT, RIGHT, Pen, heat_image, sign_colour
 from ovule.app.grow.layout import Layout
 from ovule.app.grow.scene import Neuron, Sheet
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.substrate.individual import Kind
 
 _DASHES: dict[Kind, tuple[float, ...]] = {"forward": (), "bypass": (9, 5), "recurrent": (2.5, 3)}
+_SMALLEST_PICTURE = 8
 
 
 def stroke(pen: Pen, path: QPainterPath, colour: QColor, width: float, kind: Kind) -> None:
@@ -42,6 +43,10 @@ def draw_mappings(pen: Pen, layout: Layout, nodes: Collection[str], is_lit: bool
             else:
                 # A mapping whose weights are all below the cut still exists, and may yet wake.
                 stroke(pen, path, COLOURS.faint if is_lit else COLOURS.line, 1, wiring.kind)
+        if wiring.kind == "recurrent":
+            tip = layout.middle(node) - QPointF(4, 0)
+            pen.setPen(QPen(COLOURS.text if is_lit else COLOURS.muted, 1.5))
+            pen.drawPolyline([tip + QPointF(6, -5), tip, tip + QPointF(6, 5)])
     for node in nodes if layout.is_dense else ():
         pen.picture(layout.heat_maps[node], wirings[node].heat)
 
@@ -57,13 +62,25 @@ def draw_sheets(pen: Pen, layout: Layout, keys: Iterable[str]) -> None:
     for key in keys:
         sheet, box = layout.scene.sheets[key], layout.boxes[key]
         if not layout.is_spaced(key):
-            pen.picture(box, sheet.responses)
-            pen.box(box, None, COLOURS.muted, 1.5)
+            _draw_mosaic(pen, sheet, box)
             continue
         if sheet.size > 1:
             pen.box(box, faded(COLOURS.hover, 0.55), COLOURS.line)
         for number in range(sheet.size):
             pen.neuron(layout.neuron_box(Neuron(key, number)), response_of(sheet, number))
+
+
+def _draw_mosaic(pen: Pen, sheet: Sheet, box: QRectF) -> None:
+    across, down = sheet.shape
+    cell = box.width() / across
+    pen.picture(box, sheet.responses if cell >= _SMALLEST_PICTURE else sheet.snapshot)
+    if cell >= _SMALLEST_PICTURE / 2:
+        xs = (box.left() + cell * step for step in range(1, across))
+        ys = (box.top() + cell * step for step in range(1, down))
+        pen.setPen(QPen(COLOURS.panel, 1))
+        pen.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in xs])
+        pen.drawLines([QLineF(box.left(), y, box.right(), y) for y in ys])
+    pen.box(box, None, COLOURS.muted, 1.5)
 
 
 def draw_names(pen: Pen, layout: Layout) -> None:
@@ -74,12 +91,14 @@ def draw_names(pen: Pen, layout: Layout) -> None:
             heading = sheet.name if layer in (0, last) else f"Layer {layer}"
             top = layout.area.top() - 34
             pen.write(QRectF(box.center().x() - 40, top, 80, 16), heading, COLOURS.text)
-        if 0 < layer < last:
-            pen.write(QRectF(box.center().x() - 30, box.top() - 15, 60, 14), sheet.name)
-        for number, name in enumerate(sheet.labels if layout.is_spaced(key) else ()):
-            cell = layout.neuron_box(Neuron(key, number))
-            left = box.left() - 46 if layer == 0 else box.right() + 2
-            pen.write(QRectF(left, cell.top(), 44, cell.height()), name, COLOURS.text)
+        if layer:
+            name = sheet.labels[0] if sheet.labels else sheet.name
+            pen.write(QRectF(box.center().x() - 40, box.top() - 15, 80, 14), name)
+        elif box.height() >= 12 * sheet.size:
+            for number, name in enumerate(sheet.labels):
+                cell = layout.neuron_box(Neuron(key, number))
+                strip = QRectF(0, cell.top(), box.left() - 4, cell.height())
+                pen.write(strip, name, COLOURS.text, RIGHT)
 
 
 def draw_legend(pen: Pen, strip: QRectF, has_heat_maps: bool) -> None:

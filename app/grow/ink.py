@@ -26,16 +26,16 @@ def sign_colour(value: float) -> QColor:
     return COLOURS.positive if value >= 0 else COLOURS.negative
 
 
-def heat_image(values: ArrayLike, full: float = 1.0) -> QImage:
-    """A 2-D array as a picture: bare at zero, and a sign's whole colour at ±`full`."""
-    stops = np.array([c.getRgb() for c in (COLOURS.negative, COLOURS.raised, COLOURS.positive)])
+def heat_image(values: ArrayLike, full: float = 1.0, bare: QColor = COLOURS.raised) -> QImage:
+    """A 2-D array as a picture: `bare` at zero, and a sign's whole colour at ±`full`."""
+    stops = np.array([c.getRgb() for c in (COLOURS.negative, bare, COLOURS.positive)])
     ramp = np.stack([np.interp(range(255), (0, 127, 254), stops[:, c]) for c in range(3)], axis=1)
     steps = np.clip(np.asarray(values) / (full or 1), -1, 1) * 127 + 127.5
     return to_image(ramp.astype(np.uint8).take(steps.astype(np.intp), axis=0))
 
 
 def signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−") if value else "0"
+    return f"{value:+#.3g}".rstrip(".").replace("-", "−") if value else "0"
 
 
 def counted(count: int, noun: str) -> str:

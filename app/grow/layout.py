@@ -58,7 +58,7 @@ class Layout:
         self._lane = self._lanes()
         self.heat_maps = self._heat_maps() if self.is_dense else {}
         self.paths = {node: self._paths(node) for node in scene.wirings}
-        """Each mapping's curves with their weights: one a link, or one in all for a heat map."""
+        """Each mapping's curves with their weights: one a link, or one in all if silent or dense."""
 
     def is_spaced(self, sheet: str) -> bool:
         """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""
@@ -81,6 +81,12 @@ class Layout:
         count = wiring.weights.size
         spread = (source * len(wiring.weights) + target - (count - 1) / 2) * min(4, 10 / count)
         return self._curve(node, self.neuron_box(start), self.neuron_box(end), spread)
+
+    def middle(self, node: str) -> QPointF:
+        """Halfway along a mapping, in its lane if it has one."""
+        start, end = (self.boxes[key].center() for key in self.scene.wirings[node][:2])
+        middle = QLineF(start, end).center()
+        return QPointF(middle.x(), self._lane.get(node, middle.y()))
 
     def thing_at(self, point: QPointF) -> Neuron | str | None:
         """The neuron under a point, or else the node of the mapping there."""
@@ -146,6 +152,8 @@ class Layout:
         wiring = self.scene.wirings[node]
         if self.is_dense:
             return [(self._curve(node, self.boxes[wiring.source], self.heat_maps[node]), 0)]
+        if not wiring.links:
+            return [(self._curve(node, self.boxes[wiring.source], self.boxes[wiring.target]), 0)]
         return [
             (self.link_path(node, i, j), w)
             for j, weights in enumerate(wiring.weights.tolist())

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from ovule.app.grow.board import Board
@@ -58,8 +58,11 @@ class GrowPanel(Workspace):
         self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
         self.exporter = act("Export run as &CSV…", "Save a row for each generation", self._export)
         picture = act("Save view as &picture…", "Save a PNG", self._save_picture, "Ctrl+E")
+        self.undo = act("&Bring back", "Show the last run's champion", self._bring_back, keys.Undo)
+        self._displaced: Champion | None = None
         self.menus = {
             "&File": [opener, self.saver, self.exporter, picture],
+            "&Edit": [self.undo],
             "&Grow": [bar.run, bar.step, bar.reset, bar.shuffle, None, bar.trials, bar.settings],
         }
 
@@ -109,6 +112,9 @@ class GrowPanel(Workspace):
         else:
             super().keyPressEvent(event)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._paint_if_stale()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._paint()
@@ -120,14 +126,22 @@ class GrowPanel(Workspace):
         super().shut_down()
 
     def _load(self, recipe: Recipe) -> None:
+        reports, lineage = self.runner.reports, self.board.timeline.lineage
+        if lineage and len(reports) != 1:
+            best = reports[-1].champion if reports else lineage[-1]
+            self._displaced = Champion(best, *self.runner.recipe)
+        self.undo.setEnabled(self._displaced is not None)
         self._painter.drop()
         self._generation, self._is_following = 0, True
-        self.board.timeline.set_champion(None)
-        self.board.clear_charts(recipe.settings.solved_below)
+        self.board.start_over(recipe.settings.solved_below)
         self.runner.load(recipe)
         self.form.show_settings(recipe.settings, recipe.task)
         self.transport.show_recipe(recipe)
         self.set_title(self.transport.tasks.currentText())
+
+    def _bring_back(self) -> None:
+        if self._displaced:
+            self.show_opened(self._displaced)
 
     def _run_or_pause(self) -> None:
         runner, is_wanted = self.runner, not self.runner.is_running
@@ -157,7 +171,7 @@ class GrowPanel(Workspace):
 
     def _show_report(self, report: Report) -> None:
         self._generation = report.generation
-        if report.champion is not self.board.ancestor:
+        if report.champion is not self.board.ancestor or not self.board.timeline.is_at_end:
             self.board.timeline.set_champion(report.champion)
             self._paint()
 
@@ -173,7 +187,7 @@ class GrowPanel(Workspace):
         elif not self.board.timeline.is_at_end:
             headline, generation = f"An ancestor, born in generation {shown.born}", shown.born
         elif not generation:
-            headline = f"A saved champion, born in generation {shown.born}"
+            headline = f"A champion from generation {shown.born}"
         elif runner.is_finished and generation == len(runner.reports):
             outcome = "✓ Solved in" if runner.is_solved else "Still unsolved in"
             headline = f"{outcome} generation {generation}"
@@ -193,13 +207,14 @@ class GrowPanel(Workspace):
 
     def _paint_if_stale(self) -> None:
         """One portrait at a time, and then the latest: those in between are never made."""
-        if self._is_stale and not self._painter.is_busy and (shown := self.board.ancestor):
+        is_wanted = self._is_stale and self.isVisible()
+        if is_wanted and not self._painter.is_busy and (shown := self.board.ancestor):
             self._is_stale = False
             self._painter.run(partial(portray, shown, self.runner.recipe.task), self._show_portrait)
 
     def _show_portrait(self, portrait: Portrait) -> None:
         is_hurried = self.runner.is_running and self.transport.pace < 0.2
-        self.board.show_portrait(portrait, animate=self.isVisible() and not is_hurried)
+        self.board.show_portrait(portrait, animate=not is_hurried)
 
     def _save(self) -> None:
         if shown := self.board.ancestor:

@@ -4,11 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from ovule.app.grow.ink import heat_image
 from ovule.app.grow.scene import Scene, Sheet, Wiring
+from ovule.app.widgets.theme import COLOURS
 from ovule.core.rendering import evaluate, prepare
 from ovule.core.substrate import (
     INPUT,
@@ -24,7 +26,7 @@ from ovule.core.substrate import (
 MARGIN = 0.18
 """How far past 0 and 1 the response pictures reach."""
 _FINEST, _COARSEST = 160, 8
-_MOST_PRODUCTS, _MOST_VALUES = 3e8, 4e5
+_MOST_PRODUCTS, _MOST_VALUES = 3e8, 1.5e6
 _PATTERN_SIDE = 40
 
 
@@ -84,6 +86,7 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
     affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
     side = max(_COARSEST, min(_FINEST, int(affordable) // 2 * 2))
     responses, biases, sheets = activity(substrate, _probes(task, side)), substrate.biases, {}
+    last_row = activity(substrate, task.rows[-1:])
     for layer in substrate.layers:
         for position, sheet in enumerate(layer):
             values, (across, down) = responses[sheet.id], sheet.shape
@@ -93,7 +96,7 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
                 labels = task.columns if task.steps == 1 else ()
             elif sheet.id == OUTPUT:
                 name, note, labels = "Out", "A steep sigmoid of its sum", (task.target_name,)
-                values = 2 * values - 1
+                values = 2 * _softened(values.reshape(side, side)) - 1
             else:
                 name = f"{sheet.layer}{chr(ord('a') + position)}"
                 note = f"Passes its sum on, times {sheet.leak:.2f} if negative"
@@ -101,17 +104,27 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
                 values = values / np.maximum(np.abs(values).max(axis=1, keepdims=True), 0.05)
                 values = np.tanh(2 * values)
             mosaic = values.reshape(across, down, side, side).transpose(1, 2, 0, 3)
+            snapshot = last_row[sheet.id].reshape(across, down).T
             sheets[sheet.id] = Sheet(
                 name,
                 (sheet.layer, position),
                 sheet.shape,
                 heat_image(mosaic.reshape(down * side, across * side)),
+                heat_image(snapshot, np.abs(snapshot).max()),
                 biases.get(sheet.id, np.zeros(sheet.size)),
                 note,
                 labels,
                 sheet.bias,
             )
     return sheets
+
+
+def _softened(picture: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A boundary steeper than a pixel would otherwise show as stairs and specks."""
+    if len(picture) < _FINEST // 2:
+        return picture
+    windows = sliding_window_view(np.pad(picture, 1, "edge"), (3, 3))
+    return np.asarray(windows.mean(axis=(2, 3)))
 
 
 def _wirings(substrate: Substrate) -> dict[str, Wiring]:
@@ -134,4 +147,4 @@ def _patterns(individual: Individual) -> dict[str, QImage]:
     points = np.array([source * has_x, source, target * has_x, target, np.ones_like(source)])
     values = evaluate(prepare(genome, names), points.reshape(len(points), -1))
     pictures = np.tanh(values).reshape(-1, _PATTERN_SIDE, _PATTERN_SIDE)
-    return dict(zip(names, map(heat_image, pictures), strict=True))
+    return {name: heat_image(pictures[at], bare=COLOURS.hover) for at, name in enumerate(names)}

@@ -35,7 +35,7 @@ class Runner(QObject):
         self.is_running = False
         self._worker = worker
         self._generations = evolve(*recipe)
-        self._is_waiting = False
+        self._is_waiting = self._has_failed = False
         self._owed = 0
         self._pause = 1.0
         self._timer = QTimer(self, singleShot=True)
@@ -44,7 +44,8 @@ class Runner(QObject):
 
     @property
     def is_finished(self) -> bool:
-        return len(self.reports) == self.recipe.settings.generations or self.is_solved
+        is_spent = len(self.reports) == self.recipe.settings.generations
+        return is_spent or self.is_solved or self._has_failed
 
     @property
     def is_solved(self) -> bool:
@@ -54,7 +55,7 @@ class Runner(QObject):
         """Forget the run, and be ready for the first generation of this one."""
         self._worker.drop()
         self.recipe, self.reports, self._generations = recipe, [], evolve(*recipe)
-        self._is_waiting, self._owed = False, 0
+        self._is_waiting, self._has_failed, self._owed = False, False, 0
         self.set_running(False)
 
     def set_pace(self, seconds: float) -> None:
@@ -93,7 +94,7 @@ class Runner(QObject):
             self._carry_on()
 
     def _give_up(self) -> None:
-        self._is_waiting, self._owed = False, 0
+        self._has_failed = True
         self.set_running(False)
 
 

@@ -29,6 +29,8 @@ class Sheet(NamedTuple):
     shape: tuple[int, int]
     responses: QImage
     """Every neuron's picture, side by side as the neurons are."""
+    snapshot: QImage
+    """A pixel a neuron, for where their pictures would not fit: its activity on the last row."""
     biases: NDArray[np.float64]
     note: str = ""
     labels: tuple[str, ...] = ()

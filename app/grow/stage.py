@@ -123,7 +123,7 @@ class Stage(QWidget):
 
     @property
     def _area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(46, 36, -46, -32)
+        return QRectF(self.rect()).adjusted(46, 36, -30, -32)
 
     @property
     def _grown(self) -> float:
@@ -212,8 +212,8 @@ class Stage(QWidget):
                 centre = QPointF(box.center().x(), box.top() - 9)
                 text = f"{text} {layout.scene.sheets[key].name}"
             else:
-                centre = layout.paths[key][0][0].pointAtPercent(0.25)
-            drawing.draw_tag(pen, text, centre, QRectF(self.rect()).adjusted(0, 0, 0, -18))
+                centre = layout.middle(key)
+            drawing.draw_tag(pen, text, centre, QRectF(self.rect()).adjusted(0, 0, 0, -16))
 
     def _card(self, layout: Layout, details: Details) -> QRectF:
         """The corner that hides least of what is pointed at."""
