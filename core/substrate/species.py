@@ -38,7 +38,7 @@ def speciate(scored: list[Scored], earlier: list[Species], generation: int) -> l
     known = {species.name: species for species in earlier}
     groups: dict[str, list[Scored]] = {name: [] for name in known}
     # Children come last and so win ties, which lets a species drift across a plateau.
-    for each in sorted(reversed(scored), key=lambda each: each.sse):
+    for each in sorted(scored[::-1], key=lambda each: each.sse):
         groups.setdefault(_species_name(each.individual), []).append(each)
     living = []
     for name, members in groups.items():

@@ -3,7 +3,8 @@
 import secrets
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, wait
+from concurrent.futures import Executor, Future, wait
+from functools import partial
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from ovule.core.substrate.settings import Settings, check_count
 from ovule.core.substrate.tasks import TASKS, Task
 
 _POLL_SECONDS = 0.05
+
+_Progress = Callable[[float], None]
+_Work = Callable[[int], "Run"]
 
 
 class Figure(NamedTuple):
@@ -82,7 +86,7 @@ def study(
     runs: int = 100,
     seed: int | None = None,
     executor: Executor | None = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: _Progress = lambda _: None,
 ) -> Study:
     """Run with the seeds `seed`, `seed` + 1 and so on; without an executor, on all cores.
 
@@ -92,45 +96,48 @@ def study(
     settings = settings or Settings()
     first = secrets.randbelow(10**9) if seed is None else seed
     seeds = range(first, first + runs)
+    work = partial(_run, task, settings)
     if executor:
-        results = _share_out(task, settings, seeds, executor, progress)
+        results = _on_executor(work, seeds, executor, progress)
     elif runs == 1:
-        results = [_run(task, settings, first, progress)]
+        results = [work(first, progress)]
     else:
-        # loky starts fresh interpreters: safe beside threads, and the caller's script is not rerun.
-        pool = loky.ProcessPoolExecutor(min(runs, loky.cpu_count()))
-        try:
-            results = _share_out(task, settings, seeds, pool, progress)
-        except BaseException:
-            pool.shutdown(kill_workers=True)
-            raise
-        pool.shutdown()
+        results = _on_all_cores(work, seeds, progress)
     progress(1.0)
     return Study(task, settings, tuple(results))
 
 
-def _share_out(
-    task: Task,
-    settings: Settings,
-    seeds: range,
-    executor: Executor,
-    progress: Callable[[float], None],
-) -> list[Run]:
-    futures = [executor.submit(_run, task, settings, seed) for seed in seeds]
-    pending = set(futures)
+def _on_executor(work: _Work, seeds: range, executor: Executor, progress: _Progress) -> list[Run]:
+    futures = [executor.submit(work, seed) for seed in seeds]
     try:
-        while pending:
-            progress(1 - len(pending) / len(futures))
-            pending = wait(pending, _POLL_SECONDS).not_done
-    finally:
-        for future in pending:
+        return _gather(futures, progress)
+    except BaseException:
+        for future in futures:
             future.cancel()
+        raise
+
+
+def _on_all_cores(work: _Work, seeds: range, progress: _Progress) -> list[Run]:
+    # loky starts fresh interpreters: safe beside threads, and the caller's script is not rerun.
+    pool = loky.ProcessPoolExecutor(min(len(seeds), loky.cpu_count()))
+    try:
+        results = _gather([pool.submit(work, seed) for seed in seeds], progress)
+    except BaseException:
+        pool.shutdown(kill_workers=True)  # It fails the futures itself, so none is cancelled here.
+        raise
+    pool.shutdown()
+    return results
+
+
+def _gather(futures: list[Future[Run]], progress: _Progress) -> list[Run]:
+    pending = set(futures)
+    while pending:
+        progress(1 - len(pending) / len(futures))
+        pending = wait(pending, _POLL_SECONDS).not_done
     return [future.result() for future in futures]
 
 
-def _run(
-    task: Task, settings: Settings, seed: int, progress: Callable[[float], None] | None = None
-) -> Run:
+def _run(task: Task, settings: Settings, seed: int, progress: _Progress | None = None) -> Run:
     start = time.perf_counter()
     for report in evolve(task, settings, seed):
         if progress:

@@ -65,9 +65,16 @@ def task_from_function(
         name or str(getattr(function, "__name__", "function")),
         tuple(names),
         tuple([tuple(map(float, row)) for row in table]),
-        tuple([float(function(*row)) for row in table]),
+        tuple([_target(function(*row), row) for row in table]),
         steps,
     )
+
+
+def _target(answer: float, row: Sequence[float]) -> float:
+    try:
+        return float(answer)
+    except (TypeError, ValueError):
+        raise OvuleError(f"the function gives {answer!r} for {row}, not a number") from None
 
 
 def _parity(*bits: int) -> int:

@@ -1,0 +1,210 @@
+"""Deep HyperNEAT beside the paper, neat-python and the renderer: `python -m benchmarks.growing`.
+
+Everything runs on one core, on seeds that played no part in choosing the engine's constants.
+"""
+
+import random
+import time
+from configparser import ConfigParser
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import neat
+import numpy as np
+
+from benchmarks.harness import duration, print_table, race
+from ovule.core.rendering import evaluate, prepare
+from ovule.core.substrate import (
+    TASKS,
+    Figure,
+    Settings,
+    Study,
+    Task,
+    decode,
+    evolve,
+    paper_figures,
+    study,
+    task_from_function,
+)
+from ovule.core.substrate.growth import increment_depth
+
+FIRST_SEED = 1_000_000
+XOR = TASKS["xor"]
+
+
+def _gene(name: str, mean: float, deviation: float, rate: float, replace: float) -> dict[str, Any]:
+    values = {"init_mean": mean, "init_stdev": deviation, "init_type": "gaussian"}
+    values |= {"min_value": -30, "max_value": 30, "mutate_power": deviation / 2}
+    values |= {"mutate_rate": rate, "replace_rate": replace}
+    return {f"{name}_{key}": value for key, value in values.items()}
+
+
+def _choice(name: str, only: str) -> dict[str, Any]:
+    return {f"{name}_default": only, f"{name}_options": only, f"{name}_mutate_rate": 0}
+
+
+# The values of neat-python's own XOR example, with our rule for when it is solved.
+NEAT_SETTINGS: dict[str, dict[str, Any]] = {
+    "NEAT": {
+        "pop_size": 150,
+        "fitness_criterion": "max",
+        "fitness_threshold": 4 - Settings().solved_below,
+        "reset_on_extinction": False,
+        "no_fitness_termination": False,
+    },
+    "DefaultGenome": {
+        "num_inputs": 2,
+        "num_hidden": 0,
+        "num_outputs": 1,
+        "initial_connection": "full",
+        "feed_forward": True,
+        "enabled_default": True,
+        "enabled_mutate_rate": 0.01,
+        "enabled_rate_to_true_add": 0,
+        "enabled_rate_to_false_add": 0,
+        "single_structural_mutation": False,
+        "structural_mutation_surer": "default",
+        "conn_add_prob": 0.5,
+        "conn_delete_prob": 0.5,
+        "node_add_prob": 0.2,
+        "node_delete_prob": 0.2,
+        "compatibility_disjoint_coefficient": 1.0,
+        "compatibility_weight_coefficient": 0.5,
+        **_choice("activation", "sigmoid"),
+        **_choice("aggregation", "sum"),
+        **_gene("weight", 0, 1, 0.8, 0.1),
+        **_gene("bias", 0, 1, 0.7, 0.1),
+        **_gene("response", 1, 0, 0, 0),
+    },
+    "DefaultSpeciesSet": {"compatibility_threshold": 3.0},
+    "DefaultStagnation": {
+        "species_fitness_func": "max",
+        "max_stagnation": 20,
+        "species_elitism": 2,
+    },
+    "DefaultReproduction": {"elitism": 2, "survival_threshold": 0.2, "min_species_size": 2},
+}
+
+
+def on_one_core(task: Task, settings: Settings, runs: int, first: int = FIRST_SEED) -> Study:
+    singles = [study(task, settings, 1, first + index).runs[0] for index in range(runs)]
+    return Study(task, settings, tuple(singles))
+
+
+def spread(figure: Figure | None) -> str:
+    return f"{figure.mean:.2f} ± {figure.deviation:.2f}" if figure else "-"
+
+
+def generation_time(result: Study) -> float:
+    return sum(run.seconds for run in result.runs) / sum(run.generations for run in result.runs)
+
+
+def summary(name: str, result: Study) -> list[str]:
+    measures = "generations", "depth_mutations", "breadth_mutations"
+    figures = [spread(result.figure(measure)) for measure in measures]
+    solved = f"{len(result.solved)} of {len(result.runs)}"
+    return [name, solved, *figures, duration(generation_time(result))]
+
+
+HEADER = ["", "Solved", "Generations", "Depth mutations", "Breadth mutations", "A generation"]
+
+
+def xor_beside_the_paper() -> None:
+    rows = []
+    for shape, figures in paper_figures(XOR).items():
+        name = f"{shape[0]} × {shape[1]}"
+        rows.append([f"The paper, {name}", "100 of 100", *map(spread, figures.values()), "-"])
+        rows.append(summary(f"Ovule, {name}", on_one_core(XOR, Settings(sheet=shape), 100)))
+        plain = on_one_core(XOR, Settings(sheet=shape, fixed=True), 100)
+        rows.append(summary(f"Plain HyperNEAT, {name}", plain))
+    print_table("XOR", HEADER, rows)
+
+
+def harder_tasks() -> None:
+    settings = Settings(sheet=(1, 3), generations=100)
+    names = "parity3", "parity4", "sequence"
+    rows = [summary(name, on_one_core(TASKS[name], settings, 20)) for name in names]
+    runs = []
+    for code in range(256):
+        table = task_from_function(lambda a, b, c, code=code: code >> (4 * a + 2 * b + c) & 1, 3)
+        runs += on_one_core(table, settings, 1, FIRST_SEED + code).runs
+    rows.append(summary("Every three-input table, once", Study(table, settings, tuple(runs))))
+    print_table("Within 100 generations, on 1 × 3 sheets", HEADER, rows)
+
+
+def neat_python_run(config: Any, seed: int) -> tuple[bool, int, float]:
+    """Whether it solved XOR within 300 generations, how many it took, and the seconds."""
+    generations = 0
+
+    def score(genomes: list[tuple[int, Any]], config: Any) -> None:
+        nonlocal generations
+        generations += 1
+        for _, genome in genomes:
+            network = neat.nn.FeedForwardNetwork.create(genome, config)
+            pairs = zip(XOR.rows, XOR.targets, strict=True)
+            genome.fitness = 4 - sum((network.activate(row)[0] - want) ** 2 for row, want in pairs)
+
+    random.seed(seed)
+    start = time.perf_counter()
+    best = neat.Population(config).run(score, 300)
+    return best.fitness > config.fitness_threshold, generations, time.perf_counter() - start
+
+
+def xor_beside_neat_python(runs: int = 10) -> None:
+    parser = ConfigParser()
+    parser.read_dict(NEAT_SETTINGS)
+    kinds = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet
+    results: dict[str, list[tuple[bool, int, float]]] = {"Ovule": [], "neat-python": []}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "xor.ini")
+        with path.open("w") as file:
+            parser.write(file)
+        for seed in range(FIRST_SEED, FIRST_SEED + runs):
+            config = neat.Config(*kinds, neat.DefaultStagnation, str(path))
+            results["neat-python"].append(neat_python_run(config, seed))
+            (run,) = study(XOR, Settings(), 1, seed).runs
+            results["Ovule"].append((run.solved, run.generations, run.seconds))
+    rows = []
+    for name, outcomes in results.items():
+        solved, generations, seconds = zip(*outcomes, strict=True)
+        times = duration(sum(seconds) / sum(generations)), duration(fmean(seconds))
+        rows.append([name, f"{sum(solved)} of {runs}", f"{fmean(generations):.1f}", *times])
+    header = ["", "Solved", "Generations", "A generation", "A run"]
+    print_table("XOR beside neat-python, unsolved runs included", header, rows)
+
+
+def decoding() -> None:
+    """The renderer's evaluator is given the same CPPN and as many points, one output at a time."""
+    *_, last = evolve(XOR, Settings(sheet=(16, 16), generations=10), FIRST_SEED)
+    individual = increment_depth(increment_depth(last.champion))
+    substrate = decode(individual)
+    sizes = {node: matrix.size for node, matrix in substrate.weights.items()}
+    sizes |= {sheet.bias: sheet.size for sheet in substrate.sheets[1:]}
+    rng = np.random.default_rng(0)
+    points = {node: rng.uniform(-1, 1, (5, n)).astype(np.float32) for node, n in sizes.items()}
+    times = race(
+        {
+            "Decoding": partial(decode, individual),
+            "The renderer's evaluator": lambda: [
+                evaluate(prepare(individual.genome, [node]), at) for node, at in points.items()
+            ],
+        }
+    )
+    count = sum(sizes.values())
+    rows = [[name, duration(took), f"{took / count * 1e9:.2f} ns"] for name, took in times.items()]
+    print_table(f"16 × 16 sheets, {count:,} queries", ["", "Time", "A query"], rows)
+
+
+def main() -> None:
+    study(XOR, runs=1, seed=0)  # Loads the kernels.
+    xor_beside_the_paper()
+    harder_tasks()
+    xor_beside_neat_python()
+    decoding()
+
+
+if __name__ == "__main__":
+    main()
