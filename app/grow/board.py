@@ -1,6 +1,5 @@
 """The panel's views, arranged, and kept pointing at the same things."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QWidget
 
@@ -44,9 +43,8 @@ class Board(QWidget):
         self.stage.pointed.connect(self.network.light)
         self.network.pointed.connect(self._light_mappings)
 
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        caption = row(self.headline, self.summary)
+        caption = row(self.headline, self.summary, spacing=12)
         caption.setStretch(1, 1)
         split = QSplitter(childrenCollapsible=False, handleWidth=8)
         split.setStyleSheet("QSplitter::handle { background: transparent; }")
@@ -82,7 +80,7 @@ class Board(QWidget):
         self.surface.show_portrait(portrait)
         self.table.show_portrait(portrait)
         layers, sheets = len(individual.layout), sum(individual.layout)
-        hidden = f"{counted(sheets, 'sheet')} in {counted(layers, 'hidden layer')}"
+        hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
         links = counted(sum(wiring.links for wiring in scene.wirings.values()), "link")
         self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
         self._guide.setVisible(len(portrait.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _FEWEST_GENERATIONS = 10
 _MOST_POINTS = 120
-_LEAST_ERROR = 1e-4
+_LEAST_ERROR = 1e-3
 _HUES = np.array(
     [QColor.fromHslF((0.64 + 0.382 * step) % 1, 0.5, 0.64).getRgb() for step in range(21)], np.uint8
 )[:, :3]

@@ -122,12 +122,21 @@ def draw_legend(pen: Pen, strip: QRectF, has_heat_maps: bool) -> None:
         )
 
 
-def draw_tag(pen: Pen, text: str, centre: QPointF, bounds: QRectF) -> None:
-    """A pill that names something new."""
-    width = pen.fontMetrics().horizontalAdvance(text) + 18
-    left = max(bounds.left(), min(centre.x() - width / 2, bounds.right() - width))
-    pill = QRectF(left, min(centre.y() - 9, bounds.bottom() - 18), width, 18)
-    pen.setPen(Qt.PenStyle.NoPen)
-    pen.setBrush(COLOURS.text)
-    pen.drawRoundedRect(pill, 9, 9)
-    pen.write(pill, text, COLOURS.panel)
+def draw_tags(pen: Pen, layout: Layout, tags: dict[str, str], bounds: QRectF) -> None:
+    """Pills that name what is new, as far as they fit side by side."""
+    pills: list[QRectF] = []
+    for key, text in tags.items():
+        if box := layout.boxes.get(key):
+            centre = QPointF(box.center().x(), box.top() - 9)
+            text = f"{text} {layout.scene.sheets[key].name}"
+        else:
+            centre = layout.middle(key)
+        width = pen.fontMetrics().horizontalAdvance(text) + 18
+        left = max(bounds.left(), min(centre.x() - width / 2, bounds.right() - width))
+        pill = QRectF(left, min(centre.y() - 9, bounds.bottom() - 18), width, 18)
+        if not any(map(pill.intersects, pills)):
+            pills.append(pill)
+            pen.setPen(Qt.PenStyle.NoPen)
+            pen.setBrush(COLOURS.text)
+            pen.drawRoundedRect(pill, 9, 9)
+            pen.write(pill, text, COLOURS.panel)

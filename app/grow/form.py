@@ -43,7 +43,7 @@ class SettingsForm(QWidget):
         self.boxes: dict[str, QSpinBox | QDoubleSpinBox] = {}
         self.fixed = QCheckBox("Plain HyperNEAT")
         self.fixed.setToolTip("Compare with a substrate that is fixed from the start")
-        self.fixed.clicked.connect(partial(self._edit, "fixed"))
+        self.fixed.clicked.connect(lambda: self._edit("fixed", self.fixed.isChecked()))
         defaults = QPushButton("Restore defaults")
         defaults.setToolTip("Go back to the paper's settings")
         defaults.clicked.connect(lambda: self.edited.emit(Settings()))

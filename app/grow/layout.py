@@ -58,7 +58,7 @@ class Layout:
         self._lane = self._lanes()
         self.heat_maps = self._heat_maps() if self.is_dense else {}
         self.paths = {node: self._paths(node) for node in scene.wirings}
-        """Each mapping's curves with their weights: one a link, or one in all if silent or dense."""
+        """Each mapping's curves and their weights: one a link, or just one if silent or dense."""
 
     def is_spaced(self, sheet: str) -> bool:
         """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""

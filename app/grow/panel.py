@@ -58,7 +58,9 @@ class GrowPanel(Workspace):
         self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
         self.exporter = act("Export run as &CSV…", "Save a row for each generation", self._export)
         picture = act("Save view as &picture…", "Save a PNG", self._save_picture, "Ctrl+E")
-        self.undo = act("&Bring back", "Show the last run's champion", self._bring_back, keys.Undo)
+        self.undo = act(
+            "&Bring back the last champion", "Undo a restart", self._bring_back, keys.Undo
+        )
         self._displaced: Champion | None = None
         self.menus = {
             "&File": [opener, self.saver, self.exporter, picture],

@@ -110,7 +110,7 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
                 (sheet.layer, position),
                 sheet.shape,
                 heat_image(mosaic.reshape(down * side, across * side)),
-                heat_image(snapshot, np.abs(snapshot).max()),
+                heat_image(snapshot, 1.3 * np.abs(snapshot).max()),
                 biases.get(sheet.id, np.zeros(sheet.size)),
                 note,
                 labels,

@@ -14,7 +14,6 @@ from ovule.app.grow.scene import Neuron, Scene
 from ovule.app.widgets.theme import COLOURS, faded
 
 _GROWTH_MILLISECONDS = 550
-_MOST_TAGS = 3
 _MOST_LIT_LINKS = 120
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -119,7 +118,10 @@ class Stage(QWidget):
             if self.details:
                 draw_details(pen, self.details, self._card(layout, self.details))
             elif not is_picking:
-                self._draw_tags(pen, layout)
+                pen.setOpacity(self._grown)
+                drawing.draw_tags(
+                    pen, layout, self.tags, QRectF(self.rect()).adjusted(0, 0, 0, -16)
+                )
 
     @property
     def _area(self) -> QRectF:
@@ -204,16 +206,6 @@ class Stage(QWidget):
             sheets = {key for key, sheet in scene.sheets.items() if sheet.bias_node in self.lit}
         sheets |= {key for node in nodes for key in scene.wirings[node][:2]}
         drawing.draw_sheets(pen, layout, sheets)
-
-    def _draw_tags(self, pen: Pen, layout: Layout) -> None:
-        pen.setOpacity(self._grown)
-        for key, text in list(self.tags.items())[:_MOST_TAGS]:
-            if box := layout.boxes.get(key):
-                centre = QPointF(box.center().x(), box.top() - 9)
-                text = f"{text} {layout.scene.sheets[key].name}"
-            else:
-                centre = layout.middle(key)
-            drawing.draw_tag(pen, text, centre, QRectF(self.rect()).adjusted(0, 0, 0, -16))
 
     def _card(self, layout: Layout, details: Details) -> QRectF:
         """The corner that hides least of what is pointed at."""

@@ -1,0 +1,211 @@
+import csv
+import multiprocessing
+from itertools import islice
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ovule.app.cli import main
+from ovule.core.files.champions import open_champion
+from ovule.core.substrate import TASKS, Settings, assess, evolve
+from support.window import choose_file, click, drop, press, settle
+
+
+@pytest.fixture
+def grow(studio):
+    press(studio, "Ctrl+3")
+    return studio.grow
+
+
+def finish(grow):
+    grow.transport.speed.setValue(grow.transport.speed.maximum())
+    click(grow.transport.run_button)
+    assert grow.runner.is_finished
+
+
+def type_into(box, text):
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, text)
+    press(box.window(), "Return")
+
+
+def errors(reports):
+    return [report.sse for report in reports]
+
+
+def cells(grow, column):
+    model = grow.board.table.model()
+    return [model.index(row, column).data() for row in range(model.rowCount())]
+
+
+def test_it_opens_on_the_first_generation_and_waits(studio, grow):
+    assert studio.windowTitle() == "XOR – Ovule"
+    assert len(grow.runner.reports) == 1
+    assert not grow.runner.is_running
+    assert grow.board.portrait.individual is grow.runner.reports[0].champion
+
+
+def test_a_run_is_the_engines_run_for_that_seed(grow):
+    type_into(grow.transport.seed, "12")
+    finish(grow)
+    expected = list(evolve(TASKS["xor"], Settings(), 12))
+    assert errors(grow.runner.reports) == errors(expected) == grow.board.errors.values
+    assert grow.board.headline.text() == f"✓ Solved in generation {len(expected)}"
+    assert cells(grow, 3) == [f"{output:.2f} ✓" for output in expected[-1].outputs]
+
+
+def test_every_step_counts_and_reset_replays(studio, grow):
+    grow.restart(grow.runner.recipe._replace(task=TASKS["parity4"]))
+    for _ in range(3):
+        grow.transport.step.trigger()
+    settle(studio)
+    expected = errors(islice(evolve(TASKS["parity4"], Settings(), 1), 4))
+    assert errors(grow.runner.reports) == expected
+    press(studio, "Ctrl+Left")
+    assert errors(grow.runner.reports) == expected[:1]
+
+
+def test_space_runs_at_a_pace_and_pauses(studio, grow):
+    grow.transport.speed.setValue(0)
+    press(studio, "Space")
+    assert grow.runner.is_running
+    assert len(grow.runner.reports) == 2
+    press(studio, "Space")
+    assert not grow.runner.is_running
+
+
+def test_after_a_solution_run_tries_the_next_seed(grow):
+    finish(grow)
+    finish(grow)
+    assert grow.transport.seed.text() == "2"
+    assert errors(grow.runner.reports) == errors(evolve(TASKS["xor"], Settings(), 2))
+
+
+def test_the_timeline_and_the_charts_look_back(studio, grow):
+    finish(grow)
+    timeline, lineage = grow.board.timeline, grow.runner.reports[-1].champion.lineage()
+    click(timeline, timeline.spot(0).toPoint())
+    assert grow.board.portrait.individual is lineage[0]
+    grown = next(index for index, ancestor in enumerate(lineage) if ancestor.growth)
+    press(studio, *["Right"] * grown)
+    assert grow.board.portrait.individual is lineage[grown]
+    assert grow.board.stage.tags.keys() == {growth.added for growth in lineage[grown].growth}
+    click(grow.board.errors, grow.board.errors.rect().bottomLeft() * 0.5)
+    assert grow.board.portrait.individual is grow.runner.reports[0].champion
+
+
+def test_settings_restart_the_run_and_undo_brings_the_champion_back(studio, grow):
+    finish(grow)
+    champion = grow.runner.reports[-1].champion
+    press(studio, "Ctrl+,")
+    type_into(grow.form.boxes["columns"], "3")
+    type_into(grow.form.boxes["population"], "20")
+    QTest.keyClick(grow.form.fixed, Qt.Key.Key_Space)
+    settle(studio)
+    assert grow.runner.recipe.settings == Settings(sheet=(1, 3), population=20, fixed=True)
+    assert grow.board.portrait.scene.sheets["1.2"].shape == (1, 3)
+    grow.setFocus()
+    press(studio, "Ctrl+Z")
+    assert grow.board.portrait.individual is champion
+    assert grow.form.boxes["population"].value() == 150
+
+
+def test_a_saved_champion_reopens_and_replays(open_studio, studio, grow, tmp_path):
+    type_into(grow.transport.seed, "5")
+    finish(grow)
+    last, path = grow.runner.reports[-1], tmp_path / "best.json"
+    press(studio, "Ctrl+S")
+    choose_file(studio, path)
+    assert assess(open_champion(path).individual, TASKS["xor"])[0] == last.outputs
+    other = open_studio()
+    drop(other, path)
+    assert other.pages.currentWidget() is other.grow
+    assert other.grow.board.portrait.outputs == last.outputs
+    assert len(other.grow.board.timeline.lineage) == len(last.champion.lineage())
+    finish(other.grow)
+    assert errors(other.grow.runner.reports) == errors(grow.runner.reports)
+
+
+def test_a_run_exports_as_csv_and_the_view_as_a_picture(studio, grow, tmp_path):
+    finish(grow)
+    grow.exporter.trigger()
+    choose_file(studio, tmp_path / "run.csv")
+    rows = csv.DictReader((tmp_path / "run.csv").read_text().splitlines())
+    assert [float(row["sse"]) for row in rows] == errors(grow.runner.reports)
+    press(studio, "Ctrl+E")
+    choose_file(studio, tmp_path / "view.png")
+    with Image.open(tmp_path / "view.png") as picture:
+        assert picture.size == (2 * grow.board.width(), 2 * grow.board.height())
+        assert picture.getcolors(1000) is None
+
+
+@pytest.mark.parametrize("inputs", [1, 3, 6])
+def test_a_dropped_table_becomes_the_task(studio, tmp_path, inputs):
+    names = [f"<b>{index}" for index in range(inputs)]
+    lines = [[*names, "wet"], ["0"] * inputs + ["1"], ["1"] * inputs + ["0"]]
+    (tmp_path / "rain.csv").write_text("\n".join(map(",".join, lines)))
+    drop(studio, tmp_path / "rain.csv")
+    studio.grab()
+    assert studio.windowTitle() == "rain – Ovule"
+    assert cells(studio.grow, inputs) == ["1", "0"]
+    assert studio.grow.board.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
+
+
+def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path, capsys):
+    finish(grow)
+    path = tmp_path / "bad.csv"
+    path.write_text("a,b,out\n0,0,0\n0,1,7\n")
+    for opening in (lambda: drop(studio, path), lambda: grow.open(path)):
+        studio.banner.dismiss()
+        opening()
+        settle(studio)
+        assert "bad.csv: line 3" in studio.banner.notice.text
+        assert grow.runner.is_solved
+    assert main([str(path)]) == 1
+    assert "bad.csv: line 3" in capsys.readouterr().err
+
+
+def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, grow):
+    endless = Settings(population=10, solved_below=0, generations=100_000)
+    grow.restart(grow.runner.recipe._replace(settings=endless))
+    press(studio, "Ctrl+R", "Ctrl+3", "Ctrl+Shift+W")
+    assert grow.window() is studio.floating
+    assert studio.pages.currentWidget() is not grow
+    grow.transport.speed.setValue(grow.transport.speed.maximum())
+    QTest.mouseClick(grow.transport.run_button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: len(grow.runner.reports) > 2)
+    studio.floating.close()
+    studio.show_workspace(studio.breed)
+    assert grow.window() is studio
+    reached = len(grow.runner.reports)
+    qtbot.waitUntil(lambda: len(grow.runner.reports) > reached + 1)
+    studio.floating.toggle.trigger()
+    studio.close()
+    assert not studio.floating.isVisible()
+    assert not grow.runner.is_running
+
+
+def test_a_hundred_runs_stand_beside_the_paper(studio, grow, tmp_path):
+    brief = Settings(population=20, generations=3, solved_below=0.99)
+    grow.restart(grow.runner.recipe._replace(settings=brief))
+    grow.transport.trials.trigger()
+    settle(studio)
+    ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 101)]
+    histogram = grow.trials.histogram
+    assert histogram.generations == [end.generation for end in ends if end.solved] != []
+    assert histogram.figures["The paper, 1 × 1"] == (7.07, 1.63)
+    click(grow.trials.export)
+    choose_file(studio, tmp_path / "runs.csv")
+    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 101
+
+
+def test_closing_abandons_a_hundred_runs(qtbot, studio, grow):
+    grow.restart(grow.runner.recipe._replace(settings=Settings(solved_below=0)))
+    grow.transport.trials.trigger()
+    qtbot.waitUntil(lambda: bool(multiprocessing.active_children()))
+    studio.close()
+    assert grow.trials.study is None
+    assert not multiprocessing.active_children()

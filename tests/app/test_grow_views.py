@@ -1,0 +1,132 @@
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from ovule.app.grow.layout import Layout, sheet_boxes
+from ovule.app.grow.portrait import MARGIN, portray
+from ovule.app.grow.scene import Neuron
+from ovule.app.widgets.theme import COLOURS, apply_theme
+from ovule.core.files.champions import Champion
+from ovule.core.genome.mutation import mutate_weights
+from ovule.core.substrate import OUTPUT, TASKS, Settings, decode, evolve
+from ovule.core.substrate.growth import add_mapping
+from support.window import click, press, settle
+
+
+def built(sheet, layers=2, sheets=2, task="xor"):
+    """A fixed substrate with a few mappings added at random."""
+    settings = Settings(
+        sheet=sheet, population=2, fixed=True, fixed_layers=layers, fixed_sheets=sheets
+    )
+    individual, rng = next(evolve(TASKS[task], settings, 0)).champion, Random(0)
+    for _ in range(4):
+        individual = add_mapping(individual, rng)
+    individual = replace(individual, genome=mutate_weights(individual.genome, rng, 1.0), growth=())
+    return Champion(individual, TASKS[task], settings, 0)
+
+
+@pytest.fixture
+def board_of(studio):
+    def shown(champion):
+        press(studio, "Ctrl+3")
+        studio.grow.show_opened(champion)
+        settle(studio)
+        QTest.qWaitForWindowExposed(studio)
+        stage = studio.grow.board.stage
+        stage.show_scene(stage.placed.scene, {}, animate=False)
+        return studio.grow.board
+
+    return shown
+
+
+def point_at(widget, position):
+    QTest.mouseMove(widget, position.toPoint())
+    QTest.qWait(1)
+    widget.grab()
+
+
+def test_pointing_at_a_neuron_lists_its_bias_and_every_weight(board_of):
+    champion = built((1, 3))
+    stage, substrate = board_of(champion).stage, decode(champion.individual)
+    point_at(stage, stage.placed.neuron_box(Neuron("2.1", 2)).center())
+    incoming = [substrate.weights[it.node][2] for it in substrate.mappings if it.target == "2.1"]
+    expected = [substrate.biases["2.1"][2], *np.concatenate(incoming)]
+    assert stage.details.title == "2a·3"
+    assert [value for _, value in stage.details.numbers] == expected
+
+
+def test_on_large_sheets_a_pinned_neuron_gives_any_one_weight(board_of):
+    champion = built((16, 16))
+    stage, substrate = board_of(champion).stage, decode(champion.individual)
+    assert stage.placed.heat_maps.keys() == substrate.weights.keys()
+    click(stage, stage.placed.neuron_box(Neuron("1.2", 37)).center().toPoint())
+    assert stage.details.fields
+    point_at(stage, stage.placed.neuron_box(Neuron("2.1", 200)).center())
+    (node,) = [it.node for it in substrate.mappings if (it.source, it.target) == ("1.2", "2.1")]
+    assert ("from 1b·38", substrate.weights[node][200, 37]) in stage.details.numbers
+
+
+def test_a_mapping_and_its_cppn_node_light_each_other(board_of):
+    board = board_of(built((1, 1), layers=1, sheets=1))
+    node = next(key for key, it in board.portrait.scene.wirings.items() if it.target == OUTPUT)
+    point_at(board.stage, board.stage.placed.paths[node][0][0].pointAtPercent(0.5))
+    assert board.network.lit == {node}
+    square = board.network.diagram.layout.nodes[node]
+    point_at(board.network, board.network.transform().map(square.center()))
+    assert board.stage.lit == [node]
+    assert not board.network.lit
+
+
+def test_the_arrow_keys_walk_from_input_to_output(studio, board_of):
+    stage = board_of(built((1, 1))).stage
+    press(studio, "Down", "Down")
+    assert stage.details.title == "b"
+    press(studio, "Right", "Right", "Right", "Right")
+    assert stage.accessibleDescription().startswith("target, bias")
+    press(studio, "Esc")
+    assert stage.details is None
+
+
+@pytest.mark.parametrize("sheet", [(1, 1), (1, 3), (2, 2), (5, 1), (16, 16)])
+def test_six_layers_of_four_sheets_fit_without_overlap(sheet):
+    champion = built(sheet, layers=6, sheets=4)
+    scene, area = portray(champion.individual, champion.task).scene, QRectF(46, 36, 540, 340)
+    layout = Layout(scene, sheet_boxes(scene, area), area)
+    assert all(area.adjusted(-1, -1, 1, 1).contains(box) for box in layout.boxes.values())
+    boxes = [*layout.boxes.values(), *layout.heat_maps.values()]
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+    for key, shown in scene.sheets.items():
+        neuron = Neuron(key, shown.size - 1)
+        assert layout.thing_at(layout.neuron_box(neuron).center()) == neuron
+    assert layout.thing_at(QPointF(0, 0)) is None
+
+
+@pytest.mark.parametrize("name", ["xor", "parity3", "parity4", "sequence"])
+def test_each_input_is_pictured_where_the_surface_puts_its_rows(name):
+    champion = built((1, 1), task=name)
+    task = champion.task
+    picture = portray(champion.individual, task).scene.sheets["input"].responses
+    side = picture.width()
+    for row in task.rows:
+        first, second, third, fourth = (*row, 0, 0)[:4]
+        x = ((first + MARGIN) / (1 + 2 * MARGIN) + third) / (1 + (len(row) > 2))
+        y = 1 - ((second + MARGIN) / (1 + 2 * MARGIN) + fourth) / (1 + (len(row) > 3))
+        for neuron, bit in enumerate(row[-task.inputs :]):
+            colour = picture.pixelColor(int(x * side), int((neuron + y) * side))
+            assert (colour.blue() > colour.red()) == bool(bit)
+
+
+def test_pictures_follow_the_theme(studio, board_of):
+    board = board_of(built((1, 1)))
+    try:
+        apply_theme(QApplication.instance(), "light")
+        settle(studio)
+        assert board.portrait.scene.sheets["input"].responses.pixelColor(0, 0) == COLOURS.negative
+    finally:
+        apply_theme(QApplication.instance(), "dark")
