@@ -1,4 +1,4 @@
-"""Recognising ovals that mirror each other or stand in an evenly spaced row."""
+"""Recognising ovals that mirror each other or stand in an evenly spaced row or ring."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -59,6 +59,30 @@ def even_rows(ovals: Sequence[Oval], axis: Axis, tolerance: float = TOLERANCE) -
             free[line] = False
             rows += _runs(line[np.argsort(positions[line])].tolist(), positions, slack)
     return rows
+
+
+def even_rings(
+    ovals: Sequence[Oval], centre: Point, tolerance: float = TOLERANCE
+) -> list[tuple[int, ...]]:
+    """Indices of three or more ovals that are equal turns of each other about `centre`."""
+    offsets = np.array([complex(oval.cx, oval.cy) - complex(*centre) for oval in ovals])
+    bearings, distances = np.angle(offsets, deg=True), abs(offsets)
+    turned_back = [
+        Oval(distance, 0, oval.rx, oval.ry, oval.angle - bearing)
+        for oval, bearing, distance in zip(ovals, bearings, distances, strict=True)
+    ]
+    forms, free = _forms(turned_back), np.ones(len(ovals), dtype=bool)
+    rings = []
+    for index, oval in enumerate(ovals):
+        slack = _slack(oval, tolerance)
+        if free[index] and distances[index] > slack:
+            ring = np.flatnonzero(free & (abs(forms - forms[index]).max(axis=1) <= slack))
+            free[ring] = False
+            turns = np.sort((bearings[ring] - bearings[index]) % 360)
+            error = np.radians(abs(turns - np.arange(len(ring)) * 360 / len(ring)).max())
+            if len(ring) > 2 and error * distances[index] <= slack:
+                rings.append(tuple(ring.tolist()))
+    return rings
 
 
 def usual_spacing(items: Iterable[Item], axis: Axis) -> float:
