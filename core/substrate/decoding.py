@@ -21,8 +21,8 @@ Table: TypeAlias = NDArray[np.int64]
 
 THRESHOLD = 0.05
 """CPPN values nearer 0 than this make no link; the others move this much towards 0."""
-STEEPNESS = 4.9
-"""Of the output neuron's sigmoid."""
+STEEPNESS = 5.0
+"""Of the output neuron's softsign, whose long tails tell a near miss from a far one."""
 _CEILING = 1e100  # On activity, so that no sum can overflow.
 _FEW_QUERIES = 256  # Up to here, one pass for all mappings beats a pass for each pair of shapes.
 
@@ -211,7 +211,7 @@ def _run(
                 for row in range(n_rows):
                     total = min(max(z[row], -_CEILING), _CEILING)
                     if sheet == last:
-                        z[row] = 0.5 + 0.5 * math.tanh(0.5 * STEEPNESS * total)
+                        z[row] = 0.5 + 0.5 * total / (1 / STEEPNESS + abs(total))
                     else:
                         z[row] = max(total, leaks[sheet] * total)
     return now

@@ -11,8 +11,6 @@ CPPN_INPUTS = ("x1", "y1", "x2", "y2", BIAS)
 INPUT, OUTPUT = "input", "output"
 """The ids of the first and last sheet."""
 
-MOST_GAIN = 1e4
-
 Shape: TypeAlias = tuple[int, int]
 Kind = Literal["forward", "bypass", "recurrent"]
 

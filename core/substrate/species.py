@@ -69,10 +69,11 @@ def next_generation(
         _SHARE_BY_RANK**rank * (_NEWCOMER_BONUS if species.founded == generation - 1 else 1.0)
         for rank, species in enumerate(breeding)
     ]
-    for species in rng.choices(breeding, shares, k=settings.population - len(population)):
-        parent = mate = _pick(species, rng)
+    pools = [_breeders(species) for species in breeding]
+    for pool in rng.choices(pools, shares, k=settings.population - len(population)):
+        parent = mate = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
-            parent, mate = sorted([parent, _pick(species, rng)], key=lambda each: each.sse)
+            parent, mate = sorted([parent, _pick(pool, rng)], key=lambda each: each.sse)
         child = offspring(parent.individual, mate.individual, generation, rng)
         # A parent that is nearly right on every row needs only small changes.
         population.append(mutated(child, float(parent.misses.max()), task, settings, rng))
@@ -89,12 +90,21 @@ def _cost(species: Species) -> float:
     return best.sse * (1 + _COST_OF_A_SHEET * len(best.individual.sheets))
 
 
-def _pick(species: Species, rng: Random) -> Scored:
-    """Lexicase selection: of the best few, keep those who do best on random rows in turn.
+def _breeders(species: Species) -> list[Scored]:
+    """Its best few that go wrong on different rows, so that near copies crowd out nobody."""
+    best: dict[bytes, Scored] = {}
+    for member in species.members:
+        best.setdefault((member.misses > member.misses.max() / 2).tobytes(), member)
+        if len(best) == _BREEDERS:
+            break
+    return list(best.values())
+
+
+def _pick(rivals: list[Scored], rng: Random) -> Scored:
+    """Lexicase selection: keep those who do best on random rows in turn.
 
     It favours whoever gets a row right that the others miss, which a sum of errors hides.
     """
-    rivals = species.members[:_BREEDERS]
     rows = range(len(rivals[0].misses))
     for row in rng.sample(rows, min(len(rows), _ROWS_COMPARED)):
         if len(rivals) == 1:

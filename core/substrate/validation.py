@@ -5,15 +5,10 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import validation
-from ovule.core.substrate.individual import (
-    CPPN_INPUTS,
-    INPUT,
-    MOST_GAIN,
-    OUTPUT,
-    Individual,
-    kind_between,
-)
+from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, kind_between
 from ovule.core.substrate.tasks import Task
+
+_MOST_GAIN = 1e4
 
 
 def validated(individual: Individual, task: Task) -> Individual:
@@ -30,7 +25,7 @@ def validated(individual: Individual, task: Task) -> Individual:
             ),
             f"no {mapping.kind} mapping can lead from {mapping.source!r} to {mapping.target!r}",
         )
-        _require(abs(mapping.gain) <= MOST_GAIN, "a mapping's gain is too large")
+        _require(abs(mapping.gain) <= _MOST_GAIN, "a mapping's gain is too large")
     ends = {(mapping.source, mapping.target) for mapping in individual.mappings}
     _require(len(ends) == len(individual.mappings), "two mappings join the same sheets")
     _require(individual.weight_count <= limits.WEIGHTS, f"it is past {limits.WEIGHTS:,} weights")

@@ -11,23 +11,16 @@ from ovule.core.genome import Activation, Genome, mutation
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
 from ovule.core.substrate import growth
-from ovule.core.substrate.individual import (
-    CPPN_INPUTS,
-    INPUT,
-    MOST_GAIN,
-    OUTPUT,
-    Individual,
-    Mapping,
-    Sheet,
-)
+from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, Sheet
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.tasks import Task
 
 _ACTIVATIONS = Activation.SIN, Activation.COS, Activation.GAUSSIAN, Activation.ABS, Activation.TANH
 _FIRST_SIGMA = 2.0
-_SIGMA = 4.0
-_SIGMA_SPREAD = 1.1  # Of the logarithm: some children creep, and some leap.
-_GAIN_CHANCE = 0.5
+_SIGMA = 5.0
+_SIGMA_SPREAD = 1.1  # Of its logarithm.
+_CREEP_CHANCE = 0.2
+_CREEP = 0.03  # Targets between 0 and 1 are reached only by small steps.
 
 
 def founders(task: Task, settings: Settings, rng: Random) -> list[Individual]:
@@ -52,15 +45,13 @@ def mutated(
     if not settings.fixed:
         child = _grown(child, task, settings, rng)
     sigma = _SIGMA * boldness * rng.lognormvariate(0.0, _SIGMA_SPREAD)
+    if rng.random() < _CREEP_CHANCE:
+        sigma *= _CREEP
     first, *hidden, last = child.sheets
-    mappings = child.mappings
-    if rng.random() < _GAIN_CHANCE:
-        mappings = tuple([_mutated_gain(mapping, boldness, rng) for mapping in mappings])
     return replace(
         child,
         genome=_mutated_cppn(child.genome, sigma, settings, rng),
         sheets=(first, *[_mutated_leak(sheet, rng) for sheet in hidden], last),
-        mappings=mappings,
     )
 
 
@@ -90,13 +81,7 @@ def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random)
         genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), spared)
     if genome is not before:
         genome = prune(genome)
-    return mutation.mutate_weights(genome, rng, sigma, rng.random(), spared)
-
-
-def _mutated_gain(mapping: Mapping, boldness: float, rng: Random) -> Mapping:
-    if rng.random() < 0.5:
-        return mapping
-    return replace(mapping, gain=min(mapping.gain * rng.lognormvariate(0.0, boldness), MOST_GAIN))
+    return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), spared)
 
 
 def _mutated_leak(sheet: Sheet, rng: Random) -> Sheet:

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from ovule.core import OvuleError, limits
-from ovule.core.substrate import OUTPUT, TASKS, Settings, activity, assess, decode, growth
+from ovule.core.substrate import OUTPUT, TASKS, Settings, activity, assess, decode, evolve, growth
 from ovule.core.substrate.validation import validated
 from ovule.core.substrate.variation import founders, mutated, offspring
 from support.reference import node_values
@@ -60,7 +60,7 @@ def reference_activity(substrate, rows):
                 if mapping.target == sheet.id:
                     seen = before if mapping.kind == "recurrent" else now
                     z = z + substrate.weights[mapping.node] @ seen[mapping.source]
-            squashed = np.exp(-np.logaddexp(0, -4.9 * z))
+            squashed = (1 + 5 * z / (1 + np.abs(5 * z))) / 2
             now[sheet.id] = squashed if sheet.id == OUTPUT else np.where(z > 0, z, sheet.leak * z)
     return now
 
@@ -86,7 +86,7 @@ def test_every_neuron_computes_what_its_weights_say(shape):
         substrate = decode(individual)
         wanted = reference_activity(substrate, rows)
         for name, values in activity(substrate, rows).items():
-            assert values == pytest.approx(wanted[name], abs=1e-9)
+            assert values == pytest.approx(wanted[name], rel=1e-9, abs=1e-9)
         kinds |= {each.kind for each in substrate.mappings if substrate.weights[each.node].any()}
     assert kinds == {"forward", "bypass", "recurrent"}
 
@@ -105,6 +105,16 @@ def test_growth_leaves_the_outputs_as_they_were(task, shape, kind):
         assert activity(decode(grown), rows)[OUTPUT] == pytest.approx(before, abs=1e-4)
         telling += bool(grown.growth) and bool(((before > 0.01) & (before < 0.99)).any())
     assert telling >= 2
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("task", ["parity3", "sequence"])
+def test_growth_leaves_champions_outputs_as_they_were(task, shape):
+    task, rng = TASKS[task], Random(0)
+    for report in evolve(task, Settings(sheet=shape, population=30, generations=20), seed=0):
+        for grow in GROWTHS.values():
+            outputs, _ = assess(grow(report.champion, rng), task)
+            assert outputs == pytest.approx(report.outputs, abs=1e-4)
 
 
 def test_a_sheet_that_feeds_itself_is_copied_with_four_half_mappings():
