@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QComboBox
 
@@ -16,6 +16,7 @@ from ovule.app.widgets.images import images_of
 from ovule.app.widgets.tiles import Tile, TileGrid
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.breeding import breed, random_genomes
+from ovule.core.drawing import Drawing
 from ovule.core.files.genomes import save
 from ovule.core.files.pictures import save_picture
 from ovule.core.genome import Genome
@@ -31,6 +32,8 @@ class Generation(NamedTuple):
 
 
 class BreedPanel(Workspace):
+    editing_wanted = Signal(str, Drawing)
+
     def __init__(self) -> None:
         super().__init__()
         self.history: list[Generation] = []
@@ -49,10 +52,17 @@ class BreedPanel(Workspace):
         genome = act(
             "Save &genome…", "Save the current tile's genome", self._save_genome, keys.Save
         )
+        self._drawing: Drawing | None = None
+        self.edit = act(
+            "Edit the &drawing",
+            "Open the seed in Draw",
+            lambda: self.editing_wanted.emit(self.title, self._drawing),
+            "Ctrl+D",
+        )
         self.menus = {
             "&File": [picture, genome],
             "&Edit": [self.back, self.on],
-            "&Breed": [self.breed],
+            "&Breed": [self.breed, self.edit],
         }
 
         self.grid = TileGrid()
@@ -68,15 +78,17 @@ class BreedPanel(Workspace):
             row(
                 button(self.back), button(self.on), None,
                 label("Change: subtle", "hint"), self.change, label("wild", "hint"), self.count,
-                button(picture), button(self.breed, role="primary"),
+                button(self.edit), button(picture), button(self.breed, role="primary"),
             )
         )  # fmt: skip
         self.setLayout(column(self.grid, margin=8))
         self.setFocusProxy(self.grid)
 
-    def start(self, name: str, seed: Genome | None) -> None:
+    def start(self, name: str, seed: Genome | None, drawing: Drawing | None = None) -> None:
         """Show the offspring of `seed`, or random networks."""
         self.set_title(name)
+        self._drawing = drawing
+        self.edit.setEnabled(drawing is not None)
         if seed:
             self._breed([seed])
         else:

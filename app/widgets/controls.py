@@ -1,13 +1,15 @@
 """Small builders that keep actions, labels and layouts alike across the panels."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -24,6 +26,13 @@ from ovule.app.widgets.theme import COLOURS, icon
 Key = str | QKeySequence.StandardKey
 Cell = QWidget | QLayout | None
 """None stands for stretch."""
+
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
 
@@ -105,6 +114,11 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
+def plain_entry(text: str) -> str:
+    """A menu's or button's text that shows as typed; Qt gives & and tabs a meaning there."""
+    return " ".join(text.replace("&", "&&").split())
+
+
 def slider(name: str, tip: str, low: int, high: int, value: int) -> QSlider:
     made = QSlider(Qt.Orientation.Horizontal)
     made.setRange(low, high)
@@ -112,6 +126,31 @@ def slider(name: str, tip: str, low: int, high: int, value: int) -> QSlider:
     made.setAccessibleName(name)
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return made
+
+
+def choice(name: str, options: Mapping[str, object]) -> QComboBox:
+    """Each option's value is the box's `currentData()`."""
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    for text, value in options.items():
+        made.addItem(text, value)
+    return made
+
+
+def number(
+    name: str, low: float, high: float, decimals: int = 0, suffix: str = ""
+) -> QDoubleSpinBox:
+    """A field that reports a typed value only once it is complete."""
+    made = QDoubleSpinBox()
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    made.setDecimals(decimals)
+    made.setRange(low, high)
+    made.setSuffix(suffix)
+    made.setKeyboardTracking(False)
+    made.setMinimumWidth(60)
     return made
 
 

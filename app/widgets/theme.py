@@ -1,6 +1,7 @@
 """Colours, icons and the style sheet, in light and dark."""
 
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Literal, NamedTuple
 
@@ -50,6 +51,8 @@ _DARK_AND_LIGHT = {
 COLOURS = Colours(**{name: QColor(dark) for name, (dark, _) in _DARK_AND_LIGHT.items()})
 """Changed in place with the theme, so icons and painters that hold one stay current."""
 
+_RESOURCES = Path(str(files("ovule.resources")))
+
 _Role = QPalette.ColorRole
 _PALETTE = {
     "panel": (_Role.Window,),
@@ -75,8 +78,9 @@ def apply_theme(app: QApplication, scheme: Scheme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, COLOURS.faint)
     app.setStyle("Fusion")
     app.setPalette(palette)
-    sheet = Template(files("ovule.resources").joinpath("style.qss").read_text("utf-8"))
-    app.setStyleSheet(sheet.safe_substitute({n: c.name() for n, c in COLOURS._asdict().items()}))
+    sheet = Template((_RESOURCES / "style.qss").read_text("utf-8"))
+    names = {name: colour.name() for name, colour in COLOURS._asdict().items()}
+    app.setStyleSheet(sheet.safe_substitute(names, folder=_RESOURCES.as_posix()))
 
 
 def icon(name: str, colour: QColor = COLOURS.text) -> QIcon:
@@ -87,7 +91,7 @@ def icon(name: str, colour: QColor = COLOURS.text) -> QIcon:
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(files("ovule.resources") / "icon.svg"))
+    return QIcon(str(_RESOURCES / "icon.svg"))
 
 
 def faded(colour: QColor, alpha: float) -> QColor:

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
+    QColor,
     QFocusEvent,
     QImage,
     QKeyEvent,
@@ -19,17 +20,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS
 
 RIM = 5
 """The room around a picture for the rings that show focus and picking."""
 _CORNER = 6.0
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 def fitted(size: QSize, room: QRectF) -> QRectF:
@@ -50,6 +46,43 @@ def draw_picture(painter: QPainter, box: QRectF, image: QImage, corner: float = 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
     painter.drawRoundedRect(box, corner, corner)
+
+
+def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor = COLOURS.muted) -> None:
+    painter.setPen(colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+
+class Frame(QWidget):
+    """A picture as large as fits, or a hint while there is none."""
+
+    resized = Signal()
+
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__()
+        self.image, self.hint = QImage(), hint
+        self.setAccessibleName(name)
+
+    def set_image(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def picture_side(self) -> int:
+        """A longer side, in device pixels, that fills this."""
+        return max(16, round(max(self.width(), self.height()) * self.devicePixelRatioF()))
+
+    def picture_box(self) -> QRectF:
+        return fitted(self.image.size(), QRectF(self.rect()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.image.isNull():
+                draw_hint(painter, QRectF(self.rect()), self.hint)
+            else:
+                draw_picture(painter, self.picture_box(), self.image)
 
 
 class Tile(QAbstractButton):
@@ -88,7 +121,7 @@ class Tile(QAbstractButton):
                 self._draw_tick(painter, box.topRight() + QPointF(-15, 15))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
+        if event.key() in ARROWS:
             event.ignore()  # The grid knows which tile lies that way.
         else:
             super().keyPressEvent(event)
@@ -163,10 +196,10 @@ class TileGrid(QWidget):
         self.tile_size_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _ARROWS or not self.tiles:
+        if event.key() not in ARROWS or not self.tiles:
             event.ignore()
             return
-        across, down = _ARROWS[event.key()]
+        across, down = ARROWS[event.key()]
         index = self.current + across + down * self.columns
         if 0 <= index < len(self.tiles):
             self.tiles[index].setFocus()

@@ -11,14 +11,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from ovule.app.widgets.controls import ARROWS
+
 _NOTCH = 1.25
 _KEY_STEP = 60
-_PANS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(_KEY_STEP, 0),
-    Qt.Key.Key_Right: QPointF(-_KEY_STEP, 0),
-    Qt.Key.Key_Up: QPointF(0, _KEY_STEP),
-    Qt.Key.Key_Down: QPointF(0, -_KEY_STEP),
-}
 
 
 class Viewport(QWidget):
@@ -114,8 +110,8 @@ class Viewport(QWidget):
         self.zoom(_NOTCH ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _PANS:
-            self.pan(_PANS[event.key()])
+        if event.key() in ARROWS:
+            self.pan(QPointF(*ARROWS[event.key()]) * -_KEY_STEP)
         elif event.text() in ("+", "=", "-"):
             self.zoom(1 / _NOTCH if event.text() == "-" else _NOTCH)
         elif event.text() == "0":

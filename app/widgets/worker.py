@@ -29,6 +29,7 @@ class Worker(QObject):
         self._round = 0
         self._unfinished = 0
         self._is_closed = False
+        self._newest: object = None
         self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -44,6 +45,14 @@ class Worker(QObject):
         """Like `run`, but everything asked for earlier is stale."""
         self.drop()
         self.run(job, done)
+
+    def follow(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
+        """For following a drag: jobs that have not started are stale, but a running one counts."""
+        self._newest = job
+        self.run(
+            lambda: [job()] if job is self._newest else [],
+            lambda results: [done(result) for result in results],
+        )
 
     def stream(
         self,

@@ -30,6 +30,8 @@ class Shell(QMainWindow):
         self._tabs = QActionGroup(self)
         self._tab_row = row(spacing=2)
         self._tab_of: dict[QWidget, QAction] = {}
+        self._menus_of: dict[QWidget, list[QMenu]] = {}
+        self._shown_menus: list[QMenu] = []
         bar = panel("bar", row(self._tab_row, self._toolbars, margin=6, spacing=16))
         bar.setFixedHeight(48)
         body = QWidget()
@@ -63,7 +65,7 @@ class Shell(QMainWindow):
         workspace.said.disconnect(self.banner.tell)
         workspace.failed.disconnect(self.report)
         workspace.title_changed.disconnect(self._show_title)
-        self._show_menus()
+        self._show_menus([])
         self.show_current()
 
     def show_current(self) -> None:
@@ -75,7 +77,10 @@ class Shell(QMainWindow):
         self.pages.setCurrentWidget(workspace)
         self._toolbars.setCurrentWidget(workspace.toolbar)
         self._tab_of[workspace].setChecked(True)
-        self._show_menus(self.own_menus, workspace.menus, self.closing_menus)
+        if workspace not in self._menus_of:
+            sources = self.own_menus, workspace.menus, self.closing_menus
+            self._menus_of[workspace] = self._built_menus(*sources)
+        self._show_menus(self._menus_of[workspace])
         self._show_title()
         workspace.setFocus()
 
@@ -98,15 +103,19 @@ class Shell(QMainWindow):
         # Qt reads "[*]" in a title as its mark for unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – Ovule" if title else "Ovule")
 
-    def _show_menus(self, *sources: Menus) -> None:
-        for old in self.menuBar().findChildren(QMenu):
-            old.clear()
-            old.deleteLater()
-        self.menuBar().clear()
+    def _show_menus(self, menus: list[QMenu]) -> None:
+        for menu in self._shown_menus:
+            self.menuBar().removeAction(menu.menuAction())
+        self._shown_menus = menus
+        for menu in menus:
+            self.menuBar().addMenu(menu)
+
+    def _built_menus(self, *sources: Menus) -> list[QMenu]:
         menus: dict[str, QMenu] = {}
         for source in sources:
             for title, entries in source.items():
                 if title not in menus:
-                    menus[title] = self.menuBar().addMenu(title)
+                    menus[title] = QMenu(title, self)
                     menus[title].setToolTipsVisible(True)
                 add_entries(menus[title], [None, *entries])
+        return list(menus.values())

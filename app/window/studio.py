@@ -22,9 +22,12 @@ from ovule.app.window.shell import Shell
 
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
+    from ovule.app.draw.panel import DrawPanel
     from ovule.app.grow.panel import GrowPanel
     from ovule.app.window.routing import Contents
+    from ovule.core.drawing import Drawing
     from ovule.core.files.opening import Marks, Opened
+    from ovule.core.genome import Genome
 
 _KINDS = {"Drawings, genomes and truth tables": ".svg .svgz .json .xml .zip .csv"}
 
@@ -37,10 +40,11 @@ class Studio(Shell):
         self._opener.failed.connect(self.report)
         keys, act = QKeySequence.StandardKey, partial(action, self)
         self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
+        self._draw_tab = act("Draw", "Draw a seed", self._show_draw, "Ctrl+1")
         self._breed_tab = act("Breed", "Breed pictures", self._show_breed, "Ctrl+2")
         self._grow_tab = act("Grow", "Grow a neural network", self._show_grow, "Ctrl+3")
         self.floating: FloatingWindow | None = None
-        tabs = [self._seeds_tab, self._breed_tab, self._grow_tab]
+        tabs = [self._seeds_tab, self._draw_tab, self._breed_tab, self._grow_tab]
         for tab in tabs:
             self.add_tab(tab)
         ask = partial(ask_to_open, self, "Open", _KINDS, self.open)
@@ -51,7 +55,8 @@ class Studio(Shell):
             "&File": [act("&Quit", "Close Ovule", self.close, "Ctrl+Q")],
             "&View": [*tabs],
         }
-        self.gallery = Gallery([random, opener])
+        own = act("Draw your own", "Draw a seed", self._show_draw)
+        self.gallery = Gallery([own, random, opener])
         self.gallery.seed_chosen.connect(self.open)
         self.add_workspace(self.gallery, self._seeds_tab)
         self._show_gallery()
@@ -61,7 +66,17 @@ class Studio(Shell):
         from ovule.app.breed.panel import BreedPanel
 
         workspace = BreedPanel()
+        workspace.editing_wanted.connect(self._edit)
         self.add_workspace(workspace, self._breed_tab)
+        return workspace
+
+    @cached_property
+    def draw(self) -> "DrawPanel":
+        from ovule.app.draw.panel import DrawPanel
+
+        workspace = DrawPanel()
+        workspace.breeding_wanted.connect(self._breed)
+        self.add_workspace(workspace, self._draw_tab)
         return workspace
 
     @cached_property
@@ -86,14 +101,14 @@ class Studio(Shell):
     def show_opened(self, path: Path, contents: "Contents") -> None:
         from ovule.core.files.opening import Opened
 
-        def show(opened: Opened) -> None:
-            self.show_workspace(self.breed)
-            self.breed.start(path.stem, opened.genome)
-            self._announce(path, opened)
-
         self.banner.dismiss()
         if isinstance(contents, Opened):
-            self._with("breed", partial(show, contents))
+            drawing = contents.reading.drawing if contents.reading else None
+            if drawing and self._draw_tab.isChecked():
+                self._edit(path.stem, drawing, path)
+            else:
+                self._breed(path.stem, contents.genome, drawing)
+            self._announce(path, contents)
         else:
             self._show_grow()
             self._with("grow", lambda: self.grow.show_opened(contents))
@@ -120,8 +135,22 @@ class Studio(Shell):
         offer = None
         if opened.reading and opened.reading.marks_read:
             offer = "Read as paint", partial(self.open, path, "off")
-        if opened.notices:
-            self.banner.tell(Notice("\n".join(opened.notices), offer=offer))
+        elif opened.reading and opened.reading.has_marks:
+            offer = "Read as marks", partial(self.open, path, "on")
+        if opened.notices or offer:
+            text = "\n".join(opened.notices) or "Red and yellow were read as paint."
+            self.banner.tell(Notice(text, offer=offer))
+
+    def _breed(self, name: str, genome: "Genome", drawing: "Drawing | None") -> None:
+        self._show_breed()
+        self._with("breed", lambda: self.breed.start(name, genome, drawing))
+
+    def _edit(self, name: str, drawing: "Drawing", path: Path | None = None) -> None:
+        self._show_draw()
+        self._with("draw", lambda: self.draw.edit(drawing, name, path))
+
+    def _show_draw(self) -> None:
+        self._with("draw", lambda: self.show_workspace(self.draw))
 
     def _show_gallery(self) -> None:
         self.show_workspace(self.gallery)

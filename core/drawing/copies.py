@@ -62,8 +62,8 @@ def copy_indices(step: Step, originals: list[Placed], page: Page) -> range:
     if step.count is not None or not originals:
         return range(step.count or 1)
     low, high = span(np.concatenate([placed.matrices for placed in originals]), step.axis)
-    # Out to the page's corners, because a later step may turn the row.
-    middle, reach = page.centre["xy".index(step.axis)], math.hypot(page.width, page.height) / 2
+    # A page further each way, because a later step may turn or reflect the row about any point.
+    middle, reach = page.centre["xy".index(step.axis)], 1.5 * max(page.width, page.height)
     first = math.ceil((middle - reach - high.max()) / step.spacing)
     last = math.floor((middle + reach - low.min()) / step.spacing)
     return range(min(first, 0), max(last, 0) + 1)

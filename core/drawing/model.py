@@ -74,7 +74,7 @@ class Regularity(Struct, frozen=True):
 PLAIN = Regularity()
 
 
-class Ellipse(Struct, frozen=True):
+class Ellipse(Struct, frozen=True, tag=True):
     """One painted ellipse. Its outline straddles the edge, over the fill.
 
     `holes` are cut from the fill. They are given in the ellipse's own frame, where it is the
@@ -92,7 +92,7 @@ class Ellipse(Struct, frozen=True):
     name: str = ""
 
 
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, tag=True):
     """A linked module. Its items are listed from the bottom up, and `opacity` fades them as one."""
 
     items: tuple["Item", ...]

@@ -1,9 +1,9 @@
 """Using the window as a person would."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from ovule.app.widgets.worker import Worker
 
@@ -57,3 +57,31 @@ def choose_file(window, path):
     settle(window)
     window.activateWindow()
     settle(window)
+
+
+def drag(widget, start, end, keys=NO_KEYS, midway=lambda: None):
+    QTest.mousePress(widget, LEFT, keys, start)
+    for point in ((start + end) / 2, end):
+        at = QPointF(point)
+        move = (
+            QEvent.Type.MouseMove,
+            at,
+            widget.mapToGlobal(at),
+            Qt.MouseButton.NoButton,
+            LEFT,
+            keys,
+        )
+        QApplication.sendEvent(widget, QMouseEvent(*move))
+    midway()
+    QTest.mouseRelease(widget, LEFT, keys, end)
+    settle(widget.window())
+
+
+def button_for(window, text):
+    """The visible button that a person would read as `text`."""
+    (found,) = [
+        each
+        for each in window.findChildren(QAbstractButton)
+        if each.isVisible() and text in (each.accessibleName(), each.text())
+    ]
+    return found

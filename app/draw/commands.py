@@ -1,0 +1,111 @@
+"""The actions that work on the selection."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtGui import QAction, QKeySequence
+
+from ovule.app.draw.document import Document
+from ovule.app.widgets.controls import Key, action
+from ovule.core.drawing import Drawing, Group, Item, Repeat, editing
+from ovule.core.drawing.model import walk
+from ovule.core.drawing.regularities import usual_spacing
+from ovule.core.errors import OvuleError
+
+_USUAL_ROW, _USUAL_RING = 3, 6
+
+Edit = Callable[[Drawing, frozenset[str]], Drawing]
+
+
+class Commands:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._needing_selection: list[QAction] = []
+        keys, make = QKeySequence.StandardKey, self._action
+        self.mirror = make(
+            "&Mirror", "Also show it reflected", self._mirrored, "M", "flip-horizontal"
+        )
+        self.repeat = make("Re&peat", "Repeat it in a row", self._repeated, "R", "dots-vertical")
+        self.radial = make("R&adial", "Repeat it around the centre", self._turned, "A", "asterisk")
+        self.link = make("&Link", "Make them change together", editing.linked, "L", "link-variant")
+        self.unlink = make(
+            "U&nlink", "Part a module", self._unlinked, "Shift+L", "link-variant-off"
+        )
+        self.duplicate = make(
+            "Du&plicate", "Add a copy", self._duplicated, "Ctrl+D", "content-copy"
+        )
+        self.delete = make("&Delete", "Delete", editing.removed, keys.Delete, "trash-can-outline")
+        self.delete.setShortcuts([*self.delete.shortcuts(), QKeySequence("Backspace")])
+        up, down = (partial(editing.restacked, upwards=upwards) for upwards in (True, False))
+        self.raise_ = make("Bring &forward", "Bring forward", up, "Ctrl+Up", "arrow-up")
+        self.lower = make("Send &backward", "Send backward", down, "Ctrl+Down", "arrow-down")
+        self.select_all = action(
+            document, "Select &all", "Select every part", self._all, keys.SelectAll
+        )
+        for toggle in (self.mirror, self.repeat, self.radial):
+            toggle.setCheckable(True)
+        document.changed.connect(self._show_state)
+        self._show_state()
+
+    def _action(self, text: str, tip: str, edit: Edit, key: Key, symbol: str) -> QAction:
+        def apply() -> None:
+            try:
+                self._document.commit(edit(self._document.drawing, self._document.selection))
+            except OvuleError as error:
+                self._document.refused.emit(error)
+
+        made = action(self._document, text, tip, apply, key, symbol=symbol)
+        self._needing_selection.append(made)
+        return made
+
+    def _show_state(self) -> None:
+        items = self._document.selected
+        for each in self._needing_selection:
+            each.setEnabled(bool(items))
+        self.link.setEnabled(len(items) > 1)
+        self.unlink.setEnabled(bool(self._modules()))
+        self.mirror.setChecked(bool(items) and all(item.regularity.mirror for item in items))
+        self.repeat.setChecked(bool(items) and all(item.regularity.repeat for item in items))
+        self.radial.setChecked(bool(items) and all(item.regularity.radial > 1 for item in items))
+
+    def _modules(self) -> list[str]:
+        """The selected modules, and those that hold a selected ellipse."""
+        document = self._document
+        return [
+            item.name
+            for item in walk(document.drawing.items)
+            if isinstance(item, Group)
+            and not document.selection.isdisjoint(
+                [item.name, *(e.name for e in item.items if not isinstance(e, Group))]
+            )
+        ]
+
+    def _all(self) -> None:
+        self._document.select(item.name for item in self._document.drawing.items)
+
+    def _mirrored(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
+        frame = editing.frame_of(self._document.selected)
+        # An upright part on the vertical centre line is its own left–right reflection.
+        axis = "y" if frame.cx == drawing.page.centre[0] and not frame.angle % 90 else "x"
+        return editing.annotated(drawing, names, mirror=axis if self.mirror.isChecked() else "")
+
+    def _turned(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
+        return editing.annotated(
+            drawing, names, radial=_USUAL_RING if self.radial.isChecked() else 1
+        )
+
+    def _repeated(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
+        row = Repeat("y", usual_spacing(self._document.selected, "y"), _USUAL_ROW)
+
+        def repeated(item: Item) -> Item:
+            repeat = (item.regularity.repeat or row) if self.repeat.isChecked() else None
+            return replace(item, regularity=replace(item.regularity, repeat=repeat))
+
+        return editing.changed(drawing, names, repeated)
+
+    def _unlinked(self, drawing: Drawing, _: frozenset[str]) -> Drawing:
+        return editing.unlinked(drawing, self._modules())
+
+    def _duplicated(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
+        return editing.duplicated(drawing, names, max(drawing.page[2:]) / 40)

@@ -1,0 +1,112 @@
+"""The drawing being edited, its selection and its history."""
+
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
+
+from ovule.app.widgets.history import Change
+from ovule.core import limits
+from ovule.core.drawing import Drawing, Item, Page
+from ovule.core.drawing.editing import names_in, outermost
+from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.svg.annotations import check_copies
+from ovule.core.errors import OvuleError
+
+BLANK = Drawing(Page(0, 0, 400, 400))
+
+
+class Source(NamedTuple):
+    """Which piece of work this is, and what of it is safe elsewhere."""
+
+    name: str
+    key: str
+    """Names its draft."""
+    saved: Drawing | None
+    path: Path | None = None
+
+
+class State(NamedTuple):
+    drawing: Drawing
+    selection: frozenset[str]
+    key: str
+
+
+class Document(QObject):
+    """Starting another drawing is a step like any other, so that it too can be undone."""
+
+    changed = Signal()
+    """The drawing or the selection is different, perhaps only in the middle of a gesture."""
+    settled = Signal()
+    """A step was taken, undone or redone."""
+    refused = Signal(Exception)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self._state = State(BLANK, frozenset(), uuid4().hex)
+        self.sources = {self._state.key: Source("Untitled", self._state.key, BLANK)}
+        self.drawing = BLANK
+
+    @property
+    def source(self) -> Source:
+        return self.sources[self._state.key]
+
+    @property
+    def selection(self) -> frozenset[str]:
+        return self._state.selection
+
+    @property
+    def selected(self) -> list[Item]:
+        return outermost(self.drawing.items, self.selection)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._state.drawing != self.source.saved
+
+    def start(self, drawing: Drawing, name: str, path: Path | None = None, draft: str = "") -> None:
+        """Switch to another drawing. One that comes from a `draft` is not saved anywhere."""
+        drawing, key = with_unique_names(drawing), draft or uuid4().hex
+        self.sources[key] = Source(name, key, None if draft else drawing, path)
+        self._step(State(drawing, frozenset(), key), None)
+
+    def select(self, names: Iterable[str]) -> None:
+        self._state = self._state._replace(selection=frozenset(names))
+        self.changed.emit()
+
+    def sketch(self, drawing: Drawing | None) -> None:
+        """Show how a gesture is going; None abandons it."""
+        self.drawing = drawing or self._state.drawing
+        self.changed.emit()
+
+    def commit(self, drawing: Drawing, gesture: Hashable = None) -> None:
+        """Make `drawing` the next step, selecting whatever is new in it."""
+        try:
+            if len(ellipses(drawing.items)) > limits.ELLIPSES:
+                raise OvuleError(f"A drawing can hold {limits.ELLIPSES:,} ellipses at most.")
+            check_copies(drawing.items, drawing.page)
+        except OvuleError as error:
+            self.refused.emit(error)
+            drawing = self._state.drawing
+        if drawing == self._state.drawing:
+            self.sketch(None)
+            return
+        names = names_in(drawing)
+        new = [
+            item.name for item in outermost(drawing.items, names - names_in(self._state.drawing))
+        ]
+        self._step(
+            State(drawing, frozenset(new or self.selection & names), self._state.key), gesture
+        )
+
+    def _step(self, state: State, gesture: Hashable) -> None:
+        self.history.push(Change(self._show, self._state, state, gesture))
+
+    def _show(self, state: State) -> None:
+        self._state = state
+        self.sketch(None)
+        self.settled.emit()

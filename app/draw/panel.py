@@ -1,0 +1,172 @@
+"""The Draw workspace: a canvas, and beside it the picture that the compiled CPPN paints."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QActionGroup, QImage
+from PySide6.QtWidgets import QWidget
+
+from ovule.app.draw.canvas import Canvas
+from ovule.app.draw.commands import Commands
+from ovule.app.draw.document import Document
+from ovule.app.draw.filing import Filing
+from ovule.app.draw.parts import PartList
+from ovule.app.draw.properties import Properties
+from ovule.app.widgets.banner import Notice
+from ovule.app.widgets.controls import action, button, column, label, panel, row
+from ovule.app.widgets.history import undo_actions
+from ovule.app.widgets.images import images_of
+from ovule.app.widgets.tiles import Frame
+from ovule.app.widgets.workspace import Workspace
+from ovule.core.compiler import compile_drawing
+from ovule.core.compiler.regularise import regularised
+from ovule.core.drawing import Drawing, Ellipse, Oval, Paint
+from ovule.core.drawing.editing import added
+from ovule.core.drawing.model import ellipses
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+
+_PREVIEW = 280
+
+
+class DrawPanel(Workspace):
+    breeding_wanted = Signal(str, Genome, Drawing)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = document = Document(self)
+        self.canvas, self.parts = Canvas(document), PartList(document)
+        self.properties, self.commands = Properties(document), Commands(document)
+        self.preview, self.counts = Frame("The compiled picture"), label("", "hint", wrap=True)
+        self._filing = Filing(self, document)
+        self._painter, self._helper = self.new_worker(), self.new_worker()
+        self._previewed: Drawing | None = None
+        self._build_actions()
+        self._build_layout()
+        document.refused.connect(self.failed)
+        document.changed.connect(self._follow)
+        self.properties.fill.chosen.connect(self._remember_fill)
+        self._follow()
+
+    def edit(self, drawing: Drawing, name: str, path: Path | None = None) -> None:
+        if drawing != self.document.drawing:
+            self.document.start(drawing, name, path)
+
+    def shut_down(self) -> None:
+        self._filing.close()
+        super().shut_down()
+
+    def _build_actions(self) -> None:
+        act, commands = partial(action, self), self.commands
+        pen = act("D&raw", "Drag to draw ellipses", self._take_tool, "E", symbol="ellipse-outline")
+        arrow = act(
+            "&Select",
+            "Drag to move or select",
+            self._take_tool,
+            "V",
+            symbol="cursor-default-outline",
+        )
+        self._pen, tools = pen, QActionGroup(self)
+        for tool in (pen, arrow):
+            tool.setCheckable(True)
+            tools.addAction(tool)
+        pen.setChecked(True)
+        add = act("Add an &ellipse", "Add an ellipse without the mouse", self._add, "Ctrl+Shift+E")
+        find = act(
+            "&Find regularities",
+            "Annotate mirrored pairs and even rows",
+            self._find,
+            "F",
+            symbol="auto-fix",
+        )
+        fit = act("&Fit the page", "Show the whole page", self.canvas.fit, "0")
+        self.breed = act("&Breed this", "Breed this drawing", self._breed, "Ctrl+Return", "Ctrl+B")
+        undo, redo = undo_actions(self.document.history, self)
+        annotations = [commands.mirror, commands.repeat, commands.radial, commands.link]
+        self._arranging = [commands.raise_, commands.lower, commands.duplicate, commands.delete]
+        self.menus = {
+            "&File": [*self._filing.entries],
+            "&Edit": [undo, redo, None, commands.select_all, *self._arranging],
+            "&Draw": [pen, arrow, add, None, *annotations, commands.unlink, find, None, self.breed],
+            "&View": [fit],
+        }
+        named = [button(each, text=True) for each in annotations]
+        bar = row(
+            *map(button, (undo, redo)),
+            None,
+            button(pen, text=True),
+            button(arrow, text=True),
+            spacing=2,
+        )
+        bar.addSpacing(18)
+        bar.addLayout(row(*named, button(commands.unlink), button(find), spacing=2))
+        bar.addLayout(row(None, button(self.breed, role="primary")), 1)
+        bar.setStretch(2, 1)
+        self.toolbar.setLayout(bar)
+
+    def _build_layout(self) -> None:
+        self.preview.setFixedSize(_PREVIEW, _PREVIEW)
+        left = panel("side", column(self.properties))
+        left.setProperty("edge", "left")
+        left.setFixedWidth(250)
+        heading = row(label("Parts", "heading"), None, *map(button, self._arranging), spacing=0)
+        beside: list[QWidget] = [label("Compiled CPPN", "heading"), self.preview, self.counts]
+        right = panel("side", column(*beside, heading, self.parts, margin=12))
+        right.setFixedWidth(_PREVIEW + 25)
+        self.setLayout(row(left, self.canvas, right, spacing=0))
+        self.setFocusProxy(self.canvas)
+
+    def _take_tool(self) -> None:
+        self.canvas.is_drawing = self._pen.isChecked()
+        self.canvas.hovered(None)
+
+    def _remember_fill(self, fill: Paint | None) -> None:
+        self.canvas.fill = fill or self.canvas.fill
+
+    def _add(self) -> None:
+        drawing = self.document.drawing
+        oval = Oval(*drawing.page.centre, drawing.page.width / 10, drawing.page.height / 7)
+        self.document.commit(added(drawing, Ellipse(oval, self.canvas.fill)))
+        self.canvas.setFocus()
+
+    def _follow(self) -> None:
+        drawing = self.document.drawing
+        self.breed.setEnabled(bool(drawing.items))
+        if drawing is not self._previewed:
+            self._previewed = drawing
+            side = round(_PREVIEW * self.devicePixelRatioF())
+            self._painter.follow(partial(_preview, drawing, side), self._show_preview)
+
+    def _show_preview(self, result: tuple[QImage, str]) -> None:
+        self.preview.set_image(result[0])
+        self.counts.setText(result[1])
+
+    def _find(self) -> None:
+        before = self.document.drawing
+
+        def found(after: Drawing) -> None:
+            if self.document.drawing is before:
+                fewer = len(ellipses(before.items)) - len(ellipses(after.items))
+                self.document.commit(after)
+                text = f"{fewer} of the ellipses became copies of others."
+                self.said.emit(
+                    Notice(text if fewer else "No mirrored pairs or even rows.", brief=True)
+                )
+
+        self._helper.replace(partial(regularised, before), found)
+
+    def _breed(self) -> None:
+        name, drawing = self.document.source.name, self.document.drawing
+        self._helper.replace(
+            partial(compile_drawing, drawing),
+            lambda genome: self.breeding_wanted.emit(name, genome, drawing),
+        )
+
+
+def _preview(drawing: Drawing, side: int) -> tuple[QImage, str]:
+    try:
+        genome = compile_drawing(drawing)
+    except OvuleError as error:
+        return QImage(), f"Too many overlapping copies: {error}."
+    return images_of([genome], side)[0], f"{len(genome.nodes):,} nodes, {len(genome.links):,} links"

@@ -1,0 +1,205 @@
+"""The selection as numbers and colours."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSlider, QWidget
+
+from ovule.app.draw.document import Document
+from ovule.app.draw.swatch import Swatch
+from ovule.app.widgets.controls import choice, column, label, number, row, slider
+from ovule.core import limits
+from ovule.core.drawing import Drawing, Item, Paint, editing
+from ovule.core.drawing.model import ellipses
+
+_FAR = 1e7
+_MIRRORS = {"None": "", "Left–right": "x", "Top–bottom": "y", "Both": "xy"}
+_FRAME_FIELDS = {
+    "cx": "Centre x",
+    "cy": "Centre y",
+    "rx": "Width",
+    "ry": "Height",
+    "angle": "Angle",
+}
+
+
+class Properties(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._gesture = 0
+        self._is_showing = False
+        self.frame = {
+            field: number(name, 0.001 if field[0] == "r" else -_FAR, _FAR, 1)
+            for field, name in _FRAME_FIELDS.items()
+        }
+        self.frame["angle"].setSuffix("°")
+        self.fill, self.stroke = Swatch("Fill"), Swatch("Outline")
+        self.background = Swatch("Background", optional=False)
+        self.stroke_width = number("Outline width", 0, _FAR, 1)
+        self.opacity = slider("Opacity", "How much it hides what lies beneath", 1, 100, 100)
+        self.softness = slider("Softness", "From a crisp edge to a glow", 0, 100, 0)
+        self.mirror = choice("Mirror", _MIRRORS)
+        self.radial = number("Copies around the centre", 1, limits.COPIES, suffix=" copies")
+        self.radial.setSpecialValueText("None")
+        self.axis = choice("Direction of the row", {"Down": "y", "Right": "x"})
+        self.wave = choice(
+            "Saw copies exactly; sine is the paper's", {"Saw": "saw", "Sine": "sine"}
+        )
+        self.spacing = number("Spacing", 0.001, _FAR, 1)
+        self.count = number("Copies in all", 1, limits.COPIES)
+        self.count.setSpecialValueText("Fill the page")
+
+        for field, box in self.frame.items():
+            self._bind(box, partial(self._reframed, field))
+        self._bind(self.fill, partial(self._restyled, "fill"))
+        self._bind(self.stroke, self._outlined)
+        self._bind(self.stroke_width, partial(self._restyled, "stroke_width"))
+        self._bind(self.softness, lambda value: self._restyled("softness", value / 100))
+        self._bind(self.opacity, lambda value: self._each(partial(replace, opacity=value / 100)))
+        self._bind(self.mirror, lambda value: self._annotated(mirror=value))
+        self._bind(self.radial, lambda value: self._annotated(radial=int(value)))
+        self._bind(self.axis, lambda value: self._repeated(axis=value))
+        self._bind(self.wave, lambda value: self._repeated(wave=value))
+        self._bind(self.spacing, lambda value: self._repeated(spacing=value))
+        self._bind(
+            self.count, lambda value: self._repeated(count=int(value) if value > 1 else None)
+        )
+        self._bind(self.background, lambda paint: replace(document.drawing, background=paint))
+
+        self._hint = label(
+            "Draw or click an ellipse to set its size, colour and copies.", "hint", wrap=True
+        )
+        self._shape = _section(
+            "Shape",
+            Centre=row(self.frame["cx"], self.frame["cy"]),
+            Size=row(self.frame["rx"], self.frame["ry"]),
+            Angle=self.frame["angle"],
+        )
+        self._paint = _section(
+            "Paint",
+            Fill=self.fill,
+            Outline=row(self.stroke, self.stroke_width),
+            Opacity=self.opacity,
+            Softness=self.softness,
+        )
+        self._copies = _section("Copies", Mirror=self.mirror, Radial=self.radial)
+        self._row = _section(
+            "", Repeat=row(self.axis, self.wave), Spacing=self.spacing, Count=self.count
+        )
+        page = _section("Page", Ground=self.background)
+        sections = page, self._hint, self._shape, self._paint, self._copies, self._row
+        self.setLayout(column(*sections, None, margin=12, spacing=10))
+        document.changed.connect(self._show)
+        self._show()
+
+    def _bind(self, field: QWidget, edit: Callable[[Any], Drawing]) -> None:
+        """A run of values from one field, as when a slider is dragged, is one step."""
+
+        def apply(value: object) -> None:
+            if not self._is_showing:
+                runs = isinstance(field, QSlider | QDoubleSpinBox)
+                gesture = (id(field), self._document.selection, self._gesture) if runs else None
+                self._document.commit(edit(value), gesture)
+
+        def finish() -> None:
+            self._gesture += 1
+
+        if isinstance(field, Swatch):
+            field.chosen.connect(apply)
+        elif isinstance(field, QComboBox):
+            field.activated.connect(lambda: apply(field.currentData()))
+        elif isinstance(field, QSlider | QDoubleSpinBox):
+            field.valueChanged.connect(apply)
+            (field.sliderReleased if isinstance(field, QSlider) else field.editingFinished).connect(
+                finish
+            )
+
+    def _each(self, change: Callable[[Item], Item]) -> Drawing:
+        return editing.changed(self._document.drawing, self._document.selection, change)
+
+    def _reframed(self, field: str, value: float) -> Drawing:
+        document = self._document
+        if not document.selected:
+            return document.drawing
+        frame = editing.frame_of(document.selected)
+        frame = frame._replace(**{field: value / 2 if field[0] == "r" else value})
+        return editing.reframed(document.drawing, document.selection, frame)
+
+    def _restyled(self, field: str, value: object) -> Drawing:
+        change = partial(replace, **{field: value})
+        return editing.restyled(self._document.drawing, self._document.selection, change)
+
+    def _outlined(self, paint: Paint | None) -> Drawing:
+        drawing = self._document.drawing
+        usual = max(drawing.page[2:]) / 100
+        return editing.restyled(
+            drawing,
+            self._document.selection,
+            lambda e: replace(
+                e, stroke=paint, stroke_width=(e.stroke_width or usual) if paint else 0.0
+            ),
+        )
+
+    def _annotated(self, **fields: object) -> Drawing:
+        return editing.annotated(self._document.drawing, self._document.selection, **fields)
+
+    def _repeated(self, **fields: object) -> Drawing:
+        def change(item: Item) -> Item:
+            repeat = item.regularity.repeat and replace(item.regularity.repeat, **fields)
+            return replace(item, regularity=replace(item.regularity, repeat=repeat))
+
+        return self._each(change)
+
+    def _show(self) -> None:
+        items = self._document.selected
+        self.background.show_paint(self._document.drawing.background)
+        self._hint.setVisible(not items)
+        for section in (self._shape, self._paint, self._copies):
+            section.setVisible(bool(items))
+        self._row.setVisible(bool(items and items[0].regularity.repeat))
+        if items:
+            self._is_showing = True
+            self._show_values(items)
+            self._is_showing = False
+
+    def _show_values(self, items: list[Item]) -> None:
+        frame, first = editing.frame_of(items), ellipses(items)[0]
+        decimals = 1 if max(self._document.drawing.page[2:]) >= 100 else 3
+        for box in (*self.frame.values(), self.stroke_width, self.spacing):
+            box.setDecimals(decimals)
+        for field, box in self.frame.items():
+            box.setMinimum(0.1**decimals if field[0] == "r" else -_FAR)
+            box.setValue(getattr(frame, field) * (2 if field[0] == "r" else 1))
+        self.fill.show_paint(first.fill)
+        self.stroke.show_paint(first.stroke)
+        self.stroke_width.setEnabled(first.stroke is not None)
+        self.stroke_width.setValue(first.stroke_width)
+        self.opacity.setValue(round(100 * items[0].opacity))
+        self.softness.setValue(round(100 * first.softness))
+        regularity = items[0].regularity
+        self.mirror.setCurrentIndex(self.mirror.findData(regularity.mirror))
+        self.radial.setValue(regularity.radial)
+        if repeat := regularity.repeat:
+            self.axis.setCurrentIndex(self.axis.findData(repeat.axis))
+            self.wave.setCurrentIndex(self.wave.findData(repeat.wave))
+            self.spacing.setMinimum(0.1**decimals)
+            self.spacing.setValue(repeat.spacing)
+            self.count.setValue(repeat.count or 1)
+
+
+def _section(title: str, **rows: Any) -> QWidget:
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(5)
+    if title:
+        form.addRow(label(title, "heading"))
+    for name, field in rows.items():
+        caption = label(name, "hint")
+        caption.setMinimumWidth(58)
+        form.addRow(caption, field)
+    section = QWidget()
+    section.setLayout(form)
+    return section

@@ -1,0 +1,165 @@
+"""Painting a drawing for editing: the originals, their ghosts, the annotations and the handles."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialGradient, QTransform
+
+from ovule.app.draw.handles import Handle
+from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Paint
+from ovule.core.drawing.copies import place
+from ovule.core.drawing.editing import frame_of
+from ovule.core.drawing.geometry import Matrix, matrix_of
+from ovule.core.drawing.model import Point, ellipses, walk
+
+MIRROR_RED, REPEAT_YELLOW = QColor("#ff3b30"), QColor("#ffd60a")
+
+_GHOST = 0.55
+_MOST_GHOSTS = 2000
+_UNIT = QRectF(-1, -1, 2, 2)
+
+
+def colour_of(paint: Paint) -> QColor:
+    return QColor.fromRgbF(*paint)
+
+
+def box_of(page: Page) -> QRectF:
+    return QRectF(*page)
+
+
+class Sketch:
+    """A drawing with its copies worked out."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.placed = [placed for item in drawing.items for placed in place(item, drawing.page)]
+        self._opacity: dict[str, float] = {}
+        for item in walk(drawing.items):
+            for ellipse in ellipses([item]):
+                self._opacity[ellipse.name] = self._opacity.get(ellipse.name, 1.0) * item.opacity
+
+    def hit(self, point: Point, reach: float) -> tuple[Ellipse, Matrix] | None:
+        """The topmost ellipse at `point`, and the map from the copy that is there onto it."""
+        for ellipse, matrices in reversed(self.placed):
+            u, v, _ = np.linalg.solve(matrices, np.array([*point, 1.0])).T
+            radius = np.hypot(u, v)
+            slack = (reach + ellipse.stroke_width / 2) / min(ellipse.oval.rx, ellipse.oval.ry)
+            miss = radius - 1 if ellipse.fill else abs(radius - 1)
+            if miss.min() <= min(slack, 1.0):
+                return ellipse, matrix_of(ellipse.oval) @ np.linalg.inv(matrices[miss.argmin()])
+        return None
+
+    def paint(self, painter: QPainter, view: QTransform) -> None:
+        ghosts_left = _MOST_GHOSTS
+        for ellipse, matrices in self.placed:
+            original, opacity = matrix_of(ellipse.oval), self._opacity[ellipse.name]
+            if len(matrices) > 1:
+                ghosts = matrices[abs(matrices - original).max(axis=(1, 2)) > 1e-9][:ghosts_left]
+                ghosts_left -= len(ghosts)
+                painter.setOpacity(_GHOST * opacity)
+                _paint_copies(painter, view, ellipse, ghosts)
+            painter.setOpacity(opacity)
+            _paint_copies(painter, view, ellipse, original[np.newaxis])
+        painter.setOpacity(1)
+        painter.resetTransform()
+
+    def paint_annotations(self, painter: QPainter, view: QTransform) -> None:
+        """The paper's red and yellow, as rings round each part that leave its fill alone."""
+        for item in walk(self.drawing.items):
+            regularity = item.regularity
+            marks = [MIRROR_RED] * bool(regularity.mirror or regularity.radial > 1)
+            marks += [REPEAT_YELLOW] * bool(regularity.repeat)
+            for index, colour in enumerate(marks):
+                outline(painter, view, item, QPen(colour, 1.6), 3 + 3 * index)
+
+
+def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: float = 0) -> None:
+    """Round an ellipse, or a box round a module, `margin` pixels away."""
+    oval, scale = frame_of([item]), view.m11()
+    if isinstance(item, Ellipse) and margin:
+        margin += item.stroke_width / 2 * scale
+    rx, ry = oval.rx * scale + margin, oval.ry * scale + margin
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.translate(view.map(QPointF(oval.cx, oval.cy)))
+    painter.rotate(oval.angle)
+    if isinstance(item, Group):
+        painter.drawRoundedRect(QRectF(-rx, -ry, 2 * rx, 2 * ry), 6, 6)
+    else:
+        painter.drawEllipse(QPointF(), rx, ry)
+    painter.resetTransform()
+
+
+def paint_axes(painter: QPainter, view: QTransform, item: Item, page: Page) -> None:
+    """The lines about which `item` is mirrored, or the spokes along which it is turned."""
+    regularity, (x, y) = item.regularity, item.regularity.centre or page.centre
+    lines = [QLineF(x, page.y, x, page.y + page.height)] * ("x" in regularity.mirror)
+    lines += [QLineF(page.x, y, page.x + page.width, y)] * ("y" in regularity.mirror)
+    if regularity.radial > 1:
+        frame = frame_of([item])
+        spoke = QLineF(x, y, frame.cx, frame.cy)
+        for _ in range(min(regularity.radial, 60)):
+            lines.append(QLineF(spoke))
+            spoke.setAngle(spoke.angle() + 360 / regularity.radial)
+    painter.setPen(QPen(faded(MIRROR_RED, 0.8), 1, Qt.PenStyle.DashLine))
+    painter.drawLines([view.map(line) for line in lines])
+
+
+def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: list[Handle]) -> None:
+    places = {handle.kind: view.map(QPointF(*handle.at)) for handle in handles}
+    painter.setPen(QPen(COLOURS.accent, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    unit = _transform(matrix_of(frame)) * view
+    painter.drawPolygon(unit.map(_UNIT))
+    painter.drawLine(unit.map(QPointF(0, -1)), places["turn"])
+    if "count" in places:
+        painter.setPen(QPen(REPEAT_YELLOW, 1, Qt.PenStyle.DashLine))
+        painter.drawLine(places["move"], places["count"])
+    fills = {"move": COLOURS.accent, "centre": MIRROR_RED, "spacing": REPEAT_YELLOW}
+    fills["count"] = REPEAT_YELLOW
+    painter.setPen(QPen(QColor("#202030"), 1))
+    for handle in handles:
+        painter.setBrush(fills.get(handle.kind, QColor("white")))
+        painter.translate(view.map(QPointF(*handle.at)))
+        if handle.kind in ("size", "count"):
+            painter.rotate(frame.angle if handle.kind == "size" else 45)
+            painter.drawRect(
+                QRectF(-4, -4, 8, 8) if handle.kind == "size" else QRectF(-5, -5, 10, 10)
+            )
+        else:
+            painter.drawEllipse(QPointF(), 5, 5)
+        painter.resetTransform()
+
+
+def _transform(matrix: Matrix) -> QTransform:
+    return QTransform(*matrix[:2].T.flat)
+
+
+def _paint_copies(painter: QPainter, view: QTransform, ellipse: Ellipse, matrices: Matrix) -> None:
+    oval, glow = ellipse.oval, 1 + 0.25 * ellipse.softness
+    shape, edge = QPainterPath(), QPainterPath()
+    shape.addEllipse(QPointF(), glow, glow)
+    for hole in ellipse.holes:
+        cut = QPainterPath()
+        cut.addEllipse(_UNIT)
+        shape.addPath(_transform(matrix_of(hole)).map(cut))
+    edge.addEllipse(QPointF(), oval.rx, oval.ry)
+    brush = ellipse.fill and _brush(colour_of(ellipse.fill), ellipse.softness, glow)
+    for matrix in matrices:
+        painter.setTransform(_transform(matrix) * view)
+        if brush:
+            painter.fillPath(shape, brush)
+        if ellipse.stroke and ellipse.stroke_width:
+            painter.scale(1 / oval.rx, 1 / oval.ry)
+            painter.strokePath(edge, QPen(colour_of(ellipse.stroke), ellipse.stroke_width))
+
+
+def _brush(colour: QColor, softness: float, glow: float) -> QBrush:
+    if not softness:
+        return QBrush(colour)
+    gradient = QRadialGradient(QPointF(), glow)
+    for radius, share in ((1 - math.sqrt(softness) * 0.6, 1.0), (1.0, 0.5), (glow, 0.0)):
+        gradient.setColorAt(radius / glow, faded(colour, share * colour.alphaF()))
+    return QBrush(gradient)

@@ -1,0 +1,200 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from ovule.core import load, render
+from ovule.core.drawing import Group, Paint
+from ovule.core.drawing.model import ellipses
+from support.drawings import document
+from support.resvg import overlap, resvg_picture
+from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class Artist:
+    """Works the canvas in the page's own units."""
+
+    def __init__(self, studio):
+        press(studio, "Ctrl+1")
+        self.studio, self.panel, self.canvas = studio, studio.draw, studio.draw.canvas
+
+    @property
+    def drawing(self):
+        return self.panel.document.drawing
+
+    @property
+    def oval(self):
+        return ellipses(self.drawing.items)[-1].oval
+
+    def at(self, x, y):
+        return self.canvas.to_widget(QPointF(x, y)).toPoint()
+
+    def drag(self, x0, y0, x1, y1, **more):
+        drag(self.canvas, self.at(x0, y0), self.at(x1, y1), **more)
+
+    def grab(self, kind, x, y):
+        (handle,) = [each for each in self.canvas.handles if each.kind == kind]
+        self.drag(*handle.at, x, y)
+
+    def add_to_selection(self, x, y):
+        QTest.mouseClick(self.canvas, LEFT, SHIFT, self.at(x, y))
+
+
+@pytest.fixture
+def artist(studio):
+    return Artist(studio)
+
+
+def test_drawing_the_papers_body_saving_reopening_and_breeding(studio, artist, tmp_path):
+    artist.drag(158, 100, 245, 260)
+    artist.drag(170, 25, 232, 95)
+    artist.drag(235, 150, 350, 180)
+    click(button_for(studio, "Mirror"))
+    artist.drag(215, 250, 255, 380)
+    artist.grab("turn", 215, 240)
+    click(button_for(studio, "Mirror"))
+    artist.add_to_selection(320, 165)
+    click(button_for(studio, "Link"))
+    drawn = artist.drawing
+    torso, head, limbs = drawn.items
+    assert (torso.oval.cx, head.oval.cx) == (200, 200)
+    assert [limb.regularity.mirror for limb in limbs.items] == ["x", "x"]
+
+    press(studio, "Ctrl+S")
+    choose_file(studio, tmp_path / "body")
+    path = tmp_path / "body.svg"
+    compiled = render(load(path), 256)[..., 0] > 127
+    assert overlap(compiled, resvg_picture(path.read_text(), 256)[..., 0] > 0.5) > 0.98
+    assert overlap(compiled, np.fliplr(compiled)) > 0.99
+
+    press(studio, "Ctrl+N")
+    assert not artist.drawing.items
+    drop(studio, path)
+    assert artist.drawing == drawn
+    click(button_for(studio, "Breed this"))
+    assert studio.pages.currentWidget() is studio.breed
+    assert len(studio.breed.grid.tiles) == 24
+    click(button_for(studio, "Edit the drawing"))
+    assert studio.pages.currentWidget() is studio.draw
+    assert artist.drawing == drawn
+
+
+def test_every_gesture_is_one_step(studio, artist):
+    def soften():
+        slider = artist.panel.properties.softness
+        drag(slider, QPointF(7, 10).toPoint(), slider.rect().center())
+
+    gestures = [
+        lambda: artist.drag(50, 50, 150, 110),
+        lambda: artist.drag(150, 80, 180, 80),
+        lambda: artist.grab("move", 120, 120),
+        lambda: artist.grab("turn", 160, 60),
+        lambda: press(studio, "Shift+Right"),
+        lambda: press(studio, "R"),
+        lambda: artist.grab("spacing", 130, 170),
+        lambda: artist.grab("count", 130, 345),
+        lambda: press(studio, "A"),
+        lambda: artist.grab("centre", 250, 250),
+        soften,
+        lambda: press(studio, "Ctrl+D"),
+        lambda: press(studio, "Ctrl+Down"),
+        lambda: press(studio, "Del"),
+    ]
+    states = []
+    for gesture in gestures:
+        states.append(artist.drawing)
+        gesture()
+        assert artist.drawing != states[-1]
+    repeat = artist.drawing.items[0].regularity.repeat
+    assert (repeat.spacing, repeat.count) == (pytest.approx(50, abs=1), 5)
+    for state in reversed(states):
+        press(studio, "Ctrl+Z")
+        assert artist.drawing == state
+
+
+def test_resizing_keeps_the_far_side_and_numbers_set_the_size(studio, artist):
+    artist.drag(50, 50, 150, 110)
+    artist.drag(150, 80, 170, 80)
+    assert artist.oval[:4] == pytest.approx((110, 80, 60, 30), abs=1)
+    height = artist.panel.properties.frame["ry"]
+    height.selectAll()
+    QTest.keyClicks(height, "25\r")
+    assert artist.oval.ry == 12.5
+
+
+def test_dragging_a_ghost_moves_its_original_the_mirrored_way(studio, artist):
+    artist.drag(280, 80, 320, 120)
+    press(studio, "M", "V")
+    artist.drag(100, 100, 60, 130)
+    assert artist.oval[:2] == pytest.approx((340, 130), abs=1.5)
+
+
+def test_the_compiled_picture_follows_a_drag_and_escape_abandons_it(studio, artist):
+    def midway():
+        settle(studio)
+        assert artist.panel.preview.image.pixelColor(70, 70).name() == "#ffffff"
+        assert artist.panel.counts.text().startswith("11 nodes")
+        press(studio, "Esc")
+
+    artist.drag(50, 50, 150, 150, midway=midway)
+    assert not artist.drawing.items
+
+
+def test_a_lasso_selects_and_unlinking_keeps_the_copies(studio, artist):
+    artist.drag(250, 50, 300, 100)
+    artist.drag(250, 250, 300, 300)
+    press(studio, "V")
+    artist.drag(220, 20, 380, 380)
+    press(studio, "L", "M")
+    assert isinstance(artist.drawing.items[0], Group)
+    press(studio, "Shift+L")
+    assert [item.regularity.mirror for item in artist.drawing.items] == ["x", "x"]
+
+
+def test_a_part_is_renamed_in_the_list_and_recoloured_from_the_swatch(studio, artist):
+    artist.drag(50, 50, 150, 110)
+    parts = artist.panel.parts
+    click(parts.viewport(), parts.visualItemRect(parts.rows["ellipse 1"]).center())
+    press(studio, "F2")
+    QTest.keyClicks(QApplication.focusWidget(), "<i>ear\r")
+    settle(studio)
+    menu = artist.panel.properties.fill.menu()
+    menu.popup(studio.pos())
+    click(button_for(menu, "#ef476f"))
+    (ear,) = artist.drawing.items
+    assert (ear.name, ear.fill) == ("<i>ear", Paint(0xEF / 255, 0x47 / 255, 0x6F / 255))
+
+
+def test_find_regularities_turns_a_plain_pair_into_one_part(studio, artist, tmp_path):
+    pair = "".join(f'<circle cx="{x}" cy="90" r="20" fill="teal"/>' for x in (60, 196))
+    (tmp_path / "pair.svg").write_text(document(pair))
+    drop(studio, tmp_path / "pair.svg")
+    press(studio, "F")
+    assert [item.regularity.mirror for item in artist.drawing.items] == ["x"]
+
+
+def test_a_foreign_file_is_never_replaced_unasked_but_ovules_own_is(studio, artist, tmp_path):
+    foreign = document(
+        '<circle cx="99" cy="99" r="30" fill="teal"/><text id="motto" y="20">Hi</text>'
+    )
+    (tmp_path / "poster.svg").write_text(foreign)
+    drop(studio, tmp_path / "poster.svg")
+    assert "motto" in studio.banner.text.text()
+    press(studio, "Ctrl+S")
+    choose_file(studio, tmp_path / "seed.svg")
+    assert (tmp_path / "poster.svg").read_text() == foreign
+    artist.drag(150, 150, 200, 200)
+    press(studio, "Ctrl+S")
+    assert not any(dialog.isVisible() for dialog in studio.findChildren(QFileDialog))
+    assert (tmp_path / "seed.svg").read_text().count("<ellipse") == 2
+
+
+def test_an_unsaved_drawing_comes_back_but_not_while_another_window_has_it(open_studio):
+    first = Artist(open_studio())
+    first.drag(50, 50, 150, 110)
+    assert not Artist(open_studio()).drawing.items
+    first.studio.close()
+    assert Artist(open_studio()).drawing == first.drawing
