@@ -9,11 +9,10 @@ from msgspec import Struct
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import Reading, read_svg
 from ovule.core.errors import OvuleError
-from ovule.core.files import champions
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import from_json, read_header
+from ovule.core.genome.codec import FORMAT, from_json, read_header
 
 Marks = Literal["auto", "on", "off"]
 
@@ -38,7 +37,7 @@ def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
         if suffix in (".svg", ".svgz"):
             return _compiled(read_svg(data, marks))
         if suffix == ".json":
-            if read_header(data).format == champions.FORMAT:
+            if _is_champion(data):
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
             return Opened(from_json(data))
         if suffix in (".xml", ".zip"):
@@ -52,6 +51,16 @@ def load(path: AnyPath, marks: Marks = "auto") -> Genome:
     for notice in opened.notices:
         _log.warning("%s: %s", path, notice)
     return opened.genome
+
+
+def _is_champion(data: bytes) -> bool:
+    format_name = read_header(data).format
+    if format_name in (FORMAT, ""):
+        return False
+    # Imported late: it brings in numba, which takes longer than opening any picture.
+    from ovule.core.files import champions
+
+    return format_name == champions.FORMAT
 
 
 def _compiled(reading: Reading) -> Opened:

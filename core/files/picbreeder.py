@@ -31,10 +31,14 @@ _OUTPUTS: list[tuple[Colour, tuple[str, ...]]] = [
 ]
 _MARKUP_PER_GENE = 24
 """More angle brackets than any node or link is written with."""
+_OTHER_MARKUP = 200_000
+_MOST_ZIP_ENTRIES = 1_000
 
 
 def unzipped(data: bytes) -> bytes:
     """The XML inside one of Picbreeder's zip files."""
+    if data.count(b"PK\x01\x02") > _MOST_ZIP_ENTRIES:
+        raise OvuleError(f"a Picbreeder zip holds one genome, not over {_MOST_ZIP_ENTRIES:,} files")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [
@@ -77,24 +81,30 @@ def read_picbreeder(data: bytes) -> tuple[Genome, tuple[str, ...]]:
             nodes.append(Node(ids[marking], _activation(gene), label=label_of(gene)))
             if bias := _number(gene.get("bias", "0")):
                 links.append(Link(BIAS, ids[marking], bias))
+    colour, outputs = _outputs_among(set(ids.values()))
     for gene in root.iterfind("links/link"):
         source, target = (ids.get(end := _marking(gene, tag), end) for tag in ("source", "target"))
         weight = _number(gene.findtext("weight", "")) * _INPUT_SCALES.get(source, 1.0)
         links.append(Link(source, target, weight, label=label_of(gene)))
     check_size(len(nodes), len(links))
 
+    links, opened = _without_cycles(links, outputs)
+    notices = [f"{opened} link(s) that closed a cycle were switched off"] if opened else []
+    return validated(Genome(tuple(nodes), tuple(links), outputs, colour)), tuple(notices)
+
+
+def _outputs_among(ids: set[str]) -> tuple[Colour, tuple[str, ...]]:
     for colour, outputs in _OUTPUTS:
-        if set(outputs) <= set(ids.values()):
-            links, opened = _without_cycles(links, outputs)
-            notices = [f"{opened} link(s) that closed a cycle were switched off"] if opened else []
-            return validated(Genome(tuple(nodes), tuple(links), outputs, colour)), tuple(notices)
+        if set(outputs) <= ids:
+            return colour, outputs
     raise OvuleError("it has neither an ink output nor hue, saturation and brightness")
 
 
 def _genome_element(data: bytes) -> Element:
-    if data.count(b"<") > _MARKUP_PER_GENE * (limits.NODES + limits.LINKS):
-        check_size(limits.NODES + 1, 0)
-    check_size(data.count(b"<node ") - len(_INPUT_SCALES), data.count(b"<link>"))
+    nodes, links = data.count(b"<node "), data.count(b"<link>") + data.count(b"<link ")
+    check_size(nodes - len(_INPUT_SCALES), links)
+    if data.count(b"<") > _MARKUP_PER_GENE * (nodes + links) + _OTHER_MARKUP:
+        raise OvuleError(f"it is past the limit of {_OTHER_MARKUP:,} XML tags that are not genes")
     # CPPN-X writes this before the root element, which makes its files ill-formed XML.
     data = re.sub(rb"<cppn-data\b[^>]*(/>|>\s*</cppn-data>)", b"", data, count=1)
     try:

@@ -4,11 +4,12 @@ from codecs import BOM_UTF8
 from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
+from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome.model import Colour, Genome, Link, Node, Part
-from ovule.core.genome.validation import validated
+from ovule.core.genome.validation import check_size, validated
 
 FORMAT = "ovule-genome"
 VERSION = 1
@@ -34,6 +35,16 @@ class _GenomeFile(Struct, omit_defaults=True):
     parts: tuple[Part, ...] = ()
 
 
+class _Unread(Struct, gc=False):
+    """A gene or part that is only counted."""
+
+
+class _Lists(Struct):
+    nodes: Raw = Raw(b"[]")
+    links: Raw = Raw(b"[]")
+    parts: Raw = Raw(b"[]")
+
+
 def to_json(genome: Genome) -> bytes:
     """The genome as compact JSON that reads back identical."""
     fields = genome.colour, genome.outputs, genome.nodes, genome.links, genome.aspect, genome.parts
@@ -42,6 +53,7 @@ def to_json(genome: Genome) -> bytes:
 
 def from_json(data: bytes) -> Genome:
     """Read and check a picture's genome."""
+    _check_counts(data)
     file = decode_file(data, _GenomeFile, FORMAT, VERSION)
     wanted = 1 if file.colour == "grey" else 3
     if len(file.outputs) != wanted:
@@ -71,6 +83,19 @@ def decode_file(data: bytes, shape: type[T], format_name: str, newest: int) -> T
     if header.version < 1:
         raise OvuleError("its version is missing or below 1")
     return _decode(data, shape)
+
+
+def _check_counts(data: bytes) -> None:
+    """Refuse millions of genes before building them."""
+    if data.count(b"{") <= limits.NODES + limits.LINKS:
+        return
+    lists = _decode(data, _Lists)
+    nodes, links, parts = (
+        len(_decode(bytes(each), list[_Unread])) for each in (lists.nodes, lists.links, lists.parts)
+    )
+    check_size(nodes, links)
+    if parts > limits.NODES:
+        raise OvuleError(f"the genome is past the limit of {limits.NODES:,} parts")
 
 
 def _decode(data: bytes, shape: type[T]) -> T:

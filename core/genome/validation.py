@@ -60,5 +60,6 @@ def _without_parallel_links(genome: Genome) -> Genome:
             relays.append(relay)
             links[link.source, relay.id] = Link(link.source, relay.id, 1.0)
             links[relay.id, link.target] = replace(link, source=relay.id)
-    check_size(len(genome.nodes) + len(relays), len(links))
+            check_size(len(genome.nodes) + len(relays), 0)
+    check_size(0, len(links))
     return replace(genome, nodes=(*genome.nodes, *relays), links=tuple(links.values()))

@@ -49,6 +49,10 @@ class _Size(NamedTuple):
     levels: int
 
 
+_ROUND = "circle", "ellipse"
+_LEAF, _ROUND_LEAF = _Size(1, 0, 1), _Size(1, 1, 1)
+
+
 class Document:
     """A parsed file. SVG's own tags have lost their namespace; all others keep theirs."""
 
@@ -94,12 +98,14 @@ class Document:
                 raise OvuleError("a <use> refers to itself, so the drawing never ends; remove it")
         elif depth > limits.SVG_DEPTH:
             raise OvuleError(_TOO_DEEP)
+        elif element.tag != "use" and not len(element):
+            size = self._sizes[element] = _ROUND_LEAF if element.tag in _ROUND else _LEAF
         else:
             self._sizes[element] = None
             parts = [self._measured(child, depth + 1) for child in self.content(element)]
             size = self._sizes[element] = _Size(
                 1 + sum(part.elements for part in parts),
-                (element.tag in ("circle", "ellipse")) + sum(part.round_elements for part in parts),
+                (element.tag in _ROUND) + sum(part.round_elements for part in parts),
                 1 + max((part.levels for part in parts), default=0),
             )
         if depth + size.levels - 1 > limits.SVG_DEPTH:

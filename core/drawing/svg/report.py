@@ -12,6 +12,7 @@ _LONGEST_QUOTE = 40
 class Change(Enum):
     LEFT_OUT = "Left out, as Ovule reads only ellipses"
     INTRICATE = "Left out, as there is too much path data to examine"
+    CROWDED = "Not examined, as there are thousands of shapes that are not ellipses"
     MISSING = "Not read, as it refers to something that is not in the file"
     UNREADABLE = "Ignored values that could not be read"
     ROUNDED = "Nearly an ellipse, and read as one"
@@ -29,7 +30,7 @@ class Change(Enum):
     ANNOTATION = "Ignored annotations that have nothing to act on"
 
 
-_DROPPING = Change.LEFT_OUT, Change.INTRICATE, Change.MISSING, Change.PATTERN
+_DROPPING = Change.LEFT_OUT, Change.INTRICATE, Change.CROWDED, Change.MISSING, Change.PATTERN
 
 
 def shortened(text: str) -> str:

@@ -32,6 +32,9 @@ _EFFECTS = {
     "animation-name": Change.ANIMATION,
 }
 _ENGLISH = re.compile(r"(^|,)\s*en\b")
+_EXAMINED = 3_000
+"""After so many visible things, those that are plainly no ellipse are only named."""
+_FEW_CORNERS = re.compile(r"[-+.,\s\dMmLlHhVvZz]{1,100}")
 
 
 class Walk:
@@ -137,7 +140,19 @@ class Walk:
             children = [child for child in children if self._source.document.round_count(child)]
         if len(children) > 1 or element.tag == "g":
             context = context._replace(alias="")
-        return layers.stacked(self._visit(style.child(each, scale), context) for each in children)
+        zoom = float(np.abs(context.matrix[:2, :2]).sum())
+        return layers.stacked(
+            self._visit(style.child(each, scale), context)
+            for each in children
+            if not self._passed_over(each, zoom)
+        )
+
+    def _passed_over(self, element: Element, zoom: float) -> bool:
+        if len(self.painter.seen) < _EXAMINED:
+            return False
+        if angular := _is_angular(element, self._frame.box.width / zoom):
+            self._report.add(Change.CROWDED, label_of(element))
+        return angular
 
     def _used(self, style: Style, context: Context) -> Layer:
         target = self._source.document.linked(style.element)
@@ -162,6 +177,16 @@ class Walk:
                 self.painter.leave_out(shortened(name_of(element)) or f"“{text}”")
         elif style.length("width", 1) > 0 and style.length("height", 1) > 0:
             self.painter.leave_out(label_of(element))
+
+
+def _is_angular(element: Element, page_width: float) -> bool:
+    """Whether its attributes alone show that this is no ellipse, and no rectangle for a ground."""
+    if element.tag == "rect":
+        width = element.get("width", "")
+        narrow = width.replace(".", "", 1).isdecimal() and float(width) < page_width
+        return narrow and element.attrib.keys().isdisjoint(("rx", "ry", "transform"))
+    corners = element.get("d") or element.get("points", "")
+    return element.tag in ("line", "text", "image") or bool(_FEW_CORNERS.fullmatch(corners))
 
 
 def _conditions_hold(element: Element) -> bool:
