@@ -37,8 +37,9 @@ def speciate(scored: list[Scored], earlier: list[Species], generation: int) -> l
     """The species that have members now, oldest first."""
     known = {species.name: species for species in earlier}
     groups: dict[str, list[Scored]] = {name: [] for name in known}
-    # Children come last and so win ties, which lets a species drift across a plateau.
-    for each in sorted(scored[::-1], key=lambda each: each.sse):
+    # Children win ties, which lets a species drift across a plateau.
+    children_first = scored[::-1]
+    for each in sorted(children_first, key=lambda each: each.sse):
         groups.setdefault(_species_name(each.individual), []).append(each)
     living = []
     for name, members in groups.items():
