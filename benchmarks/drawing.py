@@ -37,11 +37,12 @@ def preview() -> None:
         nodes = len(compile_drawing(drawing).nodes)
         return [name, nodes, duration(compiling), duration(both), f"{both / FRAME:.0%}"]
 
-    owl, centipede = (
-        drawing_of((ROOT / f"seeds/{n}.svg").read_text()) for n in ("owl", "centipede")
+    owl, centipede, flower = (
+        drawing_of((ROOT / f"seeds/{name}.svg").read_text())
+        for name in ("owl", "centipede", "flower")
     )
-    figure = Drawing(owl.page, centipede.items + owl.items, owl.background)
-    rows = [row(f"Two seeds, {len(ellipses(figure.items))} ellipses", figure)]
+    figure = Drawing(owl.page, flower.items[:1] + centipede.items + owl.items, owl.background)
+    rows = [row(f"Parts of three seeds, {len(ellipses(figure.items))} ellipses", figure)]
     tangles = (drawing_of(random_drawing(seed, True, count=19)[0]) for seed in UNTESTED_SEEDS)
     for number, tangle in enumerate(t for t in tangles if len(ellipses(t.items)) == 24):
         rows.append(row("Random, 24 ellipses", tangle))

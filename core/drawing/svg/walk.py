@@ -182,9 +182,12 @@ class Walk:
 def _is_angular(element: Element, page_width: float) -> bool:
     """Whether its attributes alone show that this is no ellipse, and no rectangle for a ground."""
     if element.tag == "rect":
-        width = element.get("width", "")
-        narrow = width.replace(".", "", 1).isdecimal() and float(width) < page_width
-        return narrow and element.attrib.keys().isdisjoint(("rx", "ry", "transform"))
+        try:
+            width = float(element.get("width", ""))
+            rounding = float(element.get("rx") or element.get("ry", 0))
+        except ValueError:
+            return False
+        return 0 <= rounding < 0.49 * width and width < page_width and not element.get("transform")
     corners = element.get("d") or element.get("points", "")
     return element.tag in ("line", "text", "image") or bool(_FEW_CORNERS.fullmatch(corners))
 
