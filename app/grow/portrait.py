@@ -95,7 +95,7 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
                 name, note = "In", "An input of 0 enters as −1, and 1 as +1"
                 labels = task.columns if task.steps == 1 else ()
             elif sheet.id == OUTPUT:
-                name, note, labels = "Out", "A steep sigmoid of its sum", (task.target_name,)
+                name, note, labels = "Out", "Its sum, squashed between 0 and 1", (task.target_name,)
                 values = 2 * _softened(values.reshape(side, side)) - 1
             else:
                 name = f"{sheet.layer}{chr(ord('a') + position)}"

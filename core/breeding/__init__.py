@@ -1,6 +1,12 @@
-"""Parents to brood."""
+"""Parents to brood.
 
-from ovule.core.breeding.brood import breed
+`broods` fills a grid. For each child it picks a kind of change from `moves`, which edit a `draft`
+of the `parent`; `calibration` scales each move by the `measures` of what it does to the picture,
+and `variation` chains moves until the child differs enough. docs/breeding.md has the method.
+"""
+
+from ovule.core.breeding.broods import Offspring, breed, brood
 from ovule.core.breeding.starters import random_genomes
+from ovule.core.breeding.wishes import Wishes
 
-__all__ = ["breed", "random_genomes"]
+__all__ = ["Offspring", "Wishes", "breed", "brood", "random_genomes"]

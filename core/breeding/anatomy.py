@@ -1,20 +1,21 @@
-"""What a genome is made of, as far as moves can tell: its planes, coats of paint and signals."""
+"""What a genome is made of, as far as moves can tell: its planes, surfaces and signals."""
 
+import math
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from ovule.core.genome import Activation, Genome, Link, Node
-from ovule.core.genome.graph import prune, reachable, sources_of
-from ovule.core.genome.roles import PAGE, Role
+from ovule.core.breeding.parts import paints_of
+from ovule.core.genome import Genome
+from ovule.core.genome.graph import reachable, sources_of
+from ovule.core.genome.roles import Role
 from ovule.core.rendering import prepare, sample
 
-_SURVEY_SIZE = 32
-_LOPSIDED = 0.1
+_SURVEY = 32
+_STEP = 2 / _SURVEY
 
 
 class Parity(Enum):
@@ -41,17 +42,57 @@ class Plane(NamedTuple):
     part: str
 
 
+class Surface(NamedTuple):
+    """A share of the picture that can be painted on, and the plane that it lies in."""
+
+    node: str
+    plane: Plane
+    gaussians: tuple[str, ...] = ()
+    """Those of its edge; a background has none."""
+
+
 class Anatomy:
     """A survey of one parent, made once and read by every move."""
 
     def __init__(self, genome: Genome) -> None:
-        self.genome = framed(prune(genome))
-        self.nodes = {node.id: node for node in self.genome.nodes}
-        self.sources = sources_of(self.genome.links)
-        ids = [*self.genome.inputs, *self.nodes]
-        values = sample(prepare(self.genome, ids), _SURVEY_SIZE)
-        self.values = dict(zip(ids, values, strict=True))
-        self.signals = dict(zip(ids, _signals(values), strict=True))
+        self.genome = genome
+        self.nodes = {node.id: node for node in genome.nodes}
+        self.sources = sources_of(genome.links)
+        ids = [*genome.inputs, *self.nodes]
+        self._rows = {name: row for row, name in enumerate(ids)}
+        self._values = sample(prepare(genome, ids), _SURVEY)
+        self._signals: dict[str, Signal] = {}
+        self._radii: dict[str, float] = {}
+
+    def values(self, node: str) -> NDArray[np.float32]:
+        return np.asarray(self._values[self._rows[node]])
+
+    def signal(self, node: str) -> Signal:
+        if node not in self._signals:
+            self._signals[node] = _signal(self.values(node))
+        return self._signals[node]
+
+    def is_odd(self, node: str) -> bool:
+        return self.signal(node).parity is Parity.ODD
+
+    def radius(self, coordinate: str) -> float:
+        """How far on the page it takes for a coordinate to change by 1."""
+        if coordinate not in self._radii:
+            values = self.values(coordinate)[4:-4:3, 4:-4]
+            below = self.values(coordinate)[5:-3:3, 4:-5]
+            steps = np.hypot(np.diff(values), below - values[:, :-1]).ravel()
+            self._radii[coordinate] = _STEP / max(float(np.sort(steps)[len(steps) // 2]), 1e-3)
+        return self._radii[coordinate]
+
+    def at_centre(self, node: str) -> float:
+        return float(self._values[self._rows[node], _SURVEY // 2, _SURVEY // 2])
+
+    def has_role(self, node: str, role: Role) -> bool:
+        found = self.nodes.get(node)
+        return bool(found and found.part and found.label == role)
+
+    def upstream(self, node: str) -> set[str]:
+        return reachable([node], self.sources)
 
     @cached_property
     def frames(self) -> dict[str, list[Plane]]:
@@ -63,17 +104,62 @@ class Anatomy:
         """Each ellipse's planes: one, or more where its copies overlap."""
         return self._planes(Role.U, Role.V)
 
-    def upstream(self, node: str) -> set[str]:
-        return reachable([node], self.sources)
+    @cached_property
+    def fills(self) -> dict[str, list[Surface]]:
+        """What shows of each ellipse, in each of its planes."""
+        planes = {plane.x: plane for planes in self.ellipses.values() for plane in planes}
+        found: dict[Plane, Surface] = {}
+        for node in self.nodes:
+            if self.has_role(node, Role.VISIBLE):
+                masks = [each for each in self.sources[node] if self.has_role(each, Role.MASK)]
+                edge = [
+                    g for m in masks for g in self.sources[m] if self.has_role(g, Role.GAUSSIAN)
+                ]
+                for plane in [planes[u] for g in edge for u in self.sources[g] if u in planes]:
+                    found.setdefault(plane, Surface(node, plane, tuple(edge)))
+        fills: dict[str, list[Surface]] = {}
+        for plane, surface in found.items():
+            fills.setdefault(plane.part, []).append(surface)
+        return fills
 
-    def is_odd(self, node: str) -> bool:
-        return self.signals[node].parity is Parity.ODD
+    @cached_property
+    def grounds(self) -> dict[str, str]:
+        """The node that is left uncovered at the bottom of a drawing, by its background's name."""
+        uncovered = [node for node in self.nodes if self.has_role(node, Role.UNCOVERED)]
+        bottoms = set(uncovered) - {source for node in uncovered for source in self.sources[node]}
+        return {
+            link.part: link.source
+            for link in self.genome.links
+            if link.source in bottoms and not self.has_role(link.target, Role.MIX)
+        }
+
+    @cached_property
+    def shares(self) -> dict[str, NDArray[np.float32]]:
+        """How much each painted part shows, over the page."""
+        rows: dict[str, list[int]] = {}
+        for node, part in paints_of(self.genome).items():
+            rows.setdefault(part, []).append(self._rows[node])
+        return {part: np.clip(self._values[rows[part]].sum(axis=0), 0, 1) for part in rows}
+
+    @cached_property
+    def areas(self) -> dict[str, float]:
+        return {part: float(share.sum()) / _SURVEY**2 for part, share in self.shares.items()}
+
+    @cached_property
+    def colours(self) -> dict[str, tuple[float, ...]]:
+        """The mean RGB of each painted part that shows."""
+        picture = np.clip(self._values[[self._rows[name] for name in self.genome.outputs]], 0, 1)
+        means = {
+            part: np.einsum("cij,ij->c", picture, share) / (self.areas[part] * _SURVEY**2)
+            for part, share in self.shares.items()
+            if self.areas[part] > 1e-4
+        }
+        return {part: tuple(np.broadcast_to(mean, 3).tolist()) for part, mean in means.items()}
 
     def _planes(self, x_role: Role, y_role: Role) -> dict[str, list[Plane]]:
         planes: dict[str, list[Plane]] = {}
         for node in self.nodes.values():
-            stem = f"{node.part}:{x_role}"
-            if node.label == x_role and node.id.startswith(stem):
+            if node.label == x_role and node.id.startswith(stem := f"{node.part}:{x_role}"):
                 partner = f"{node.part}:{y_role}{node.id.removeprefix(stem)}"
                 if partner in self.nodes and not self._are_tangled(node.id, partner):
                     planes.setdefault(node.part, []).append(Plane(node.id, partner, node.part))
@@ -84,29 +170,13 @@ class Anatomy:
         return first in self.upstream(second) or second in self.upstream(first)
 
 
-def framed(genome: Genome) -> Genome:
-    """The same picture, read through the page's own x and y as a compiled drawing is."""
-    frame = {axis: f"{PAGE}:{axis}" for axis in (Role.X.value, Role.Y.value)}
-    if any(node.id in frame.values() for node in genome.nodes):
-        return genome
-    nodes = [Node(name, Activation.IDENTITY, part=PAGE, label=axis) for axis, name in frame.items()]
-    links = [
-        Link("x", frame["x"], 1.0, part=PAGE, label="width"),
-        Link("y", frame["y"], 1.0, part=PAGE, label="height"),
-    ]
-    links += [replace(link, source=frame.get(link.source, link.source)) for link in genome.links]
-    return replace(genome, nodes=(*nodes, *genome.nodes), links=tuple(links))
-
-
-def _signals(values: NDArray[np.float32]) -> list[Signal]:
-    values = np.clip(values, -1e6, 1e6)
-    flat = values.reshape(len(values), -1)
-    flipped = values[:, :, ::-1].reshape(flat.shape)
-    mean, deviation = flat.mean(axis=1), flat.std(axis=1)
-    tolerance = (_LOPSIDED * deviation + 1e-6) ** 2
-    even = np.square(flat - flipped).mean(axis=1) <= tolerance
-    odd = np.square(flat + flipped).mean(axis=1) <= tolerance
-    return [
-        Signal(m, d, Parity.EVEN if is_even else Parity.ODD if is_odd else Parity.NEITHER)
-        for m, d, is_even, is_odd in zip(mean.tolist(), deviation.tolist(), even, odd, strict=True)
-    ]
+def _signal(values: NDArray[np.float32]) -> Signal:
+    flat = values.ravel().astype(np.float64)
+    mean = float(flat.sum()) / flat.size
+    deviation = math.sqrt(max(float(np.einsum("i,i->", flat, flat)) / flat.size - mean**2, 0.0))
+    # By counting pixels, since a fold's seam may run through a few.
+    tolerance, most, flipped = 0.1 * deviation + 1e-6, 0.85 * flat.size, values[:, ::-1]
+    if np.count_nonzero(abs(values - flipped) <= tolerance) > most:
+        return Signal(mean, deviation, Parity.EVEN)
+    is_odd = np.count_nonzero(abs(values + flipped) <= tolerance) > most
+    return Signal(mean, deviation, Parity.ODD if is_odd else Parity.NEITHER)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import PROBE_SIZE, Picture, distance
+from ovule.core.breeding.measures import Picture, distance
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import Genome
 from ovule.core.rendering import prepare, probe
@@ -13,28 +13,27 @@ CLOSE = 0.8, 1.2
 """A change within these multiples of the wanted one is close enough."""
 
 _PROBES = 4
-_POWER = 0.7
+_POWER = 0.75
 """Change grows as the amount does for colours, and as its square root for crisp shapes."""
 
 
-class Child(NamedTuple):
+class Trial(NamedTuple):
     genome: Genome
     picture: Picture
     change: float
 
 
-def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Child:
-    """The draft at the amount that takes the change from `so_far` to `wanted`, or its limit."""
-    program, direction = prepare(draft.genome(0)), draft.direction()
+def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Trial | None:
+    """The draft at the amount that takes the change from `so_far` to `wanted`, or at its limit."""
+    program, direction = prepare(draft.genome()), draft.direction()
     needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
-    following = min(1.0, draft.limit)
+    amount = min(1.0, draft.limit)
     for _ in range(_PROBES):
-        amount = following
         trial = program._replace(weights=program.weights + amount * direction)
-        picture = probe(trial, draft.base.colour, PROBE_SIZE)
-        change = distance(parent.picture, picture) / parent.spread
+        picture = probe(trial, draft.base.colour, parent.size)
+        change = distance(parent.picture, picture) / parent.unit
         if change <= CLOSE[1] * wanted and (change >= CLOSE[0] * wanted or amount == draft.limit):
-            break
+            return Trial(draft.genome(amount), picture, change)
         effect = math.sqrt(max(change**2 - so_far**2, 1e-6))
-        following = min(amount * (needed / effect) ** (1 / _POWER), draft.limit)
-    return Child(draft.genome(amount), picture, change)
+        amount = min(amount * (needed / effect) ** (1 / _POWER), draft.limit)
+    return None

@@ -1,11 +1,14 @@
 """A genome in the middle of a move."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.model import Combine, derived_id
+from ovule.core.genome.roles import Role
 
 
 class Draft:
@@ -22,34 +25,45 @@ class Draft:
         self.slopes: dict[int, float] = {}
         self.limit = 1.0
         """The greatest amount at which the move still makes sense."""
+        self.subject = ""
+        """The part that the move is about, if there is just one."""
         self._ids: set[str] = set()
 
     def into(self, target: str) -> dict[str, int]:
         """The links that feed `target`, by source."""
-        return {link.source: i for i, link in enumerate(self.links) if link.target == target}
+        return {
+            link.source: i
+            for i, link in enumerate(self.links)
+            if link.target == target and link.enabled
+        }
 
     def out_of(self, source: str) -> dict[str, int]:
         """The links that `source` feeds, by target."""
-        return {link.target: i for i, link in enumerate(self.links) if link.source == source}
+        return {
+            link.target: i
+            for i, link in enumerate(self.links)
+            if link.source == source and link.enabled
+        }
 
     def add(
         self,
         activation: Activation,
         inputs: dict[str, float],
         part: str,
-        label: str,
+        role: Role,
         combine: Combine = "sum",
+        label: str = "",
+        origin: str = "",
     ) -> str:
-        """Add a node, named after what it is, and return its id."""
+        """Add a node, whose id follows from what it is or its `origin`. `label` names its links."""
         self._ids = self._ids or {node.id for node in self.nodes}
-        node_id = derived_id(activation.value, combine, inputs, part, label)
+        node_id = derived_id(str(activation), part, origin, *inputs, round(sum(inputs.values()), 6))
         while node_id in self._ids:
-            node_id = derived_id(node_id)
+            node_id = derived_id(node_id, len(self._ids))
         self._ids.add(node_id)
-        self.nodes.append(Node(node_id, activation, combine, part, label))
-        self.links += [
-            Link(source, node_id, weight, True, part, label) for source, weight in inputs.items()
-        ]
+        self.nodes.append(Node(node_id, activation, combine, part, str(role)))
+        label = label or str(role)
+        self.links += [Link(source, node_id, w, True, part, label) for source, w in inputs.items()]
         return node_id
 
     def join(self, link: Link, slope: float = 0.0) -> None:
@@ -62,7 +76,7 @@ class Draft:
         """Move the weights into `target`, starting any missing link from 0."""
         existing = self.into(target)
         for source, slope in slopes.items():
-            if source in existing:
+            if slope and source in existing:
                 self.slopes[existing[source]] = self.slopes.get(existing[source], 0.0) + slope
             elif slope:
                 self.join(Link(source, target, 0.0, True, part, label), slope)
@@ -71,7 +85,11 @@ class Draft:
         """Give a link another `source` or `target`."""
         self.links[index] = replace(self.links[index], **ends)
 
-    def genome(self, amount: float) -> Genome:
+    def cut(self, indices: Iterable[int]) -> None:
+        for index in indices:
+            self.links[index] = replace(self.links[index], enabled=False)
+
+    def genome(self, amount: float = 0.0) -> Genome:
         links = self.links.copy()
         if amount:
             for index, slope in self.slopes.items():
@@ -80,6 +98,6 @@ class Draft:
 
     def direction(self) -> NDArray[np.float64]:
         """The slopes, one for every link."""
-        direction = np.zeros(len(self.links), np.float64)
+        direction = np.zeros(len(self.links))
         direction[list(self.slopes)] = list(self.slopes.values())
         return direction

@@ -1,4 +1,7 @@
-"""How different two pictures look, measured on small RGB renders scaled to 0…1."""
+"""How different two pictures look, measured on small RGB renders scaled to 0…1.
+
+The *change* from one picture to another is their distance in units of the first one's spread.
+"""
 
 import math
 
@@ -12,6 +15,7 @@ Picture = NDArray[np.float32]
 """Shaped (3, height, width)."""
 
 PROBE_SIZE = 64
+_SKIM = 4
 
 BLANK = 0.02
 """A picture with less spread than this is blank."""
@@ -19,12 +23,12 @@ TWINS = 0.1
 """Pictures with less change than this between them are twins."""
 SYMMETRIC = 0.1
 """A picture with less asymmetry than this is symmetric."""
-USEFUL = 0.15, 0.9
-"""A useful child's change from its parent lies in this range."""
+LEAST_USEFUL = 0.15
+"""A child that has changed less than this is hard to tell from its parent."""
 
 
-def picture_of(genome: Genome) -> Picture:
-    return probe(prepare(genome), genome.colour, PROBE_SIZE)
+def picture_of(genome: Genome, size: int = PROBE_SIZE) -> Picture:
+    return probe(prepare(genome), genome.colour, size)
 
 
 def spread(picture: Picture) -> float:
@@ -38,14 +42,33 @@ def distance(first: Picture, second: Picture) -> float:
     return _rms(first - second)
 
 
-def change(before: Picture, after: Picture) -> float:
-    """The difference, in units of `before`'s spread."""
-    return distance(before, after) / max(spread(before), BLANK)
-
-
-def asymmetry(picture: Picture) -> float:
+def asymmetry(picture: Picture, known_spread: float | None = None) -> float:
     """The change that flipping left to right makes."""
-    return change(picture, picture[:, :, ::-1])
+    half = picture.shape[2] // 2
+    difference = distance(picture[:, :, :half], picture[:, :, : -half - 1 : -1])
+    return difference / max(known_spread or spread(picture), BLANK)
+
+
+class Siblings:
+    """The pictures in a grid so far. `scale` shrinks the difference that tells two apart."""
+
+    def __init__(self, scale: float = 1.0) -> None:
+        self._least = 1.02 * TWINS * scale
+        self._members: list[tuple[Picture, Picture, float]] = []
+
+    def admit(self, picture: Picture) -> bool:
+        """Add a picture, unless it is the twin of one that is there."""
+        own, rows = spread(picture), picture[:, ::_SKIM].copy()
+        for other, other_rows, its in self._members:
+            least = self._least * max(own, its)
+            # Most pairs differ so much that a few of their rows alone prove it.
+            if (
+                distance(rows, other_rows) < least * math.sqrt(_SKIM)
+                and distance(picture, other) < least
+            ):
+                return False
+        self._members.append((picture, rows, own))
+        return True
 
 
 def _rms(values: Picture) -> float:

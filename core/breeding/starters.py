@@ -2,6 +2,8 @@
 
 from random import Random
 
+from ovule.core.breeding.colours import some_scheme
+from ovule.core.breeding.forms import in_colour, paints_in, with_paints, without_outputs
 from ovule.core.breeding.measures import picture_of, spread
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.model import derived_id
@@ -17,17 +19,30 @@ def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
     while len(genomes) < count:
         genome = _random_genome(rng)
         if spread(picture_of(genome)) >= _LIVELY:
-            genomes.append(genome)
+            genomes.append(_coloured(genome, rng))
     return genomes
+
+
+def _coloured(genome: Genome, rng: Random) -> Genome:
+    genome, scheme = in_colour(genome), some_scheme(rng)
+    paints = {
+        node: (part, scheme.at(0.1 + 0.9 * rgb[0], rng.gauss(0, 15)).rgb())
+        for node, (part, rgb) in paints_in(genome).items()
+    }
+    return with_paints(without_outputs(genome), paints)
 
 
 def _random_genome(rng: Random) -> Genome:
     signals = ["x", "y", "d"]
     nodes, links = [], []
-    for _ in range(rng.randint(3, 6)):
+    if rng.random() < 0.6:
+        nodes.append(Node(derived_id(rng.random()), Activation.GAUSSIAN))
+        links.append(Link("x", nodes[0].id, rng.uniform(1, 2.5)))
+        signals[0] = nodes[0].id
+    for _ in range(rng.randint(4, 7)):
         node = Node(derived_id(rng.random()), rng.choice(_HIDDEN))
         for source in (*rng.sample(signals, 2), BIAS):
-            links.append(Link(source, node.id, rng.gauss(0, 1.8)))
+            links.append(Link(source, node.id, rng.gauss(0, 2.2)))
         nodes.append(node)
         signals.append(node.id)
     links += [Link(source, "ink", rng.gauss(0, 1.2)) for source in signals[-3:]]

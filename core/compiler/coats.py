@@ -10,13 +10,10 @@ from ovule.core.compiler.genes import Frame, Genes
 from ovule.core.drawing import Ellipse, Oval, Paint
 from ovule.core.drawing.geometry import Matrix, matrix_of
 from ovule.core.genome import BIAS, Activation
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import GAUSSIAN_SCALE, Role
 
-# The Gaussians see the ellipse at this scale. The smaller it is, the nearer a level set of their
-# sum is to an ellipse (here within 0.25% of a radius), and the more float32 noise is magnified.
-_SCALE = 0.2
-_ON_AXIS = 1 + math.exp(-(_SCALE**2))
-_ON_DIAGONAL = 2 * math.exp(-(_SCALE**2) / 2)
+_ON_AXIS = 1 + math.exp(-(GAUSSIAN_SCALE**2))
+_ON_DIAGONAL = 2 * math.exp(-(GAUSSIAN_SCALE**2) / 2)
 _THRESHOLD = (_ON_AXIS + _ON_DIAGONAL) / 2
 _HALF_COVERED = math.atanh(0.5)
 
@@ -104,9 +101,13 @@ def _unit_frame(genes: Genes, part: str, frame: Frame, oval: Oval) -> Frame:
 
 def _edge(genes: Genes, part: str, frame: Frame, sharpness: float, role: Role) -> str:
     """A node that passes ½ on the unit circle of `frame`."""
-    across = genes.add(part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(_SCALE, 0, 0), "width")
-    along = genes.add(part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(0, _SCALE, 0), "height")
-    gain = sharpness / _SCALE**2 * (-1 if role is Role.HOLE else 1)
+    across = genes.add(
+        part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(GAUSSIAN_SCALE, 0, 0), "width"
+    )
+    along = genes.add(
+        part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(0, GAUSSIAN_SCALE, 0), "height"
+    )
+    gain = sharpness / GAUSSIAN_SCALE**2 * (-1 if role is Role.HOLE else 1)
     inputs = {across: gain, along: gain, BIAS: _HALF_COVERED - gain * _THRESHOLD}
     return genes.add(part, role, Activation.POSITIVE_TANH, inputs, "edge", {BIAS: "size"})
 

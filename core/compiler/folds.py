@@ -10,12 +10,13 @@ import math
 from typing import NamedTuple
 
 from ovule.core.compiler.cells import Cells, band_count, bands, extent, halves, order_shows, sectors
-from ovule.core.compiler.genes import Frame, Genes, Sum, mix
+from ovule.core.compiler.genes import Frame, Genes
 from ovule.core.drawing import Repeat
 from ovule.core.drawing.copies import Mirror, Placed, Radial, Step, copy_matrix
 from ovule.core.drawing.geometry import rotation
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.roles import Role
+from ovule.core.genome.sums import Sum, mix
 
 _STEP = 1e12
 """Makes positive_tanh a step so steep that no pixel lands on its slope."""

@@ -7,21 +7,8 @@ from typing import NamedTuple
 from ovule.core.drawing.geometry import Matrix
 from ovule.core.genome import Activation, Link, Node
 from ovule.core.genome.model import Combine
+from ovule.core.genome.sums import Sum, mix
 from ovule.core.genome.validation import check_size
-
-Sum = dict[str, float]
-"""Weights by source. Linear steps cost no node: they fold into the next node's links."""
-
-_ROUNDING_ERROR = 1e-12
-
-
-def mix(*terms: tuple[float, Sum]) -> Sum:
-    """A weighted sum of sums."""
-    total: Sum = {}
-    for factor, weights in terms:
-        for source, weight in weights.items():
-            total[source] = total.get(source, 0.0) + factor * weight
-    return {source: weight for source, weight in total.items() if abs(weight) > _ROUNDING_ERROR}
 
 
 class Frame(NamedTuple):

@@ -1,11 +1,12 @@
 """Coats of paint laid from the top down, and the outputs that mix them."""
 
 from ovule.core.compiler.coats import Coat
-from ovule.core.compiler.genes import Genes, Sum, mix
+from ovule.core.compiler.genes import Genes
 from ovule.core.drawing import Paint
 from ovule.core.genome import BIAS, Activation, Link, Node
 from ovule.core.genome.model import Colour
 from ovule.core.genome.roles import BACKGROUND, CHANNELS, PAGE, Role
+from ovule.core.genome.sums import Sum, mix
 
 
 class Stack:

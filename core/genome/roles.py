@@ -6,6 +6,10 @@ PAGE = "page"
 """The part that owns the whole drawing's frame and the outputs."""
 BACKGROUND = "background"
 
+GAUSSIAN_SCALE = 0.2
+"""What an ellipse's Gaussians multiply u and v by. The smaller it is, the nearer a level set of
+their sum is to an ellipse (here within 0.25% of a radius), and the more float32 noise shows."""
+
 CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
 
 
@@ -35,3 +39,17 @@ class Role(StrEnum):
     """How much is left for whatever lies beneath."""
     PATTERN = "pattern"
     """Grown by breeding, and free to take any value."""
+    BEND = "bend"
+    """Grown by breeding to displace a plane."""
+    AURA = "aura"
+    """Falls away from the whole figure."""
+    COAT = "coat"
+    """The share of a surface that a pattern paints."""
+    REST = "rest"
+    """The share that it leaves."""
+    TONE = "tone"
+    """A step from an imported picture to shares of paints."""
+    MIX = "mix"
+    """The share of the first of two unrelated parents."""
+    SHARE = "share"
+    """What shows of one parent's paint in a mix."""

@@ -21,17 +21,21 @@ _NEW_NODES = (
 _STEP = 0.5
 _MOST_STEPS = 6.0
 _FLAT = 0.02
+_SOURCES_TRIED = 8
 
 
 def nudge_weights(draft: Draft, parent: Parent, rng: Random) -> None:
     """Move up to three weights."""
-    signals = parent.anatomy.signals
+    anatomy = parent.anatomy
     for _ in range(rng.randint(1, 3)):
         if (target := parent.some_free_node(rng)) is None:
             return
-        if sources := [source for source in draft.into(target.id) if source in signals]:
+        if sources := [
+            source for source in draft.into(target.id) if source in anatomy.sources[target.id]
+        ]:
             source = rng.choice(sources)
-            size = math.hypot(signals[source].mean, signals[source].deviation)
+            draft.subject = target.part
+            size = math.hypot(*anatomy.signal(source)[:2])
             draft.push(target.id, {source: rng.gauss(0, _STEP) / max(size, _FLAT)}, target.part, "")
     draft.limit = _MOST_STEPS
 
@@ -51,7 +55,7 @@ def new_node(draft: Draft, parent: Parent, rng: Random) -> None:
         source, target = ends
         inputs = _standardised(parent, source, rng.lognormvariate(0.4, 0.6))
         inputs[BIAS] += rng.gauss(0, 1)
-        node = draft.add(rng.choice(_NEW_NODES), inputs, target.part, Role.PATTERN.value)
+        node = draft.add(rng.choice(_NEW_NODES), inputs, target.part, Role.PATTERN)
         draft.join(Link(node, target.id, 0.0, part=target.part), rng.choice((-_STEP, _STEP)))
         draft.limit = _MOST_STEPS
 
@@ -64,20 +68,21 @@ def _ends(draft: Draft, parent: Parent, rng: Random) -> tuple[str, Node] | None:
     anatomy = parent.anatomy
     barred = reachable([target.id], targets_of(draft.links)) | {"angle"}
     # A drawn part's pattern listens only to that part, so that it follows the part around.
-    candidates = anatomy.upstream(target.id) if target.part else anatomy.signals
+    near = anatomy.upstream(target.id) if target.part else None
     sources = [
         name
-        for name, signal in anatomy.signals.items()
-        if name in candidates and name not in barred and signal.deviation > _FLAT
+        for name in (*parent.genome.inputs, *anatomy.nodes)
+        if name not in barred and (name in near if near else not anatomy.has_role(name, Role.TONE))
     ]
-    if parent.is_symmetric:
-        sources = [
-            name for name in sources if anatomy.signals[name].parity is Parity.EVEN
-        ] or sources
-    return (rng.choice(sources), target) if sources else None
+    for source in rng.sample(sources, min(len(sources), _SOURCES_TRIED)):
+        _, deviation, parity = anatomy.signal(source)
+        if deviation > _FLAT and (parity is Parity.EVEN or not parent.is_symmetric):
+            draft.subject = target.part
+            return source, target
+    return None
 
 
 def _standardised(parent: Parent, source: str, gain: float) -> dict[str, float]:
     """The weights that give `source` a mean of 0 and a deviation of `gain`."""
-    mean, deviation, _ = parent.anatomy.signals[source]
+    mean, deviation, _ = parent.anatomy.signal(source)
     return {source: gain / deviation, BIAS: -gain * mean / deviation}

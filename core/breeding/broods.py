@@ -1,0 +1,152 @@
+"""A generation: children of every kind, each worth a look and none like another."""
+
+from collections.abc import Sequence
+from copy import copy
+from itertools import cycle
+from random import Random
+from typing import Any, NamedTuple
+
+from ovule.core import limits
+from ovule.core.breeding.crossing import crossed
+from ovule.core.breeding.forms import framed, in_colour
+from ovule.core.breeding.measures import LEAST_USEFUL, Siblings, picture_of
+from ovule.core.breeding.moves.kinds import COLOUR, Kind, kinds_for
+from ovule.core.breeding.paper import paper_child
+from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.tidying import tidied
+from ovule.core.breeding.variation import varied
+from ovule.core.breeding.wishes import Wishes
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+from ovule.core.genome.graph import prune
+
+_TRIES = 8
+_BOLDNESS = {"shape": 1.15, "colour": 0.9}
+"""A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
+_LOPSIDED_EVERY = 24
+"""One child in so many is free to break its parent's symmetry."""
+
+
+class Offspring(NamedTuple):
+    genome: Genome
+    kind: str
+    """What changed, in a few words."""
+    parents: tuple[int, ...]
+
+
+def breed(
+    parents: Sequence[Genome],
+    count: int = 24,
+    strength: float = 0.5,
+    seed: int | None = None,
+    **wishes: Any,
+) -> list[Genome]:
+    """`count` children. A seed repeats a brood; `wishes` are the other fields of `Wishes`."""
+    return [child.genome for child in brood(parents, Wishes(strength, **wishes), count, seed)]
+
+
+def brood(
+    parents: Sequence[Genome],
+    wishes: Wishes,
+    count: int = 24,
+    seed: int | None = None,
+    beside: Sequence[Genome] = (),
+) -> list[Offspring]:
+    """Like `breed`, with each child's story. None will be a twin of one in `beside`."""
+    if not parents:
+        raise OvuleError("breeding needs at least one parent")
+    if not 0 <= count <= limits.BROOD:
+        raise OvuleError(f"a brood has 0 to {limits.BROOD:,} children, not {count}")
+    rng = Random(seed)
+    couples = [_couple(slot, len(parents), rng) for slot in range(count)]
+    if wishes.paper:
+        children = [paper_child([parents[i] for i in couple], rng) for couple in couples]
+        return [
+            Offspring(each, "plain NEAT", couple)
+            for each, couple in zip(children, couples, strict=True)
+        ]
+    _check_names(parents, wishes)
+    nursery = _Nursery([_studied(genome, wishes) for genome in parents], wishes, beside, rng)
+    return [nursery.raise_child(slot, couple) for slot, couple in enumerate(couples)]
+
+
+class _Nursery:
+    def __init__(
+        self, parents: list[Parent], wishes: Wishes, beside: Sequence[Genome], rng: Random
+    ) -> None:
+        self._parents, self._wishes, self._rng = parents, wishes, rng
+        self._kinds = [kinds_for(parent, wishes) for parent in parents]
+        if not all(self._kinds):
+            raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
+        self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
+        self._siblings = Siblings(min(parent.scale for parent in parents))
+        for genome in beside:
+            self._siblings.admit(picture_of(genome, parents[0].size))
+
+    def raise_child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
+        """The first useful child that is no twin; failing that, the one that changed most."""
+        rng, wishes, best = self._rng, self._wishes, None
+        for attempt in range(_TRIES):
+            parent, kinds = self._parents[couple[0]], self._kinds[couple[0]]
+            kind = self._kind(parent, couple[0])
+            wanted = (
+                _wanted_change(wishes.strength) * _BOLDNESS[kind.changes] * rng.uniform(0.85, 1.15)
+            )
+            wanted, words = max(wanted, 0.17 + 0.03 * attempt), ""
+            if len(couple) > 1:
+                cross = Parent(crossed(parent, self._parents[couple[1]], rng), wishes)
+                if parent.is_symmetric and wishes.keep_symmetry and not cross.is_symmetric:
+                    cross = parent
+                kinds = kinds_for(cross, wishes) or kinds
+                kind = kind if kind in kinds else rng.choice(kinds)
+                base, wanted, words = cross, max(0.55 * wanted, 0.2 + 0.03 * attempt), "cross, "
+            else:
+                base = parent
+            if slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not wishes.keep_symmetry:
+                base = copy(base)
+                base.is_symmetric = False
+            trial, what = varied(base, kind, kinds, wanted, rng)
+            child = Offspring(trial.genome, words + what, couple)
+            if not parent.keeps_locked_parts(trial.picture):
+                continue
+            if trial.change >= min(1.02 * LEAST_USEFUL, 0.8 * wanted) and self._siblings.admit(
+                trial.picture
+            ):
+                return child
+            if best is None or trial.change > best[0]:
+                best = trial.change, child
+        return best[1] if best else Offspring(parent.genome, "unchanged", couple)
+
+    def _kind(self, parent: Parent, index: int) -> Kind:
+        """The next kind in turn; a picture that is waiting for colour gets that first."""
+        is_waiting = parent.is_painted and all(colour.chroma < 0.01 for colour in parent.palette)
+        if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[index]:
+            return COLOUR
+        return next(self._turns[index])
+
+
+def _couple(slot: int, parents: int, rng: Random) -> tuple[int, ...]:
+    first = slot % parents
+    return (first,) if parents == 1 else (first, (first + rng.randrange(1, parents)) % parents)
+
+
+def _studied(genome: Genome, wishes: Wishes) -> Parent:
+    genome = framed(prune(genome))
+    if genome.colour == "grey" and (wishes.add_colour or wishes.only == "colour"):
+        genome = in_colour(genome)
+    parent = Parent(genome, wishes)
+    tidy = tidied(parent.anatomy)
+    return parent if tidy is genome else Parent(tidy, wishes)
+
+
+def _check_names(parents: Sequence[Genome], wishes: Wishes) -> None:
+    known = list(dict.fromkeys(part.name for genome in parents for part in genome.parts))
+    for name in (*wishes.lock, *([wishes.vary] if wishes.vary else [])):
+        if name not in known:
+            have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
+            raise OvuleError(f"there is no part called {name!r}; {have}")
+
+
+def _wanted_change(strength: float) -> float:
+    """0.17 when subtle, 0.42 in the middle and 1 when wild."""
+    return float(0.17 * (1 / 0.17) ** strength)

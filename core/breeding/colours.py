@@ -1,0 +1,125 @@
+"""Colours that go together, chosen in Ottosson's Oklab, where equal steps look equal."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+_WARM, _COOL = 95.0, 285.0
+"""The hues towards which painters shift light and shade."""
+
+
+class Colour(NamedTuple):
+    """Lightness from 0 to 1, chroma up to about 0.3, and hue in degrees."""
+
+    lightness: float
+    chroma: float
+    hue: float
+
+    def rgb(self) -> tuple[float, ...]:
+        """sRGB from 0 to 1, paled until it nearly fits."""
+        lightness, chroma = min(max(self.lightness, 0.0), 1.0), self.chroma
+        cos, sin = math.cos(math.radians(self.hue)), math.sin(math.radians(self.hue))
+        for _ in range(5):
+            a, b = chroma * cos, chroma * sin
+            long = (lightness + 0.39633778 * a + 0.21580376 * b) ** 3
+            medium = (lightness - 0.10556135 * a - 0.06385417 * b) ** 3
+            short = (lightness - 0.08948418 * a - 1.29148555 * b) ** 3
+            linear = (
+                4.07674166 * long - 3.30771159 * medium + 0.23096993 * short,
+                -1.26843800 * long + 2.60975740 * medium - 0.34131940 * short,
+                -0.00419609 * long - 0.70341861 * medium + 1.70761470 * short,
+            )
+            if min(linear) > -0.01 and max(linear) < 1.15:
+                break
+            chroma *= 0.8
+        return tuple([_encoded(value) for value in linear])
+
+
+@lru_cache(maxsize=4096)
+def colour_of(rgb: tuple[float, ...]) -> Colour:
+    red, green, blue = [_decoded(value) for value in rgb]
+    long = math.cbrt(0.41222147 * red + 0.53633254 * green + 0.05144599 * blue)
+    medium = math.cbrt(0.21190350 * red + 0.68069955 * green + 0.10739696 * blue)
+    short = math.cbrt(0.08830246 * red + 0.28171884 * green + 0.62997870 * blue)
+    a = 1.97799850 * long - 2.42859221 * medium + 0.45059371 * short
+    b = 0.02590404 * long + 0.78277177 * medium - 0.80867577 * short
+    lightness = 0.21045426 * long + 0.79361779 * medium - 0.00407205 * short
+    return Colour(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)))
+
+
+def shade(under: Colour, rng: Random) -> Colour:
+    """Darker, cooler and no greyer."""
+    hue = _towards(under.hue, _COOL, rng.uniform(25, 70))
+    return Colour(under.lightness * rng.uniform(0.42, 0.65), min(under.chroma + 0.04, 0.16), hue)
+
+
+def light(under: Colour, rng: Random) -> Colour:
+    """Brighter and warmer."""
+    lightness = min(under.lightness + rng.uniform(0.22, 0.42), 0.96)
+    return Colour(
+        lightness, rng.uniform(0.08, 0.17), _towards(under.hue, _WARM, rng.uniform(25, 70))
+    )
+
+
+def neighbour(under: Colour, rng: Random) -> Colour:
+    """A vivid colour some way round the wheel, at a lightness that suits its hue."""
+    hue = under.hue + rng.choice((-1, 1)) * rng.uniform(40, 100)
+    lightness = (under.lightness + 2 * _natural_lightness(hue)) / 3 + rng.gauss(0, 0.05)
+    return Colour(lightness, rng.uniform(0.14, 0.21), hue)
+
+
+def contrast(under: Colour, palette: Sequence[Colour], rng: Random) -> Colour:
+    """Clearly lighter or darker; often a colour that the picture already has."""
+    apart = [each for each in palette if abs(each.lightness - under.lightness) > 0.22]
+    if apart and rng.random() < 0.5:
+        return rng.choice(apart)
+    return (shade if under.lightness > rng.uniform(0.5, 0.85) else light)(under, rng)
+
+
+def turned(colour: Colour, degrees: float) -> Colour:
+    """Round the wheel. Yellows lighten and blues darken on the way, or they would turn muddy."""
+    hue = colour.hue + degrees
+    drift = (_natural_lightness(hue) - _natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
+    return Colour(colour.lightness + drift * colour.lightness, colour.chroma * 1.12, hue)
+
+
+class Scheme(NamedTuple):
+    """A sweep of hues from shadow to highlight."""
+
+    darkest_hue: float
+    sweep: float
+    chroma: float
+
+    def at(self, lightness: float, offset: float = 0.0) -> Colour:
+        """Its colour for a lightness. Black and white come out as deep and pale colours."""
+        lightness = min(max(lightness, 0.2 + 0.15 * lightness), 0.72 + 0.16 * lightness)
+        hue = self.darkest_hue + self.sweep * (lightness - 0.2) / 0.68 + offset
+        return Colour(lightness, self.chroma * min(0.35 + 1.6 * (lightness - 0.2), 1.0), hue)
+
+
+def some_scheme(rng: Random) -> Scheme:
+    """Shadows anywhere from teal to wine, sweeping either way round towards yellow."""
+    darkest = rng.uniform(190, 380)
+    to_yellow = _WARM - darkest if darkest < rng.uniform(230, 290) else _WARM + 360 - darkest
+    return Scheme(darkest, to_yellow * rng.uniform(0.45, 1.0), rng.uniform(0.14, 0.21))
+
+
+def _natural_lightness(hue: float) -> float:
+    """About where a hue is most vivid."""
+    return 0.7 + 0.16 * math.cos(math.radians(hue - 110))
+
+
+def _towards(hue: float, goal: float, most: float) -> float:
+    return hue + min(max((goal - hue + 180) % 360 - 180, -most), most)
+
+
+def _encoded(value: float) -> float:
+    return (
+        max(12.92 * value, 0.0) if value < 0.0031308 else min(1.055 * value ** (1 / 2.4) - 0.055, 1)
+    )
+
+
+def _decoded(value: float) -> float:
+    return max(value, 0) / 12.92 if value < 0.04045 else ((min(value, 1) + 0.055) / 1.055) ** 2.4

@@ -1,0 +1,58 @@
+"""The kinds of change that a grid offers, and the moves that make each."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Literal, NamedTuple
+
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.moves import colour, network, ornament, shape
+from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.wishes import Wishes
+
+Move = Callable[[Draft, Parent, Random], None]
+
+
+class Kind(NamedTuple):
+    name: str
+    moves: tuple[Move, ...]
+    changes: Literal["shape", "colour"]
+    slots: int
+    """Its share of the grid."""
+
+
+_NETWORK = (network.new_node, network.new_node, network.new_link)
+_PART_MOVES = (shape.resize, shape.swing, shape.sculpt, shape.sculpt, shape.sculpt)
+
+PROPORTIONS = Kind("proportions", (shape.proportions, shape.warp, shape.warp), "shape", 3)
+SHAPE = Kind("shape", (*_PART_MOVES, *_PART_MOVES, shape.respace), "shape", 4)
+COLOUR = Kind("colour", (colour.recolour, colour.turn_palette, colour.harmonise), "colour", 4)
+TINT = Kind("colour", (colour.tint,), "colour", 4)
+SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
+PATTERN = Kind("pattern", (ornament.pattern,), "colour", 4)
+SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
+GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
+WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7)
+STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
+
+
+def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
+    """The kinds that suit this parent and these wishes, each once for every slot that it has."""
+    anatomy, may_change = parent.anatomy, parent.may_change
+    has_fills = parent.is_painted and any(map(may_change, anatomy.fills))
+    has_ground = parent.is_painted and any(map(may_change, anatomy.grounds))
+    is_undrawn = any(not node.part for node in parent.free_nodes)
+    in_colour = parent.genome.colour != "grey"
+    possible = {
+        PROPORTIONS: bool(parent.frames),
+        SHAPE: any(map(may_change, anatomy.ellipses)),
+        COLOUR: in_colour and parent.is_painted and any(map(may_change, anatomy.areas)),
+        TINT: in_colour and not parent.is_painted,
+        SHADING: has_fills or has_ground,
+        PATTERN: has_fills,
+        SCENERY: has_ground,
+        GROWTH: has_fills or has_ground,
+        WEIGHTS: is_undrawn,
+        STRUCTURE: is_undrawn,
+    }
+    kinds = [kind for kind in possible if possible[kind] and wishes.only in (None, kind.changes)]
+    return [kind for kind in kinds for _ in range(kind.slots)]

@@ -1,0 +1,99 @@
+"""The pieces from which patterns are made."""
+
+import math
+from random import Random
+
+from ovule.core.breeding.anatomy import Surface
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.parent import Parent
+from ovule.core.genome import BIAS, Activation
+from ovule.core.genome.model import Combine
+from ovule.core.genome.roles import GAUSSIAN_SCALE, Role
+from ovule.core.genome.sums import Sum, mix
+
+ONE: Sum = {BIAS: 1.0}
+
+
+class Loom:
+    """Builds a pattern on one surface, whose plane spans about −1 to 1 either way."""
+
+    def __init__(
+        self, draft: Draft, parent: Parent, surface: Surface, part: str, rng: Random
+    ) -> None:
+        self.draft, self.parent, self.surface, self.part, self.rng = (
+            draft,
+            parent,
+            surface,
+            part,
+            rng,
+        )
+        self.label = ""
+        plane = surface.plane
+        self.across, self.along = plane.x, plane.y
+        radius = parent.anatomy.radius
+        if parent.odd(plane.y) or (
+            not parent.odd(plane.x) and radius(plane.x) > 1.05 * radius(plane.y)
+        ):
+            self.across, self.along = plane.y, plane.x
+
+    def node(
+        self, activation: Activation, *terms: tuple[float, Sum], combine: Combine = "sum"
+    ) -> Sum:
+        return {
+            self.draft.add(
+                activation, mix(*terms), self.part, Role.PATTERN, combine, self.label
+            ): 1.0
+        }
+
+    def axis(self, coordinate: str) -> Sum:
+        """A coordinate, folded where its sign would break the symmetry."""
+        plain = {coordinate: 1.0}
+        return self.node(Activation.ABS, (1, plain)) if self.parent.odd(coordinate) else plain
+
+    def outwards(self) -> Sum:
+        """0 in the middle and 1 at the edge."""
+        if not self.surface.gaussians:
+            return {"d": 1.0}
+        gain = 1 / GAUSSIAN_SCALE**2
+        return dict.fromkeys(self.surface.gaussians, -gain) | {
+            BIAS: gain * len(self.surface.gaussians)
+        }
+
+    def slope(self) -> Sum:
+        """Something that rises by 1 from the middle: along the part, or outwards."""
+        if self.rng.random() < 0.4 or (self.parent.is_radial and not self.surface.gaussians):
+            return self.outwards()
+        return mix((self.rng.choice((-1, 1)), self.axis(self.along)))
+
+    def wave(self, wavelength: float, coordinate: str, *more: tuple[float, Sum]) -> Sum:
+        """A cosine with the given wavelength on the page, and at least a few crests on the part."""
+        frequency = max(math.tau * self.parent.anatomy.radius(coordinate) / wavelength, 6.0)
+        return self.node(Activation.COS, (frequency, {coordinate: 1.0}), *more)
+
+    def bell(self, width: float, across: float = 0.0, along: float = 0.0) -> Sum:
+        """A round hill."""
+        sides = [
+            self.node(
+                Activation.GAUSSIAN,
+                (1 / width, {node: 1.0}),
+                (-at / width * (not self.parent.odd(node)), ONE),
+            )
+            for node, at in ((self.across, across), (self.along, along))
+        ]
+        return self.node(Activation.IDENTITY, (1, sides[0]), (1, sides[1]), combine="product")
+
+    def above(self, level: float, sharpness: float, *terms: tuple[float, Sum]) -> Sum:
+        """1 where the terms add up to more than `level`."""
+        return self.node(
+            Activation.POSITIVE_TANH, (sharpness, mix(*terms)), (-sharpness * level, ONE)
+        )
+
+    def tapered(self, crests: Sum, level: float) -> Sum:
+        """Marks on the crests that swell towards one side and vanish at the other."""
+        taper = self.rng.choice((0.0, 0.5, 0.7, 0.9))
+        return self.above(
+            level + taper / 3, self.rng.choice((2.5, 6, 12)), (1, crests), (taper, self.slope())
+        )
+
+    def wavelength(self) -> float:
+        return self.rng.uniform(0.06, 0.14) * (1 if self.surface.gaussians else 1.5)

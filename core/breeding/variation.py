@@ -1,0 +1,80 @@
+"""One child of one parent: moves, one after another, until it differs by the wanted amount."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core import limits
+from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.measures import BLANK, SYMMETRIC, asymmetry, spread
+from ovule.core.breeding.moves.kinds import Kind
+from ovule.core.breeding.parent import Parent
+from ovule.core.genome import Genome
+from ovule.core.genome.graph import prune
+from ovule.core.rendering import evaluate, prepare
+
+_MOVES_TRIED = 10
+_NOTICEABLE = 0.06
+_RICH_SPREAD = 0.2
+_MOST_FADING = 0.93
+"""Below a rich spread a child keeps this much of its parent's, or lineages would turn to mud."""
+
+
+def varied(
+    parent: Parent, kind: Kind, others: list[Kind], wanted: float, rng: Random
+) -> tuple[Trial, str]:
+    """A child that begins with a move of `kind`, and a few words on what changed."""
+    child = Trial(parent.genome, parent.picture, 0.0)
+    words: list[str] = []
+    for attempt in range(_MOVES_TRIED):
+        if (words or attempt > 2) and rng.random() < 0.5:
+            kind = rng.choice(others)
+        draft = Draft(child.genome)
+        rng.choice(kind.moves)(draft, parent, rng)
+        if not draft.slopes or len(draft.nodes) > limits.NODES or len(draft.links) > limits.LINKS:
+            continue
+        # A move that shows nowhere would only leave dead genes.
+        trial = calibrated(draft, parent, child.change, wanted)
+        if (
+            trial
+            and trial.change**2 > child.change**2 + _NOTICEABLE**2
+            and _is_sound(trial, parent, kind)
+        ):
+            child = trial
+            words.append(f"{kind.name} of {draft.subject}" if draft.subject else kind.name)
+            if child.change >= CLOSE[0] * wanted:
+                break
+    return child._replace(genome=prune(child.genome)), ", ".join(dict.fromkeys(words))
+
+
+def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
+    contrast = spread(trial.picture)
+    return (
+        contrast >= max(min(_MOST_FADING * parent.spread, _RICH_SPREAD), 1.5 * BLANK)
+        and not (parent.is_symmetric and asymmetry(trial.picture, contrast) >= 0.95 * SYMMETRIC)
+        and parent.keeps_locked_parts(trial.picture)
+        and (kind.changes != "shape" or _stays_on_the_page(trial.genome, parent))
+    )
+
+
+def _stays_on_the_page(genome: Genome, parent: Parent) -> bool:
+    grounds = list(parent.anatomy.grounds.values())
+    if not grounds:
+        return True
+    before, after = (
+        evaluate(prepare(each, grounds), _border(genome.aspect)).mean()
+        for each in (parent.genome, genome)
+    )
+    return bool(after >= before - 0.005 or before < 0.8)
+
+
+@cache
+def _border(aspect: float) -> NDArray[np.float32]:
+    """The inputs at points just inside the page's edge."""
+    along, side = np.linspace(-0.98, 0.98, 48), np.full(48, 0.98)
+    x = np.concatenate([along, along, side, -side]) * min(aspect, 1)
+    y = np.concatenate([side, -side, along, along]) * min(1 / aspect, 1)
+    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)
