@@ -1,12 +1,13 @@
 """The commands that make genomes and pictures."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from ovule.app.cli.options import MarksOption, Output, Seed, opening, parse_size, progress_bar
 from ovule.core import limits
+from ovule.core.errors import OvuleError
 
 _DEFAULT_SIDE = 1024
 
@@ -53,12 +54,34 @@ def breed_command(
     count: Annotated[int, typer.Option(min=1, max=limits.BROOD, help="How many children.")] = 24,
     strength: Annotated[float, typer.Option(min=0, max=1, help="0 is subtle, 1 wild.")] = 0.5,
     seed: Seed = None,
+    lock: Annotated[
+        list[str] | None, typer.Option(metavar="PART", help="Keep this part; can be repeated.")
+    ] = None,
+    vary: Annotated[str | None, typer.Option(metavar="PART", help="Change only this part.")] = None,
+    only: Annotated[
+        Literal["shape", "colour"] | None, typer.Option(help="Change nothing else.")
+    ] = None,
+    keep_symmetry: Annotated[
+        bool, typer.Option("--keep-symmetry", help="Every child of a symmetric parent is too.")
+    ] = False,
+    add_colour: Annotated[
+        bool, typer.Option("--add-colour", help="Let grey parents have colour children.")
+    ] = False,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Plain NEAT at the paper's settings.")
+    ] = False,
     marks: MarksOption = "auto",
 ) -> None:
     """Breed a folder of children, with a contact sheet."""
+    if paper and (lock or vary or only or keep_symmetry or add_colour):
+        raise OvuleError("--paper is plain NEAT, which cannot lock, single out or keep anything")
     with opening(parents, marks, output) as opened:
-        from ovule.core.breeding import breed
+        from ovule.core.breeding import Wishes, brood
         from ovule.core.files.broods import check_brood_folder, save_brood
+        from ovule.core.files.disk import blaming
 
         check_brood_folder(output)
-        save_brood(breed([each.genome for each in opened], count, strength, seed), output)
+        wishes = Wishes(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper)
+        with blaming(parents[0]):
+            children = brood([each.genome for each in opened], wishes, count, seed)
+        save_brood([child.genome for child in children], output)

@@ -6,13 +6,17 @@ from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ovule.core import limits
+from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.crossing import crossed
 from ovule.core.breeding.forms import framed, in_colour
-from ovule.core.breeding.measures import LEAST_USEFUL, Siblings, picture_of
+from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of
 from ovule.core.breeding.moves.kinds import COLOUR, Kind, kinds_for
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
 from ovule.core.breeding.wishes import Wishes
@@ -21,6 +25,9 @@ from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
 
 _TRIES = 8
+_BOLDER_EACH_TRY = 0.03
+_CHANGES = 0.17, 0.48, 1.0
+"""What is aimed for at strength 0, ½ and 1."""
 _BOLDNESS = {"shape": 1.15, "colour": 0.9}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
 _LOPSIDED_EVERY = 24
@@ -42,7 +49,9 @@ def breed(
     **wishes: Any,
 ) -> list[Genome]:
     """`count` children. A seed repeats a brood; `wishes` are the other fields of `Wishes`."""
-    return [child.genome for child in brood(parents, Wishes(strength, **wishes), count, seed)]
+    lock = wishes.pop("lock", ())
+    asked = Wishes(strength, (lock,) if isinstance(lock, str) else tuple(lock), **wishes)
+    return [child.genome for child in brood(parents, asked, count, seed)]
 
 
 def brood(
@@ -57,7 +66,8 @@ def brood(
         raise OvuleError("breeding needs at least one parent")
     if not 0 <= count <= limits.BROOD:
         raise OvuleError(f"a brood has 0 to {limits.BROOD:,} children, not {count}")
-    rng = Random(seed)
+    # With the seed that bred its neighbours, a reroll would only find their twins.
+    rng = Random(Random(seed).random() + len(beside))
     couples = [_couple(slot, len(parents), rng) for slot in range(count)]
     if wishes.paper:
         children = [paper_child([parents[i] for i in couple], rng) for couple in couples]
@@ -85,37 +95,37 @@ class _Nursery:
 
     def raise_child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
         """The first useful child that is no twin; failing that, the one that changed most."""
-        rng, wishes, best = self._rng, self._wishes, None
+        parent = self._parents[couple[0]]
+        is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._wishes.keep_symmetry
+        best, most = Offspring(parent.genome, "unchanged", couple), 0.0
         for attempt in range(_TRIES):
-            parent, kinds = self._parents[couple[0]], self._kinds[couple[0]]
-            kind = self._kind(parent, couple[0])
-            wanted = (
-                _wanted_change(wishes.strength) * _BOLDNESS[kind.changes] * rng.uniform(0.85, 1.15)
-            )
-            wanted, words = max(wanted, 0.17 + 0.03 * attempt), ""
-            if len(couple) > 1:
-                cross = Parent(crossed(parent, self._parents[couple[1]], rng), wishes)
-                if parent.is_symmetric and wishes.keep_symmetry and not cross.is_symmetric:
-                    cross = parent
-                kinds = kinds_for(cross, wishes) or kinds
-                kind = kind if kind in kinds else rng.choice(kinds)
-                base, wanted, words = cross, max(0.55 * wanted, 0.2 + 0.03 * attempt), "cross, "
-            else:
-                base = parent
-            if slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not wishes.keep_symmetry:
-                base = copy(base)
-                base.is_symmetric = False
-            trial, what = varied(base, kind, kinds, wanted, rng)
-            child = Offspring(trial.genome, words + what, couple)
+            trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
             if not parent.keeps_locked_parts(trial.picture):
                 continue
-            if trial.change >= min(1.02 * LEAST_USEFUL, 0.8 * wanted) and self._siblings.admit(
-                trial.picture
-            ):
-                return child
-            if best is None or trial.change > best[0]:
-                best = trial.change, child
-        return best[1] if best else Offspring(parent.genome, "unchanged", couple)
+            if trial.change >= 1.02 * LEAST_USEFUL and self._siblings.admit(trial.picture):
+                return Offspring(trial.genome, words, couple)
+            if trial.change > most:
+                best, most = Offspring(trial.genome, words, couple), trial.change
+        if parent.spread < BLANK and not parent.genome.parts:
+            return Offspring(
+                random_genomes(1, self._rng.getrandbits(32))[0], "a fresh start", couple
+            )
+        return best
+
+    def _try(self, couple: tuple[int, ...], least: float, is_free: bool) -> tuple[Trial, str]:
+        rng, wishes = self._rng, self._wishes
+        base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
+        kind = self._kind(base, couple[0])
+        wanted = _wanted_change(wishes.strength) * _BOLDNESS[kind.changes] * rng.uniform(0.85, 1.15)
+        if len(couple) > 1:
+            cross = Parent(crossed(base, self._parents[couple[1]], wishes, rng), wishes)
+            base, kinds, wanted = cross, kinds_for(cross, wishes) or kinds, wanted / 2
+            kind = kind if kind in kinds else rng.choice(kinds)
+        if is_free:
+            base = copy(base)
+            base.is_symmetric = False
+        trial, words = varied(base, kind, kinds, max(wanted, least), rng)
+        return trial, f"cross, {words}" if len(couple) > 1 else words
 
     def _kind(self, parent: Parent, index: int) -> Kind:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
@@ -148,5 +158,4 @@ def _check_names(parents: Sequence[Genome], wishes: Wishes) -> None:
 
 
 def _wanted_change(strength: float) -> float:
-    """0.17 when subtle, 0.42 in the middle and 1 when wild."""
-    return float(0.17 * (1 / 0.17) ** strength)
+    return float(np.interp(strength, (0, 0.5, 1), _CHANGES))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+_MUD = 100.0
 _WARM, _COOL = 95.0, 285.0
 """The hues towards which painters shift light and shade."""
 
@@ -49,6 +50,13 @@ def colour_of(rgb: tuple[float, ...]) -> Colour:
     return Colour(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)))
 
 
+def clean(colour: Colour) -> Colour:
+    """Away from khaki and olive, which is what yellow becomes unless it is light."""
+    off_yellow = (colour.hue - _MUD + 180) % 360 - 180
+    barred = 50 * min(max((0.84 - colour.lightness) / 0.16, 0.0), 1.0)
+    return colour._replace(hue=_MUD + math.copysign(max(abs(off_yellow), barred), off_yellow))
+
+
 def shade(under: Colour, rng: Random) -> Colour:
     """Darker, cooler and no greyer."""
     hue = _towards(under.hue, _COOL, rng.uniform(25, 70))
@@ -82,7 +90,11 @@ def turned(colour: Colour, degrees: float) -> Colour:
     """Round the wheel. Yellows lighten and blues darken on the way, or they would turn muddy."""
     hue = colour.hue + degrees
     drift = (_natural_lightness(hue) - _natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
-    return Colour(colour.lightness + drift * colour.lightness, colour.chroma * 1.12, hue)
+    return Colour(
+        colour.lightness + drift * colour.lightness,
+        min(colour.chroma * 1.3, max(colour.chroma, 0.19)),
+        hue,
+    )
 
 
 class Scheme(NamedTuple):
@@ -96,14 +108,14 @@ class Scheme(NamedTuple):
         """Its colour for a lightness. Black and white come out as deep and pale colours."""
         lightness = min(max(lightness, 0.2 + 0.15 * lightness), 0.72 + 0.16 * lightness)
         hue = self.darkest_hue + self.sweep * (lightness - 0.2) / 0.68 + offset
-        return Colour(lightness, self.chroma * min(0.35 + 1.6 * (lightness - 0.2), 1.0), hue)
+        return clean(Colour(lightness, self.chroma * min(0.4 + 1.6 * (lightness - 0.2), 1.0), hue))
 
 
 def some_scheme(rng: Random) -> Scheme:
-    """Shadows anywhere from teal to wine, sweeping either way round towards yellow."""
-    darkest = rng.uniform(190, 380)
-    to_yellow = _WARM - darkest if darkest < rng.uniform(230, 290) else _WARM + 360 - darkest
-    return Scheme(darkest, to_yellow * rng.uniform(0.45, 1.0), rng.uniform(0.14, 0.21))
+    """Shadows anywhere from teal to wine, sweeping either way round the wheel."""
+    darkest = rng.uniform(190, 370)
+    direction = 1 if darkest > rng.uniform(200, 340) else -1
+    return Scheme(darkest, direction * rng.uniform(60, 170), rng.uniform(0.14, 0.21))
 
 
 def _natural_lightness(hue: float) -> float:

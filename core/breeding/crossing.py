@@ -19,8 +19,9 @@ from ovule.core.breeding.forms import (
     with_paints,
     without_outputs,
 )
-from ovule.core.breeding.measures import distance, picture_of
+from ovule.core.breeding.measures import SYMMETRIC, asymmetry, distance, picture_of
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import find_cycle, prune
@@ -32,7 +33,7 @@ _FAIR = 0.88
 """A child takes after both when neither is further from it than this share of their distance."""
 
 
-def crossed(first: Parent, second: Parent, rng: Random) -> Genome:
+def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Genome:
     """The first fair child, or the fairest of a few. It keeps `first`'s locked parts."""
     related = _are_related(first.genome, second.genome)
     apart = distance(first.picture, second.picture)
@@ -46,7 +47,8 @@ def crossed(first: Parent, second: Parent, rng: Random) -> Genome:
             genome = crossover(first.genome, second.genome, rng)
         picture = picture_of(genome, first.size)
         gap = max(distance(picture, parent.picture) for parent in (first, second))
-        if gap < best_gap and first.keeps_locked_parts(picture):
+        lopsided = wishes.keep_symmetry and first.is_symmetric and asymmetry(picture) >= SYMMETRIC
+        if gap < best_gap and first.keeps_locked_parts(picture) and not lopsided:
             best, best_gap = genome, gap
         if best_gap <= _FAIR * apart:
             break
@@ -171,7 +173,7 @@ def _mask(leader: Parent, rng: Random) -> Sum:
             or (grounded if part in anatomy.grounds else rng.random() < (0.4 if grounded else 0.85))
         ]
         return {node: 5.0 for part in shown for node in surfaces[part]}
-    sharpness = rng.choice((-1, 1)) * rng.choice((6, 12, 150))
+    sharpness = rng.choice((-1, 1)) * rng.uniform(3, 9)
     signals = [node.id for node in leader.free_nodes if not node.part][-4:]
     source = rng.choice(["y", "d", *signals])
     mean, deviation, _ = anatomy.signal(source)

@@ -57,8 +57,10 @@ class Siblings:
         self._members: list[tuple[Picture, Picture, float]] = []
 
     def admit(self, picture: Picture) -> bool:
-        """Add a picture, unless it is the twin of one that is there."""
+        """Add a picture, unless it is blank or the twin of one that is there."""
         own, rows = spread(picture), picture[:, ::_SKIM].copy()
+        if own < 1.02 * BLANK:
+            return False
         for other, other_rows, its in self._members:
             least = self._least * max(own, its)
             # Most pairs differ so much that a few of their rows alone prove it.

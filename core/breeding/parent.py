@@ -1,11 +1,12 @@
 """A parent as the moves see it: what it is made of, and which of that may change."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ovule.core.breeding.anatomy import Anatomy, Plane
 from ovule.core.breeding.colours import Colour, colour_of
@@ -23,11 +24,14 @@ from ovule.core.breeding.parts import part_mask, with_members
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Genome, Node
 from ovule.core.genome.roles import PAGE, Role
+from ovule.core.rendering import evaluate, prepare
 
 T = TypeVar("T")
 
 _LOCK_TOLERANCE = 1.2 / 255
 _AMPLE_AREA = 0.25
+_FROM_NOTHING = 0.2
+"""Stands in for the spread of a blank parent."""
 
 
 class Parent:
@@ -47,7 +51,7 @@ class Parent:
         if self.is_confined:
             free = sum(area for part, area in self.anatomy.areas.items() if self.may_change(part))
             self.scale = min(max(math.sqrt(free / _AMPLE_AREA), 0.1), 1.0)
-        self.unit = max(self.spread, BLANK) * self.scale
+        self.unit = (self.spread if self.spread >= BLANK else _FROM_NOTHING) * self.scale
         """The RMS difference that counts as a change of 1."""
 
     def may_change(self, part: str) -> bool:
@@ -58,6 +62,13 @@ class Parent:
             return True
         moved = (picture - self.picture).reshape(3, -1).take(self._locked_pixels, axis=1)
         return bool(abs(moved).mean() <= _LOCK_TOLERANCE)
+
+    def fills_the_page_like(self, child: Genome) -> bool:
+        """Whether the child's figure neither runs off the page nor shrinks away from its edges."""
+        if not self.anatomy.grounds:
+            return True
+        (edge, margin), (new_edge, new_margin) = self._reach, self._reach_of(child)
+        return (new_edge <= edge + 0.005 or edge > 0.2) and (new_margin > 0.005 or margin <= 0.005)
 
     def odd(self, coordinate: str) -> bool:
         """Whether symmetry needs whatever is made of `coordinate` to ignore its sign."""
@@ -107,5 +118,25 @@ class Parent:
         return any(node.part and node.label == Role.TURN for node in self.genome.nodes)
 
     @cached_property
-    def _locked_pixels(self) -> np.typing.NDArray[np.intp]:
+    def _reach(self) -> list[float]:
+        return self._reach_of(self.genome)
+
+    def _reach_of(self, genome: Genome) -> list[float]:
+        """How much of the page's edge, and of a margin inside it, the figure covers."""
+        ground = evaluate(
+            prepare(genome, list(self.anatomy.grounds.values())), _borders(genome.aspect)
+        )
+        return list(1 - ground[0].reshape(2, -1).mean(axis=1))
+
+    @cached_property
+    def _locked_pixels(self) -> NDArray[np.intp]:
         return np.flatnonzero(part_mask(self.genome, self.locked, self.size) >= 0.5)
+
+
+@lru_cache(maxsize=8)
+def _borders(aspect: float) -> NDArray[np.float32]:
+    """The inputs at points round the page's edge, and then round a margin."""
+    along, side = np.linspace(-1, 1, 49), np.ones(49)
+    x = np.outer([0.98, 0.78], [*along, *along, *side, *-side]).ravel() * min(aspect, 1)
+    y = np.outer([0.98, 0.78], [*side, *-side, *along, *along]).ravel() * min(1 / aspect, 1)
+    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)

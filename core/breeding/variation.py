@@ -1,20 +1,14 @@
 """One child of one parent: moves, one after another, until it differs by the wanted amount."""
 
-from functools import cache
 from random import Random
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import BLANK, SYMMETRIC, asymmetry, spread
+from ovule.core.breeding.measures import SYMMETRIC, asymmetry, spread
 from ovule.core.breeding.moves.kinds import Kind
 from ovule.core.breeding.parent import Parent
-from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
-from ovule.core.rendering import evaluate, prepare
 
 _MOVES_TRIED = 10
 _NOTICEABLE = 0.06
@@ -29,7 +23,7 @@ def varied(
     """A child that begins with a move of `kind`, and a few words on what changed."""
     child = Trial(parent.genome, parent.picture, 0.0)
     words: list[str] = []
-    for attempt in range(_MOVES_TRIED):
+    for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         if (words or attempt > 2) and rng.random() < 0.5:
             kind = rng.choice(others)
         draft = Draft(child.genome)
@@ -53,28 +47,8 @@ def varied(
 def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
     contrast = spread(trial.picture)
     return (
-        contrast >= max(min(_MOST_FADING * parent.spread, _RICH_SPREAD), 1.5 * BLANK)
+        contrast >= min(_MOST_FADING * parent.spread, _RICH_SPREAD)
         and not (parent.is_symmetric and asymmetry(trial.picture, contrast) >= 0.95 * SYMMETRIC)
         and parent.keeps_locked_parts(trial.picture)
-        and (kind.changes != "shape" or _stays_on_the_page(trial.genome, parent))
+        and (kind.changes != "shape" or parent.fills_the_page_like(trial.genome))
     )
-
-
-def _stays_on_the_page(genome: Genome, parent: Parent) -> bool:
-    grounds = list(parent.anatomy.grounds.values())
-    if not grounds:
-        return True
-    before, after = (
-        evaluate(prepare(each, grounds), _border(genome.aspect)).mean()
-        for each in (parent.genome, genome)
-    )
-    return bool(after >= before - 0.005 or before < 0.8)
-
-
-@cache
-def _border(aspect: float) -> NDArray[np.float32]:
-    """The inputs at points just inside the page's edge."""
-    along, side = np.linspace(-0.98, 0.98, 48), np.full(48, 0.98)
-    x = np.concatenate([along, along, side, -side]) * min(aspect, 1)
-    y = np.concatenate([side, -side, along, along]) * min(1 / aspect, 1)
-    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)

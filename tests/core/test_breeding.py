@@ -1,21 +1,246 @@
+from functools import cache
+from importlib.resources import files
+from random import Random
+
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from ovule.app.gallery import bundled_seeds
-from ovule.core import OvuleError, breed, load, render
+from ovule.core import OvuleError, breed, load, random_genomes, render
+from ovule.core.breeding import Wishes, brood
+from ovule.core.breeding.colours import colour_of
+from ovule.core.breeding.forms import framed, in_colour
+from ovule.core.breeding.parts import part_at
+from ovule.core.genome import Activation, Genome, Link, Node
+from ovule.core.genome.activations import PAPER_ACTIVATIONS
+from ovule.core.genome.graph import prune
+from ovule.core.genome.validation import validated
+from support import reference
+from support.genomes import random_genome
+from support.likeness import change, is_symmetric, is_useful, small, spread, twins
+from support.outside import outside_files
+
+NAMES = sorted(path.name[:-4] for path in files("ovule.seeds").iterdir() if path.suffix == ".svg")
 
 
-def change(before, after):
-    a, b = (render(genome, 64) / 255 for genome in (before, after))
-    return np.sqrt(((a - b) ** 2).mean() / ((a - a.mean(axis=(0, 1))) ** 2).mean())
+@cache
+def seed(name):
+    return load(files("ovule.seeds") / f"{name}.svg")
 
 
-@pytest.mark.parametrize("seed", bundled_seeds(), ids=lambda path: path.stem)
-def test_children_are_recognisable_variations(seed):
-    parent = load(seed)
-    assert all(0.15 <= change(parent, child) <= 0.9 for child in breed([parent], seed=1))
+def descendant(genome, generations, **wishes):
+    for generation in range(generations):
+        (genome,) = breed([genome], 1, seed=generation, **wishes)
+    return genome
 
 
-def test_breeding_needs_a_parent():
-    with pytest.raises(OvuleError, match="parent"):
-        breed([])
+def check_lineage(genome, generations):
+    rng, useful = Random(0), []
+    for generation in range(generations):
+        children = breed([genome], seed=generation)
+        before, pictures = small(genome), [small(child) for child in children]
+        useful += [is_useful(before, picture) for picture in pictures]
+        assert not twins(pictures)
+        if is_symmetric(before):
+            assert np.mean([is_symmetric(picture) for picture in pictures]) >= 0.75
+        genome = rng.choice(children)
+        assert validated(genome) == genome == prune(genome)
+    assert np.mean(useful) >= 0.98
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_drawings_children_are_useful_distinct_and_mostly_symmetric(name):
+    check_lineage(seed(name), 6)
+
+
+@pytest.mark.parametrize("path", outside_files("picbreeder/*.xml"))
+def test_so_are_a_picbreeder_genomes(path):
+    check_lineage(load(path), 4)
+
+
+def test_so_are_a_random_networks():
+    for genome in random_genomes(3, seed=0):
+        check_lineage(genome, 4)
+
+
+def test_the_slider_means_the_same_for_any_parent():
+    for parent in (seed("body"), random_genomes(1, 0)[0], descendant(seed("butterfly"), 100)):
+        subtle, middle, wild = (
+            np.median([change(small(parent), small(c)) for c in breed([parent], 24, strength, 0)])
+            for strength in (0, 0.5, 1)
+        )
+        assert 0.15 < subtle < 0.25
+        assert 0.35 < middle < 0.6
+        assert wild > 0.7
+
+
+def test_a_grid_offers_every_kind_of_change():
+    stories = " ".join(child.kind for child in brood([seed("owl")], Wishes(), seed=0))
+    for kind in ("proportions", "shape", "colour", "shading", "pattern", "new structure"):
+        assert kind in stories
+
+
+def test_networks_complexify_but_genes_do_not_pile_up():
+    sizes = [len(descendant(seed("body"), age).nodes) for age in (0, 100, 300)]
+    assert sizes[0] < sizes[1]
+    assert sizes[2] < 1.5 * sizes[1]
+
+
+@pytest.mark.parametrize("name", ["face", "owl", "flower"])
+def test_keeping_symmetry_keeps_it_in_every_child(name):
+    children = breed([seed(name)], 48, 1.0, seed=0, keep_symmetry=True)
+    assert all(is_symmetric(small(child)) for child in children)
+
+
+@pytest.mark.parametrize("others", [[], ["insect"]])
+def test_a_locked_part_stays_while_the_rest_changes(others):
+    inputs = reference.picture_inputs(256, 256)
+    eyes = np.hypot((abs(inputs["x"]) - 0.24) / 0.125, (inputs["y"] + 0.18) / 0.085) < 0.95
+    parent = descendant(seed("face"), 4, only="colour")
+    children = breed([parent, *map(seed, others)], seed=0, lock=["eye"])[:: 1 + len(others)]
+    before = render(parent, 256).astype(int)
+    assert max(abs(render(child, 256) - before)[eyes].mean() for child in children) <= 3
+    assert np.mean([change(small(parent), small(child)) >= 0.15 for child in children]) >= 0.9
+
+
+def test_varying_one_part_leaves_the_others_alone():
+    before = render(seed("body"), 128)
+    pictures = [render(child, 128) for child in breed([seed("body")], seed=0, vary="head")]
+    assert all(np.array_equal(picture[64:], before[64:]) for picture in pictures)
+    assert len({picture.tobytes() for picture in [before, *pictures]}) == 25
+
+
+def test_shape_only_keeps_the_colours_and_colour_only_the_shapes():
+    def colours(genome):
+        return {link.weight for link in genome.links if link.target in genome.outputs}
+
+    def outline(genome):
+        return reference.node_values(genome, reference.picture_inputs(48, 48))["forewing:mask"]
+
+    parent = seed("butterfly")
+    assert all(colours(c) == colours(parent) for c in breed([parent], seed=0, only="shape"))
+    for child in breed([parent], 8, seed=0, only="colour"):
+        assert np.array_equal(outline(child), outline(parent))
+
+
+@pytest.mark.parametrize("parent", [seed("body"), random_genome(0)], ids=["drawn", "undrawn"])
+def test_grey_gains_colour_only_when_asked(parent):
+    assert {child.colour for child in breed([parent], seed=0)} == {"grey"}
+    coloured = [
+        np.ptp(small(child), axis=2).max() > 0.1
+        for child in breed([parent], seed=0, add_colour=True)
+    ]
+    assert np.mean(coloured) >= 0.9
+
+
+@pytest.mark.parametrize("colour", ["grey", "rgb", "hsb"])
+@pytest.mark.parametrize("number", range(5))
+def test_framing_and_painting_change_no_pixel(colour, number):
+    genome = prune(random_genome(number, colour=colour))
+    rewritten = validated(in_colour(framed(genome)))
+    assert np.allclose(reference.picture(rewritten, 16), reference.picture(genome, 16))
+
+
+def test_oklab_matches_its_published_red_and_comes_back():
+    assert colour_of((1.0, 0.0, 0.0)) == pytest.approx((0.628, 0.2577, 29.23), abs=0.01)
+    assert colour_of((0.2, 0.5, 0.9)).rgb() == pytest.approx((0.2, 0.5, 0.9), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "couple",
+    [
+        lambda: (seed("butterfly"), seed("flower")),
+        lambda: (seed("body"), random_genomes(1, 3)[0]),
+        lambda: (random_genome(0), random_genome(4, colour="hsb")),
+        lambda: (descendant(seed("owl"), 8), descendant(seed("owl"), 9, strength=0.7)),
+    ],
+)
+def test_children_take_after_both_parents(couple):
+    parents = couple()
+    first, second = map(small, parents)
+    children = breed(parents, seed=0)
+    assert all(validated(child) == child for child in children)
+    apart = np.linalg.norm(first - second)
+    gaps = [
+        max(np.linalg.norm(small(c) - first), np.linalg.norm(small(c) - second)) for c in children
+    ]
+    assert np.mean(np.array(gaps) < apart) >= 0.85
+
+
+def test_crossing_a_crosss_children_does_not_double_them_again():
+    parents = [seed("butterfly"), seed("flower")]
+    sizes = []
+    for generation in range(6):
+        parents = breed(parents, 2, seed=generation)
+        sizes.append(len(parents[0].nodes))
+    assert sizes[-1] < 1.6 * sizes[0]
+
+
+def test_paper_mode_has_the_papers_rates_and_activations():
+    parent = seed("body")
+    children = breed([parent], 1000, seed=0, paper=True)
+    grown = [child.nodes[-1] for child in children if len(child.nodes) > len(parent.nodes)]
+    new_links = [
+        len(c.links) - len(parent.links) - 2 * (len(c.nodes) - len(parent.nodes)) for c in children
+    ]
+    reweighted = [
+        any(a.weight != b.weight for a, b in zip(parent.links, c.links, strict=False))
+        for c in children
+    ]
+    assert len(grown) / 1000 == pytest.approx(0.5, abs=0.05)
+    assert np.mean(new_links) == pytest.approx(0.45, abs=0.06)
+    assert np.mean(reweighted) == pytest.approx(0.9, abs=0.03)
+    assert {node.activation for node in grown} == set(PAPER_ACTIVATIONS)
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_any_history_of_wishes_leaves_a_sound_genome(number):
+    rng = Random(number)
+    pool = [seed(rng.choice(NAMES)), seed("insect"), random_genome(number, colour="hsb")]
+    for _ in range(14):
+        parents = rng.sample(pool, rng.choice((1, 1, 2)))
+        wishes = rng.choice(
+            [{}, {}, {"paper": True}, {"paper": True}, {"only": "colour"}, {"only": "shape"}]
+        )
+        for child in breed(parents, 3, rng.random(), rng.getrandbits(16), **wishes):
+            assert validated(child) == child
+            pool[rng.randrange(3)] = child
+
+
+@pytest.mark.parametrize("links", [(), (Link("bias", "ink", 9e300),)], ids=["black", "white"])
+def test_a_blank_parent_still_has_pictures_for_children(links):
+    blank = Genome((Node("ink", Activation.IDENTITY),), links, ("ink",))
+    assert all(spread(small(child)) >= 0.02 for child in breed([blank], seed=0))
+
+
+def test_a_seed_repeats_a_brood_and_a_reroll_avoids_its_neighbours():
+    children = breed([seed("fish")], seed=7)
+    assert children == breed([seed("fish")], seed=7) != breed([seed("fish")], seed=8)
+    (again,) = brood([seed("fish")], Wishes(), 1, seed=7, beside=children)
+    assert not twins([small(genome) for genome in (*children, again.genome)])
+
+
+def test_parts_are_found_by_pointing():
+    points = [(0.24, -0.18), (-0.24, -0.18), (0, -0.5), (0.9, 0.9)]
+    assert [part_at(seed("face"), *point) for point in points] == [
+        "eye",
+        "eye",
+        "head",
+        "background",
+    ]
+    assert part_at(replace(random_genome(0), parts=()), 0, 0) is None
+
+
+@pytest.mark.parametrize(
+    ("parents", "options", "cause"),
+    [
+        ([], {}, "parent"),
+        (["face"], {"strength": 2}, "strength"),
+        (["face"], {"count": 1001}, "1,000"),
+        (["face"], {"lock": ["ear"]}, "no part called 'ear'; the parts are background, head, eye"),
+        (["face"], {"vary": "eye", "lock": ["eye"]}, "nothing to change"),
+    ],
+)
+def test_impossible_wishes_are_refused(parents, options, cause):
+    with pytest.raises(OvuleError, match=cause):
+        breed([seed(name) for name in parents], **options)

@@ -32,15 +32,21 @@ def recolour(draft: Draft, parent: Parent, rng: Random) -> None:
 
 
 def turn_palette(draft: Draft, parent: Parent, rng: Random) -> None:
-    degrees = rng.choice((-1, 1)) * rng.uniform(30, 75)
+    degrees = rng.choice((-1, 1)) * rng.uniform(25, 55)
     repaint(draft, parent, lambda _, colour: colours.turned(colour, degrees))
 
 
 def harmonise(draft: Draft, parent: Parent, rng: Random) -> None:
     """Draw all colours towards one scheme, each keeping its lightness."""
     scheme = colours.some_scheme(rng)
-    offsets = {part: rng.gauss(0, 22) for part in parent.anatomy.areas}
-    repaint(draft, parent, lambda part, colour: scheme.at(colour.lightness, offsets.get(part, 0)))
+    offsets = {part: (rng.gauss(0, 22), rng.uniform(0.6, 1)) for part in parent.anatomy.areas}
+
+    def placed(part: str, colour: Colour) -> Colour:
+        hue, dimming = offsets.get(part, (0, 1))
+        # White has no room for colour.
+        return scheme.at(colour.lightness * (dimming if colour.lightness > 0.97 else 1), hue)
+
+    repaint(draft, parent, placed)
 
 
 def tint(draft: Draft, parent: Parent, rng: Random) -> None:
@@ -58,7 +64,9 @@ def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Colour], Colour
     moves = {}
     for node, (part, rgb) in paints_in(draft.base).items():
         if parent.may_change(part) and (new := choose(part, colour_of(rgb))):
-            moves[node] = [after - before for before, after in zip(rgb, new.rgb(), strict=True)]
+            moves[node] = [
+                after - before for before, after in zip(rgb, colours.clean(new).rgb(), strict=True)
+            ]
     channels = {name: index for index, name in enumerate(draft.base.outputs)}
     for index, link in enumerate(draft.links):
         if link.source in moves and link.target in channels:

@@ -25,8 +25,11 @@ _LIGHTS = (fields.glow, fields.gradient, fields.halo, fields.halo, fields.rim)
 _SCENERY = (fields.echoes, fields.echoes, fields.rays, fields.moon, fields.rings, fields.dots)
 _UPRIGHT_SCENERY = (fields.hills, fields.scallops)
 
+_BUSY = {field.__name__ for field in (*_PATTERNS, fields.marble, fields.echoes, fields.rays)}
+"""A surface carries one of these at most, or it would turn to noise."""
 _MOST_COATS = 3
 """On one surface. A further one replaces the oldest, which by then hardly shows."""
+_ROOM_FOR_A_PATTERN = 0.07
 _MOST_READINGS = 8
 _STACKING = (Role.VISIBLE, Role.UNCOVERED, Role.MIX)
 
@@ -79,7 +82,15 @@ def _on_parts(
     draft: Draft, parent: Parent, rng: Random, field: Field, choose: Chooser, together: float
 ) -> None:
     """Ornament one part or, with the chance `together`, several large ones in one style."""
-    fills = parent.anatomy.fills
+    fills, radius = parent.anatomy.fills, parent.anatomy.radius
+    if field.__name__ in _BUSY:
+        roomy = {
+            part: surfaces
+            for part, surfaces in fills.items()
+            if parent.may_change(part)
+            and min(map(radius, surfaces[0].plane[:2])) > _ROOM_FOR_A_PATTERN
+        }
+        fills = roomy or fills
     picks = [parent.some_part(fills, rng) for _ in range(4 if rng.random() < together else 1)]
     parts = [part for part in dict.fromkeys(picks) if part and len(fills[part]) <= _MOST_READINGS]
     draft.subject = parts[0] if len(parts) == 1 else ""
@@ -118,10 +129,12 @@ def _ornament(
     style: int,
 ) -> None:
     outputs = parent.genome.outputs
-    levels = colour.rgb() if len(outputs) == 3 else colour._replace(chroma=0).rgb()[:1]
+    levels = (
+        colours.clean(colour).rgb() if len(outputs) == 3 else colour._replace(chroma=0).rgb()[:1]
+    )
     name = field.__name__
     for surface in surfaces:
-        painting = _make_room(draft, parent, surface.node)
+        painting = _make_room(draft, parent, surface.node, name)
         loom = Loom(draft, parent, surface, part, Random(style))
         loom.label = name
         (mask,) = field(loom)
@@ -137,15 +150,18 @@ def _ornament(
             draft.join(Link(coat, output, level, True, part, f"{name} {output}"))
 
 
-def _make_room(draft: Draft, parent: Parent, surface: str) -> list[int]:
-    """Remove the oldest coat from a full surface. Returns the links that carry on its paint."""
-    links, coats = draft.links, []
+def _make_room(draft: Draft, parent: Parent, surface: str, new: str) -> list[int]:
+    """Remove a coat that must give way. Returns the links that carry on the surface's paint."""
+    links, coats = draft.links, {}
     onward = draft.out_of(surface)
     while rest := next((t for t, i in onward.items() if links[i].label == Role.REST), None):
-        coats += [target for target, i in onward.items() if links[i].label.endswith(" strength")]
+        for target, index in onward.items():
+            if links[index].label.endswith(" strength"):
+                coats[target] = links[index].label.removesuffix(" strength")
         onward = draft.out_of(rest)
-    if len(coats) >= _MOST_COATS:
-        remove_coat(draft, coats[-1])
+    clashing = [coat for coat, name in coats.items() if name == new or {name, new} <= _BUSY]
+    if clashing or len(coats) >= _MOST_COATS:
+        remove_coat(draft, (clashing or list(coats))[-1])
     return [
         index
         for target, index in draft.out_of(surface).items()
