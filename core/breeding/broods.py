@@ -12,7 +12,7 @@ from ovule.core import limits
 from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.crossing import crossed
 from ovule.core.breeding.forms import framed, in_colour
-from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of
+from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of, spread
 from ovule.core.breeding.moves.kinds import COLOUR, Kind, kinds_for
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
@@ -26,9 +26,9 @@ from ovule.core.genome.graph import prune
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
-_CHANGES = 0.17, 0.48, 1.0
+_CHANGES = 0.19, 0.5, 1.0
 """What is aimed for at strength 0, ½ and 1."""
-_BOLDNESS = {"shape": 1.15, "colour": 0.9}
+_BOLDNESS = {"shape": 1.15, "colour": 0.85}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
@@ -76,22 +76,28 @@ def brood(
             for each, couple in zip(children, couples, strict=True)
         ]
     _check_names(parents, wishes)
-    nursery = _Nursery([_studied(genome, wishes) for genome in parents], wishes, beside, rng)
+    nursery = _Nursery([_studied(genome, wishes) for genome in parents], wishes, count, beside, rng)
     return [nursery.raise_child(slot, couple) for slot, couple in enumerate(couples)]
 
 
 class _Nursery:
     def __init__(
-        self, parents: list[Parent], wishes: Wishes, beside: Sequence[Genome], rng: Random
+        self,
+        parents: list[Parent],
+        wishes: Wishes,
+        count: int,
+        beside: Sequence[Genome],
+        rng: Random,
     ) -> None:
         self._parents, self._wishes, self._rng = parents, wishes, rng
         self._kinds = [kinds_for(parent, wishes) for parent in parents]
         if not all(self._kinds):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
-        self._siblings = Siblings(min(parent.scale for parent in parents))
-        for genome in beside:
-            self._siblings.admit(picture_of(genome, parents[0].size))
+        size = parents[0].size
+        self._siblings = Siblings(count + len(beside) + 1, size, min(p.scale for p in parents))
+        for picture in [picture_of(genome, size) for genome in beside]:
+            self._siblings.admit(picture, spread(picture))
 
     def raise_child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
         """The first useful child that is no twin; failing that, the one that changed most."""
@@ -100,9 +106,11 @@ class _Nursery:
         best, most = Offspring(parent.genome, "unchanged", couple), 0.0
         for attempt in range(_TRIES):
             trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
-            if not parent.keeps_locked_parts(trial.picture):
+            if not parent.keeps_locked_parts(trial.genome):
                 continue
-            if trial.change >= 1.02 * LEAST_USEFUL and self._siblings.admit(trial.picture):
+            if trial.change >= 1.02 * LEAST_USEFUL and self._siblings.admit(
+                trial.picture, trial.spread
+            ):
                 return Offspring(trial.genome, words, couple)
             if trial.change > most:
                 best, most = Offspring(trial.genome, words, couple), trial.change

@@ -4,12 +4,12 @@ import math
 from typing import NamedTuple
 
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import Picture, distance
+from ovule.core.breeding.measures import Picture, distance, probed, spread
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import Genome
-from ovule.core.rendering import prepare, probe
+from ovule.core.rendering import prepare
 
-CLOSE = 0.8, 1.2
+CLOSE = 0.72, 1.22
 """A change within these multiples of the wanted one is close enough."""
 
 _PROBES = 4
@@ -21,6 +21,7 @@ class Trial(NamedTuple):
     genome: Genome
     picture: Picture
     change: float
+    spread: float
 
 
 def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Trial | None:
@@ -30,10 +31,10 @@ def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Tr
     amount = min(1.0, draft.limit)
     for _ in range(_PROBES):
         trial = program._replace(weights=program.weights + amount * direction)
-        picture = probe(trial, draft.base.colour, parent.size)
+        picture = probed(trial, draft.base.colour, parent.size)
         change = distance(parent.picture, picture) / parent.unit
         if change <= CLOSE[1] * wanted and (change >= CLOSE[0] * wanted or amount == draft.limit):
-            return Trial(draft.genome(amount), picture, change)
+            return Trial(draft.genome(amount), picture, change, spread(picture))
         effect = math.sqrt(max(change**2 - so_far**2, 1e-6))
         amount = min(amount * (needed / effect) ** (1 / _POWER), draft.limit)
     return None

@@ -48,7 +48,7 @@ def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Genom
         picture = picture_of(genome, first.size)
         gap = max(distance(picture, parent.picture) for parent in (first, second))
         lopsided = wishes.keep_symmetry and first.is_symmetric and asymmetry(picture) >= SYMMETRIC
-        if gap < best_gap and first.keeps_locked_parts(picture) and not lopsided:
+        if gap < best_gap and first.keeps_locked_parts(genome) and not lopsided:
             best, best_gap = genome, gap
         if best_gap <= _FAIR * apart:
             break

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.genome import Genome
-from ovule.core.rendering import prepare, probe
+from ovule.core.genome.model import Colour
+from ovule.core.rendering import Program, prepare, probe
 
 Picture = NDArray[np.float32]
-"""Shaped (3, height, width)."""
+"""Shaped (3, height, width), or with one channel if it is grey."""
 
 PROBE_SIZE = 64
-_SKIM = 4
+_SKIM = 2
 
 BLANK = 0.02
 """A picture with less spread than this is blank."""
@@ -28,13 +29,18 @@ LEAST_USEFUL = 0.15
 
 
 def picture_of(genome: Genome, size: int = PROBE_SIZE) -> Picture:
-    return probe(prepare(genome), genome.colour, size)
+    return probed(prepare(genome), genome.colour, size)
+
+
+def probed(program: Program, colour: Colour, size: int) -> Picture:
+    return probe(program, colour, size)[: 1 if colour == "grey" else 3]
 
 
 def spread(picture: Picture) -> float:
     """The RMS distance of a picture from its mean colour."""
-    channels = picture.reshape(3, -1)
-    return _rms(channels - channels.sum(axis=1, keepdims=True) / np.float32(channels.shape[1]))
+    channels = picture.reshape(len(picture), -1)
+    means = [total / channels.shape[1] for total in np.einsum("ij->i", channels).tolist()]
+    return math.sqrt(max(_rms(channels) ** 2 - sum([mean**2 for mean in means]) / len(means), 0.0))
 
 
 def distance(first: Picture, second: Picture) -> float:
@@ -52,24 +58,26 @@ def asymmetry(picture: Picture, known_spread: float | None = None) -> float:
 class Siblings:
     """The pictures in a grid so far. `scale` shrinks the difference that tells two apart."""
 
-    def __init__(self, scale: float = 1.0) -> None:
+    def __init__(self, most: int, size: int, scale: float = 1.0) -> None:
         self._least = 1.02 * TWINS * scale
-        self._members: list[tuple[Picture, Picture, float]] = []
+        self._pictures: list[Picture] = []
+        self._spreads = np.empty(most, np.float32)
+        self._skims = np.empty((most, 3, size // _SKIM, size // _SKIM), np.float32)
 
-    def admit(self, picture: Picture) -> bool:
+    def admit(self, picture: Picture, its_spread: float) -> bool:
         """Add a picture, unless it is blank or the twin of one that is there."""
-        own, rows = spread(picture), picture[:, ::_SKIM].copy()
-        if own < 1.02 * BLANK:
+        count = len(self._pictures)
+        self._skims[count], self._spreads[count] = picture[:, ::_SKIM, ::_SKIM], its_spread
+        least = self._least * np.maximum(self._spreads[:count], its_spread)
+        # Most pairs differ so much that a few of their pixels alone prove it.
+        gaps = (self._skims[:count] - self._skims[count]).reshape(count, self._skims[0].size)
+        doubtful = np.einsum("ij,ij->i", gaps, gaps) < least**2 * (gaps.shape[1] * _SKIM**2)
+        if its_spread < 1.02 * BLANK or any(
+            distance(picture, self._pictures[other]) < least[other]
+            for other in doubtful.nonzero()[0]
+        ):
             return False
-        for other, other_rows, its in self._members:
-            least = self._least * max(own, its)
-            # Most pairs differ so much that a few of their rows alone prove it.
-            if (
-                distance(rows, other_rows) < least * math.sqrt(_SKIM)
-                and distance(picture, other) < least
-            ):
-                return False
-        self._members.append((picture, rows, own))
+        self._pictures.append(picture)
         return True
 
 

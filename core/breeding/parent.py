@@ -15,7 +15,6 @@ from ovule.core.breeding.measures import (
     BLANK,
     PROBE_SIZE,
     SYMMETRIC,
-    Picture,
     asymmetry,
     picture_of,
     spread,
@@ -25,10 +24,12 @@ from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Genome, Node
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.rendering import evaluate, prepare
+from ovule.core.rendering.lanes import Floats
 
 T = TypeVar("T")
 
 _LOCK_TOLERANCE = 1.2 / 255
+_LOCK_SIZE, _LOCK_POINTS = 256, 3000
 _AMPLE_AREA = 0.25
 _FROM_NOTHING = 0.2
 """Stands in for the spread of a blank parent."""
@@ -42,7 +43,7 @@ class Parent:
         self.locked = with_members(genome, wishes.lock)
         self._varied = with_members(genome, [wishes.vary]) if wishes.vary else None
         # Single parts can be too small to judge at the usual size.
-        self.size = 2 * PROBE_SIZE if self.is_confined else PROBE_SIZE
+        self.size = 2 * PROBE_SIZE if wishes.vary else PROBE_SIZE
         self.picture = picture_of(genome, self.size)
         self.spread = spread(self.picture)
         self.is_symmetric = asymmetry(self.picture) < SYMMETRIC
@@ -57,11 +58,11 @@ class Parent:
     def may_change(self, part: str) -> bool:
         return part not in self.locked and (self._varied is None or part in self._varied)
 
-    def keeps_locked_parts(self, picture: Picture) -> bool:
-        if not self.locked or not self._locked_pixels.size:
+    def keeps_locked_parts(self, child: Genome) -> bool:
+        if not self.locked or not self._locked[0].size:
             return True
-        moved = (picture - self.picture).reshape(3, -1).take(self._locked_pixels, axis=1)
-        return bool(abs(moved).mean() <= _LOCK_TOLERANCE)
+        points, before = self._locked
+        return bool(abs(_shown(child, points) - before).mean() <= _LOCK_TOLERANCE)
 
     def fills_the_page_like(self, child: Genome) -> bool:
         """Whether the child's figure neither runs off the page nor shrinks away from its edges."""
@@ -129,14 +130,26 @@ class Parent:
         return list(1 - ground[0].reshape(2, -1).mean(axis=1))
 
     @cached_property
-    def _locked_pixels(self) -> NDArray[np.intp]:
-        return np.flatnonzero(part_mask(self.genome, self.locked, self.size) >= 0.5)
+    def _locked(self) -> tuple[Floats, Floats]:
+        """Points spread over the locked parts, and what shows there."""
+        inside = np.flatnonzero(part_mask(self.genome, self.locked, _LOCK_SIZE) >= 0.5)
+        rows, columns = np.divmod(inside[:: (len(inside) // _LOCK_POINTS) | 1], _LOCK_SIZE)
+        points = _inputs(*((2 * each + 1) / _LOCK_SIZE - 1 for each in (columns, rows)))
+        return points, _shown(self.genome, points)
+
+
+def _shown(genome: Genome, points: Floats) -> Floats:
+    return np.asarray(np.minimum(abs(evaluate(prepare(genome), points)), 1))
+
+
+def _inputs(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:
+    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)
 
 
 @lru_cache(maxsize=8)
-def _borders(aspect: float) -> NDArray[np.float32]:
+def _borders(aspect: float) -> Floats:
     """The inputs at points round the page's edge, and then round a margin."""
     along, side = np.linspace(-1, 1, 49), np.ones(49)
     x = np.outer([0.98, 0.78], [*along, *along, *side, *-side]).ravel() * min(aspect, 1)
     y = np.outer([0.98, 0.78], [*side, *-side, *along, *along]).ravel() * min(1 / aspect, 1)
-    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)
+    return _inputs(x, y)

@@ -78,9 +78,10 @@ def veins(loom: Loom) -> Sum:
 def marble(loom: Loom) -> Sum:
     """A random network of waves that bend one another."""
     rng, radius = loom.rng, loom.parent.anatomy.radius
-    axes = [(max(radius(node) * 7, 2), loom.axis(node)) for node in (loom.across, loom.along)]
     if loom.parent.is_radial and not loom.surface.gaussians:
-        axes = [(9, loom.outwards()), (0.8, _spokes(loom, 24))]
+        axes = [(9.0, loom.outwards()), (0.8, _spokes(loom, 24))]
+    else:
+        axes = [(max(radius(node) * 7, 2), loom.axis(node)) for node in (loom.across, loom.along)]
     waves: list[Sum] = []
     for depth in range(3):
         terms = [(rng.gauss(0, scale), axis) for scale, axis in axes]

@@ -18,20 +18,30 @@ class Kind(NamedTuple):
     changes: Literal["shape", "colour"]
     slots: int
     """Its share of the grid."""
+    is_sweeping: bool = False
+    """Whether one move can change a picture as much as is usually wanted."""
 
 
 _NETWORK = (network.new_node, network.new_node, network.new_link)
 _PART_MOVES = (shape.resize, shape.swing, shape.sculpt, shape.sculpt, shape.sculpt)
 
-PROPORTIONS = Kind("proportions", (shape.proportions, shape.warp, shape.warp), "shape", 3)
+PROPORTIONS = Kind(
+    "proportions", (shape.proportions, shape.warp, shape.warp), "shape", 3, is_sweeping=True
+)
 SHAPE = Kind("shape", (*_PART_MOVES, *_PART_MOVES, shape.respace), "shape", 4)
-COLOUR = Kind("colour", (colour.recolour, colour.turn_palette, colour.harmonise), "colour", 4)
+COLOUR = Kind(
+    "colour",
+    (colour.recolour, colour.turn_palette, colour.harmonise),
+    "colour",
+    4,
+    is_sweeping=True,
+)
 TINT = Kind("colour", (colour.tint,), "colour", 4)
 SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
 PATTERN = Kind("pattern", (ornament.pattern,), "colour", 4)
 SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
 GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
-WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7)
+WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7, is_sweeping=True)
 STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
 
 

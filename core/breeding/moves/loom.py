@@ -39,10 +39,9 @@ class Loom:
     def node(
         self, activation: Activation, *terms: tuple[float, Sum], combine: Combine = "sum"
     ) -> Sum:
+        inputs = mix(*terms)
         return {
-            self.draft.add(
-                activation, mix(*terms), self.part, Role.PATTERN, combine, self.label
-            ): 1.0
+            self.draft.add(activation, inputs, self.part, Role.PATTERN, combine, self.label): 1.0
         }
 
     def axis(self, coordinate: str) -> Sum:

@@ -153,7 +153,7 @@ def _ornament(
 def _make_room(draft: Draft, parent: Parent, surface: str, new: str) -> list[int]:
     """Remove a coat that must give way. Returns the links that carry on the surface's paint."""
     links, coats = draft.links, {}
-    onward = draft.out_of(surface)
+    onward = painting = draft.out_of(surface)
     while rest := next((t for t, i in onward.items() if links[i].label == Role.REST), None):
         for target, index in onward.items():
             if links[index].label.endswith(" strength"):
@@ -162,8 +162,9 @@ def _make_room(draft: Draft, parent: Parent, surface: str, new: str) -> list[int
     clashing = [coat for coat, name in coats.items() if name == new or {name, new} <= _BUSY]
     if clashing or len(coats) >= _MOST_COATS:
         remove_coat(draft, (clashing or list(coats))[-1])
+        painting = draft.out_of(surface)
     return [
         index
-        for target, index in draft.out_of(surface).items()
-        if not any(parent.anatomy.has_role(target, role) for role in _STACKING)
+        for target, index in painting.items()
+        if target not in parent.anatomy.nodes or parent.anatomy.nodes[target].label not in _STACKING
     ]
