@@ -1,20 +1,37 @@
-"""The first screen: bundled seeds, and the other ways to start. It needs nothing from the core."""
+"""The first screen: seeds, recent sessions and other ways to start. It needs no renderer."""
 
+from contextlib import closing
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QFont, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QFont,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from ovule.app.widgets.controls import column, label, row
+from ovule.app.widgets.controls import column, label, plain_entry, plain_tip, row
+from ovule.app.widgets.covers import icon_of, when
+from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.tiles import RIM, Tile, TileGrid
 from ovule.app.widgets.workspace import Workspace
 
+if TYPE_CHECKING:
+    from ovule.core.library import Summary
+
+_RECENT = 5
 _PAPERS_SEEDS = ("face", "body", "insect")
 _CAPTION = 44
 
@@ -73,6 +90,7 @@ class SeedCard(Tile):
 
 class Gallery(Workspace):
     seed_chosen = Signal(Path)
+    session_chosen = Signal(str)
 
     def __init__(self, other_starts: list[QAction]) -> None:
         super().__init__()
@@ -89,7 +107,42 @@ class Gallery(Workspace):
         )
         layout = column(row(heading, None, *map(_push_button, other_starts)), grid, margin=24)
         layout.setStretch(1, 1)
+        self.recent = [QPushButton() for _ in range(_RECENT)]
+        self._sessions: list[Summary] = []
+        for index, each in enumerate(self.recent):
+            each.setIconSize(QSize(36, 36))
+            each.clicked.connect(partial(self._choose, index))
+        self._recent_row = QWidget()
+        self._recent_row.setLayout(row(label("Carry on", "heading"), *self.recent, None, spacing=8))
+        self._recent_row.hide()
+        layout.addWidget(self._recent_row)
         self.setLayout(layout)
+        self._reader = self.new_worker()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reader.replace(partial(_recent_sessions, data_folder()), self._show_recent)
+
+    def _choose(self, index: int) -> None:
+        self.session_chosen.emit(self._sessions[index].id)
+
+    def _show_recent(self, sessions: "list[Summary]") -> None:
+        self._sessions = sessions
+        self._recent_row.setVisible(bool(sessions))
+        for index, each in enumerate(self.recent):
+            each.setVisible(index < len(sessions))
+        for each, session in zip(self.recent, sessions, strict=False):
+            name = self.fontMetrics().elidedText(session.name, Qt.TextElideMode.ElideRight, 90)
+            each.setText(plain_entry(name))
+            each.setIcon(icon_of(session.cover))
+            details = f"Generation {session.generation:,}, {when(session.visited)}"
+            each.setToolTip(plain_tip(f"{session.name}\n{details}"))
+
+
+def _recent_sessions(folder: Path) -> "list[Summary]":
+    from ovule.core.library import Library
+
+    with closing(Library(folder)) as library:
+        return library.sessions()[:_RECENT]
 
 
 def _push_button(source: QAction) -> QPushButton:

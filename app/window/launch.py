@@ -34,4 +34,6 @@ def launch(file: "tuple[Path, Contents] | None") -> int:
     studio.show()
     if file:
         studio.show_opened(*file)
+    else:
+        studio.resume()
     return app.exec()

@@ -16,7 +16,9 @@ from ovule.app.gallery import Gallery
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.dialogs import ask_to_open
+from ovule.app.widgets.settings import settings
 from ovule.app.widgets.worker import Worker
+from ovule.app.widgets.workspace import Workspace
 from ovule.app.window.floating import FloatingWindow
 from ovule.app.window.shell import Shell
 
@@ -28,8 +30,9 @@ if TYPE_CHECKING:
     from ovule.core.drawing import Drawing
     from ovule.core.files.opening import Marks, Opened
     from ovule.core.genome import Genome
+    from ovule.core.library.records import Archive
 
-_KINDS = {"Drawings, genomes and truth tables": ".svg .svgz .json .xml .zip .csv"}
+_KINDS = {"Drawings, genomes, sessions and truth tables": ".ovule .svg .svgz .json .xml .zip .csv"}
 
 
 class Studio(Shell):
@@ -41,7 +44,7 @@ class Studio(Shell):
         keys, act = QKeySequence.StandardKey, partial(action, self)
         self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
         self._draw_tab = act("Draw", "Draw a seed", self._show_draw, "Ctrl+1")
-        self._breed_tab = act("Breed", "Breed pictures", self._show_breed, "Ctrl+2")
+        self._breed_tab = act("Breed", "Breed pictures", self._carry_on, "Ctrl+2")
         self._grow_tab = act("Grow", "Grow a neural network", self._show_grow, "Ctrl+3")
         self.floating: FloatingWindow | None = None
         tabs = [self._seeds_tab, self._draw_tab, self._breed_tab, self._grow_tab]
@@ -59,7 +62,14 @@ class Studio(Shell):
         self.gallery = Gallery([own, random, opener])
         self.gallery.seed_chosen.connect(self.open)
         self.add_workspace(self.gallery, self._seeds_tab)
+        self.gallery.session_chosen.connect(self._reopen)
         self._show_gallery()
+
+    def resume(self) -> None:
+        """Go back to the workspace that was last in use."""
+        tabs = {tab.text(): tab for tab in (self._draw_tab, self._breed_tab, self._grow_tab)}
+        if tab := tabs.get(str(settings().value("workspace"))):
+            tab.trigger()
 
     @cached_property
     def breed(self) -> "BreedPanel":
@@ -100,6 +110,7 @@ class Studio(Shell):
 
     def show_opened(self, path: Path, contents: "Contents") -> None:
         from ovule.core.files.opening import Opened
+        from ovule.core.library.records import Archive
 
         self.banner.dismiss()
         if isinstance(contents, Opened):
@@ -109,6 +120,8 @@ class Studio(Shell):
             else:
                 self._breed(path.stem, contents.genome, drawing)
             self._announce(path, contents)
+        elif isinstance(contents, Archive):
+            self._reopen(contents)
         else:
             self._show_grow()
             self._with("grow", lambda: self.grow.show_opened(contents))
@@ -123,10 +136,31 @@ class Studio(Shell):
             self.open(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if "breed" in vars(self) and not self.breed.sharing.may_close():
+            event.ignore()
+            return
         self._opener.close()
         if self.floating:
             self.floating.close()
         super().closeEvent(event)
+
+    def show_workspace(self, workspace: Workspace) -> None:
+        is_another = workspace is not self.pages.currentWidget()
+        super().show_workspace(workspace)
+        if is_another and (tab := self._tabs.checkedAction()):
+            settings().setValue("workspace", tab.text())
+
+    def _reopen(self, session: "str | Archive") -> None:
+        self._show_breed()
+        self._with("breed", lambda: self.breed.reopen(session))
+
+    def _carry_on(self) -> None:
+        def reopen_if_empty() -> None:
+            if not (self.breed.keeper.scene or self.breed.keeper.worker.is_busy):
+                self.breed.reopen()
+
+        self._show_breed()
+        self._with("breed", reopen_if_empty)
 
     def _with(self, panel: str, then: Callable[[], object]) -> None:
         self._opener.run(partial(import_module, f"ovule.app.{panel}.panel"), lambda _: then())

@@ -1,0 +1,164 @@
+"""The grid of offspring: tiles that can be picked, pinned, starred and rerolled."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QAction, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip
+
+from ovule.app.breed.keeper import Scene
+from ovule.app.widgets.controls import plain_tip
+from ovule.app.widgets.images import images_of
+from ovule.app.widgets.theme import COLOURS, faded, icon
+from ovule.app.widgets.tiles import Tile, TileGrid, draw_hint
+from ovule.app.widgets.worker import Worker
+from ovule.core.library import Picture, Ref
+
+_BADGE = 26
+
+
+class TileActions(NamedTuple):
+    """Each acts on the current tile. The first three are its hover buttons."""
+
+    pin: QAction
+    favourite: QAction
+    reroll: QAction
+    breed: QAction
+
+
+class BroodTile(Tile):
+    def __init__(self, actions: TileActions) -> None:
+        super().__init__()
+        self._actions = actions
+        self.is_pinned = self.is_favourite = False
+        self.setCheckable(True)
+        self.double_clicked.connect(actions.breed.trigger)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addActions([actions.breed, *actions[:3]])
+
+    def badges(self) -> dict[QAction, QRectF]:
+        """Where the hover buttons are. A tile too small for them has none."""
+        box = self.picture_box()
+        if box.width() < 3 * _BADGE + 12 or box.height() < 2.5 * _BADGE:
+            return {}
+        first = QRectF(box.left() + 4, box.bottom() - _BADGE - 4, _BADGE, _BADGE)
+        return {
+            each: first.translated(index * (_BADGE + 2), 0)
+            for index, each in enumerate(self._actions[:3])
+        }
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        states = self.is_pinned, self.is_favourite, False
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for (action, box), is_on in zip(self.badges().items(), states, strict=False):
+                if is_on or self.underMouse():
+                    painter.setBrush(COLOURS.accent if is_on else faded(COLOURS.panel, 0.88))
+                    painter.drawEllipse(box)
+                    ink = COLOURS.on_accent if is_on else COLOURS.text
+                    symbol = icon(action.property("symbol"), ink)
+                    symbol.paint(painter, box.adjusted(5, 5, -5, -5).toRect())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        badge = self._badge_at(event.position())
+        if badge and event.button() == Qt.MouseButton.LeftButton:
+            badge.trigger()
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._badge_at(event.position()):
+            self.mousePressEvent(event)
+        else:
+            self.setFocus()
+            super().mouseDoubleClickEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (badge := self._badge_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), badge.toolTip(), self)
+            return True
+        return super().event(event)
+
+    def _badge_at(self, point: QPointF) -> QAction | None:
+        return next((each for each, box in self.badges().items() if box.contains(point)), None)
+
+
+class BroodGrid(TileGrid):
+    def __init__(self, actions: TileActions, painter: Worker) -> None:
+        super().__init__()
+        self.setAccessibleName("Offspring")
+        self.pictures: Sequence[Picture] = ()
+        self.hint = ""
+        self._parents: tuple[Ref, ...] = ()
+        self._actions, self._painter = actions, painter
+        self._own: list[BroodTile] = []
+        self._resized = QTimer(self, singleShot=True, interval=80)
+        self._resized.timeout.connect(self._sharpen)
+        self.tile_size_changed.connect(self._resized.start)
+
+    @property
+    def aspect(self) -> float:
+        return self.pictures[0].genome.aspect if self.pictures else 1.0
+
+    @property
+    def current_tile(self) -> BroodTile:
+        return self._own[self.current]
+
+    def picked(self) -> list[Picture]:
+        return [p for p, tile in zip(self.pictures, self._own, strict=True) if tile.isChecked()]
+
+    def pins(self) -> frozenset[int]:
+        return frozenset(index for index, tile in enumerate(self._own) if tile.is_pinned)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        """Tiles that survive a reroll stay picked."""
+        self._painter.drop()
+        parents = scene.grid.step.parents if scene else ()
+        picked = {each.ref for each in self.picked()} if parents == self._parents else set()
+        self.pictures, self._parents = scene.grid.tiles if scene else (), parents
+        count = len(self.pictures)
+        self._own = self._own[:count] + [
+            BroodTile(self._actions) for _ in range(len(self._own), count)
+        ]
+        self.set_tiles(self._own, self.aspect)
+        if scene:
+            for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
+                tile.setChecked(picture.ref in picked)
+                tile.is_pinned = index in scene.grid.step.pins
+                tile.setToolTip(plain_tip(picture.kind))
+                tile.setAccessibleName(f"Picture {index + 1}: {picture.kind}")
+            self.show_favourites(scene.favourites)
+            self._show_images(scene.images)
+            self._sharpen()
+        self.update()
+
+    def show_favourites(self, refs: frozenset[Ref]) -> None:
+        for tile, picture in zip(self._own, self.pictures, strict=True):
+            tile.is_favourite = picture.ref in refs
+            tile.update()
+
+    def set_hint(self, hint: str) -> None:
+        self.hint = hint
+        if not self.tiles:
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.tiles:
+            with QPainter(self) as painter:
+                draw_hint(painter, QRectF(self.rect()), self.hint)
+
+    def _sharpen(self) -> None:
+        if self.pictures:
+            side, image = self.picture_side(len(self.pictures), self.aspect), self._own[0].image
+            if side != max(image.width(), image.height()):
+                genomes = [each.genome for each in self.pictures]
+                self._painter.replace(partial(images_of, genomes, side), self._show_images)
+
+    def _show_images(self, images: list[QImage]) -> None:
+        for tile, image in zip(self._own, images, strict=True):
+            tile.set_image(image)

@@ -1,0 +1,184 @@
+"""Everything that changes the session, in order, on one background thread."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from ovule.app.breed.claims import Claim
+from ovule.app.widgets.covers import cover_of
+from ovule.app.widgets.images import images_of
+from ovule.app.widgets.settings import data_folder
+from ovule.app.widgets.workspace import Workspace
+from ovule.core.breeding import Wishes
+from ovule.core.drawing import Drawing
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+from ovule.core.library import Grid, Library, Picture, Ref, Session
+from ovule.core.library.family import Family, line_to
+from ovule.core.library.nursery import Nursery
+from ovule.core.library.records import Archive
+
+T = TypeVar("T")
+_Move = Callable[[], tuple[Session, Grid] | None]
+
+_RETRY_SECONDS = 5
+
+
+class Scene(NamedTuple):
+    """All that the workspace shows of one step."""
+
+    session: Session
+    grid: Grid
+    images: list[QImage]
+    portrait: QImage
+    """The first parent, or nothing."""
+    elders: dict[Ref, Picture]
+    """The first parent of each tile."""
+    family: Family
+    line: list[Ref]
+    alternatives: list[int]
+    can_redo: bool
+    favourites: frozenset[Ref]
+
+
+class Keeper(QObject):
+    """A grid is bred, stored and rendered in one pass, and only then `shown`."""
+
+    shown = Signal(object)
+    trouble_changed = Signal()
+
+    def __init__(self, workspace: Workspace, sides: Callable[[float | None], tuple[int, int]]):
+        """`sides` gives the pixels wanted for tiles of some aspect, and for the parent."""
+        super().__init__(workspace)
+        self.library = Library(data_folder())
+        self.scene: Scene | None = None
+        self.trouble = ""
+        self.worker = workspace.new_worker()
+        self._sides = sides
+        self._claim = Claim()
+        self._session: Session | None = None
+        """The worker's, which may be ahead of the scene's."""
+        self._is_breeding = False
+        self._retry = QTimer(self, interval=1000 * _RETRY_SECONDS)
+        self._retry.timeout.connect(lambda: self.ask(self.library.store.write))
+        self.worker.busy_changed.connect(self._take_stock)
+
+    def ask(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
+        """Use the library, after everything that was asked for earlier."""
+        self.worker.run(job, done)
+
+    def start(
+        self, name: str, seeds: list[Genome], drawing: Drawing | None, wishes: Wishes, count: int
+    ) -> None:
+        def begin() -> tuple[Session, Grid]:
+            session = Session(self.library, name, drawing)
+            return session, Nursery(session, None, wishes, count).breed(guests=seeds)
+
+        self._move(begin, seeds[0].aspect if seeds else 1.0)
+
+    def reopen(self, source: str | Archive | None = None) -> None:
+        """A session of the library, one from a file, or else the last that was visited."""
+
+        def find() -> tuple[Session, Grid] | None:
+            key = source or next((each.id for each in self.library.sessions()), None)
+            if isinstance(key, Archive):
+                self.library.receive(key)
+                key = key.id
+            if key is None:
+                return None
+            session = Session.reopened(self.library, key)
+            return session, session.go_to(session.place.step)
+
+        self._move(find)
+
+    def breed(self, make: Callable[[Nursery], Grid], wishes: Wishes, count: int) -> None:
+        """Follow the grid on screen, unless what follows it is already on its way."""
+        if (scene := self.scene) is None or self._is_breeding:
+            return
+
+        def bear() -> tuple[Session, Grid] | None:
+            session = scene.session
+            if session is not self._session:
+                return None
+            before = scene.grid._replace(step=session.steps[scene.grid.step.id])  # Newer pins.
+            return session, make(Nursery(session, before, wishes, count))
+
+        self._is_breeding = True
+        self._move(bear)
+
+    def go(self, choose: Callable[[Session], int | None]) -> None:
+        """Show an existing step."""
+
+        def walk() -> tuple[Session, Grid] | None:
+            session = self._session
+            if session is None or (key := choose(session)) not in session.steps:
+                return None
+            return session, session.go_to(key)
+
+        self._move(walk)
+
+    def delete(self, key: str) -> None:
+        def remove() -> bool:
+            if self._claim.is_open_elsewhere(key):
+                raise OvuleError("That session is open in another window. Close it there first.")
+            self.library.delete(key)
+            if self._session and self._session.id == key:
+                self._session = None
+                self._claim.release()
+            return self._session is None
+
+        self.ask(remove, lambda was_shown: self._show(None) if was_shown else None)
+
+    def close(self) -> None:
+        self._retry.stop()
+        self.worker.close(finish=True)
+        self._claim.release()
+
+    def _move(self, move: _Move, aspect: float | None = None) -> None:
+        job = partial(self._staged, move, *self._sides(aspect))
+        self.ask(job, lambda scene: self._show(scene) if scene else None)
+
+    def _staged(self, move: _Move, tile_side: int, parent_side: int) -> Scene | None:
+        if not (moved := move()):
+            return None
+        session, grid = moved
+        if session is not self._session:
+            self._session = session
+            self._claim.move_to(session.id)
+        images = images_of([tile.genome for tile in grid.tiles], tile_side)
+        portraits = images_of([each.genome for each in grid.parents[:1]], parent_side)
+        session.remember(cover_of((portraits or images)[0]))
+        known = {each.ref: each for each in grid.parents}
+        elders = {ref for tile in grid.tiles for ref in tile.parents[:1]}
+        return Scene(
+            session,
+            grid,
+            images,
+            portraits[0] if portraits else QImage(),
+            {ref: known.get(ref) or session.picture(ref) for ref in elders},
+            dict(session.family),
+            line_to(session.family, grid.parents[0].ref) if grid.parents else [],
+            session.alternatives(),
+            session.next_step() is not None,
+            self.library.favourite_refs(),
+        )
+
+    def _show(self, scene: Scene | None) -> None:
+        self.scene = scene
+        self.shown.emit(scene)
+
+    def _take_stock(self, is_busy: bool) -> None:
+        if is_busy:
+            return
+        self._is_breeding = False
+        store = self.library.store
+        if not store.is_behind:
+            self._retry.stop()
+        elif store.may_recover:
+            self._retry.start()
+        if store.trouble != self.trouble:
+            self.trouble = store.trouble
+            self.trouble_changed.emit()

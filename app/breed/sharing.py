@@ -1,0 +1,56 @@
+"""Saving a session as a file: to pass it on, or to rescue it when the library fails."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from ovule.app.breed.keeper import Keeper
+from ovule.app.widgets.banner import Notice
+from ovule.app.widgets.dialogs import ask_to_save
+from ovule.app.widgets.workspace import Workspace
+from ovule.core.files.sessions import SUFFIX, save_session
+
+
+class Sharing(QObject):
+    def __init__(self, workspace: Workspace, keeper: Keeper) -> None:
+        super().__init__(workspace)
+        self._workspace, self._keeper = workspace, keeper
+        self._has_warned = False
+        keeper.trouble_changed.connect(self.tell_trouble)
+        keeper.shown.connect(self._forget_warning)
+
+    def share(self, key: str, name: str) -> None:
+        def chosen(path: Path) -> None:
+            saved = partial(self._workspace.said.emit, Notice(f"Saved {path.name}", brief=True))
+            library = self._keeper.library
+            self._keeper.ask(lambda: save_session(library.archive(key), path), lambda _: saved())
+
+        ask_to_save(self._workspace, "Share the session", name, {"Ovule session": SUFFIX}, chosen)
+
+    def share_current(self) -> None:
+        if scene := self._keeper.scene:
+            self.share(scene.session.id, scene.session.name)
+
+    def tell_trouble(self) -> None:
+        if not self._keeper.trouble:
+            self._workspace.said.emit(Notice("The library has caught up.", brief=True))
+        elif self._keeper.library.store.may_recover:
+            self._warn("New generations wait in memory, and are written as soon as they can be.")
+        else:
+            self._warn("New generations last until you close Ovule, unless you save the session.")
+
+    def may_close(self) -> bool:
+        """With work in memory only, the first attempt to close is met with a warning."""
+        if self._has_warned or not self._keeper.library.store.is_behind:
+            return True
+        self._has_warned = True
+        self._warn("Save the session to keep it, or close again to leave without it.")
+        return False
+
+    def _forget_warning(self) -> None:
+        self._has_warned = False
+
+    def _warn(self, advice: str) -> None:
+        offer = ("Save the session…", self.share_current) if self._keeper.scene else None
+        self._workspace.said.emit(Notice(f"{self._keeper.trouble} {advice}", True, offer=offer))

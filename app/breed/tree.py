@@ -1,0 +1,126 @@
+"""The family tree: every picture that was bred from. Only what is in view is painted."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QShowEvent
+
+from ovule.app.breed.keeper import Scene
+from ovule.app.breed.thumbnails import Thumbnails
+from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.tiles import draw_hint, draw_picture, fitted
+from ovule.app.widgets.viewport import Viewport
+from ovule.core.library import Ref
+from ovule.core.library.family import lanes
+
+_SIDE, _ACROSS, _DOWN = 96, 128, 116
+_SMALLEST_PICTURE = 24
+_HINT = "Click a picture to see its children. Drag to move, scroll to zoom, 0 shows everything."
+
+
+def draw_member(
+    painter: QPainter, room: QRectF, thumbnails: Thumbnails, ref: Ref, is_parent: bool, is_lit: bool
+) -> None:
+    image = thumbnails.get(ref, room.width() * painter.device().devicePixelRatioF())
+    box = room if image.isNull() else fitted(image.size(), room)
+    if image.isNull():
+        painter.fillRect(box, COLOURS.raised)
+    else:
+        draw_picture(painter, box, image, 4)
+    if is_parent or is_lit:
+        painter.setPen(QPen(COLOURS.text if is_lit else COLOURS.accent, 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box.adjusted(-2, -2, 2, 2), 6, 6)
+
+
+class FamilyTree(Viewport):
+    chosen = Signal(object)
+
+    greatest_fit = 1.5
+
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self.setAccessibleName("Family tree")
+        self.setAccessibleDescription(f"{_HINT} Space opens the picture in the middle.")
+        self._thumbnails = thumbnails
+        self._scene: Scene | None = None
+        self._cells: dict[tuple[int, int], Ref] = {}
+        self.places: dict[Ref, QPointF] = {}
+        self._branches: list[QLineF] = []
+        self._line: list[QLineF] = []
+        self._hovered: Ref | None = None
+        thumbnails.arrived.connect(self.update)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self._scene = scene
+        if self.isVisible():
+            self._lay_out()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+
+    def scale_range(self) -> tuple[float, float]:
+        return min(self.fitting_scale(), 0.3), 4.0
+
+    def hovered(self, point: QPointF | None) -> None:
+        if (ref := None if point is None else self._member_at(point)) != self._hovered:
+            self._hovered = ref
+            self.setCursor(Qt.CursorShape.PointingHandCursor if ref else Qt.CursorShape.ArrowCursor)
+            self.update()
+
+    def clicked(self, point: QPointF) -> None:
+        if ref := self._member_at(point):
+            self.chosen.emit(ref)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.clicked(self.centre)
+        else:
+            super().keyPressEvent(event)
+            self.hovered(self.centre)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if not self._scene or not self.places:
+                draw_hint(painter, QRectF(self.rect()), "Pictures that you breed from appear here.")
+                return
+            side = _SIDE * self.scale
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, side >= _SMALLEST_PICTURE)
+            painter.setTransform(self.transform())
+            for lines, colour in ((self._branches, COLOURS.faint), (self._line, COLOURS.accent)):
+                pen = QPen(colour, 2 if side >= _SMALLEST_PICTURE else 1)
+                pen.setCosmetic(True)
+                painter.setPen(pen)
+                painter.drawLines(lines)
+            painter.resetTransform()
+            parents = self._scene.grid.step.parents
+            for ref in self._in_view() if side >= _SMALLEST_PICTURE else parents:
+                room = QRectF(0, 0, max(side, _SMALLEST_PICTURE), max(side, _SMALLEST_PICTURE))
+                room.moveCenter(self.to_widget(self.places[ref]))
+                is_lit = ref == self._hovered
+                draw_member(painter, room, self._thumbnails, ref, ref in parents, is_lit)
+            draw_hint(painter, QRectF(0, self.height() - 26, self.width(), 24), _HINT)
+
+    def _in_view(self) -> list[Ref]:
+        view = self.visible()
+        columns = range(round(view.left() / _ACROSS), round(view.right() / _ACROSS) + 1)
+        rows = range(round(view.top() / _DOWN), round(view.bottom() / _DOWN) + 1)
+        return [ref for x in columns for y in rows if (ref := self._cells.get((x, y)))]
+
+    def _member_at(self, point: QPointF) -> Ref | None:
+        return self._cells.get((round(point.x() / _ACROSS), round(point.y() / _DOWN)))
+
+    def _lay_out(self) -> None:
+        family, line = (self._scene.family, self._scene.line) if self._scene else ({}, [])
+        self._cells = {(family[ref].generation, lane): ref for ref, lane in lanes(family).items()}
+        places = {ref: QPointF(x * _ACROSS, y * _DOWN) for (x, y), ref in self._cells.items()}
+        self.places = places
+        self._branches = [
+            QLineF(places[parent], places[ref]) for ref in family for parent in family[ref].parents
+        ]
+        self._line = [QLineF(places[a], places[b]) for a, b in pairwise(line)]
+        columns, rows = (1 + max((cell[i] for cell in self._cells), default=0) for i in (0, 1))
+        self.content = QRectF(-_ACROSS / 2, -_DOWN / 2, columns * _ACROSS, rows * _DOWN)
+        self.fit()
+        if line and self.scale < 0.6:
+            self.look_at(places[line[-1]] - QPointF(self.width() / 3, 0), 0.8)

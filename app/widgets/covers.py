@@ -1,0 +1,31 @@
+"""The small pictures that stand for sessions and favourites in the library."""
+
+from PySide6.QtCore import QBuffer, QDateTime, QLocale, Qt
+from PySide6.QtGui import QIcon, QImage, QPixmap
+
+_SIDE = 256
+
+
+def cover_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    if max(image.width(), image.height()) > _SIDE:
+        keep, smooth = (
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        image = image.scaled(_SIDE, _SIDE, keep, smooth)
+    image.save(buffer, "JPEG", 88)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def icon_of(picture: bytes | QImage) -> QIcon:
+    """An icon that keeps its colours when it is selected."""
+    pixmap = QPixmap.fromImage(QImage.fromData(picture) if isinstance(picture, bytes) else picture)
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
+
+
+def when(seconds: float) -> str:
+    moment = QDateTime.fromSecsSinceEpoch(int(seconds))
+    return QLocale().toString(moment, QLocale.FormatType.ShortFormat)

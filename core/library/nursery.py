@@ -1,0 +1,74 @@
+"""Breeding a session's next grid. Each is stored before it is returned."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ovule.core.breeding import Wishes, brood, random_genomes
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+from ovule.core.library.records import Grid, Picture
+from ovule.core.library.session import Litter, Session
+
+
+class Nursery:
+    """Makes one grid to follow `before`, whose pinned tiles stay where they are."""
+
+    def __init__(self, session: Session, before: Grid | None, wishes: Wishes, count: int) -> None:
+        self._session, self._before, self._wishes, self._count = session, before, wishes, count
+        self._litter: Litter = session.new_litter()
+        pins = sorted(before.step.pins) if before else []
+        self._pinned = {index: before.tiles[index] for index in pins if before}
+
+    def breed(self, parents: Sequence[Picture] = (), guests: Sequence[Genome] = ()) -> Grid:
+        """`guests` are parents from outside the session. With no parent at all, random networks."""
+        arrived = [self._litter.add(genome, "brought in") for genome in guests]
+        return self._fill([*parents, *arrived], self._pinned)
+
+    def adopt(self, original: Picture, edited: Genome) -> Grid:
+        child = self._litter.add(edited, "edited", [original])
+        return self._fill([child], self._pinned, elders=[original])
+
+    def reroll(self, only: int | None = None) -> Grid:
+        """New children of the same parents, in every place that is not pinned or in `only` one."""
+        assert self._before
+        if only is None:
+            return self._fill(self._before.parents, self._pinned)
+        self._count = len(self._before.tiles)
+        self._pinned.pop(only, None)
+        others = {index: tile for index, tile in enumerate(self._before.tiles) if index != only}
+        return self._fill(self._before.parents, others)
+
+    def _fill(
+        self, parents: Sequence[Picture], kept: dict[int, Picture], elders: Sequence[Picture] = ()
+    ) -> Grid:
+        if len(kept) >= self._count:
+            raise OvuleError("Pinned pictures fill the grid. Unpin one, or show more pictures.")
+        # In a grid that has shrunk, pinned tiles from beyond its end take the first free places.
+        rest = [tile for index, tile in kept.items() if index >= self._count]
+        rest += self._children(parents, self._count - len(kept), list(kept.values()))
+        filling = iter(rest)
+        tiles = [kept.get(index) or next(filling) for index in range(self._count)]
+        pinned = {tile.ref for tile in self._pinned.values()}
+        pins = frozenset(index for index, tile in enumerate(tiles) if tile.ref in pinned)
+        previous = self._before.step if self._before else None
+        return self._session.record(self._litter, previous, parents, tiles, pins, elders)
+
+    def _children(
+        self, parents: Sequence[Picture], count: int, beside: Sequence[Picture]
+    ) -> list[Picture]:
+        if not parents:
+            return [self._litter.add(genome, "random network") for genome in random_genomes(count)]
+        genomes = [parent.genome for parent in parents]
+        wishes = _within(self._wishes, genomes)
+        return [
+            self._litter.add(child.genome, child.kind, [parents[i] for i in child.parents])
+            for child in brood(genomes, wishes, count, beside=[tile.genome for tile in beside])
+        ]
+
+
+def _within(wishes: Wishes, parents: Sequence[Genome]) -> Wishes:
+    """Without the parts that these parents lack."""
+    names = {part.name for genome in parents for part in genome.parts}
+    lock = tuple(name for name in wishes.lock if name in names)
+    return replace(wishes, lock=lock, vary=wishes.vary if wishes.vary in names else None)

@@ -1,0 +1,58 @@
+"""A litter, the pictures born in one step, as bytes.
+
+It is one line of JSON a picture, compressed together. Siblings share nearly all their genes, so
+all of them take little more room than one, and one can be read without parsing the others.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+import zstandard
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+from ovule.core.genome.codec import from_json, to_json
+from ovule.core.library.records import Picture, Ref
+
+_Line = tuple[str, tuple[Ref, ...], msgspec.Raw]
+# The window must reach back to the previous sibling, however large that is.
+_SETTINGS = zstandard.ZstdCompressionParameters.from_level(
+    3, window_log=25, write_checksum=True, write_content_size=True
+)
+
+
+def compress(data: bytes) -> bytes:
+    return zstandard.ZstdCompressor(compression_params=_SETTINGS).compress(data)
+
+
+def decompress(data: bytes, most: int) -> bytes:
+    try:
+        if zstandard.frame_content_size(data) > most:
+            raise OvuleError(f"unpacked, it is past the limit of {most >> 20} MB")
+        return zstandard.ZstdDecompressor().decompress(data)
+    except zstandard.ZstdError as error:
+        raise OvuleError("the data is damaged, or Ovule did not write it") from error
+
+
+def pack(litter: Sequence[Picture]) -> bytes:
+    lines = ((each.kind, each.parents, msgspec.Raw(to_json(each.genome))) for each in litter)
+    data = b"\n".join(map(msgspec.json.encode, lines))
+    if len(data) > limits.LITTER_BYTES:
+        raise OvuleError("these genomes are too large to keep so many; choose fewer pictures")
+    return compress(data)
+
+
+def unpack(packed: bytes) -> list[bytes]:
+    """One line for each picture, which `picture_from` reads."""
+    return decompress(packed, limits.LITTER_BYTES).split(b"\n", 2 * limits.BROOD)
+
+
+def picture_from(lines: Sequence[bytes], ref: Ref) -> Picture:
+    """Checked each time, because a litter may have come in someone else's file."""
+    try:
+        kind, parents, genome = msgspec.json.decode(lines[ref[1]], type=_Line)
+    except (IndexError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise OvuleError("the data is damaged") from error
+    if any(parent >= ref for parent in parents):
+        raise OvuleError("a picture is older than its parent")
+    return Picture(ref, from_json(bytes(genome)), kind, parents)

@@ -1,0 +1,155 @@
+"""One family's history: every grid that was shown, and where the user stands among them."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from ovule.core.drawing import Drawing
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+from ovule.core.library.family import Member
+from ovule.core.library.packing import pack, picture_from, unpack
+from ovule.core.library.records import Grid, Picture, Place, Ref, Step
+from ovule.core.library.shelves import Library, heading_entry, place_entry, step_entry
+
+_PICTURES_CACHED = 96
+
+
+class Litter:
+    """The pictures that are born in the step being made."""
+
+    def __init__(self, step: int) -> None:
+        self.step = step
+        self.pictures: list[Picture] = []
+
+    def add(self, genome: Genome, kind: str, parents: Iterable[Picture] = ()) -> Picture:
+        ref = self.step, len(self.pictures)
+        self.pictures.append(Picture(ref, genome, kind, tuple(each.ref for each in parents)))
+        return self.pictures[-1]
+
+
+class Session:
+    """Steps are only ever added. One thread changes a session; any may call `picture`."""
+
+    def __init__(self, library: Library, name: str, drawing: Drawing | None = None) -> None:
+        """A new session, which enters the library with its first step."""
+        self.library, self.name, self.drawing = library, name, drawing
+        self.id = secrets.token_hex(16)
+        self.steps: dict[int, Step] = {}
+        self.family: dict[Ref, Member] = {}
+        self.place = Place(0, 0)
+        self.cover = b""
+        self._lines = lru_cache(1)(lambda step: unpack(library.litter(self.id, step)))
+        self.picture: Callable[[Ref], Picture] = lru_cache(_PICTURES_CACHED)(self._read)
+
+    @classmethod
+    def reopened(cls, library: Library, key: str) -> "Session":
+        session = cls(library, *library.heading(key))
+        session.id, session.place = key, library.place(key)
+        for step in library.steps(key):
+            session._learn(step)
+        if not session.steps.keys() >= set(session.place):
+            raise OvuleError(library.store.trouble or "This session is damaged in the library.")
+        return session
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.place.step]
+
+    def new_litter(self) -> Litter:
+        # Ids follow the clock, so they sort by age and two windows need not agree on them.
+        now = time.time_ns() + secrets.randbelow(10**6)
+        return Litter(max(now, max(self.steps, default=0) + 1))
+
+    def record(
+        self,
+        litter: Litter,
+        previous: Step | None,
+        parents: Sequence[Picture],
+        tiles: Sequence[Picture],
+        pins: frozenset[int] = frozenset(),
+        elders: Sequence[Picture] = (),
+    ) -> Grid:
+        """Store a new step and stand on it. `elders` join the family tree beside the parents."""
+        parent_refs = tuple(each.ref for each in parents)
+        step = Step(
+            litter.step,
+            previous.id if previous else None,
+            previous.generation + (parent_refs != previous.parents) if previous else 1,
+            parent_refs,
+            tuple(each.ref for each in tiles),
+            pins,
+            tuple((each.ref, each.parents) for each in (*elders, *parents)),
+        )
+        entries = [
+            ("litters", (self.id, step.id, pack(litter.pictures))),
+            step_entry(self.id, step),
+            place_entry(self.id, step, step.id, self.cover),
+        ]
+        if not self.steps:
+            entries.append(heading_entry(self.id, self.name, self.drawing))
+        self.library.store.write(entries)
+        self._learn(step)
+        self.place = Place(step.id, step.id)
+        return Grid(step, tuple(parents), tuple(tiles))
+
+    def go_to(self, key: int) -> Grid:
+        """Stand on another step. From an earlier one, `next_step` leads back here."""
+        step = self.steps[key]
+        grid = Grid(step, *(tuple(map(self.picture, refs)) for refs in (step.parents, step.tiles)))
+        self.place = Place(key, self.place.tip if key in self._trail() else key)
+        self.remember(self.cover)
+        return grid
+
+    def remember(self, cover: bytes) -> None:
+        """Store where the user stands, with a picture for lists of sessions."""
+        self.cover = cover
+        self.library.store.write([place_entry(self.id, self.step, self.place.tip, cover)])
+
+    def pin(self, key: int, pins: frozenset[int]) -> None:
+        self.steps[key] = replace(self.steps[key], pins=pins)
+        self.library.store.write([step_entry(self.id, self.steps[key])])
+
+    def next_step(self) -> int | None:
+        """Where redo goes: back the way that undo came, or else into the newest branch."""
+        return self._best([s.id for s in self.steps.values() if s.previous == self.place.step])
+
+    def brood_of(self, ref: Ref) -> int:
+        """The step that shows this member's children, or failing that the one it was born in."""
+        broods = [step for step in self.steps.values() if ref in step.parents]
+        own = [step for step in broods if step.parents[0] == ref]
+        return self._best([step.id for step in own or broods]) or ref[0]
+
+    def alternatives(self) -> list[int]:
+        """All the steps with the same first parent as this one: rerolls, and other branches."""
+        first = self.step.parents[:1]
+        return [step.id for step in self.steps.values() if step.parents[:1] == first]
+
+    def _best(self, keys: list[int]) -> int | None:
+        trail = self._trail()
+        return max(keys, key=lambda key: (key in trail, key), default=None)
+
+    def _trail(self) -> set[int]:
+        trail = set()
+        key: int | None = self.place.tip
+        while key is not None and key in self.steps:
+            trail.add(key)
+            key = self.steps[key].previous
+        return trail
+
+    def _learn(self, step: Step) -> None:
+        self.steps[step.id] = step
+        for ref, parents in step.kin:
+            if ref not in self.family:
+                known = tuple(each for each in parents if each in self.family)
+                older = (self.family[each].generation + 1 for each in known)
+                self.family[ref] = Member(known, max(older, default=step.generation - 1))
+
+    def _read(self, ref: Ref) -> Picture:
+        try:
+            return picture_from(self._lines(ref[0]), ref)
+        except OvuleError as error:
+            raise OvuleError(f"A picture of “{self.name}” cannot be read: {error}") from error

@@ -1,0 +1,202 @@
+"""The SQLite file, and a stand-in in memory for whatever the file will not take."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ovule.core.errors import OvuleError
+
+APPLICATION_ID = int.from_bytes(b"Ovul")
+
+MIGRATIONS = (
+    (
+        "CREATE TABLE sessions (session TEXT PRIMARY KEY, name TEXT, drawing BLOB)",
+        """CREATE TABLE places (session TEXT PRIMARY KEY, step INTEGER, tip INTEGER,
+           generation INTEGER, visited REAL, cover BLOB)""",
+        """CREATE TABLE steps (session TEXT, step INTEGER, record BLOB,
+           PRIMARY KEY (session, step)) WITHOUT ROWID""",
+        """CREATE TABLE litters (session TEXT, step INTEGER, pictures BLOB,
+           PRIMARY KEY (session, step))""",
+        """CREATE TABLE favourites (step INTEGER, position INTEGER, name TEXT, added REAL,
+           cover BLOB, picture BLOB, PRIMARY KEY (step, position))""",
+    ),
+)
+"""The statements that lead to each version from the one before. Add to them; never edit them."""
+
+Row = tuple[Any, ...]
+Entry = tuple[str, Row]
+"""A table, and a whole row for it."""
+
+_PATIENCE = 3.0
+_LARGEST_CHECKED = 256 * 2**20
+"""A larger file is not read through at each launch; damage shows when it is met."""
+_DAMAGED = "is damaged"
+
+
+class _UnfitError(Exception):
+    """The file must not be written to."""
+
+
+class Store:
+    """Rows that the file refuses wait in memory, can be read there, and follow when it recovers.
+
+    Any thread may use it. Nothing is opened or created until it is needed.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._disk: sqlite3.Connection | None = None
+        self._memory = _connect(":memory:")
+        _migrate(self._memory)
+        self._waiting: set[str] = set()
+        self._unfit = self._hitch = ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the file is not being written, as a sentence, or nothing."""
+        if self._unfit:
+            return f"The library {self.path} {self._unfit}, and is left as it is."
+        return f"The library {self.path} cannot be written: {self._hitch}." if self._hitch else ""
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether anything is in memory only."""
+        return bool(self._waiting)
+
+    @property
+    def may_recover(self) -> bool:
+        return not self._unfit
+
+    def read(self, query: str, *values: object) -> list[Row]:
+        """The file's rows, then the newer ones that wait in memory."""
+        with self._lock:
+            rows = []
+            with self._noting_failure():
+                if self._disk or self.path.exists():
+                    rows = self._opened().execute(query, values).fetchall()
+            return rows + self._memory.execute(query, values).fetchall()
+
+    def write(self, entries: Sequence[Entry] = ()) -> None:
+        """Add or replace rows, all or none, along with any that were waiting."""
+        with self._lock:
+            waiting = [
+                (table, row)
+                for table in self._waiting
+                for row in self._memory.execute(f"SELECT * FROM {table}")
+            ]
+            if not (waiting or entries):
+                return
+            with self._noting_failure():
+                _put(self._writable(), [*waiting, *entries])
+                self._hitch = ""
+                while self._waiting:
+                    self._memory.execute(f"DELETE FROM {self._waiting.pop()}")
+                return
+            _put(self._memory, entries)
+            self._waiting.update(table for table, _ in entries)
+
+    def delete(self, tables: Sequence[str], where: str, *values: object) -> None:
+        with self._lock:
+            with self._noting_failure():
+                for database in (self._writable(), self._memory):
+                    with _transaction(database):
+                        for table in tables:
+                            database.execute(f"DELETE FROM {table} WHERE {where}", values)
+                self._writable().executescript("PRAGMA incremental_vacuum")
+                return
+            raise OvuleError(self.trouble)
+
+    def close(self) -> None:
+        with self._lock:
+            self.write()
+            if self._disk:
+                self._disk.close()
+            self._memory.close()
+
+    def _writable(self) -> sqlite3.Connection:
+        disk = self._opened()
+        if self._unfit:
+            raise _UnfitError(self._unfit)
+        _version(disk)  # A newer Ovule may have upgraded it meanwhile.
+        return disk
+
+    def _opened(self) -> sqlite3.Connection:
+        if self._disk:
+            return self._disk
+        if self._unfit:
+            raise _UnfitError(self._unfit)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        disk = _connect(self.path)
+        try:
+            version = _version(disk)
+            is_checked = self.path.stat().st_size <= _LARGEST_CHECKED
+            if is_checked and disk.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                self._unfit = _DAMAGED  # What can still be read is worth offering.
+            else:
+                if not version:
+                    disk.execute("PRAGMA auto_vacuum = INCREMENTAL")
+                disk.execute("PRAGMA journal_mode = WAL")
+                disk.execute("PRAGMA synchronous = NORMAL")
+                if version < len(MIGRATIONS):
+                    _migrate(disk)
+        except BaseException:
+            disk.close()
+            raise
+        self._disk = disk
+        return disk
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except _UnfitError as error:
+            self._unfit = str(error)
+        except OSError as error:
+            self._hitch = (error.strerror or str(error)).lower()
+        except sqlite3.OperationalError as error:
+            self._hitch = str(error).removeprefix("database or ")
+        except sqlite3.DatabaseError:
+            self._unfit = _DAMAGED
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _version(database: sqlite3.Connection) -> int:
+    owner, version, tables = database.execute(
+        """SELECT *, (SELECT count(*) FROM sqlite_master)
+           FROM pragma_application_id, pragma_user_version"""
+    ).fetchone()
+    if owner != APPLICATION_ID and (owner or tables):
+        raise _UnfitError("belongs to another program")
+    if version > len(MIGRATIONS):
+        raise _UnfitError("is from a newer Ovule than this one")
+    return int(version)
+
+
+def _migrate(database: sqlite3.Connection) -> None:
+    with _transaction(database):
+        for statements in MIGRATIONS[_version(database) :]:
+            for statement in statements:
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _put(database: sqlite3.Connection, entries: Sequence[Entry]) -> None:
+    with _transaction(database):
+        for table, row in entries:
+            marks = ", ".join("?" * len(row))
+            database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({marks})", row)
+
+
+@contextmanager
+def _transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
