@@ -13,7 +13,7 @@ from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.crossing import crossed
 from ovule.core.breeding.forms import framed, in_colour
 from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of, spread
-from ovule.core.breeding.moves.kinds import COLOUR, Kind, kinds_for
+from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.starters import random_genomes
@@ -139,7 +139,7 @@ class _Nursery:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
         is_waiting = parent.is_painted and all(colour.chroma < 0.01 for colour in parent.palette)
         if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[index]:
-            return COLOUR
+            return FIRST_COLOUR
         return next(self._turns[index])
 
 

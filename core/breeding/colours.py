@@ -73,7 +73,7 @@ def light(under: Colour, rng: Random) -> Colour:
 
 def neighbour(under: Colour, rng: Random) -> Colour:
     """A vivid colour some way round the wheel, at a lightness that suits its hue."""
-    hue = under.hue + rng.choice((-1, 1)) * rng.uniform(40, 100)
+    hue = under.hue + rng.choice((-1, 1)) * rng.uniform(35, 80)
     lightness = (under.lightness + 2 * _natural_lightness(hue)) / 3 + rng.gauss(0, 0.05)
     return Colour(lightness, rng.uniform(0.14, 0.21), hue)
 
@@ -94,6 +94,15 @@ def turned(colour: Colour, degrees: float) -> Colour:
         colour.lightness + drift * colour.lightness,
         min(colour.chroma * 1.3, max(colour.chroma, 0.19)),
         hue,
+    )
+
+
+def drawn_towards(colour: Colour, goal: Colour) -> Colour:
+    """`goal`, or as near as a short turn gets: halfway between distant hues lies grey."""
+    if colour.chroma < 0.04:
+        return goal
+    return Colour(
+        goal.lightness, max(colour.chroma, goal.chroma), _towards(colour.hue, goal.hue, 50)
     )
 
 

@@ -44,7 +44,8 @@ def harmonise(draft: Draft, parent: Parent, rng: Random) -> None:
     def placed(part: str, colour: Colour) -> Colour:
         hue, dimming = offsets.get(part, (0, 1))
         # White has no room for colour.
-        return scheme.at(colour.lightness * (dimming if colour.lightness > 0.97 else 1), hue)
+        goal = scheme.at(colour.lightness * (dimming if colour.lightness > 0.97 else 1), hue)
+        return colours.drawn_towards(colour, goal)
 
     repaint(draft, parent, placed)
 

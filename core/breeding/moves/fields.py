@@ -26,7 +26,7 @@ def rim(loom: Loom) -> Sum:
 def glow(loom: Loom) -> Sum:
     rng = loom.rng
     return loom.bell(
-        rng.uniform(0.45, 0.8), rng.gauss(0, 0.25), rng.gauss(0, 0.35) * (not loom.parent.is_radial)
+        rng.uniform(0.45, 0.8), rng.gauss(0, 0.25), rng.gauss(0, 0.35) * (not loom.is_hub)
     )
 
 
@@ -60,7 +60,7 @@ def rings(loom: Loom) -> Sum:
     if rng.random() < 0.5:
         crests = loom.node(Activation.COS, (rng.uniform(9, 24), loom.outwards()))
         return loom.tapered(crests, 0.3)
-    hill = loom.bell(rng.uniform(0.6, 1.1), 0.0, rng.gauss(0, 0.5) * (not loom.parent.is_radial))
+    hill = loom.bell(rng.uniform(0.6, 1.1), 0.0, rng.gauss(0, 0.5) * (not loom.is_hub))
     return loom.above(
         0.1, rng.choice((2, 6)), (-1, loom.node(Activation.COS, (rng.uniform(9, 28), hill)))
     )
@@ -78,7 +78,7 @@ def veins(loom: Loom) -> Sum:
 def marble(loom: Loom) -> Sum:
     """A random network of waves that bend one another."""
     rng, radius = loom.rng, loom.parent.anatomy.radius
-    if loom.parent.is_radial and not loom.surface.gaussians:
+    if loom.is_hub:
         axes = [(9.0, loom.outwards()), (0.8, _spokes(loom, 24))]
     else:
         axes = [(max(radius(node) * 7, 2), loom.axis(node)) for node in (loom.across, loom.along)]

@@ -36,6 +36,7 @@ COLOUR = Kind(
     4,
     is_sweeping=True,
 )
+FIRST_COLOUR = COLOUR._replace(moves=(colour.harmonise,))
 TINT = Kind("colour", (colour.tint,), "colour", 4)
 SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
 PATTERN = Kind("pattern", (ornament.pattern,), "colour", 4)

@@ -1,6 +1,7 @@
 """The pieces from which patterns are made."""
 
 import math
+from functools import cached_property
 from random import Random
 
 from ovule.core.breeding.anatomy import Surface
@@ -36,6 +37,14 @@ class Loom:
         ):
             self.across, self.along = plane.y, plane.x
 
+    @cached_property
+    def is_hub(self) -> bool:
+        """Whether the surface lies amid radial copies, and so must look alike all round."""
+        anatomy = self.parent.anatomy
+        return self.parent.is_radial and not any(
+            anatomy.has_role(node, Role.TURN) for node in anatomy.upstream(self.across)
+        )
+
     def node(
         self, activation: Activation, *terms: tuple[float, Sum], combine: Combine = "sum"
     ) -> Sum:
@@ -60,7 +69,7 @@ class Loom:
 
     def slope(self) -> Sum:
         """Something that rises by 1 from the middle: along the part, or outwards."""
-        if self.rng.random() < 0.4 or (self.parent.is_radial and not self.surface.gaussians):
+        if self.rng.random() < 0.4 or self.is_hub:
             return self.outwards()
         return mix((self.rng.choice((-1, 1)), self.axis(self.along)))
 

@@ -113,7 +113,7 @@ def _on_ground(draft: Draft, parent: Parent, rng: Random, field: Field, contrast
         # A background is drawn back towards deep or pale, away from the figure's middle tones.
         darkens = under.lightness > 0.8 or rng.uniform(0.2, 0.5) < under.lightness < 0.62
         lightness = under.lightness + contrast * rng.uniform(0.8, 1.5) * (-1 if darkens else 1)
-        hue = under.hue + rng.gauss(0, 40)
+        hue = under.hue + rng.uniform(-45, 45)
         colour = Colour(max(lightness, 0.15 if darkens else 0.35), rng.uniform(0.07, 0.15), hue)
         ground = Surface(parent.anatomy.grounds[part], parent.page)
         _ornament(draft, parent, part, [ground], field, colour, rng.getrandbits(32))
@@ -137,7 +137,7 @@ def _ornament(
         painting = _make_room(draft, parent, surface.node, name)
         loom = Loom(draft, parent, surface, part, Random(style))
         loom.label = name
-        (mask,) = field(loom)
+        (mask,) = (fields.rings if loom.is_hub and field in _PATTERNS else field)(loom)
         factors = {surface.node: 1.0, mask: 0.0}
         coat = draft.add(
             Activation.IDENTITY, factors, part, Role.COAT, "product", f"{name} strength"
