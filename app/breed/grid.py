@@ -39,13 +39,12 @@ class BroodTile(Tile):
         self.addActions([actions.breed, *actions[:3]])
 
     def badges(self) -> dict[QAction, QRectF]:
-        """Where the hover buttons are. A tile too small for them has none."""
+        """Where the hover buttons are. They shrink so as to leave most of a tile for picking."""
         box = self.picture_box()
-        if box.width() < 3 * _BADGE + 12 or box.height() < 2.5 * _BADGE:
-            return {}
-        first = QRectF(box.left() + 4, box.bottom() - _BADGE - 4, _BADGE, _BADGE)
+        side = min(_BADGE, box.width() / 4, box.height() / 3)
+        first = QRectF(box.left() + 4, box.bottom() - side - 4, side, side)
         return {
-            each: first.translated(index * (_BADGE + 2), 0)
+            each: first.translated(index * (side + 2), 0)
             for index, each in enumerate(self._actions[:3])
         }
 
@@ -61,7 +60,8 @@ class BroodTile(Tile):
                     painter.drawEllipse(box)
                     ink = COLOURS.on_accent if is_on else COLOURS.text
                     symbol = icon(action.property("symbol"), ink)
-                    symbol.paint(painter, box.adjusted(5, 5, -5, -5).toRect())
+                    inset = box.width() / 5
+                    symbol.paint(painter, box.adjusted(inset, inset, -inset, -inset).toRect())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()

@@ -48,6 +48,7 @@ class Studio(Shell):
         self._grow_tab = act("Grow", "Grow a neural network", self._show_grow, "Ctrl+3")
         self.floating: FloatingWindow | None = None
         tabs = [self._seeds_tab, self._draw_tab, self._breed_tab, self._grow_tab]
+        self._all_tabs = tabs
         for tab in tabs:
             self.add_tab(tab)
         ask = partial(ask_to_open, self, "Open", _KINDS, self.open)
@@ -67,7 +68,7 @@ class Studio(Shell):
 
     def resume(self) -> None:
         """Go back to the workspace that was last in use."""
-        tabs = {tab.text(): tab for tab in (self._draw_tab, self._breed_tab, self._grow_tab)}
+        tabs = {tab.text(): tab for tab in self._all_tabs}
         if tab := tabs.get(str(settings().value("workspace"))):
             tab.trigger()
 
@@ -147,8 +148,9 @@ class Studio(Shell):
     def show_workspace(self, workspace: Workspace) -> None:
         is_another = workspace is not self.pages.currentWidget()
         super().show_workspace(workspace)
-        if is_another and (tab := self._tabs.checkedAction()):
-            settings().setValue("workspace", tab.text())
+        if is_another:
+            shown = next(tab for tab in self._all_tabs if tab.isChecked())
+            settings().setValue("workspace", shown.text())
 
     def _reopen(self, session: "str | Archive") -> None:
         self._show_breed()

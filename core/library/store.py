@@ -121,6 +121,8 @@ class Store:
         disk = self._opened()
         if self._unfit:
             raise _UnfitError(self._unfit)
+        # Once it is known to be locked, each click must not wait for it again.
+        disk.execute(f"PRAGMA busy_timeout = {0 if self._waiting else int(1000 * _PATIENCE)}")
         _version(disk)  # A newer Ovule may have upgraded it meanwhile.
         return disk
 

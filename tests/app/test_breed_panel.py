@@ -1,10 +1,13 @@
 import threading
 
+from msgspec.structs import replace
 from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
-from ovule.app.breed import panel
 from ovule.core import load
-from support.window import choose_file, click, double_click, drop, press
+from ovule.core.library import nursery
+from support.window import button_for, choose_file, click, double_click, drop, press, settle
 
 
 def shown(studio):
@@ -38,10 +41,13 @@ def test_arrows_and_space_pick_several_parents(studio):
 
 
 def test_a_double_click_breeds_off_the_interface_thread(studio, monkeypatch):
-    first, threads, breed = start(studio), [], panel.breed
-    monkeypatch.setattr(
-        panel, "breed", lambda *args: threads.append(threading.current_thread()) or breed(*args)
-    )
+    first, threads, breed = start(studio), [], nursery.brood
+
+    def spy(*args, **options):
+        threads.append(threading.current_thread())
+        return breed(*args, **options)
+
+    monkeypatch.setattr(nursery, "brood", spy)
     double_click(studio.breed.grid.tiles[5])
     assert shown(studio) != first
     assert threads != [] and threading.main_thread() not in threads  # noqa: PT018
@@ -71,3 +77,56 @@ def test_a_saved_genome_and_picture_can_be_opened(studio, tmp_path):
 def test_random_networks_fill_the_grid(studio):
     press(studio, "Ctrl+R")
     assert len({image.pixel(9, 30) for image in shown(studio)}) > 10
+
+
+def test_pins_and_rerolls_change_only_what_they_should_and_can_be_undone(studio):
+    start(studio)
+    panel, tile = studio.breed, studio.breed.grid.tiles[2]
+    first = panel.shown()
+    click(tile, tile.badges()[panel.commands.tile.pin].center().toPoint())
+    assert not tile.isChecked()
+    press(studio, "Right", "R")
+    assert [i for i, genome in enumerate(panel.shown()) if genome != first[i]] == [3]
+    for key in ("Shift+R", "Return"):
+        press(studio, key)
+        assert [i for i, genome in enumerate(panel.shown()) if genome == first[i]] == [2]
+    press(studio, *["Ctrl+Z"] * 3)
+    assert (panel.shown(), panel.grid.pins()) == (first, {2})
+
+
+def test_enter_twice_at_once_breeds_one_generation_from_the_focused_tile(studio):
+    start(studio)
+    press(studio, "Right")
+    chosen = studio.breed.shown()[1]
+    for _ in range(2):
+        QTest.keyClick(studio.focusWidget(), Qt.Key.Key_Return)
+    settle(studio)
+    assert len(studio.breed.keeper.scene.session.steps) == 2
+    assert studio.breed.current() == (studio.breed.shown()[1], chosen)
+
+
+def test_a_click_on_the_parent_locks_that_part(studio):
+    start(studio)
+    side = studio.breed.side
+    click(side.portrait, side.portrait.picture_box().topLeft().toPoint() + QPoint(5, 5))
+    assert side.wishes().lock == ("background",)
+    press(studio, "Return")
+    assert side.wishes().lock == ("background",)
+    press(studio, "Ctrl+R", "Return")
+    assert side.wishes().lock == ()
+    assert studio.banner.notice is None
+
+
+def test_add_colour_is_offered_for_grey_parents(studio):
+    start(studio)
+    click(button_for(studio, "Add colour"))
+    assert any(genome.colour != "grey" for genome in studio.breed.shown())
+
+
+def test_an_adopted_genome_joins_the_lineage(studio):
+    start(studio)
+    original, seed = studio.breed.current()
+    edited = replace(original, aspect=1.5)
+    studio.breed.adopt(edited)
+    settle(studio)
+    assert list(studio.breed.lineage()) == [seed, original, edited, studio.breed.shown()[0]]
