@@ -26,7 +26,9 @@ KILLS = 50
 
 
 def digest(pictures):
-    return hashlib.sha256(b"".join(to_json(each.genome) for each in pictures)).hexdigest()
+    """Of the genomes' values: a weight that was bred as 1 reads back as 1.0."""
+    values = [json.loads(to_json(each.genome), parse_int=float) for each in pictures]
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 
 
 def launched(role, home):
