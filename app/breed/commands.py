@@ -33,6 +33,7 @@ class Commands:
             "Shift+R",
             symbol="dice-multiple-outline",
         )
+        inspect = panel.inspection_wanted.emit
         self.tile = TileActions(
             act("&Pin or unpin", "Keep this picture in the grid", self._pin, "P", symbol="pin"),
             act(
@@ -41,6 +42,7 @@ class Commands:
             act(
                 "Reroll &this one", "Replace this picture", self._reroll_one, "R", symbol="refresh"
             ),
+            act("&Inspect", "Look inside this picture", inspect, "I", symbol="magnify"),
             act(
                 "Breed this &one", "Breed this picture alone", lambda: self._breed(self._current())
             ),

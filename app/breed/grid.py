@@ -20,11 +20,12 @@ _BADGE = 26
 
 
 class TileActions(NamedTuple):
-    """Each acts on the current tile. The first three are its hover buttons."""
+    """Each acts on the current tile. All but the last are its hover buttons."""
 
     pin: QAction
     favourite: QAction
     reroll: QAction
+    inspect: QAction
     breed: QAction
 
 
@@ -36,25 +37,25 @@ class BroodTile(Tile):
         self.setCheckable(True)
         self.double_clicked.connect(actions.breed.trigger)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addActions([actions.breed, *actions[:3]])
+        self.addActions([actions.breed, *actions[:-1]])
 
     def badges(self) -> dict[QAction, QRectF]:
         """Where the hover buttons are. They shrink so as to leave most of a tile for picking."""
         box = self.picture_box()
-        side = min(_BADGE, box.width() / 4, box.height() / 3)
+        side = min(_BADGE, box.width() / 5.5, box.height() / 3)
         first = QRectF(box.left() + 4, box.bottom() - side - 4, side, side)
         return {
             each: first.translated(index * (side + 2), 0)
-            for index, each in enumerate(self._actions[:3])
+            for index, each in enumerate(self._actions[:-1])
         }
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        states = self.is_pinned, self.is_favourite, False
+        states = self.is_pinned, self.is_favourite, False, False
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for (action, box), is_on in zip(self.badges().items(), states, strict=False):
+            for (action, box), is_on in zip(self.badges().items(), states, strict=True):
                 if is_on or self.underMouse():
                     painter.setBrush(COLOURS.accent if is_on else faded(COLOURS.panel, 0.88))
                     painter.drawEllipse(box)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ovule.app.breed.commands import Commands
 from ovule.app.breed.grid import BroodGrid
 from ovule.app.breed.keeper import Keeper, Scene
-from ovule.app.breed.saving import saving_actions
 from ovule.app.breed.sharing import Sharing
 from ovule.app.breed.shelves import Favourites, Sessions
 from ovule.app.breed.side import SidePanel
@@ -18,6 +17,7 @@ from ovule.app.breed.strip import AncestorStrip
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.breed.tree import FamilyTree
 from ovule.app.widgets.controls import action, button, column, label, panel, row
+from ovule.app.widgets.exporting import Exporter, Subject
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
 from ovule.core.genome import Genome
@@ -31,6 +31,8 @@ _PREPARING = "Preparing the renderer…\nThe very first launch takes longer."
 
 class BreedPanel(Workspace):
     editing_wanted = Signal(str, Drawing)
+    inspection_wanted = Signal()
+    """Of the current tile."""
     current_changed = Signal()
     """`current()` may have a new answer."""
 
@@ -38,6 +40,7 @@ class BreedPanel(Workspace):
         super().__init__()
         self.keeper = Keeper(self, self._sides)
         self.commands = commands = Commands(self)
+        self.exporter = Exporter(self, self.subject)
         self.sharing = Sharing(self, self.keeper)
         self._session: Session | None = None
         self._thumbnails = Thumbnails(self.new_worker())
@@ -83,12 +86,21 @@ class BreedPanel(Workspace):
 
     def lineage(self) -> Iterator[Genome]:
         """From the seed to the current tile, as they are now. Run through it on a worker."""
+        scene = self.keeper.scene
+        return _lineage(scene, self._tile(scene)) if scene else iter(())
+
+    def subject(self) -> Subject | None:
+        """The current tile and what surrounds it, as they are now."""
         if not (scene := self.keeper.scene):
-            return iter(())
+            return None
         tile = self._tile(scene)
-        known = [ref for ref in tile.parents if ref in scene.family]
-        line = line_to(scene.family, known[0]) if known else []
-        return (scene.session.picture(ref).genome for ref in (*line, tile.ref))
+        return Subject(
+            self.title,
+            tile.genome,
+            lineage=partial(_lineage, scene, tile) if tile.parents else None,
+            grid=self.shown(),
+            picked=[each.genome for each in self.grid.picked()],
+        )
 
     def shown(self) -> list[Genome]:
         return [each.genome for each in self.grid.pictures]
@@ -115,13 +127,12 @@ class BreedPanel(Workspace):
     def _build_menus(self) -> None:
         act, commands = partial(action, self), self.commands
         self.edit = act("Edit the &drawing", "Open the seed in Draw", self._edit, "Ctrl+D")
-        self._saving = saving_actions(self, self.current)
         self._filing: list[QAction] = [
             act("Re&name the session…", "Give this session a name", self._rename, "F2"),
             act("S&hare the session…", "Save this session as one file", self.sharing.share_current),
         ]
         self.menus = {
-            "&File": [*self._saving, None, *self._filing],
+            "&File": [*self.exporter.entries, None, *self._filing],
             "&Edit": [commands.back, commands.forward, commands.other],
             "&Breed": [
                 commands.breed, commands.reroll, None, *commands.tile, None,
@@ -136,7 +147,8 @@ class BreedPanel(Workspace):
             row(
                 button(commands.back), button(commands.forward), None,
                 *map(button, self._tabs.actions()), None,
-                button(self.edit), button(self._saving[0]), button(commands.reroll, text=True),
+                button(self.edit), button(commands.tile.inspect, text=True),
+                self.exporter.button(), button(commands.reroll, text=True),
                 button(commands.breed, role="primary"),
                 spacing=4,
             )
@@ -181,8 +193,9 @@ class BreedPanel(Workspace):
             self.set_title(session.name if session else "")
         for view in (self.grid, self.side, self.strip, self.tree):
             view.show_scene(scene)
-        for each in (*self._saving, *self._filing):
+        for each in self._filing:
             each.setEnabled(bool(scene))
+        self.exporter.refresh()
         self.edit.setEnabled(bool(session and session.drawing))
         self.commands.enable(scene, self.pages.currentWidget() is self.grid)
         self._other.setVisible(self.commands.other.isEnabled())
@@ -217,3 +230,9 @@ class BreedPanel(Workspace):
     def _edit(self) -> None:
         if self._session:
             self.editing_wanted.emit(self.title, self._session.drawing)
+
+
+def _lineage(scene: Scene, tile: Picture) -> Iterator[Genome]:
+    known = [ref for ref in tile.parents if ref in scene.family]
+    line = line_to(scene.family, known[0]) if known else []
+    return (scene.session.picture(ref).genome for ref in (*line, tile.ref))

@@ -15,12 +15,6 @@ from ovule.core.breeding import Wishes
 
 _WIDTH, _MARGIN = 264, 12
 _COUNTS = (6, 12, 24, 40, 60)
-_TICK_BOXES = """
-*::indicator { width: 12px; height: 12px; border-radius: 4px; }
-*::indicator { border: 1px solid palette(placeholder-text); }
-*::indicator:checked { background: palette(accent); border-color: palette(accent); }
-QCheckBox::indicator:focus { border: 1px solid palette(text); }
-"""
 
 
 class SidePanel(QFrame):
@@ -30,7 +24,6 @@ class SidePanel(QFrame):
         super().__init__()
         self.setProperty("role", "side")
         self.setFixedWidth(_WIDTH)
-        self.setStyleSheet(_TICK_BOXES)
         self.portrait, self.parts = Portrait(worker), PartList()
         self.portrait.setMinimumHeight(110)
         self.portrait.setMaximumHeight(_WIDTH - 2 * _MARGIN)

@@ -1,0 +1,43 @@
+"""What there is to export, and how it sits on a sheet of another shape."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ovule.core.genome import Genome
+from ovule.core.rendering import View
+
+Size = tuple[int, int]
+
+
+class Subject(NamedTuple):
+    """A picture as the user sees it, and the pictures around it."""
+
+    name: str
+    genome: Genome
+    view: View = View()
+    aspect: float | None = None
+    """Of the frame that it is seen through, if that is not its own page."""
+    lineage: Callable[[], Iterator[Genome]] | None = None
+    """Called on the interface thread; what it gives is run through on a worker."""
+    grid: Sequence[Genome] = ()
+    picked: Sequence[Genome] = ()
+
+    @property
+    def shape(self) -> float:
+        return self.aspect or self.genome.aspect
+
+    def size(self, longer_side: int) -> Size:
+        return size_of(self.shape, longer_side)
+
+    def framed(self, size: Size, crop: bool = False) -> View:
+        """The view that shows all of the frame at `size`, or with `crop` nothing but the frame."""
+        if size == self.size(max(size)):
+            return self.view
+        across = size[0] / max(size) / min(1, self.shape)
+        down = size[1] / max(size) / min(1, 1 / self.shape)
+        return self.view._replace(zoom=self.view.zoom * (max if crop else min)(across, down))
+
+
+def size_of(shape: float, longer_side: int) -> Size:
+    shorter_side = max(1, round(longer_side * min(shape, 1 / shape)))
+    return (longer_side, shorter_side) if shape >= 1 else (shorter_side, longer_side)
