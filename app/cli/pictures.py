@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ovule.app.cli.options import MarksOption, Output, Seed, opening, parse_size, progress_bar
+from ovule.app.cli.stopping import tidy_stop
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
@@ -34,18 +35,38 @@ def render_command(
         typer.Option(metavar="N|WxH", help=f"By default {_DEFAULT_SIDE} along the longer side."),
     ] = None,
     samples: Annotated[
-        int, typer.Option(min=1, max=limits.SAMPLES, help="N × N samples a pixel.")
-    ] = 2,
+        int | None,
+        typer.Option(
+            min=1, max=limits.SAMPLES, help="N × N samples a pixel. By default 2; 1 in a shader."
+        ),
+    ] = None,
+    centre: Annotated[
+        tuple[float, float],
+        typer.Option(metavar="X Y", help="The point in the middle. The page spans −1 to 1."),
+    ] = (0.0, 0.0),
+    zoom: Annotated[float, typer.Option(help="Below 1 shows more than the page.")] = 1.0,
+    dpi: Annotated[float | None, typer.Option(help="The print resolution.")] = None,
     marks: MarksOption = "auto",
 ) -> None:
-    """Render a picture."""
+    """Render a picture (.png, .jpg, .webp) or write a shader (.glsl)."""
     sides = None if size is None else parse_size(size, f"{output}: --size")
-    with opening([source], marks, output) as (opened,), progress_bar("Rendering") as progress:
+    with (
+        tidy_stop(),
+        opening([source], marks, output) as (opened,),
+        progress_bar("Rendering") as progress,
+    ):
+        from ovule.core.files.disk import suffix_among
         from ovule.core.files.pictures import save_picture
-        from ovule.core.rendering import fitted_size
+        from ovule.core.files.shaders import save_shader
+        from ovule.core.files.strips import LONGEST_SIDES
+        from ovule.core.rendering import View, fitted_size
 
-        sides = sides or fitted_size(opened.genome, _DEFAULT_SIDE)
-        save_picture(opened.genome, output, sides, samples, progress)
+        view = View(*centre, zoom)
+        if suffix_among(output, *LONGEST_SIDES, ".glsl") == ".glsl":
+            save_shader(opened.genome, output, samples or 1, view)
+        else:
+            sides = sides or fitted_size(opened.genome, _DEFAULT_SIDE)
+            save_picture(opened.genome, output, sides, samples or 2, progress, view, dpi)
 
 
 def breed_command(

@@ -10,13 +10,14 @@ from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import Reading, read_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited
+from ovule.core.files.embedding import read_embedded
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.genome import Genome
 from ovule.core.genome.codec import FORMAT, from_json, read_header
 
 Marks = Literal["auto", "on", "off"]
 
-SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip")
+SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip", ".png")
 
 _log = logging.getLogger("ovule")
 
@@ -30,8 +31,10 @@ class Opened(Struct, frozen=True):
 
 
 def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
-    """Read a drawing, a genome or a Picbreeder file, or raise `OvuleError` naming it."""
+    """Read a drawing, a genome, a Picbreeder file or an exported PNG, or raise `OvuleError`."""
     suffix = Path(path).suffix.lower()
+    if suffix == ".png":
+        return Opened(read_embedded(path))
     with blaming(path):
         data = read_limited(path)
         if suffix in (".svg", ".svgz"):

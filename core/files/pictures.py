@@ -1,14 +1,20 @@
-"""Writing pictures."""
+"""Writing one picture as PNG, JPEG or WebP."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from ovule.core.files.disk import AnyPath, Progress, suffix_among, writing
-from ovule.core.files.png import write_png
+from ovule.core.files.disk import AnyPath, Progress
+from ovule.core.files.embedding import genome_texts
+from ovule.core.files.strips import check_export, save_strips
 from ovule.core.genome import Genome
-from ovule.core.rendering import render
-from ovule.core.rendering.pictures import Pixels
+from ovule.core.rendering import View, render
+from ovule.core.rendering.painting import TILE
 
-_STRIP_PIXELS = 4_000_000
+_WHOLE = View()
+_STRIP_PIXELS = 2**18
+_STRIP_ROWS = 4 * TILE
+"""The least that makes good use of the renderer's pruning."""
+_STRIP_COST = 4e9
+"""In links times samples: a fraction of a second, which a cancelled strip may run on for."""
 
 
 def save_picture(
@@ -17,16 +23,16 @@ def save_picture(
     size: tuple[int, int],
     samples: int = 2,
     progress: Progress = lambda _: None,
+    view: View = _WHOLE,
+    dpi: float | None = None,
 ) -> None:
-    """Write a PNG, strip by strip."""
+    """Write a picture in the format that its suffix names. A PNG carries the genome."""
+    check_export(path, size, dpi)
     width, height = size
-
-    def strips() -> Iterator[Pixels]:
-        depth = max(1, _STRIP_PIXELS // width)
-        for top in range(0, height, depth):
-            progress(top / height)
-            yield render(genome, size, samples, rows=range(top, min(top + depth, height)))
-
-    suffix_among(path, ".png")
-    with writing(path) as file:
-        write_png(file, size, strips())
+    affordable = _STRIP_COST / max(1, len(genome.links) * width * samples**2)
+    depth = TILE * max(1, int(min(max(_STRIP_PIXELS / width, _STRIP_ROWS), affordable)) // TILE)
+    strips = [
+        partial(render, genome, size, samples, view, range(height)[top : top + depth])
+        for top in range(0, height, depth)
+    ]
+    save_strips(strips, path, size, progress, genome_texts(genome), dpi)

@@ -1,0 +1,172 @@
+"""A genome as a Shadertoy-style fragment shader, which follows the renderer step by step."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from graphlib import TopologicalSorter
+from textwrap import indent
+
+import numpy as np
+
+from ovule.core.files.disk import AnyPath, blaming, suffix_among, writing
+from ovule.core.genome import BIAS, Activation, Genome, Link, Node
+from ovule.core.genome.graph import prune
+from ovule.core.genome.naming import name_of
+from ovule.core.rendering import View, render
+from ovule.core.rendering.functions import HUGE
+
+_WHOLE = View()
+_TERMS_A_LINE = 4
+_NAME_LENGTH = 60
+
+_ACTIVATIONS = {
+    Activation.IDENTITY: "z",
+    Activation.ABS: "abs(z)",
+    Activation.SIN: "sin(withinTurn(z))",
+    Activation.COS: "cos(withinTurn(z))",
+    Activation.RELU: "max(z, 0.0)",
+    Activation.SAW: "z - floor(z + 0.5)",
+    Activation.GAUSSIAN: "exp(-min(z * z, 87.0))",
+    Activation.SIGNED_GAUSSIAN: "2.0 * exp(-min(z * z, 87.0)) - 1.0",
+    Activation.SIGMOID: "safeTanh(0.5 * z)",
+    Activation.TANH: "safeTanh(z)",
+    Activation.POSITIVE_TANH: "safeTanh(max(z, 0.0))",
+}
+
+_COLOURS = {
+    "grey": "return vec3(min(abs({0}), 1.0));",
+    "rgb": "return min(abs(vec3({0}, {1}, {2})), 1.0);",
+    "hsb": """\
+vec3 sixths = mod(6.0 * fract({0}) + vec3(5.0, 3.0, 1.0), 6.0);
+vec3 dip = clamp(min(sixths, 4.0 - sixths), 0.0, 1.0);
+return min(abs({2}), 1.0) * (1.0 - clamp({1}, 0.0, 1.0) * dip);""",
+}
+
+_SHADER = """\
+// A picture bred in Ovule. Paste it into Shadertoy, or any host that calls mainImage.
+
+const vec2 CENTRE = vec2({x}, {y});  // x runs right and y down.
+const float ZOOM = {zoom};  // At 1 the longer side spans -1 to 1.
+const int SAMPLES = {samples};  // Along each side of a pixel. More give smoother edges.
+
+const float PI = 3.14159265;
+
+// Values stay within this range, so that no sum or product overflows.
+float held(float z) {{ return clamp(z, -{huge}, {huge}); }}
+
+// Graphics cards lose sin and cos far from 0.
+float withinTurn(float z) {{
+    float turns = z * (0.5 / PI);
+    return 2.0 * PI * (turns - round(turns));
+}}
+
+// The built-in tanh can overflow far from 0 and lose its digits close to it.
+float safeTanh(float z) {{
+    float near = clamp(z, -9.0, 9.0);
+    if (near != z) return sign(z);
+    return abs(z) < 0.04 ? near - near * near * near / 3.0 : tanh(near);
+}}
+
+{activations}
+
+// The network: one value for each node, after those that feed it.
+vec3 picture(float x, float y) {{
+    float d = length(vec2(x, y));
+    float angle = y != 0.0 ? atan(y, x) : x < 0.0 ? PI : 0.0;
+    float z;
+
+{network}
+}}
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
+    float pixel = 2.0 / (max(iResolution.x, iResolution.y) * ZOOM);
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < SAMPLES * SAMPLES; i++) {{
+        vec2 within = (vec2(i % SAMPLES, i / SAMPLES) + 0.5) / float(SAMPLES) - 0.5;
+        vec2 offset = (fragCoord - 0.5 * iResolution.xy + within) * pixel;
+        sum += picture(held(CENTRE.x + offset.x), held(CENTRE.y - offset.y));
+    }}
+    fragColor = vec4(sum / float(SAMPLES * SAMPLES), 1.0);
+}}
+"""
+
+
+def save_shader(genome: Genome, path: AnyPath, samples: int = 1, view: View = _WHOLE) -> None:
+    """Write GLSL that draws what `render` does, at whatever size its host chooses."""
+    suffix_among(path, ".glsl")
+    with blaming(path):
+        render(genome, 1, samples, view)  # Refuses whatever is no picture or no view.
+    with writing(path) as file:
+        file.write(_source(prune(genome), samples, view).encode("ascii"))
+
+
+def _source(genome: Genome, samples: int, view: View) -> str:
+    used = {node.activation for node in genome.nodes}
+    activations = [
+        f"float {_function(each)}(float z) {{ z = held(z); return {_ACTIVATIONS[each]}; }}"
+        for each in Activation
+        if each in used
+    ]
+    return _SHADER.format(
+        **{name: _number(value) for name, value in view._asdict().items()},
+        samples=samples,
+        huge=_number(HUGE),
+        activations="\n".join(activations),
+        network=indent("\n".join(_network(genome)), "    "),
+    )
+
+
+def _network(genome: Genome) -> Iterator[str]:
+    nodes = {node.id: node for node in genome.nodes}
+    incoming = defaultdict(list)
+    for link in genome.links:
+        incoming[link.target].append(link)
+    graph = {name: [link.source for link in incoming[name]] for name in nodes}
+    order = [nodes[name] for name in TopologicalSorter(graph).static_order() if name in nodes]
+    variables = {name: name for name in genome.inputs} | {BIAS: "1.0"}
+    variables |= {node.id: f"n{number}" for number, node in enumerate(order, 1)}
+    for node in order:
+        yield from _statements(node, incoming[node.id], variables)
+    yield ""
+    yield _COLOURS[genome.colour].format(*[variables[name] for name in genome.outputs])
+
+
+def _statements(node: Node, links: Sequence[Link], variables: Mapping[str, str]) -> Iterator[str]:
+    terms = [_term(link.weight, variables[link.source]) for link in links] or ["0.0"]
+    if node.combine == "product":
+        groups, join = [f"held({term})" for term in terms], "z = held(z * {});"
+        groups = [" * ".join(groups[:2]), *groups[2:]]
+        groups[0] = f"held({groups[0]})" if len(groups) > 1 else groups[0]
+    else:
+        starts, join = range(0, len(terms), _TERMS_A_LINE), "z = z + {};"
+        groups = [" + ".join(terms[at : at + _TERMS_A_LINE]) for at in starts]
+    if len(groups) > 1:
+        yield f"z = {_tidy(groups[0])};"
+        yield from (_tidy(join.format(group)) for group in groups[1:])
+    z = "z" if len(groups) > 1 else _tidy(groups[0])
+    yield f"float {variables[node.id]} = {_function(node.activation)}({z});{_comment(node)}"
+
+
+def _term(weight: float, variable: str) -> str:
+    if variable == "1.0":
+        return _number(weight)
+    return variable if weight == 1 else f"{_number(weight)} * {variable}"
+
+
+def _tidy(expression: str) -> str:
+    return expression.replace("+ -", "- ")
+
+
+def _function(activation: Activation) -> str:
+    return activation.name.title().replace("_", "") + "Node"
+
+
+def _number(value: float) -> str:
+    """The shortest literal for the float32 that the renderer uses."""
+    return str(np.float32(min(max(value, -HUGE), HUGE)))
+
+
+def _comment(node: Node) -> str:
+    """Only characters that can neither end a comment nor carry it on to the next line."""
+    words = re.findall(r"[A-Za-z0-9:-]+", name_of(node)) if node.part or node.label else []
+    return f"  // {' '.join(words)[:_NAME_LENGTH]}" if words else ""
