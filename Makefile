@@ -7,6 +7,7 @@ run: $(READY)-run
 	.venv/bin/ovule
 
 test: $(READY)-dev
+	@PYTHON=$(PYTHON) sh .ci/system-libraries libegl-mesa0 libgl1-mesa-dri # To run shaders.
 	.venv/bin/pytest
 
 lint: $(READY)-dev

@@ -26,13 +26,14 @@ if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
     from ovule.app.draw.panel import DrawPanel
     from ovule.app.grow.panel import GrowPanel
+    from ovule.app.inspector.panel import InspectorPanel
     from ovule.app.window.routing import Contents
     from ovule.core.drawing import Drawing
     from ovule.core.files.opening import Marks, Opened
     from ovule.core.genome import Genome
     from ovule.core.library.records import Archive
 
-_KINDS = {"Drawings, genomes, sessions and truth tables": ".ovule .svg .svgz .json .xml .zip .csv"}
+_KINDS = {"Drawings, pictures, sessions and tables": ".ovule .svg .svgz .json .xml .zip .png .csv"}
 
 
 class Studio(Shell):
@@ -78,6 +79,20 @@ class Studio(Shell):
 
         workspace = BreedPanel()
         workspace.editing_wanted.connect(self._edit)
+        workspace.inspection_wanted.connect(partial(self._with, "inspector", self._inspect))
+        self.add_workspace(workspace, self._breed_tab)
+        return workspace
+
+    @cached_property
+    def inspector(self) -> "InspectorPanel":
+        from ovule.app.inspector.panel import InspectorPanel
+
+        workspace = InspectorPanel()
+        back = partial(self.show_workspace, self.breed)
+        workspace.left.connect(back)
+        workspace.breeding_wanted.connect(self.breed.adopt)
+        workspace.breeding_wanted.connect(lambda: back())
+        workspace.keeping_wanted.connect(lambda genome: self.breed.keep(genome))
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -151,6 +166,11 @@ class Studio(Shell):
         if is_another:
             shown = next(tab for tab in self._all_tabs if tab.isChecked())
             settings().setValue("workspace", shown.text())
+
+    def _inspect(self) -> None:
+        if (subject := self.breed.subject()) and (current := self.breed.current()):
+            self.show_workspace(self.inspector)
+            self.inspector.inspect(subject, current[1])
 
     def _reopen(self, session: "str | Archive") -> None:
         self._show_breed()
