@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from ovule.app.cli.animate import animate_command
 from ovule.app.cli.grow import grow_command
 from ovule.app.cli.options import MarksOption, tell
 from ovule.app.cli.pictures import breed_command, compile_command, render_command
@@ -37,6 +38,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compile": compile_command,
     "render": render_command,
     "breed": breed_command,
+    "animate": animate_command,
     "grow": grow_command,
 }
 

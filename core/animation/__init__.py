@@ -1,0 +1,11 @@
+"""Pictures in motion: every frame is a genome of its own.
+
+`morphs` paces the way between pictures, which `blending` finds for networks and `travelling` for
+unrelated drawings; both move `ellipses` as shapes. `swaying` loops one picture.
+docs/animation.md has the method.
+"""
+
+from ovule.core.animation.morphs import morph
+from ovule.core.animation.swaying import sway
+
+__all__ = ["morph", "sway"]

@@ -1,0 +1,88 @@
+"""Which way a morph takes, and how far along it each frame lies."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from ovule.core.animation.blending import are_related, blend, paired_by_likeness
+from ovule.core.animation.film import Film, Passage, check_length
+from ovule.core.animation.travelling import travel
+from ovule.core.breeding.measures import distance, picture_of
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+
+_FIRST_MARKS, _MOST_MARKS = 8, 96
+_LONGEST_STRIDE = 0.2
+"""Between two measured points of a passage, as a share of the change between its ends."""
+_BY_THE_CLOCK = 0.15
+"""The share of the pace that ignores measurement, so that small details do not jump."""
+_EASING = 0.7
+_FRAMES_TO_EASE = 8
+
+
+def morph(genomes: Sequence[Genome], frames: int) -> Sequence[Genome]:
+    """Frames from the first genome to the last, through as many of the others as there is room for.
+
+    Nothing is worked out until a frame is asked for.
+    """
+    check_length(frames)
+    if len(genomes) < 2:
+        raise OvuleError("a morph needs at least two pictures")
+    chosen = np.linspace(0, len(genomes) - 1, min(len(genomes), frames)).round().astype(int)
+    keys = [genomes[index] for index in chosen.tolist()]
+
+    @cache
+    def key_frames() -> list[int]:
+        return _key_frames(keys, frames)
+
+    @lru_cache(maxsize=2)
+    def leg(index: int) -> Passage:
+        return _paced(_passage(keys[index], keys[index + 1]))
+
+    def frame(number: int) -> Genome:
+        if number == 0:
+            return keys[0]
+        index = int(np.searchsorted(key_frames(), number))
+        start, stop = key_frames()[index - 1 : index + 1]
+        if number == stop:
+            return keys[index]
+        share = (number - start) / (stop - start)
+        if stop - start >= _FRAMES_TO_EASE:
+            share -= _EASING * math.sin(math.tau * share) / math.tau
+        return leg(index - 1)(share)
+
+    return Film(range(frames), frame)
+
+
+def _key_frames(keys: list[Genome], frames: int) -> list[int]:
+    """The frame of each picture. The more two differ, the more frames lie between them."""
+    spare = frames - len(keys)
+    if not spare:
+        return list(range(frames))
+    changes = [distance(*pair) + 0.01 for pair in pairwise(map(picture_of, keys))]
+    shares = np.cumsum([0, *changes]) / sum(changes)
+    return [index + round(spare * share) for index, share in enumerate(shares.tolist())]
+
+
+def _passage(start: Genome, end: Genome) -> Passage:
+    if are_related(start, end):
+        return blend(start, end)
+    return travel(start, end) or blend(start, paired_by_likeness(end, start))
+
+
+def _paced(passage: Passage) -> Passage:
+    """The same way, travelled so that the picture changes at an even rate."""
+    marks = np.linspace(0, 1, _FIRST_MARKS + 1).tolist()
+    pictures = [picture_of(passage(mark)) for mark in marks]
+    strides = [distance(*pair) for pair in pairwise(pictures)]
+    longest = _LONGEST_STRIDE * distance(pictures[0], pictures[-1]) + 1e-4
+    while len(marks) < _MOST_MARKS and max(strides) > longest:
+        at = strides.index(max(strides))
+        marks.insert(at + 1, (marks[at] + marks[at + 1]) / 2)
+        pictures.insert(at + 1, picture_of(passage(marks[at + 1])))
+        strides[at : at + 1] = [distance(*pair) for pair in pairwise(pictures[at : at + 3])]
+    covered = np.cumsum([0, *strides]) + (_BY_THE_CLOCK * sum(strides) + 1e-6) * np.array(marks)
+    return lambda share: passage(float(np.interp(share * covered[-1], covered, marks)))
