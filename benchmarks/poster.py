@@ -4,6 +4,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib.resources import files
 from multiprocessing import get_context
 from pathlib import Path
@@ -21,11 +22,15 @@ SIDE, THUMBNAIL = 16_384, 256
 _RSS_UNITS_A_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def with_pillow(genome: Genome, path: Path, size: tuple[int, int]) -> None:
-    Image.fromarray(render(genome, size, 2)).save(path)
+def with_pillow(genome: Genome, path: Path, size: tuple[int, int], level: int = 6) -> None:
+    Image.fromarray(render(genome, size, 2)).save(path, compress_level=level)
 
 
-WRITERS = {"Ovule": save_picture, "Pillow": with_pillow}
+WRITERS = {
+    "Ovule": save_picture,
+    "Pillow": with_pillow,
+    "Pillow, fastest level": partial(with_pillow, level=1),
+}
 
 
 def measure(writer: str, genome: Genome, path: Path, size: tuple[int, int]) -> tuple[float, ...]:

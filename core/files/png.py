@@ -38,7 +38,8 @@ def pack(strip: NDArray[np.uint8]) -> Packed:
     lines[0, 0], lines[1:, 0] = _FILTER_SUB, _FILTER_UP
     lines[0, 1:] = np.diff(strip[0], axis=0, prepend=np.uint8(0)).ravel()
     np.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
-    packer = zlib.compressobj(3, wbits=-zlib.MAX_WBITS)
+    # Smooth pictures filter down to runs, for which a search for longer matches does no better.
+    packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
     blocks = packer.compress(lines.data) + packer.flush(zlib.Z_SYNC_FLUSH)
     return Packed(blocks, zlib.adler32(lines.data), lines.size)
 
