@@ -1,8 +1,8 @@
 """Pictures in motion: every frame is a genome of its own.
 
 `morphs` paces the way between pictures, which `blending` finds for networks and `travelling` for
-unrelated drawings; both move `ellipses` as shapes. `swaying` loops one picture.
-docs/animation.md has the method.
+unrelated drawings; both move `ellipses` as shapes, and `detours` stand in where a blend would
+flicker. `swaying` loops one picture. docs/animation.md has the method.
 """
 
 from ovule.core.animation.morphs import morph

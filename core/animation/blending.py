@@ -30,9 +30,21 @@ _MOST_CYCLES = 50
 def are_related(first: Genome, second: Genome) -> bool:
     """Whether they have the same drawn parts or, if neither has any, many of the same nodes."""
     if first.parts or second.parts:
-        return set(first.parts) == set(second.parts)
+        # Two fresh drawings can share no more than default names.
+        plans = _plan(first), _plan(second)
+        return set(first.parts) == set(second.parts) and (None in plans or plans[0] == plans[1])
     own = [{n.id for n in genome.nodes if not n.part} for genome in (first, second)]
     return 2 * len(own[0] & own[1]) > min(map(len, own))
+
+
+def _plan(genome: Genome) -> set[str] | None:
+    """A drawing's nodes and mirrored parts, or None once breeding has added nodes."""
+    hidden = [node for node in genome.nodes if node.id not in genome.outputs]
+    if not all(node.part and node.id.startswith(f"{node.part}:") for node in hidden):
+        return None
+    mirrors = {node.id for node in hidden if node.label == Role.MIRROR}
+    mirrored = {link.part for link in genome.links if link.source in mirrors and link.label}
+    return mirrored | {node.id for node in hidden}
 
 
 def blend(start: Genome, end: Genome) -> Passage:

@@ -85,7 +85,7 @@ def stack_of(genome: Genome, prefix: str) -> Stack:
 def _coats(anatomy: Anatomy) -> list[tuple[Plane, str, str]]:
     """Each coat's plane and its visible and uncovered nodes; none unless they form one chain."""
     planes = {plane.x: plane for each in anatomy.ellipses.values() for plane in each}
-    coats = []
+    coats: list[tuple[Plane, str, str]] = []
     above = BIAS
     for name in anatomy.nodes:
         if not anatomy.has_role(name, Role.UNCOVERED):

@@ -8,17 +8,25 @@ from itertools import pairwise
 import numpy as np
 
 from ovule.core.animation.blending import are_related, blend, paired_by_likeness
+from ovule.core.animation.detours import late_blend, tide
 from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.animation.travelling import travel
-from ovule.core.breeding.measures import distance, picture_of
+from ovule.core.breeding.measures import PROBE_SIZE, distance, picture_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
+_SLIGHT, _CLOSE_LOOK = 0.08, 3 * PROBE_SIZE
+"""A slight change may lie in details that the usual probe misses."""
 _FIRST_MARKS, _MOST_MARKS = 8, 96
 _LONGEST_STRIDE = 0.2
 """Between two measured points of a passage, as a share of the change between its ends."""
 _BY_THE_CLOCK = 0.15
 """The share of the pace that ignores measurement, so that small details do not jump."""
+_TRIAL = [number / 39 for number in range(1, 39)]
+_LONGEST_STEP, _UNSEEN = 0.35, 1e-5
+"""A way flickers if one step of a 40-frame trial exceeds this share of the whole change."""
+_SLIGHT_STEP = 0.25
+"""The same for a slight change, whose few pixels give a rougher measure."""
 _EASING = 0.7
 _FRAMES_TO_EASE = 8
 
@@ -32,15 +40,15 @@ def morph(genomes: Sequence[Genome], frames: int) -> Sequence[Genome]:
     if len(genomes) < 2:
         raise OvuleError("a morph needs at least two pictures")
     chosen = np.linspace(0, len(genomes) - 1, min(len(genomes), frames)).round().astype(int)
-    keys = [genomes[index] for index in chosen.tolist()]
+    keys: list[Genome] = [genomes[index] for index in chosen.tolist()]
 
     @cache
     def key_frames() -> list[int]:
         return _key_frames(keys, frames)
 
     @lru_cache(maxsize=2)
-    def leg(index: int) -> Passage:
-        return _paced(_passage(keys[index], keys[index + 1]))
+    def leg(index: int, easing: float) -> Passage:
+        return _passage(keys[index], keys[index + 1], easing)
 
     def frame(number: int) -> Genome:
         if number == 0:
@@ -49,10 +57,8 @@ def morph(genomes: Sequence[Genome], frames: int) -> Sequence[Genome]:
         start, stop = key_frames()[index - 1 : index + 1]
         if number == stop:
             return keys[index]
-        share = (number - start) / (stop - start)
-        if stop - start >= _FRAMES_TO_EASE:
-            share -= _EASING * math.sin(math.tau * share) / math.tau
-        return leg(index - 1)(share)
+        easing = _EASING if stop - start >= _FRAMES_TO_EASE else 0.0
+        return leg(index - 1, easing)((number - start) / (stop - start))
 
     return Film(range(frames), frame)
 
@@ -67,22 +73,37 @@ def _key_frames(keys: list[Genome], frames: int) -> list[int]:
     return [index + round(spare * share) for index, share in enumerate(shares.tolist())]
 
 
-def _passage(start: Genome, end: Genome) -> Passage:
-    if are_related(start, end):
-        return blend(start, end)
-    return travel(start, end) or blend(start, paired_by_likeness(end, start))
+def _passage(start: Genome, end: Genome, easing: float) -> Passage:
+    """Strangers take the way that moves most; relatives the first that does not flicker."""
+    size = PROBE_SIZE if distance(picture_of(start), picture_of(end)) > _SLIGHT else _CLOSE_LOOK
+    if not are_related(start, end):
+        way = travel(start, end) or blend(start, paired_by_likeness(end, start))
+        return _eased(_paced(way, size), easing)
+    ends = picture_of(start, size), picture_of(end, size)
+    longest = (_LONGEST_STEP if size == PROBE_SIZE else _SLIGHT_STEP) * distance(*ends) + _UNSEEN
+    for route in (blend, late_blend):
+        paced = _paced(route(start, end), size)
+        for way in (_eased(paced, easing), paced):
+            pictures = [ends[0], *[picture_of(way(share), size) for share in _TRIAL], ends[1]]
+            if all(distance(*pair) <= longest for pair in pairwise(pictures)):
+                return way
+    return _paced(tide(start, end), size)
 
 
-def _paced(passage: Passage) -> Passage:
+def _eased(passage: Passage, easing: float) -> Passage:
+    return lambda share: passage(share - easing * math.sin(math.tau * share) / math.tau)
+
+
+def _paced(passage: Passage, size: int) -> Passage:
     """The same way, travelled so that the picture changes at an even rate."""
     marks = np.linspace(0, 1, _FIRST_MARKS + 1).tolist()
-    pictures = [picture_of(passage(mark)) for mark in marks]
+    pictures = [picture_of(passage(mark), size) for mark in marks]
     strides = [distance(*pair) for pair in pairwise(pictures)]
     longest = _LONGEST_STRIDE * distance(pictures[0], pictures[-1]) + 1e-4
     while len(marks) < _MOST_MARKS and max(strides) > longest:
         at = strides.index(max(strides))
         marks.insert(at + 1, (marks[at] + marks[at + 1]) / 2)
-        pictures.insert(at + 1, picture_of(passage(marks[at + 1])))
+        pictures.insert(at + 1, picture_of(passage(marks[at + 1]), size))
         strides[at : at + 1] = [distance(*pair) for pair in pairwise(pictures[at : at + 3])]
     covered = np.cumsum([0, *strides]) + (_BY_THE_CLOCK * sum(strides) + 1e-6) * np.array(marks)
     return lambda share: passage(float(np.interp(share * covered[-1], covered, marks)))

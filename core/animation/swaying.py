@@ -18,14 +18,20 @@ from ovule.core.breeding.moves.kinds import Move
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Genome
-from ovule.core.rendering import prepare
+from ovule.core.rendering import Program, evaluate, prepare
 
 _PART_MOVES = (shape.swing, shape.resize, shape.sculpt, shape.swing) * 4
-_EACH, _ALL = 0.2, 0.5
+_EACH, _ALL = 0.14, 0.5
 """The most change that one move makes, and that all make together."""
-_REACH = 0.3
+_REACH = 0.18
 """The most of its natural limit that a move uses."""
 _TRIES = 6
+
+_TURNS = (2, 3, 4, 5, 7)
+_RINGS = np.linspace(0.01, 1, 128)
+_SPOKES = (np.arange(420) + 0.5) * math.tau / 420 - math.pi
+"""Every turn takes each of them onto another."""
+_TOLERANCE = 0.005
 
 
 def sway(genome: Genome, frames: int) -> Sequence[Genome]:
@@ -61,11 +67,13 @@ def _loop(genome: Genome) -> Passage:
             factor *= 0.9 * most * parent.unit / change
         return factor
 
+    asymmetries = _asymmetries(program, np.zeros(len(base.links)))
     directions = np.zeros((len(made), len(base.links)))
     for direction, slopes in zip(directions, made, strict=True):
         direction[list(slopes)] = list(slopes.values())
         direction *= calmed(np.array([direction, -direction]), _EACH)
-        direction *= _keeps_symmetry(parent, seen(direction))
+        worsened = _asymmetries(program, direction) > asymmetries + _TOLERANCE * parent.unit
+        direction *= not (worsened & (asymmetries < SYMMETRIC * parent.unit)).any()
     phases = np.array([rng.uniform(-1, 1) + rng.choice((0, math.pi)) for _ in made])
 
     def offsets(share: float) -> NDArray[np.float64]:
@@ -81,12 +89,14 @@ def _loop(genome: Genome) -> Passage:
     return at
 
 
-def _keeps_symmetry(parent: Parent, picture: Picture) -> bool:
-    """Whether `picture` still has each mirror or half turn that the parent has."""
-    for axes in ((1,), (2,), (1, 2)):
-        before, after = (
-            distance(each, np.flip(each, axes)) / parent.unit for each in (parent.picture, picture)
-        )
-        if before < SYMMETRIC and after > before + 0.01:
-            return False
-    return True
+def _asymmetries(program: Program, offsets: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How much each mirror and turn changes the picture, read on rings about its centre."""
+    radius, angle = np.meshgrid(_RINGS, _SPOKES, indexing="ij")
+    points = [radius * np.cos(angle), radius * np.sin(angle), radius, angle, np.ones_like(angle)]
+    moved = program._replace(weights=program.weights + offsets)
+    values = evaluate(moved, np.array(points, np.float32).reshape(len(points), -1))
+    rings = np.minimum(abs(values), 1).reshape(-1, *angle.shape)
+    upside_down = np.flip(rings, 2)
+    images = [upside_down, np.roll(upside_down, len(_SPOKES) // 2, 2)]
+    images += [np.roll(rings, len(_SPOKES) // copies, 2) for copies in _TURNS]
+    return np.array([distance(rings, image) for image in images])

@@ -114,7 +114,7 @@ def _mp4(file: BinaryIO, images: Iterator[Image.Image], size: tuple[int, int], f
         # Unless told how the colours were converted, players guess from the size.
         stream.codec_context.colorspace = 6
         for image in images:
-            frame = av.VideoFrame.from_ndarray(np.pad(image, margins, "edge"), "rgb24")
+            frame = av.VideoFrame.from_ndarray(np.pad(np.asarray(image), margins, "edge"), "rgb24")
             video.mux(stream.encode(frame))
         video.mux(stream.encode())
 
