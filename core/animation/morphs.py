@@ -14,6 +14,7 @@ from ovule.core.animation.travelling import travel
 from ovule.core.breeding.measures import PROBE_SIZE, distance, picture_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
+from ovule.core.genome.roles import Role
 
 _SLIGHT, _CLOSE_LOOK = 0.08, 3 * PROBE_SIZE
 """A slight change may lie in details that the usual probe misses."""
@@ -77,6 +78,8 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
     """Strangers take the way that moves most; relatives the first that does not flicker."""
     size = PROBE_SIZE if distance(picture_of(start), picture_of(end)) > _SLIGHT else _CLOSE_LOOK
     if not are_related(start, end):
+        if any(node.part and node.label == Role.MIX for node in start.nodes + end.nodes):
+            return _paced(tide(start, end), size)  # A cross has no single stack to shuffle.
         way = travel(start, end) or blend(start, paired_by_likeness(end, start))
         return _eased(_paced(way, size), easing)
     ends = picture_of(start, size), picture_of(end, size)

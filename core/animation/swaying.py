@@ -46,11 +46,12 @@ def _loop(genome: Genome) -> Passage:
     moves: list[Move] = [*_PART_MOVES, shape.warp, shape.warp]
     if not parent.anatomy.ellipses:
         moves += [network.nudge_weights] * 12
-    draft, made = Draft(parent.genome), []
+    draft, made, subjects = Draft(parent.genome), [], []
     for move in moves:
-        draft.slopes, draft.limit = {}, 1.0
+        draft.slopes, draft.limit, draft.subject = {}, 1.0, ""
         move(draft, parent, rng)
-        made.append({index: slope * _REACH * draft.limit for index, slope in draft.slopes.items()})
+        subjects.append(draft.subject)
+        made.append({index: slope * draft.limit for index, slope in draft.slopes.items()})
     base = draft.genome()
     program = prepare(base)
 
@@ -69,11 +70,16 @@ def _loop(genome: Genome) -> Passage:
 
     asymmetries = _asymmetries(program, np.zeros(len(base.links)))
     directions = np.zeros((len(made), len(base.links)))
-    for direction, slopes in zip(directions, made, strict=True):
+    for number, (direction, slopes, part) in enumerate(
+        zip(directions, made, subjects, strict=True)
+    ):
         direction[list(slopes)] = list(slopes.values())
-        direction *= calmed(np.array([direction, -direction]), _EACH)
+        # Judged at full reach, since a gentle move's asymmetry can slip between the rings.
         worsened = _asymmetries(program, direction) > asymmetries + _TOLERANCE * parent.unit
         direction *= not (worsened & (asymmetries < SYMMETRIC * parent.unit)).any()
+        # Each further move on a part does less, or a head would swallow its ears.
+        direction *= _REACH / (subjects[: number + 1].count(part) ** 2 if part else 1)
+        direction *= calmed(np.array([direction, -direction]), _EACH)
     phases = np.array([rng.uniform(-1, 1) + rng.choice((0, math.pi)) for _ in made])
 
     def offsets(share: float) -> NDArray[np.float64]:

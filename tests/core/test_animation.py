@@ -185,3 +185,10 @@ def test_a_sway_moves_and_has_no_seam(name):
 def test_a_sway_keeps_symmetry(name, image):
     errors = [rms(each - image(each)) for each in pictures(sway(seed(name), 8))]
     assert max(errors) < errors[0] + 0.01
+
+
+def test_a_cross_of_strangers_is_reached_smoothly_from_either_parent():
+    parents = [seed("owl"), seed("fish")]
+    for child in brood(parents, Wishes(), 2, seed=1):
+        for parent in parents:
+            assert_smooth(parent, child.genome)
