@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from ovule.app.breed.keeper import Scene
 from ovule.app.widgets.controls import plain_tip
@@ -17,6 +17,8 @@ from ovule.app.widgets.worker import Worker
 from ovule.core.library import Picture, Ref
 
 _BADGE = 26
+_SLACK = 3
+"""In the platform's drag distances. People pick fast, and a click may slide."""
 
 
 class TileActions(NamedTuple):
@@ -30,10 +32,14 @@ class TileActions(NamedTuple):
 
 
 class BroodTile(Tile):
+    pulled = Signal()
+
     def __init__(self, actions: TileActions) -> None:
         super().__init__()
         self._actions = actions
         self.is_pinned = self.is_favourite = False
+        self.is_pulled = False
+        self._pressed_at: QPointF | None = None
         self.setCheckable(True)
         self.double_clicked.connect(actions.breed.trigger)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -71,6 +77,20 @@ class BroodTile(Tile):
             badge.trigger()
         else:
             super().mousePressEvent(event)
+        self.is_pulled = False
+        self._pressed_at = event.position() if self.isDown() else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is not None and event.buttons() & Qt.MouseButton.LeftButton:
+            distance = (event.position() - self._pressed_at).manhattanLength()
+            if distance > _SLACK * QApplication.startDragDistance():
+                self._pressed_at, self.is_pulled = None, True
+                self.setDown(False)
+                self.pulled.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at, self.is_pulled = None, False
+        super().mouseReleaseEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._badge_at(event.position()):
@@ -90,6 +110,9 @@ class BroodTile(Tile):
 
 
 class BroodGrid(TileGrid):
+    pulled = Signal()
+    """The current tile is being dragged away."""
+
     def __init__(self, actions: TileActions, painter: Worker) -> None:
         super().__init__()
         self.setAccessibleName("Offspring")
@@ -123,9 +146,7 @@ class BroodGrid(TileGrid):
         picked = {each.ref for each in self.picked()} if parents == self._parents else set()
         self.pictures, self._parents = scene.grid.tiles if scene else (), parents
         count = len(self.pictures)
-        self._own = self._own[:count] + [
-            BroodTile(self._actions) for _ in range(len(self._own), count)
-        ]
+        self._own = self._own[:count] + [self._new_tile() for _ in range(len(self._own), count)]
         self.set_tiles(self._own, self.aspect)
         if scene:
             for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
@@ -152,6 +173,11 @@ class BroodGrid(TileGrid):
         if not self.tiles:
             with QPainter(self) as painter:
                 draw_hint(painter, QRectF(self.rect()), self.hint)
+
+    def _new_tile(self) -> BroodTile:
+        tile = BroodTile(self._actions)
+        tile.pulled.connect(self.pulled)
+        return tile
 
     def _sharpen(self) -> None:
         if self.pictures:

@@ -16,6 +16,7 @@ from ovule.app.breed.side import SidePanel
 from ovule.app.breed.strip import AncestorStrip
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.breed.tree import FamilyTree
+from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, column, label, panel, row
 from ovule.app.widgets.exporting import Exporter, Subject
 from ovule.app.widgets.workspace import Workspace
@@ -111,6 +112,13 @@ class BreedPanel(Workspace):
             original = self._tile(scene)
             self.commands.make(lambda nursery: nursery.adopt(original, genome))
 
+    def keep(self, genome: Genome) -> None:
+        """Like `adopt`, but the grid stays as it is."""
+        if scene := self.keeper.scene:
+            original = self._tile(scene)
+            self.commands.make(lambda nursery: nursery.keep(original, genome))
+            self.said.emit(Notice("Your edited picture is in the family tree.", brief=True))
+
     def shut_down(self) -> None:
         self.keeper.close()
         super().shut_down()
@@ -167,6 +175,7 @@ class BreedPanel(Workspace):
         keeper.worker.busy_changed.connect(self._show_busy)
         keeper.trouble_changed.connect(lambda: self._unsaved.setVisible(bool(keeper.trouble)))
         self.grid.current_changed.connect(self.current_changed)
+        self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
         self.strip.chosen.connect(self._visit)
         self.tree.chosen.connect(self._visit)
@@ -218,6 +227,11 @@ class BreedPanel(Workspace):
         if self._session and self._session.id == key:
             self._session.name = name
             self.set_title(name)
+
+    def _drag_out(self) -> None:
+        if subject := self.subject():
+            tile = self.grid.current_tile
+            self.exporter.handover.drag(subject, tile.image, lambda: tile.is_pulled)
 
     def _visit(self, ref: Ref) -> None:
         self.keeper.go(lambda session: session.brood_of(ref))

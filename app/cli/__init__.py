@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from ovule.app.cli.animate import animate_command
 from ovule.app.cli.grow import grow_command
 from ovule.app.cli.options import MarksOption, tell
 from ovule.app.cli.pictures import breed_command, compile_command, render_command
+from ovule.app.cli.stopping import tidy_stop
 from ovule.core.errors import OvuleError
 
 
@@ -58,7 +60,8 @@ def main(arguments: list[str] | None = None) -> int:
     for name, command in _COMMANDS.items():
         app.command(name)(command)
     try:
-        return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)
+        with nullcontext() if arguments[0] == "open" else tidy_stop():
+            return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)
     except OvuleError as error:
         tell(str(error))
         return 1

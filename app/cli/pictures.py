@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import typer
 
 from ovule.app.cli.options import MarksOption, Output, Seed, opening, parse_size, progress_bar
-from ovule.app.cli.stopping import tidy_stop
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
@@ -51,7 +50,6 @@ def render_command(
     """Render a picture (.png, .jpg, .webp) or write a shader (.glsl)."""
     sides = None if size is None else parse_size(size, f"{output}: --size")
     with (
-        tidy_stop(),
         opening([source], marks, output) as (opened,),
         progress_bar("Rendering") as progress,
     ):

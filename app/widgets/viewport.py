@@ -35,7 +35,7 @@ class Viewport(QWidget):
         self.content = QRectF(0, 0, 1, 1)
         self.centre = QPointF()
         self.scale = 1.0
-        self._is_fitted = True
+        self.is_fitted = True
         self._pressed_at: QPointF | None = None
         self._is_panning = False
         self.setMouseTracking(True)
@@ -43,20 +43,20 @@ class Viewport(QWidget):
 
     def set_content(self, content: QRectF) -> None:
         self.content = content
-        if self._is_fitted:
+        if self.is_fitted:
             self.fit()
         self.update()
 
     def fit(self) -> None:
         self.look_at(self.content.center(), self.fitting_scale())
-        self._is_fitted = True
+        self.is_fitted = True
 
     def fitting_scale(self) -> float:
         width, height = (max(side - 2 * self.margin, 1) for side in (self.width(), self.height()))
         return min(width / self.content.width(), height / self.content.height(), self.greatest_fit)
 
     def look_at(self, centre: QPointF, scale: float) -> None:
-        self.centre, self.scale, self._is_fitted = centre, scale, False
+        self.centre, self.scale, self.is_fitted = centre, scale, False
         self.view_changed.emit()
         self.update()
 
@@ -101,7 +101,7 @@ class Viewport(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._is_fitted:
+        if self.is_fitted:
             self.fit()
         else:
             self.view_changed.emit()

@@ -92,7 +92,7 @@ class Studio(Shell):
         workspace.left.connect(back)
         workspace.breeding_wanted.connect(self.breed.adopt)
         workspace.breeding_wanted.connect(lambda: back())
-        workspace.keeping_wanted.connect(lambda genome: self.breed.keep(genome))
+        workspace.keeping_wanted.connect(self.breed.keep)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 

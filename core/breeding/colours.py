@@ -138,7 +138,9 @@ def _towards(hue: float, goal: float, most: float) -> float:
 
 def _encoded(value: float) -> float:
     return (
-        max(12.92 * value, 0.0) if value < 0.0031308 else min(1.055 * value ** (1 / 2.4) - 0.055, 1)
+        max(12.92 * value, 0.0)
+        if value < 0.0031308
+        else min(1.055 * value ** (1 / 2.4) - 0.055, 1.0)
     )
 
 

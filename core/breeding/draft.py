@@ -63,7 +63,9 @@ class Draft:
         self._ids.add(node_id)
         self.nodes.append(Node(node_id, activation, combine, part, str(role)))
         label = label or str(role)
-        self.links += [Link(source, node_id, w, True, part, label) for source, w in inputs.items()]
+        self.links += [
+            Link(source, node_id, float(w), True, part, label) for source, w in inputs.items()
+        ]
         return node_id
 
     def join(self, link: Link, slope: float = 0.0) -> None:

@@ -75,7 +75,7 @@ def with_paints(genome: Genome, paints: Paints) -> Genome:
     channels = CHANNELS["rgb"]
     nodes = [Node(name, Activation.IDENTITY, part=PAGE, label=name) for name in channels]
     links = [
-        Link(node, name, level, True, part, name)
+        Link(node, name, float(level), True, part, name)
         for node, (part, rgb) in paints.items()
         for name, level in zip(channels, rgb, strict=True)
     ]

@@ -26,8 +26,16 @@ class Nursery:
         return self._fill([*parents, *arrived], self._pinned)
 
     def adopt(self, original: Picture, edited: Genome) -> Grid:
+        if edited == original.genome:
+            return self.breed([original])
         child = self._litter.add(edited, "edited", [original])
         return self._fill([child], self._pinned, elders=[original])
+
+    def keep(self, original: Picture, edited: Genome) -> Grid:
+        """Like `adopt`, but the grid on show stays."""
+        assert self._before
+        self.adopt(original, edited)
+        return self._session.go_to(self._before.step.id)
 
     def reroll(self, only: int | None = None) -> Grid:
         """New children of the same parents, in every place that is not pinned or in `only` one."""

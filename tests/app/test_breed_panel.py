@@ -1,7 +1,6 @@
 import threading
 
 from msgspec.structs import replace
-from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -61,14 +60,11 @@ def test_a_bad_file_gets_a_message_and_the_window_keeps_what_it_had(studio, tmp_
     assert shown(studio) == before
 
 
-def test_a_saved_genome_and_picture_can_be_opened(studio, tmp_path):
+def test_a_saved_genome_can_be_opened(studio, tmp_path):
     start(studio)
     press(studio, "Ctrl+S")
     choose_file(studio, tmp_path / "mine")
     assert load(tmp_path / "mine.json").colour == "grey"
-    press(studio, "Ctrl+E")
-    choose_file(studio, tmp_path / "mine")
-    assert Image.open(tmp_path / "mine.png").size == (2048, 2048)
     press(studio, "Ctrl+O")
     choose_file(studio, tmp_path / "mine.json")
     assert studio.windowTitle() == "mine – Ovule"

@@ -23,8 +23,12 @@ def settle(window):
 
 
 def click(widget, position=None):
+    window = widget.window()
+    # A dialog may be gone after the click.
+    while window.parentWidget():
+        window = window.parentWidget().window()
     QTest.mouseClick(widget, LEFT, NO_KEYS, position or widget.rect().center())
-    settle(widget.window())
+    settle(window)
 
 
 def double_click(widget):

@@ -32,7 +32,9 @@ class Diagram:
                 named = node.part and node.label not in ("", Role.PATTERN)
                 self.captions[node.id] = titles.get(node.id, node.label if named else kind)
         for part in layout.folded_parts:
-            showing = [name for name in members[part] if nodes[name].label == Role.VISIBLE]
+            showing = [
+                name for name in members[part] if nodes[name].label in (Role.VISIBLE, Role.COAT)
+            ]
             self.captions[(showing or members[part])[0]] = part
 
         self.links = {

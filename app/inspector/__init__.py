@@ -1,0 +1,1 @@
+"""The inspector: a picture, the network that paints it, and a hand on its genes."""

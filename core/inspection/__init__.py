@@ -1,0 +1,1 @@
+"""What each gene does to the picture."""
