@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
 from ovule.core.genome import Activation
-from ovule.core.rendering.jit import inlined
+from ovule.core.jit import inlined
 from ovule.core.rendering.lanes import Lanes, if_less, multiply_add, polynomial, power_of_two
 
 CODES = {activation: code for code, activation in enumerate(Activation)}

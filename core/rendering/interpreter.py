@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.errors import OvuleError
+from ovule.core.jit import allocating, inlined, kernel, routine
 from ovule.core.rendering.functions import HUGE, activate, clamp
-from ovule.core.rendering.jit import allocating, inlined, kernel, routine
 from ovule.core.rendering.lanes import (
     NARROW,
     NO_DENORMALS,

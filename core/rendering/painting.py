@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ovule.core.jit import inlined, kernel
 from ovule.core.rendering.functions import (
     POSITIVE_TANH,
     RELU,
@@ -20,7 +21,6 @@ from ovule.core.rendering.functions import (
     hsb_channel,
 )
 from ovule.core.rendering.interpreter import BATCH, STEP, TERM, aligned, run, write_tape
-from ovule.core.rendering.jit import inlined, kernel
 from ovule.core.rendering.lanes import (
     NARROW,
     NO_DENORMALS,

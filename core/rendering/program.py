@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
+from ovule.core.jit import kernel
 from ovule.core.rendering.functions import CODES, IDENTITY
-from ovule.core.rendering.jit import kernel
 
 Integers: TypeAlias = NDArray[np.int32]
 

@@ -12,6 +12,7 @@ import math
 import numpy as np
 
 from ovule.core.genome import PICTURE_INPUTS
+from ovule.core.jit import inlined, routine
 from ovule.core.rendering.functions import (
     ABS,
     COS,
@@ -28,7 +29,6 @@ from ovule.core.rendering.functions import (
     distance,
 )
 from ovule.core.rendering.interpreter import Records
-from ovule.core.rendering.jit import inlined, routine
 from ovule.core.rendering.lanes import (
     NARROW,
     Floats,

@@ -10,8 +10,8 @@ from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from ovule.core.errors import OvuleError
+from ovule.core.jit import kernel
 from ovule.core.rendering import evaluate, prepare
-from ovule.core.rendering.jit import kernel
 from ovule.core.substrate.geometry import BIAS_AXES, Axes, output_axes, queries, sheet_axes
 from ovule.core.substrate.individual import OUTPUT, Individual, Mapping, Shape, Sheet
 from ovule.core.substrate.tasks import Task

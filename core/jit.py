@@ -1,7 +1,9 @@
-"""How the renderer's functions are compiled and cached."""
+"""How the numeric functions are compiled and cached."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from inspect import getfile
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from zlib import crc32
@@ -12,16 +14,13 @@ from ovule.core.genome import Activation
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-_FINGERPRINT = crc32(b"".join(_SOURCES) + " ".join(Activation).encode())
-
 _INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. It releases the GIL, and is cached where that is possible."""
     # numba watches only a kernel's own file, so the cache's name has to vouch for the others.
-    function.__qualname__ += f"_{_FINGERPRINT:08x}"
+    function.__qualname__ += f"_{_fingerprint(Path(getfile(function)).parent):08x}"
     compiled = njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     with suppress(RuntimeError):  # No folder is writable: compile on every launch.
         compiled.enable_caching()
@@ -41,3 +40,10 @@ def routine(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A routine that dissolves into its caller, so that lanes stay in processor registers."""
     return cast(Function, njit(function, _nrt=False, forceinline=True, **_INTERNAL))
+
+
+@cache
+def _fingerprint(folder: Path) -> int:
+    """Of all that kernels build in: their folder's code, this file and the activations' order."""
+    sources = [path.read_bytes() for path in (Path(__file__), *sorted(folder.glob("*.py")))]
+    return crc32(b"".join(sources) + " ".join(Activation).encode())
