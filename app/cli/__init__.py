@@ -14,6 +14,7 @@ from ovule.app.cli.grow import grow_command
 from ovule.app.cli.options import MarksOption, tell
 from ovule.app.cli.pictures import breed_command, compile_command, render_command
 from ovule.app.cli.stopping import tidy_stop
+from ovule.app.cli.trace import trace_command
 from ovule.core.errors import OvuleError
 
 
@@ -41,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "render": render_command,
     "breed": breed_command,
     "animate": animate_command,
+    "trace": trace_command,
     "grow": grow_command,
 }
 

@@ -1,0 +1,1 @@
+"""Fitting ellipses to pictures. Import the modules when needed: they load numba."""

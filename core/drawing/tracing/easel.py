@@ -1,0 +1,103 @@
+"""The small copy of a picture that ellipses are fitted to, and its mirror line."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ovule.core.drawing.model import Oval, Point, Regularity
+from ovule.core.drawing.tracing.kernels import Floats
+
+Planes = NDArray[np.float32]
+
+_MARGIN = 0.12
+_FAINT = 0.12
+_SYMMETRIC = 0.87
+"""How well a subject must match its reflection, where 1 is exactly and 0 not at all."""
+
+
+class Easel(NamedTuple):
+    """`target` is (height, width, channels); with one channel it is ink, 1, on a ground of 0.
+
+    It shows the picture from `origin` on, `scale` times smaller, and transposed if `mirror` is "y".
+    Paint must stay within `bounds`, since nothing would notice a mistake beyond them.
+    """
+
+    target: Floats
+    ground: Floats
+    bounds: Floats
+    axis: float
+    mirror: str
+    origin: Point
+    scale: float
+
+    @property
+    def is_silhouette(self) -> bool:
+        return bool(self.target.shape[2] == 1)
+
+    def oval(self, shape: Floats) -> Oval:
+        """A shape in the picture's own pixels."""
+        cx, cy, rx, ry = (shape[:4] * self.scale).tolist()
+        cx, angle = cx + self.axis * self.scale, math.degrees(shape[4])
+        if self.mirror == "y":
+            cx, cy, rx, ry, angle = cy, cx, ry, rx, -angle
+        values = cx + self.origin[0], cy + self.origin[1], rx, ry, (angle + 90) % 180 - 90
+        return Oval(*(round(value, 3) for value in values))
+
+    @property
+    def mirrored(self) -> Regularity:
+        centre = self.oval(np.array([0, len(self.target) / 2, 0, 0, 0]))[:2]
+        return Regularity(mirror="y" if self.mirror == "y" else "x", centre=centre)
+
+
+def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool) -> Easel:
+    """Frame the subject. If it `bleeds`, paint may run off any side of the page that it touches."""
+    height, width, _ = planes.shape
+    subject = abs(planes - ground.astype(np.float32)).max(axis=2)
+    rows, columns = np.nonzero(subject > min(_FAINT, subject.max() / 2))
+    box = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
+    open_sides = (box == (0, 0, width, height)) & bleeds
+    extent = box[2:] - box[:2]
+    outwards = np.array([-1, -1, 1, 1])
+    box += outwards * ~open_sides * math.ceil(_MARGIN * extent.max())
+    side = min(max(30 * math.sqrt(ellipses), 112), 320)
+    scale = float(max(math.sqrt(np.prod(box[2:] - box[:2])), extent.max() / 2) / side)
+    size = np.maximum((box[2:] - box[:2]) // scale, 1).astype(int)
+    target = _resampled(planes - ground.astype(np.float32), box, size, scale)
+    match, axis = _mirror_line(target)
+    match_y, axis_y = _mirror_line(target.transpose(1, 0, 2))
+    mirror = "x" if match >= _SYMMETRIC else ""
+    if match_y >= max(match + 0.05, 0.95):
+        mirror, axis, target = "y", axis_y, target.transpose(1, 0, 2)
+        size, open_sides = size[::-1], open_sides[[1, 0, 3, 2]]
+    bounds = np.array([-axis, 0, size[0] - axis, size[1]]) + outwards * open_sides * side
+    origin = float(box[0]), float(box[1])
+    return Easel(np.ascontiguousarray(target + ground), ground, bounds, axis, mirror, origin, scale)
+
+
+def _resampled(planes: Planes, box: NDArray[np.int_], size: NDArray[np.int_], by: float) -> Floats:
+    left, top, right, bottom = box.tolist()
+    width, height = size.tolist()
+    source = 0, 0, min(width * by, right - left), min(height * by, bottom - top)
+    images = [
+        Image.fromarray(plane)
+        .crop((left, top, right, bottom))
+        .resize((width, height), Image.Resampling.HAMMING, source)
+        for plane in planes.transpose(2, 0, 1)
+    ]
+    return np.dstack([np.asarray(image) for image in images]).astype(np.float64)
+
+
+def _mirror_line(subject: Floats) -> tuple[float, float]:
+    """How well the best upright line reflects the subject onto itself, and where that line is.
+
+    A row convolved with itself gives its overlap with its reflection in every line at once.
+    """
+    length = 2 * subject.shape[1]
+    overlaps = np.fft.irfft((np.fft.rfft(subject, length, axis=1) ** 2).sum(axis=(0, 2)), length)
+    best = int(overlaps.argmax())
+    before, peak, after = overlaps[best - 1], overlaps[best], overlaps[(best + 1) % length]
+    shift = (before - after) / (2 * min(before - 2 * peak + after, -1e-9))
+    return float(peak / max((subject**2).sum(), 1e-9)), float(best + shift + 1) / 2

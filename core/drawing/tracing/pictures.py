@@ -1,0 +1,59 @@
+"""Any picture as a drawing."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ovule.core import limits
+from ovule.core.drawing.model import Drawing, Page, Paint
+from ovule.core.drawing.tracing.easel import Easel, set_up
+from ovule.core.drawing.tracing.fitting import fits
+from ovule.core.drawing.tracing.kernels import Floats
+from ovule.core.drawing.tracing.parts import linked_parts, loose_parts
+from ovule.core.drawing.tracing.refining import Fit
+from ovule.core.drawing.tracing.tones import Pixels, Tones, read_tones
+from ovule.core.errors import OvuleError
+
+
+def trace(
+    picture: Pixels, ellipses: int = 24, progress: Callable[[Drawing], None] = lambda _: None
+) -> Drawing:
+    """At most `ellipses` that look like an RGBA picture. A mirrored pair counts as one.
+
+    `progress` is given the drawing so far after each improvement, and may raise to cancel.
+    """
+    if not 1 <= ellipses <= limits.ELLIPSES:
+        raise OvuleError(f"a trace takes 1 to {limits.ELLIPSES:,} ellipses, not {ellipses:,}")
+    tones = read_tones(picture)
+    ground = tones.ground if tones.ink is None else np.zeros(1)
+    easel = set_up(tones.planes, ground, ellipses, bleeds=True)
+    page = Page(0, 0, picture.shape[1], picture.shape[0])
+    zoom = max(picture.shape[:2]) / max(tones.planes.shape[:2])
+    left, top = easel.origin
+    easel = easel._replace(origin=(left * zoom, top * zoom), scale=easel.scale * zoom)
+    for fit in fits(easel, ellipses):
+        paints = _paints(tones, fit.stack.colours)
+        if len(paints) > 1:
+            progress(Drawing(page, loose_parts(easel, fit.stack, paints), paints[0]))
+    if len(paints) == 1:
+        raise OvuleError("the picture is all but blank: nothing in it is large enough to trace")
+    if tones.ink is None:
+        paints = _paints(tones, _true_colours(easel, fit))
+    return Drawing(page, linked_parts(easel, fit.stack, paints), paints[0])
+
+
+def _paints(tones: Tones, colours: Floats) -> list[Paint]:
+    if tones.ink is not None:
+        colours = np.where(colours, tones.ink, tones.ground)
+    return [Paint(*colour) for colour in ((colours.clip(0, 1) * 255).round() / 255).tolist()]
+
+
+def _true_colours(easel: Easel, fit: Fit) -> Floats:
+    """The median under each ellipse, as a mean is muddied by the details that were left out."""
+    owners = fit.survey.owners.ravel()
+    pixels = easel.target.reshape(-1, 3)[owners.argsort()]
+    colours = fit.stack.colours.copy()
+    for index, shown in enumerate(np.split(pixels, np.bincount(owners).cumsum()[:-1])):
+        if len(shown):
+            colours[index] = np.median(shown, axis=0)
+    return colours

@@ -1,0 +1,67 @@
+"""Reading pictures to trace, or to draw over."""
+
+import io
+import struct
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ovule.core import limits
+from ovule.core.errors import OvuleError
+from ovule.core.files.disk import AnyPath, blaming, read_limited
+
+_FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
+_SIDE = 1024
+_STRIP_PIXELS = 2**22
+_TOO_LARGE = f"the picture is past the limit of {limits.TRACED_PIXELS // 10**6} megapixels"
+
+# Pillow warns from 89 megapixels on; Ovule has a limit of its own.
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+
+
+def load_picture(path: AnyPath) -> NDArray[np.uint8]:
+    """Upright RGBA pixels, (height, width, 4), reduced to at most 1,024 a side."""
+    with blaming(path):
+        return picture_from(read_limited(path))
+
+
+def picture_from(data: bytes) -> NDArray[np.uint8]:
+    """Like `load_picture`, from a file's bytes."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            if image.width * image.height > limits.TRACED_PIXELS:
+                raise OvuleError(_TOO_LARGE)
+            image.draft(None, (_SIDE, _SIDE))
+            small = _reduced(image)
+            small.info = image.info
+            return np.array(ImageOps.exif_transpose(small))
+    except Image.DecompressionBombError as error:
+        raise OvuleError(_TOO_LARGE) from error
+    except UnidentifiedImageError as error:
+        raise OvuleError("it is damaged, or not a PNG, JPEG, WebP, GIF or BMP picture") from error
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+        raise OvuleError("the picture is damaged or incomplete; save it again") from error
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Strip by strip, so that a large picture is never held twice."""
+    width, height = image.size
+    factor = max(1, max(width, height) // _SIDE)
+    rows = factor * max(1, _STRIP_PIXELS // (width * factor))
+    small = Image.new("RGBA", (-(-width // factor), -(-height // factor)))
+    for top in range(0, height, rows):
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        small.paste(_rgba(strip).reduce(factor), (0, top // factor))
+    small.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING)
+    return small
+
+
+def _rgba(image: Image.Image) -> Image.Image:
+    if not image.mode.startswith("I"):
+        return image.convert("RGBA")
+    # Pillow clips 16-bit grey instead of scaling it.
+    values = np.asarray(image)
+    alpha = 255 * (values != image.info.get("transparency", -1))
+    return Image.fromarray(np.dstack([values >> 8, alpha]).astype(np.uint8)).convert("RGBA")
