@@ -65,7 +65,7 @@ def victim():
     if panel.keeper.library.sessions():
         studio.resume()
     else:
-        studio.open(SEED)
+        studio.inlet.open(SEED)
     app.exec()
 
 

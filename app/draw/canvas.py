@@ -3,8 +3,17 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QApplication
 
 from ovule.app.draw import sketch
@@ -12,7 +21,7 @@ from ovule.app.draw.document import Document
 from ovule.app.draw.handles import Drag, Handle, Pointer, handles_of, moving, oval_between
 from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.app.widgets.tiles import draw_hint
+from ovule.app.widgets.tiles import draw_hint, fitted
 from ovule.app.widgets.viewport import Viewport
 from ovule.core.drawing import Drawing, Ellipse
 from ovule.core.drawing.editing import added, frame_of, moved
@@ -20,6 +29,7 @@ from ovule.core.drawing.geometry import half_extents
 from ovule.core.drawing.model import WHITE, ellipses
 
 _REACH = 8
+_GUIDE = 0.4
 _NUDGES_A_PAGE = 400
 _HINT = "Drag to draw an ellipse.\nThen mirror it, repeat it or link it to others."
 
@@ -29,6 +39,8 @@ Modifier = Qt.KeyboardModifier
 class Canvas(Viewport):
     """A click selects and handles reshape with either tool; the tool decides what a drag does."""
 
+    pressed = Signal()
+
     margin = 36.0
 
     def __init__(self, document: Document) -> None:
@@ -36,6 +48,7 @@ class Canvas(Viewport):
         self.setAccessibleName("Canvas")
         self.is_drawing = True
         self.fill = WHITE
+        self.guide = QImage()
         self._document = document
         self._sketch = sketch.Sketch(document.drawing)
         self.handles: list[Handle] = []
@@ -48,6 +61,10 @@ class Canvas(Viewport):
         document.settled.connect(self._abandon)
         self.view_changed.connect(self._place_handles)
         self.set_content(sketch.box_of(document.drawing.page))
+
+    def set_guide(self, guide: QImage) -> None:
+        self.guide = guide
+        self.update()
 
     def handle_at(self, position: QPointF) -> Handle | None:
         def gap(handle: Handle) -> float:
@@ -67,6 +84,7 @@ class Canvas(Viewport):
         if event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
             return
+        self.pressed.emit()
         self._press = event.position()
         handle, start = self.handle_at(self._press), self._pointer(event)
         self._begin = lambda: handle.drag if handle else self._tool_drag(start)
@@ -125,10 +143,14 @@ class Canvas(Viewport):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(page, sketch.colour_of(drawing.background))
+            if not self.guide.isNull():
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.setOpacity(_GUIDE)
+                painter.drawImage(fitted(self.guide.size(), page), self.guide)
             self._sketch.paint(painter, view)
             self._paint_page_marks(painter, page)
             self._sketch.paint_annotations(painter, view)
-            if not drawing.items:
+            if not drawing.items and self.guide.isNull():
                 draw_hint(
                     painter, page.adjusted(0, 0, 0, -page.height() / 3), _HINT, QColor("#999")
                 )

@@ -13,6 +13,7 @@ from ovule.app.draw.document import Document
 from ovule.app.draw.filing import Filing
 from ovule.app.draw.parts import PartList
 from ovule.app.draw.properties import Properties
+from ovule.app.draw.tracing import Tracing
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, column, label, panel, row
 from ovule.app.widgets.history import undo_actions
@@ -40,20 +41,25 @@ class DrawPanel(Workspace):
         self.properties, self.commands = Properties(document), Commands(document)
         self.preview, self.counts = Frame("The compiled picture"), label("", "hint", wrap=True)
         self._filing = Filing(self, document)
+        self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
         self._previewed: Drawing | None = None
         self._build_actions()
         self._build_layout()
+        self.tracing.guide_changed.connect(self.canvas.set_guide)
+        self.canvas.pressed.connect(self.tracing.finish)
         document.refused.connect(self.failed)
         document.changed.connect(self._follow)
         self.properties.fill.chosen.connect(self._remember_fill)
         self._follow()
 
     def edit(self, drawing: Drawing, name: str, path: Path | None = None) -> None:
+        self.tracing.finish()
         if drawing != self.document.drawing:
             self.document.start(drawing, name, path)
 
     def shut_down(self) -> None:
+        self.tracing.finish()
         self._filing.close()
         super().shut_down()
 
@@ -86,10 +92,23 @@ class DrawPanel(Workspace):
         annotations = [commands.mirror, commands.repeat, commands.radial, commands.link]
         self._arranging = [commands.raise_, commands.lower, commands.duplicate, commands.delete]
         self.menus = {
-            "&File": [*self._filing.entries],
+            "&File": [*self._filing.entries, None, self.tracing.opener],
             "&Edit": [undo, redo, None, commands.select_all, *self._arranging],
-            "&Draw": [pen, arrow, add, None, *annotations, commands.unlink, find, None, self.breed],
-            "&View": [fit],
+            "&Draw": [
+                pen,
+                arrow,
+                add,
+                None,
+                *annotations,
+                commands.unlink,
+                find,
+                None,
+                self.tracing.go,
+                self.tracing.stop,
+                None,
+                self.breed,
+            ],
+            "&View": [fit, self.tracing.shown],
         }
         named = [button(each, text=True) for each in annotations]
         bar = row(
@@ -107,7 +126,7 @@ class DrawPanel(Workspace):
 
     def _build_layout(self) -> None:
         self.preview.setFixedSize(_PREVIEW, _PREVIEW)
-        left = panel("side", column(self.properties))
+        left = panel("side", column(self.tracing, self.properties, margin=12, spacing=10))
         left.setProperty("edge", "left")
         left.setFixedWidth(250)
         heading = row(label("Parts", "heading"), None, *map(button, self._arranging), spacing=0)
@@ -157,6 +176,7 @@ class DrawPanel(Workspace):
         self._helper.replace(partial(regularised, before), found)
 
     def _breed(self) -> None:
+        self.tracing.finish()
         name, drawing = self.document.source.name, self.document.drawing
         self._helper.replace(
             partial(compile_drawing, drawing),

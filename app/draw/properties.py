@@ -91,7 +91,7 @@ class Properties(QWidget):
         )
         page = _section("Page", Ground=self.background)
         sections = page, self._hint, self._shape, self._paint, self._copies, self._row
-        self.setLayout(column(*sections, None, margin=12, spacing=10))
+        self.setLayout(column(*sections, None, spacing=10))
         document.changed.connect(self._show)
         self._show()
 

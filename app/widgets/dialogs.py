@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ovule.app.widgets.settings import settings
 
+PICTURES = ".png .jpg .jpeg .webp"
+
 Chosen = Callable[[Path], object]
 
 

@@ -10,16 +10,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent
 
 from ovule.app.gallery import Gallery
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
-from ovule.app.widgets.dialogs import ask_to_open
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.worker import Worker
 from ovule.app.widgets.workspace import Workspace
 from ovule.app.window.floating import FloatingWindow
+from ovule.app.window.inlet import Inlet
 from ovule.app.window.shell import Shell
 
 if TYPE_CHECKING:
@@ -29,20 +29,18 @@ if TYPE_CHECKING:
     from ovule.app.inspector.panel import InspectorPanel
     from ovule.app.window.routing import Contents
     from ovule.core.drawing import Drawing
-    from ovule.core.files.opening import Marks, Opened
     from ovule.core.genome import Genome
     from ovule.core.library.records import Archive
-
-_KINDS = {"Drawings, pictures, sessions and tables": ".ovule .svg .svgz .json .xml .zip .png .csv"}
 
 
 class Studio(Shell):
     def __init__(self) -> None:
         super().__init__()
-        self.setAcceptDrops(True)
         self._opener = Worker(self)
         self._opener.failed.connect(self.report)
-        keys, act = QKeySequence.StandardKey, partial(action, self)
+        self.inlet = inlet = Inlet(self, self._opener)
+        inlet.arrived.connect(self.show_opened)
+        act = partial(action, self)
         self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
         self._draw_tab = act("Draw", "Draw a seed", self._show_draw, "Ctrl+1")
         self._breed_tab = act("Breed", "Breed pictures", self._carry_on, "Ctrl+2")
@@ -52,17 +50,15 @@ class Studio(Shell):
         self._all_tabs = tabs
         for tab in tabs:
             self.add_tab(tab)
-        ask = partial(ask_to_open, self, "Open", _KINDS, self.open)
-        opener = act("&Open…", "Open a drawing or a genome", ask, keys.Open)
         random = act("&Random networks", "Start without a drawing", self._start_random, "Ctrl+R")
-        self.own_menus = {"&File": [opener, random]}
+        self.own_menus = {"&File": [inlet.opener, inlet.tracer, inlet.paster, random]}
         self.closing_menus = {
             "&File": [act("&Quit", "Close Ovule", self.close, "Ctrl+Q")],
             "&View": [*tabs],
         }
         own = act("Draw your own", "Draw a seed", self._show_draw)
-        self.gallery = Gallery([own, random, opener])
-        self.gallery.seed_chosen.connect(self.open)
+        self.gallery = Gallery([own, inlet.tracer, random, inlet.opener])
+        self.gallery.seed_chosen.connect(inlet.open)
         self.add_workspace(self.gallery, self._seeds_tab)
         self.gallery.session_chosen.connect(self._reopen)
         self._show_gallery()
@@ -114,17 +110,8 @@ class Studio(Shell):
         self.floating = FloatingWindow(self, workspace, self._grow_tab)
         return workspace
 
-    def open(self, path: Path, marks: "Marks" = "auto") -> None:
-        """Open any file. If that fails, the window keeps what it had."""
-
-        def read() -> "Contents":
-            from ovule.app.window.routing import read_any
-
-            return read_any(path, marks)
-
-        self._opener.replace(read, partial(self.show_opened, path))
-
     def show_opened(self, path: Path, contents: "Contents") -> None:
+        from ovule.app.window.routing import Photo
         from ovule.core.files.opening import Opened
         from ovule.core.library.records import Archive
 
@@ -135,21 +122,17 @@ class Studio(Shell):
                 self._edit(path.stem, drawing, path)
             else:
                 self._breed(path.stem, contents.genome, drawing)
-            self._announce(path, contents)
+            self.inlet.announce(path, contents)
+        elif isinstance(contents, Photo):
+            self._show_draw()
+            self._with("draw", lambda: self.draw.tracing.start(contents.pixels, path.stem))
+            if path.suffix.lower() == ".png":
+                self.banner.tell(Notice("This PNG carries no genome, so it is traced.", brief=True))
         elif isinstance(contents, Archive):
             self._reopen(contents)
         else:
             self._show_grow()
             self._with("grow", lambda: self.grow.show_opened(contents))
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if paths:
-            self.open(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if "breed" in vars(self) and not self.breed.sharing.may_close():
@@ -186,16 +169,6 @@ class Studio(Shell):
 
     def _with(self, panel: str, then: Callable[[], object]) -> None:
         self._opener.run(partial(import_module, f"ovule.app.{panel}.panel"), lambda _: then())
-
-    def _announce(self, path: Path, opened: "Opened") -> None:
-        offer = None
-        if opened.reading and opened.reading.marks_read:
-            offer = "Read as paint", partial(self.open, path, "off")
-        elif opened.reading and opened.reading.has_marks:
-            offer = "Read as marks", partial(self.open, path, "on")
-        if opened.notices or offer:
-            text = "\n".join(opened.notices) or "Red and yellow were read as paint."
-            self.banner.tell(Notice(text, offer=offer))
 
     def _breed(self, name: str, genome: "Genome", drawing: "Drawing | None") -> None:
         self._show_breed()

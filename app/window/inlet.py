@@ -1,0 +1,97 @@
+"""Every way in for a file: the Open dialog, a drop, a paste."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QTemporaryDir, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+
+from ovule.app.widgets.banner import Notice
+from ovule.app.widgets.controls import action
+from ovule.app.widgets.dialogs import PICTURES, ask_to_open
+from ovule.app.widgets.worker import Worker
+from ovule.app.window.pasting import can_open, file_from
+from ovule.app.window.shell import Shell
+
+if TYPE_CHECKING:
+    from ovule.app.window.routing import Contents
+    from ovule.core.files.opening import Marks, Opened
+
+_KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
+
+
+class Inlet(QObject):
+    """Reads in the background. If that fails, the window keeps what it had."""
+
+    arrived = Signal(Path, object)
+
+    def __init__(self, window: Shell, reader: Worker) -> None:
+        super().__init__(window)
+        self._window, self._reader = window, reader
+        keys = QKeySequence.StandardKey
+        ask = partial(ask_to_open, window, "Open", _KINDS, self.open)
+        ask_for_picture = partial(ask_to_open, window, "Trace", {"Pictures": PICTURES}, self.open)
+        self.opener = action(
+            self, "&Open…", "Open a drawing, a picture or a genome", ask, keys.Open
+        )
+        self.tracer = action(
+            self,
+            "&Trace a picture…",
+            "Turn a logo, sketch or photo into ellipses",
+            ask_for_picture,
+            "Ctrl+T",
+        )
+        self.paster = action(
+            self,
+            "Open from the clip&board",
+            "Open a copied picture or file",
+            self._paste,
+            keys.Paste,
+        )
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def open(self, path: Path, marks: "Marks" = "auto") -> None:
+        self._read(lambda: path, marks)
+
+    def announce(self, path: Path, opened: "Opened") -> None:
+        """Say what was changed or left out, and offer the other reading of red and yellow."""
+        offer = None
+        if opened.reading and opened.reading.marks_read:
+            offer = "Read as paint", partial(self.open, path, "off")
+        elif opened.reading and opened.reading.has_marks:
+            offer = "Read as marks", partial(self.open, path, "on")
+        if opened.notices or offer:
+            text = "\n".join(opened.notices) or "Red and yellow were read as paint."
+            self._window.banner.tell(Notice(text, offer=offer))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QDragEnterEvent) and can_open(event.mimeData()):
+            event.acceptProposedAction()
+        elif isinstance(event, QDropEvent) and event.type() == QEvent.Type.Drop:
+            event.acceptProposedAction()
+            self._take(event.mimeData())
+        else:
+            return False
+        return True
+
+    @cached_property
+    def _folder(self) -> QTemporaryDir:
+        return QTemporaryDir()
+
+    def _paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _take(self, data: QMimeData) -> None:
+        self._read(file_from(data, self._folder), "auto")
+
+    def _read(self, find: Callable[[], Path], marks: "Marks") -> None:
+        def read() -> "tuple[Path, Contents]":
+            from ovule.app.window.routing import read_any
+
+            path = find()
+            return path, read_any(path, marks)
+
+        self._reader.replace(read, lambda found: self.arrived.emit(*found))

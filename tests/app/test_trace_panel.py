@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
+
+from ovule.core import render
+from ovule.core.compiler import compile_drawing
+from ovule.core.drawing.model import ellipses
+from support.resvg import overlap
+from support.window import LEFT, button_for, choose_file, click, drop, press
+
+
+@pytest.fixture
+def flag(tmp_path):
+    picture = Image.new("L", (200, 200), 255)
+    ImageDraw.Draw(picture).polygon([(30, 20), (170, 60), (60, 100), (60, 180), (30, 180)], 0)
+    picture.save(tmp_path / "flag.png")
+    return tmp_path / "flag.png"
+
+
+def drawn(studio):
+    return studio.draw.document.drawing
+
+
+def test_a_dropped_picture_is_traced_step_by_step_and_can_be_bred(studio, flag):
+    press(studio, "Ctrl+1")
+    counts = []
+    studio.draw.document.changed.connect(lambda: counts.append(len(ellipses(drawn(studio).items))))
+    drop(studio, flag)
+    assert len(set(counts)) > 3
+    assert "no genome" in studio.banner.text.text()
+    assert not studio.draw.canvas.guide.isNull()
+    traced = render(compile_drawing(drawn(studio)), 200)[..., 0] < 128
+    assert overlap(traced, np.asarray(Image.open(flag)) < 128) > 0.93
+    click(button_for(studio, "Breed this"))
+    assert studio.windowTitle() == "flag – Ovule"
+
+
+def test_the_detail_slider_traces_again_in_one_step(studio, flag):
+    drop(studio, flag)
+    before = drawn(studio)
+    studio.draw.tracing.detail.setFocus()
+    press(studio, "Home")
+    assert len(ellipses(drawn(studio).items)) <= 4 < len(ellipses(before.items))
+    press(studio, "Ctrl+Z")
+    assert drawn(studio) == before
+
+
+def test_stopping_keeps_what_there_is(studio, flag):
+    drop(studio, flag)
+    document = studio.draw.document
+    whole = len(ellipses(document.drawing.items))
+
+    def stop_early():
+        if len(ellipses(document.drawing.items)) < whole and studio.draw.tracing.stop.isEnabled():
+            document.changed.disconnect(stop_early)
+            QTest.mouseClick(button_for(studio, "Stop"), LEFT)
+
+    document.changed.connect(stop_early)
+    press(studio, "T")
+    assert 0 < len(ellipses(document.drawing.items)) < whole
+    press(studio, "Ctrl+Z")
+    assert len(ellipses(document.drawing.items)) == whole
+
+
+def test_a_pasted_picture_is_traced_and_an_empty_clipboard_says_so(studio, flag):
+    QGuiApplication.clipboard().setImage(QImage(str(flag)))
+    press(studio, "Ctrl+V")
+    assert drawn(studio).items
+    QGuiApplication.clipboard().clear()
+    press(studio, "Ctrl+V")
+    assert "no picture" in studio.banner.text.text()
+
+
+def test_a_guide_lies_under_the_canvas_untraced(studio, flag):
+    press(studio, "Ctrl+1")
+    studio.draw.tracing.opener.trigger()
+    choose_file(studio, flag)
+    assert (studio.draw.canvas.guide.width(), drawn(studio).items) == (200, ())
+    press(studio, "O")
+    assert studio.draw.canvas.guide.isNull()
+
+
+def test_blank_and_damaged_pictures_get_a_message(studio, flag, tmp_path):
+    (tmp_path / "cut.jpg").write_bytes(flag.read_bytes()[:60])
+    drop(studio, tmp_path / "cut.jpg")
+    assert "cut.jpg" in studio.banner.text.text()
+    Image.new("RGB", (50, 50), "teal").save(tmp_path / "plain.png")
+    drop(studio, tmp_path / "plain.png")
+    assert "blank" in studio.banner.text.text()
