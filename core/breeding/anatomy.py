@@ -16,6 +16,8 @@ from ovule.core.rendering import prepare, sample
 
 _SURVEY = 32
 _STEP = 2 / _SURVEY
+_SAME_COLOUR = 0.08
+_MANY_PIECES = 6
 
 
 class Parity(Enum):
@@ -155,6 +157,31 @@ class Anatomy:
             if self.areas[part] > 1e-4
         }
         return {part: tuple(np.broadcast_to(mean, 3).tolist()) for part, mean in means.items()}
+
+    @cached_property
+    def blobs(self) -> dict[str, list[str]]:
+        """For each part that is only a piece of one patch of colour, all the pieces, largest first.
+
+        A trace builds a shape from many ellipses of one colour, and cuts it with others in the
+        background's. Painting those one by one would show the seams.
+        """
+        drawn: dict[str, list[float]] = {}
+        for link in self.genome.links:
+            if link.label == link.target and link.target in self.genome.outputs:
+                drawn.setdefault(link.part, []).append(link.weight)
+        patches: dict[tuple[float, ...], list[str]] = {}
+        for part in sorted(drawn, key=lambda p: (p not in self.grounds, -self.areas.get(p, 0))):
+            colour = tuple(drawn[part][: len(self.genome.outputs)])
+            alike = (
+                c for c in patches if len(c) == len(colour) and math.dist(c, colour) < _SAME_COLOUR
+            )
+            patches.setdefault(next(alike, colour), []).append(part)
+        return {
+            part: parts
+            for parts in patches.values()
+            if len(parts) >= _MANY_PIECES or parts[0] in self.grounds
+            for part in parts
+        }
 
     def _planes(self, x_role: Role, y_role: Role) -> dict[str, list[Plane]]:
         planes: dict[str, list[Plane]] = {}

@@ -81,6 +81,10 @@ class Parent:
         weights = [math.sqrt(self.anatomy.areas.get(part, 0.0) + 1e-4) for part in parts]
         return rng.choices(parts, weights)[0] if parts else None
 
+    def pieces(self, part: str) -> list[str]:
+        """The parts that are painted as one with `part` and may change, the leading one first."""
+        return [each for each in self.anatomy.blobs.get(part, [part]) if self.may_change(each)]
+
     def some_free_node(self, rng: Random) -> Node | None:
         return rng.choice(self.free_nodes) if self.free_nodes else None
 

@@ -11,6 +11,8 @@ from ovule.core.breeding import Wishes, brood
 from ovule.core.breeding.colours import colour_of
 from ovule.core.breeding.forms import framed, in_colour
 from ovule.core.breeding.parts import part_at
+from ovule.core.compiler import compile_drawing
+from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.activations import PAPER_ACTIVATIONS
 from ovule.core.genome.graph import prune
@@ -244,3 +246,14 @@ def test_parts_are_found_by_pointing():
 def test_impossible_wishes_are_refused(parents, options, cause):
     with pytest.raises(OvuleError, match=cause):
         breed([seed(name) for name in parents], **options)
+
+
+def test_a_shape_made_of_many_ellipses_is_recoloured_without_seams():
+    pieces = [Ellipse(Oval(20 + 10 * i, 50, 9, 30), Paint(0.9, 0.3, 0.2)) for i in range(7)]
+    blob = compile_drawing(Drawing(Page(0, 0, 100, 100), tuple(pieces)))
+    for child in breed([blob], seed=0, only="colour"):
+        palettes = {part.name: set() for part in blob.parts[1:]}
+        for link in child.links:
+            if link.target == "red" and link.part in palettes:
+                palettes[link.part].add(link.weight)
+        assert len({frozenset(each) for each in palettes.values()}) == 1

@@ -16,9 +16,10 @@ def recolour(draft: Draft, parent: Parent, rng: Random) -> None:
     chosen = parent.some_part(parent.anatomy.colours, rng)
     if chosen is None:
         return
-    draft.subject, old = chosen, parent.colour(chosen)
+    pieces = parent.pieces(chosen)
+    draft.subject, old = pieces[0], parent.colour(pieces[0])
     new = colours.neighbour(old, rng)
-    if chosen in parent.anatomy.grounds:
+    if pieces[0] in parent.anatomy.grounds:
         deep = old.lightness < 0.62
         new = Colour(rng.uniform(0.16, 0.34) if deep else rng.uniform(0.84, 0.96), 0.08, new.hue)
 
@@ -26,7 +27,7 @@ def recolour(draft: Draft, parent: Parent, rng: Random) -> None:
         lightness = colour.lightness + new.lightness - old.lightness
         chroma = (colour.chroma + new.chroma) / 2 if old.chroma > 0.03 else new.chroma
         hue = colour.hue + new.hue - old.hue if old.chroma > 0.03 else new.hue
-        return Colour(lightness, chroma, hue) if part == chosen else None
+        return Colour(lightness, chroma, hue) if part in pieces else None
 
     repaint(draft, parent, moved)
 
@@ -42,7 +43,7 @@ def harmonise(draft: Draft, parent: Parent, rng: Random) -> None:
     offsets = {part: (rng.gauss(0, 22), rng.uniform(0.6, 1)) for part in parent.anatomy.areas}
 
     def placed(part: str, colour: Colour) -> Colour:
-        hue, dimming = offsets.get(part, (0, 1))
+        hue, dimming = offsets.get(parent.anatomy.blobs.get(part, [part])[0], (0, 1))
         # White has no room for colour.
         goal = scheme.at(colour.lightness * (dimming if colour.lightness > 0.97 else 1), hue)
         return colours.drawn_towards(colour, goal)

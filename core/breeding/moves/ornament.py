@@ -31,6 +31,7 @@ _MOST_COATS = 3
 """On one surface. A further one replaces the oldest, which by then hardly shows."""
 _ROOM_FOR_A_PATTERN = 0.07
 _MOST_READINGS = 8
+_MOST_PIECES = 64
 _STACKING = (Role.VISIBLE, Role.UNCOVERED, Role.MIX)
 
 
@@ -92,7 +93,9 @@ def _on_parts(
         }
         fills = roomy or fills
     picks = [parent.some_part(fills, rng) for _ in range(4 if rng.random() < together else 1)]
-    parts = [part for part in dict.fromkeys(picks) if part and len(fills[part]) <= _MOST_READINGS]
+    leaders = dict.fromkeys(parent.pieces(part)[0] for part in picks if part)
+    fills = parent.anatomy.fills
+    parts = [part for part in leaders if part in fills and len(fills[part]) <= _MOST_READINGS]
     draft.subject = parts[0] if len(parts) == 1 else ""
     style = rng.getrandbits(32)
     for part in parts:
@@ -133,21 +136,35 @@ def _ornament(
         colours.clean(colour).rgb() if len(outputs) == 3 else colour._replace(chroma=0).rgb()[:1]
     )
     name = field.__name__
+    pieces = [each for each in parent.pieces(part)[1:_MOST_PIECES] if each in parent.anatomy.fills]
     for surface in surfaces:
-        painting = _make_room(draft, parent, surface.node, name)
         loom = Loom(draft, parent, surface, part, Random(style))
         loom.label = name
         (mask,) = (fields.rings if loom.is_hub and field in _PATTERNS else field)(loom)
-        factors = {surface.node: 1.0, mask: 0.0}
-        coat = draft.add(
-            Activation.IDENTITY, factors, part, Role.COAT, "product", f"{name} strength"
-        )
-        draft.slopes[len(draft.links) - 1] = 1.0
-        rest = draft.add(Activation.IDENTITY, {surface.node: 1.0, coat: -1.0}, part, Role.REST)
-        for index in painting:
-            draft.rewire(index, source=rest)
-        for output, level in zip(outputs, levels, strict=True):
-            draft.join(Link(coat, output, level, True, part, f"{name} {output}"))
+        _coat(draft, parent, part, surface.node, mask, name, levels)
+    for piece in pieces:
+        for surface in parent.anatomy.fills[piece]:
+            _coat(draft, parent, piece, surface.node, mask, name, levels)
+
+
+def _coat(
+    draft: Draft,
+    parent: Parent,
+    part: str,
+    surface: str,
+    mask: str,
+    name: str,
+    levels: Sequence[float],
+) -> None:
+    painting = _make_room(draft, parent, surface, name)
+    factors = {surface: 1.0, mask: 0.0}
+    coat = draft.add(Activation.IDENTITY, factors, part, Role.COAT, "product", f"{name} strength")
+    draft.slopes[len(draft.links) - 1] = 1.0
+    rest = draft.add(Activation.IDENTITY, {surface: 1.0, coat: -1.0}, part, Role.REST)
+    for index in painting:
+        draft.rewire(index, source=rest)
+    for output, level in zip(parent.genome.outputs, levels, strict=True):
+        draft.join(Link(coat, output, level, True, part, f"{name} {output}"))
 
 
 def _make_room(draft: Draft, parent: Parent, surface: str, new: str) -> list[int]:
