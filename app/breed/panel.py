@@ -134,7 +134,13 @@ class BreedPanel(Workspace):
 
     def _build_menus(self) -> None:
         act, commands = partial(action, self), self.commands
-        self.edit = act("Edit the &drawing", "Open the seed in Draw", self._edit, "Ctrl+D")
+        self.edit = act(
+            "Edit the &drawing",
+            "Open the seed in Draw",
+            self._edit,
+            "Ctrl+D",
+            symbol="pencil-outline",
+        )
         self._filing: list[QAction] = [
             act("Re&name the session…", "Give this session a name", self._rename, "F2"),
             act("S&hare the session…", "Save this session as one file", self.sharing.share_current),
@@ -155,7 +161,7 @@ class BreedPanel(Workspace):
             row(
                 button(commands.back), button(commands.forward), None,
                 *map(button, self._tabs.actions()), None,
-                button(self.edit), button(commands.tile.inspect, text=True),
+                button(self.edit, text=True), button(commands.tile.inspect, text=True),
                 self.exporter.button(), button(commands.reroll, text=True),
                 button(commands.breed, role="primary"),
                 spacing=4,

@@ -97,6 +97,7 @@ def button(source: QAction, *, text: bool = False, role: str = "") -> QToolButto
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     elif text or role:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        made.setProperty("shrinks", not role)
     return made
 
 

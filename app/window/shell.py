@@ -2,9 +2,9 @@
 
 import logging
 
-from PySide6.QtCore import QByteArray
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
 from ovule.app.widgets.banner import Banner, Notice
 from ovule.app.widgets.controls import add_entries, button, column, panel, row
@@ -12,6 +12,8 @@ from ovule.app.widgets.settings import settings
 from ovule.app.widgets.workspace import Menus, Workspace
 from ovule.app.window.crashes import log_path
 from ovule.core.errors import OvuleError
+
+_BAR_PADDING = 28
 
 _log = logging.getLogger("ovule")
 
@@ -38,7 +40,7 @@ class Shell(QMainWindow):
         body.setLayout(column(bar, self.pages, spacing=0))
         self.setCentralWidget(body)
         self.banner = Banner(body)
-        self.setMinimumSize(960, 600)
+        self.setMinimumSize(1040, 600)
         self.resize(1280, 720)
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -82,6 +84,7 @@ class Shell(QMainWindow):
             self._menus_of[workspace] = self._built_menus(*sources)
         self._show_menus(self._menus_of[workspace])
         self._show_title()
+        self._fit_toolbar()
         workspace.setFocus()
 
     def report(self, error: BaseException) -> None:
@@ -92,10 +95,28 @@ class Shell(QMainWindow):
             text = f"Something went wrong ({type(error).__name__}). Details are in {log_path()}."
         self.banner.tell(Notice(text, is_problem=True))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_toolbar()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         settings().setValue("geometry", self.saveGeometry())
         while self.workspaces:
             self.workspaces.pop().shut_down()
+
+    def _fit_toolbar(self) -> None:
+        """In a narrow window, buttons that have an icon do without their text."""
+        if (bar := self._toolbars.currentWidget()) is None:
+            return
+        style = Qt.ToolButtonStyle
+        room = self.width() - self._tab_row.sizeHint().width() - _BAR_PADDING
+        for each in bar.findChildren(QToolButton):
+            if each.property("shrinks"):
+                each.setToolButtonStyle(style.ToolButtonTextBesideIcon)
+        for each in bar.findChildren(QToolButton):
+            if each.property("shrinks") and (layout := bar.layout()):
+                layout.invalidate()
+                if layout.sizeHint().width() > room:
+                    each.setToolButtonStyle(style.ToolButtonIconOnly)
 
     def _show_title(self) -> None:
         page = self.pages.currentWidget()
