@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ovule.core.drawing.model import Oval, Point, Regularity
-from ovule.core.drawing.tracing.kernels import Floats
+from ovule.core.drawing.tracing.kernels import PAIRED, Floats
 
 Planes = NDArray[np.float32]
 
 _MARGIN = 0.12
 _FAINT = 0.12
+_FUSS = 8.0
+_FINENESS = 38
 _SYMMETRIC = 0.87
 """How well a subject must match its reflection, where 1 is exactly and 0 not at all."""
 
@@ -23,19 +25,35 @@ class Easel(NamedTuple):
 
     It shows the picture from `origin` on, `scale` times smaller, and transposed if `mirror` is "y".
     Paint must stay within `bounds`, since nothing would notice a mistake beyond them.
+    `match` is how well the subject fits its reflection in the line x = `axis`.
     """
 
     target: Floats
+    weights: Floats
     ground: Floats
     bounds: Floats
     axis: float
     mirror: str
+    match: float
     origin: Point
     scale: float
 
     @property
     def is_silhouette(self) -> bool:
         return bool(self.target.shape[2] == 1)
+
+    def fussy(self) -> "Easel":
+        """With mistakes counting more away from any edge, where they show as specks and cracks."""
+        planes = np.pad(self.target, ((2, 2), (2, 2), (0, 0)), "edge")
+        around = [planes[:-4, 2:-2], planes[4:, 2:-2], planes[2:-2, :-4], planes[2:-2, 4:]]
+        is_flat = np.ptp(around, axis=0).max(axis=2) < 0.02
+        return self._replace(weights=np.where(is_flat, _FUSS, 1.0))
+
+    def bounds_of(self, kind: int) -> Floats:
+        """A pair has to leave room for its mirror image."""
+        left, top, right, bottom = self.bounds
+        half = min(-left, right)
+        return np.array([-half, top, half, bottom]) if kind == PAIRED else self.bounds
 
     def oval(self, shape: Floats) -> Oval:
         """A shape in the picture's own pixels."""
@@ -62,7 +80,7 @@ def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool) -> Easel
     extent = box[2:] - box[:2]
     outwards = np.array([-1, -1, 1, 1])
     box += outwards * ~open_sides * math.ceil(_MARGIN * extent.max())
-    side = min(max(30 * math.sqrt(ellipses), 112), 320)
+    side = min(max(_FINENESS * math.sqrt(ellipses), 112), 360)
     scale = float(max(math.sqrt(np.prod(box[2:] - box[:2])), extent.max() / 2) / side)
     size = np.maximum((box[2:] - box[:2]) // scale, 1).astype(int)
     target = _resampled(planes - ground.astype(np.float32), box, size, scale)
@@ -70,11 +88,12 @@ def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool) -> Easel
     match_y, axis_y = _mirror_line(target.transpose(1, 0, 2))
     mirror = "x" if match >= _SYMMETRIC else ""
     if match_y >= max(match + 0.05, 0.95):
-        mirror, axis, target = "y", axis_y, target.transpose(1, 0, 2)
+        mirror, match, axis, target = "y", match_y, axis_y, target.transpose(1, 0, 2)
         size, open_sides = size[::-1], open_sides[[1, 0, 3, 2]]
     bounds = np.array([-axis, 0, size[0] - axis, size[1]]) + outwards * open_sides * side
     origin = float(box[0]), float(box[1])
-    return Easel(np.ascontiguousarray(target + ground), ground, bounds, axis, mirror, origin, scale)
+    target, weights = np.ascontiguousarray(target + ground), np.ones(target.shape[:2])
+    return Easel(target, weights, ground, bounds, axis, mirror, match, origin, scale)
 
 
 def _resampled(planes: Planes, box: NDArray[np.int_], size: NDArray[np.int_], by: float) -> Floats:
@@ -95,6 +114,8 @@ def _mirror_line(subject: Floats) -> tuple[float, float]:
 
     A row convolved with itself gives its overlap with its reflection in every line at once.
     """
+    # Bands that cross the page, such as sky and sea, say nothing about the subject.
+    subject = subject - (subject[:, :1] + subject[:, -1:]) / 2
     length = 2 * subject.shape[1]
     overlaps = np.fft.irfft((np.fft.rfft(subject, length, axis=1) ** 2).sum(axis=(0, 2)), length)
     best = int(overlaps.argmax())

@@ -12,13 +12,18 @@ from ovule.core.drawing.tracing.refining import Fit, Stack, measured, neighbours
 
 _STARTS = 10
 _NUDGES = 400
-_STEPS = 6
-_SPECK = 2e-4
+_STEPS = 8
+_SWAPS = 50
+_LUCK = 20
+_SPECK = 1.2e-4
 """The share of the easel that an ellipse must put right, at the subject's usual contrast."""
-_DETAIL = 0.006
+_DETAIL = 0.004
 """The share of a symmetric subject that an ellipse must put right to break the symmetry."""
 _PREFERENCE = {SINGLE: 0.6, PAIRED: 1.0, CENTRED: 1.15}
-_ANYWHERE = np.array([-np.inf, -np.inf, np.inf, np.inf])
+_RENT, _ERASER_RENT = 2e-4, 0.04
+"""What size costs. A large eraser is invisible in the trace, but shows up in its offspring."""
+_CLOSE = 0.96
+"""The overlap below which a silhouette is worth a longer search."""
 
 
 class _Proposal(NamedTuple):
@@ -33,19 +38,22 @@ def fits(easel: Easel, ellipses: int, erasers: bool = True, enough: float = 1.0)
     """Ever better fits. They end early if a silhouette's overlap reaches `enough`."""
     search = _Search(easel, ellipses, erasers)
     fit, failures = search.blank, 0
-    for _ in range(2 * ellipses + 12):
-        trial = search.grown(fit, ring=erasers and ellipses > 1)
+    for turn in range(2 * ellipses + 4 * _SWAPS):
+        full = len(fit.stack.shapes) == ellipses
+        trial = search.thinned(fit, _LUCK) if full and turn % 2 else fit
+        trial = search.grown(trial, ring=erasers and ellipses > 1)
         while len(trial.stack.shapes) > ellipses:
-            trial = search.thinned(trial)
+            trial = search.thinned(trial, 2)
         added = len(trial.stack.shapes) - len(fit.stack.shapes)
-        if fit.error - trial.error > search.speck * max(added, 0.01):
+        failures += 1
+        if search.cost(fit) - search.cost(trial) > search.speck * max(added, 0.01):
             fit, failures = trial, 0
             yield fit
-        else:
-            failures += 1
-        if failures > (3 if len(fit.stack.shapes) < ellipses else 12):
+        overlap = _overlap(easel, fit) if easel.is_silhouette else _CLOSE
+        patience = min(_SWAPS, 4 * ellipses) * (4 if overlap < min(_CLOSE, enough) else 1)
+        if failures > (patience // 2 if full else 5) or turn > 1.5 * ellipses + patience:
             break
-        if enough < 1 and _overlap(easel, fit) >= enough:
+        if enough < 1 and overlap >= enough:
             break
     yield search.finished(fit)
 
@@ -62,10 +70,11 @@ class _Search:
         empty = Stack(np.zeros((0, 5)), np.zeros(0, np.int64), easel.ground[np.newaxis].copy())
         self.blank = measured(easel, empty)
         errors = self.blank.survey.errors
-        contrast = min(float((errors**2).sum() / max(errors.sum(), 1e-9)), 1.0)
-        self.speck = contrast * max(_SPECK * errors.size * min(1, 24 / ellipses), 2.5)
+        self.contrast = min(float((errors**2).sum() / max(errors.sum(), 1e-9)), 1.0)
+        self.speck = self.contrast * max(_SPECK * errors.size * min(1, 24 / ellipses), 2.5)
         if not easel.is_silhouette:
             self.speck /= 4
+        self.detail = _DETAIL * self.blank.error * (1 if easel.match > 0.96 else 0.15)
         self.sums = np.zeros((errors.shape[0], errors.shape[1] + 1))
         self.dice = self._dice(20 * _NUDGES)
 
@@ -82,22 +91,26 @@ class _Search:
                 best, stack = bold, rough.stack.with_shape(*mend[1:])
         return self._settled(stack, best.shape)
 
-    def thinned(self, fit: Fit) -> Fit:
-        """Without one of the least useful ellipses."""
-        worths = fit.survey.worths[1:]
-        weakest = int((worths * self.rng.uniform(1, 2.5, len(worths))).argmin())
-        return self._settled(fit.stack.without(weakest), fit.stack.shapes[weakest])
+    def thinned(self, fit: Fit, luck: float) -> Fit:
+        """Without the least useful ellipse, or with `luck` above 1, one of the less useful."""
+        worths = fit.survey.worths[1:] * luck ** self.rng.random(len(fit.stack.shapes))
+        return self._without(fit, int((worths - self._dues(fit.stack)).argmin()))
 
     def finished(self, fit: Fit) -> Fit:
-        """Refined throughout, and rid of the ellipses that others have made needless."""
-        stack = fit.stack
+        """Rid of the ellipses that others have made needless, and refined throughout."""
+        while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < self.speck:
+            fit = self._without(fit, int(worths.argmin()))
+        stack, fussy = fit.stack, self.easel.fussy()
         downwards = np.argsort(stack.shapes[:, 1])
         for free in np.array_split(downwards, len(downwards) // 32 + 1):
-            stack = refined(self.easel, stack, free, 4 * _STEPS)
+            stack = refined(fussy, stack, free, 3 * _STEPS)
         fit = measured(self.easel, stack)
-        while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < self.speck:
-            fit = self.thinned(fit)
+        while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < 0.2 * self.speck:
+            fit = measured(self.easel, fit.stack.without(int(worths.argmin())))
         return fit
+
+    def _without(self, fit: Fit, index: int) -> Fit:
+        return self._settled(fit.stack.without(index), fit.stack.shapes[index])
 
     def _settled(self, stack: Stack, around: Floats) -> Fit:
         free = neighbours(self.easel, stack, around)
@@ -110,13 +123,14 @@ class _Search:
         if easel.is_silhouette:
             wrong = wrong * ((wrong > 0.3) & (self.erasers or owners == 0))
         # Pixels amid other wrong ones are likelier starts than those along a nearly right edge.
-        amid = wrong[1:-1, 1:-1] * (wrong[:-2, 1:-1] + wrong[2:, 1:-1] + 0.01)
-        odds = np.sqrt(amid * (wrong[1:-1, :-2] + wrong[1:-1, 2:] + 0.01)).cumsum()
-        if not len(odds) or odds[-1] <= 0:
+        around = np.pad(wrong + 0.005, 1)
+        amid = (around[:-2, 1:-1] + around[2:, 1:-1]) * (around[1:-1, :-2] + around[1:-1, 2:])
+        odds = np.sqrt(wrong * (amid + 1e-6)).cumsum()
+        if odds[-1] <= 0:
             return None
         proposals = []
         for start, pixel in enumerate(odds.searchsorted(self.rng.random(starts) * odds[-1])):
-            y, x = (int(index) + 1 for index in divmod(pixel, amid.shape[1]))
+            y, x = divmod(int(pixel), wrong.shape[1])
             colour = easel.target[y, x].round() if easel.is_silhouette else easel.target[y, x]
             depth = int(owners[y, x]) if start % 2 else len(fit.stack.shapes)
             kernels.sum_gains(
@@ -126,16 +140,29 @@ class _Search:
                 shape = np.array([x + 0.5 - easel.axis, y + 0.5, 2, 1, self.rng.uniform(0, np.pi)])
                 gain = self._climb(shape, kind, colour)
                 breaks_symmetry = easel.mirror and kind == SINGLE
-                if gain > (_DETAIL * self.blank.error if breaks_symmetry else 0):
+                if gain > (self.detail if breaks_symmetry else 0):
                     proposals.append(_Proposal(gain, depth, shape, kind, colour))
         return max(proposals, key=lambda each: each.gain * _PREFERENCE[each.kind], default=None)
 
     def _climb(self, shape: Floats, kind: int, colour: Floats) -> float:
         easel = self.easel
-        bounds = _ANYWHERE if easel.is_silhouette and not colour[0] else easel.bounds
+        rent = float(self._rents(colour))
         first = self.rng.integers(len(self.dice) - _NUDGES)
         dice = self.dice[first : first + _NUDGES]
-        return kernels.climb(self.sums, easel.axis, bounds, kind, dice, shape, np.empty(5))
+        return kernels.climb(
+            self.sums, easel.axis, easel.bounds_of(kind), kind, rent, dice, shape, np.empty(5)
+        )
+
+    def _rents(self, colours: Floats) -> Floats:
+        erases = abs(colours - self.easel.ground).max(axis=-1) < 0.03
+        return np.where(erases, _ERASER_RENT, _RENT) * self.contrast
+
+    def _dues(self, stack: Stack) -> Floats:
+        areas = stack.shapes[:, 2] * stack.shapes[:, 3]
+        return np.asarray(self._rents(stack.colours[1:]) * areas)
+
+    def cost(self, fit: Fit) -> float:
+        return fit.error + float(self._dues(fit.stack).sum())
 
     def _dice(self, count: int) -> Floats:
         """Rows of a move, a growth, which ends stay put, and a turn."""

@@ -104,7 +104,14 @@ def _lay(
 
 @routine
 def _blend(
-    target: Floats, y: int, x: int, colours: Floats, slots: Ints, row: Row, survey: Survey
+    target: Floats,
+    y: int,
+    x: int,
+    weight: float,
+    colours: Floats,
+    slots: Ints,
+    row: Row,
+    survey: Survey,
 ) -> float:
     """The error of a pixel that soft edges cross. Adds how it changes with them to the survey."""
     layers, edges, pixel = row
@@ -124,12 +131,12 @@ def _blend(
             if first < 0 or pixel[i] == 0:
                 continue
             for p in range(5):
-                survey.slope[first + p] += miss * pixel[i] * edges[x, i, p]
+                survey.slope[first + p] += weight * miss * pixel[i] * edges[x, i, p]
             for j in range(count):
                 second = slots[layers[x, 4 + j] - 1]
                 if second >= 0:
                     for p in range(5):
-                        factor = pixel[i] * pixel[j] * edges[x, i, p]
+                        factor = weight * pixel[i] * pixel[j] * edges[x, i, p]
                         for q in range(5):
                             survey.normal[first + p, second + q] += factor * edges[x, j, q]
     return error
@@ -138,6 +145,7 @@ def _blend(
 @kernel
 def paint(
     target: Floats,
+    weights: Floats,
     axis: float,
     window: tuple[int, int, int, int],
     shapes: Floats,
@@ -147,7 +155,7 @@ def paint(
     row: Row,
     survey: Survey,
 ) -> float:
-    """The squared error in `window`. `slots` gives each free shape's place in the equations."""
+    """The weighted error in `window`. `slots` gives the free shapes' places in the equations."""
     left, top, right, bottom = window
     layers, total = row.layers, 0.0
     for y in range(top, bottom):
@@ -164,12 +172,12 @@ def paint(
                 survey.worths[owner] += _misfit(target, y, x, colours, layers[x, 1]) - error
             survey.errors[y, x], survey.owners[y, x] = error, owner
             if layers[x, 3]:
-                error = _blend(target, y, x, colours, slots, row, survey)
+                error = _blend(target, y, x, weights[y, x], colours, slots, row, survey)
             else:
                 survey.areas[owner] += 1
                 for channel in range(target.shape[2]):
                     survey.tints[owner, channel] += target[y, x, channel] - colours[owner, channel]
-            total += error
+            total += weights[y, x] * error
     return total
 
 
@@ -195,7 +203,9 @@ def _between(sums: Floats, y: int, start: float, end: float) -> float:
 
 
 @routine
-def _gain(sums: Floats, axis: float, bounds: Floats, kind: int, shape: Floats) -> float:
+def _gain(
+    sums: Floats, axis: float, bounds: Floats, kind: int, rent: float, shape: Floats
+) -> float:
     cx, cy, rx, ry = shape[0], shape[1], shape[2], shape[3]
     cos, sin = math.cos(shape[4]), math.sin(shape[4])
     wide = math.sqrt((rx * cos) ** 2 + (ry * sin) ** 2)
@@ -212,15 +222,24 @@ def _gain(sums: Floats, axis: float, bounds: Floats, kind: int, shape: Floats) -
             start, end = max(start, -end, 0.0), max(end, -start)
             total += _between(sums, y, axis - end, axis - start)
         total += _between(sums, y, axis + start, axis + end)
-    # Of two shapes that gain the same, the smaller is easier to edit.
-    return total - 2e-4 * rx * ry
+    return total - rent * rx * ry
 
 
 @kernel
 def climb(
-    sums: Floats, axis: float, bounds: Floats, kind: int, dice: Floats, shape: Floats, trial: Floats
+    sums: Floats,
+    axis: float,
+    bounds: Floats,
+    kind: int,
+    rent: float,
+    dice: Floats,
+    shape: Floats,
+    trial: Floats,
 ) -> float:
-    """Nudge `shape` once for each row of `dice`, keeping what gains more. Returns its gain."""
+    """Nudge `shape` once for each row of `dice`, keeping what gains more. Returns its gain.
+
+    It pays `rent` on the product of its radii.
+    """
     best = -math.inf
     for throw in range(len(dice)):
         for p in range(5):
@@ -246,7 +265,7 @@ def climb(
         trial[1] += along * sin + across * cos
         if kind == CENTRED:
             trial[0] = trial[4] = 0.0
-        gain = _gain(sums, axis, bounds, kind, trial)
+        gain = _gain(sums, axis, bounds, kind, rent, trial)
         if gain > best and max(trial[2], trial[3]) < sum(sums.shape):
             best = gain
             for p in range(5):

@@ -31,14 +31,15 @@ def trace(
     zoom = max(picture.shape[:2]) / max(tones.planes.shape[:2])
     left, top = easel.origin
     easel = easel._replace(origin=(left * zoom, top * zoom), scale=easel.scale * zoom)
-    for fit in fits(easel, ellipses):
-        paints = _paints(tones, fit.stack.colours)
-        if len(paints) > 1:
+    for turn, fit in enumerate(fits(easel, ellipses)):
+        count = len(fit.stack.shapes)
+        # Long drawings are told less often, or telling them would take longer than the fitting.
+        if count and turn % (1 + count // 64) == 0:
+            paints = _paints(tones, fit.stack.colours)
             progress(Drawing(page, loose_parts(easel, fit.stack, paints), paints[0]))
-    if len(paints) == 1:
+    if not count:
         raise OvuleError("the picture is all but blank: nothing in it is large enough to trace")
-    if tones.ink is None:
-        paints = _paints(tones, _true_colours(easel, fit))
+    paints = _paints(tones, fit.stack.colours if easel.is_silhouette else _true_colours(easel, fit))
     return Drawing(page, linked_parts(easel, fit.stack, paints), paints[0])
 
 

@@ -70,7 +70,7 @@ def measured(
     shapes = np.hstack([shapes, np.cos(shapes[:, 4:]), np.sin(shapes[:, 4:])])
     window = window or (0, 0, width, height)
     error = kernels.paint(
-        easel.target, easel.axis, window, shapes, kinds, colours, slots, row, survey
+        easel.target, easel.weights, easel.axis, window, shapes, kinds, colours, slots, row, survey
     )
     return Fit(stack, error, survey)
 
@@ -116,19 +116,18 @@ def refined(easel: Easel, stack: Stack, free: Ints, steps: int) -> Stack:
 
 
 def _moved(easel: Easel, fit: Fit, free: Ints, step: Floats) -> Stack:
-    shapes, colours = fit.stack.shapes.copy(), fit.stack.colours.copy()
+    shapes, kinds, colours = (array.copy() for array in fit.stack)
     moved = shapes[free] + step
-    room = np.minimum(moved[:, :2] - easel.bounds[:2], easel.bounds[2:] - moved[:, :2])
+    bounds = np.where(kinds[free, np.newaxis] == PAIRED, easel.bounds_of(PAIRED), easel.bounds)
+    room = np.minimum(moved[:, :2] - bounds[:, :2], bounds[:, 2:] - moved[:, :2])
     moved[:, 2:4] = np.clip(moved[:, 2:4], kernels.THINNEST, sum(easel.target.shape))
     shrink = np.minimum((room / _reach(moved)).min(axis=1), 1)
-    if easel.is_silhouette:
-        shrink[colours[free + 1, 0] == 0] = 1
-    else:
+    if not easel.is_silhouette:
         tints = fit.survey.tints[free + 1] / (fit.survey.areas[free + 1, np.newaxis] + 2)
         colours[free + 1] += tints
     moved[:, 2:4] = np.maximum(moved[:, 2:4] * shrink[:, np.newaxis], kernels.THINNEST)
     shapes[free] = moved
-    return Stack(shapes, fit.stack.kinds, colours)
+    return Stack(shapes, kinds, colours)
 
 
 def _reach(shapes: Floats) -> Floats:

@@ -15,6 +15,8 @@ Pixels = NDArray[np.uint8]
 _SIDE = 512
 _NEAR_WHITE = 0.85
 _BLANK = 0.05
+_HAIRLINE, _BOLD = 0.012, 0.025
+"""Widths of a line, as shares of the subject's size."""
 
 
 class Tones(NamedTuple):
@@ -39,13 +41,14 @@ def read_tones(picture: Pixels) -> Tones:
     towards = (ink - ground).astype(np.float32)
     coverage = offsets @ towards / max(towards @ towards, 1e-9)
     stray = distances**2 - coverage**2 * (towards @ towards) > 0.1**2
-    if stray.sum() > 0.01 * (distances > 0.2 * distances.max()).sum() and not _is_grey(planes):
+    area = (distances > 0.2 * distances.max()).sum()
+    if (stray.sum() > 0.03 * area or _eroded(stray).sum() > 0.001 * area) and not _is_grey(planes):
         return Tones(planes, ground)
     if sketch := _sketch(planes, ground, ink):
         return sketch
     # Smooth edges hold every tone in between, but only in a thin line.
     between = _eroded((abs(coverage) > 0.12) & (abs(coverage - 1) > 0.12))
-    if between.sum() > 0.01 * (coverage > 0.5).sum():
+    if between.sum() > 0.002 * (coverage > 0.5).sum():
         return Tones(planes, ground)
     return Tones(np.clip(1.2 * coverage - 0.1, 0, 1)[..., np.newaxis], ground, ink)
 
@@ -93,10 +96,15 @@ def _sketch(planes: Planes, ground: Floats, ink: Floats) -> Tones | None:
     if darkness.max() < 0.15:
         return None
     lines = darkness > max(0.1, 0.35 * darkness.max())
-    if lines.mean() > 0.2:
+    if lines.mean() > 0.2 or min(lines.shape) < 64:
         return None
     extent = max(np.ptp(indices) for indices in np.nonzero(lines))
+    width = 2.5 * lines.sum() / (np.diff(lines, axis=0).sum() + np.diff(lines, axis=1).sum())
+    if width > _HAIRLINE * extent and light.min() > 0.9 * light.max():
+        return None
     bold = Image.fromarray(lines.astype(np.uint8))
-    bold = bold.filter(ImageFilter.MaxFilter(2 * max(1, round(extent / 130)) + 1))
+    for _ in range(round((_BOLD * extent - width) / 2)):
+        bold = bold.filter(ImageFilter.MaxFilter(3))
     coverage = np.asarray(bold, np.float32)[..., np.newaxis]
-    return Tones(coverage, _commonest(planes[~lines]), _commonest(planes[lines]))
+    lit = _commonest(planes[light > 0.95 * light.max()])
+    return Tones(coverage, lit, _commonest(planes[darkness > 0.8 * darkness.max()]))
