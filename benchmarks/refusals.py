@@ -59,6 +59,12 @@ def bad_drawings() -> Iterator[tuple[str, bytes]]:
     yield "rects-then-copies.svg", svg(rects + ring.format('data-radial="1001"'))
     yield "rects-then-typo.svg", svg(rects + ring.format('data-mirror="z"'))
     yield "rects-then-genes.svg", svg(rects + ring.format(row) * 10)
+    star = '<path d="M50 9L75 90 9 38H91L25 90z"/>'
+    yield "one-shape-too-many.svg", svg(star * 500 + _DOT * 501)
+    yield "shapes-then-copies.svg", svg(star * 50 + ring.format('data-radial="1001"'))
+    yield "shapes-then-typo.svg", svg(star * 50 + ring.format('data-mirror="z"'))
+    yield "shapes-then-genes.svg", svg(star * 50 + ring.format(row) * 10)
+    yield "only-lines.svg", svg('<path d="M0 0q9 9 0 20" fill="none" stroke="red"/>' * 98_000)
     yield "only-rects.svg", svg(rects)
     yield "only-rounded-rects.svg", svg(rects.replace("<rect", '<rect rx="1"'))
     yield (

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from ovule.app.cli.options import MarksOption, Output, opening, parse_size, progress_bar
+from ovule.app.cli.options import (
+    MarksOption,
+    Output,
+    ShapesOption,
+    opening,
+    parse_size,
+    progress_bar,
+)
 from ovule.core import limits
 
 _DEFAULT_SIDE = 512
@@ -29,10 +36,11 @@ def animate_command(
     ] = None,
     fps: Annotated[int, typer.Option(min=1, max=limits.FRAME_RATE, help="Frames a second.")] = 20,
     marks: MarksOption = "auto",
+    shapes: ShapesOption = "approximate",
 ) -> None:
     """Morph through pictures, or sway one in a loop, as .gif, .webp or .mp4."""
     sides = None if size is None else parse_size(size, f"{output}: --size", limits.ANIMATION_SIDE)
-    with opening(sources, marks, output) as opened, progress_bar("Animating") as progress:
+    with opening(sources, marks, output, shapes) as opened, progress_bar("Animating") as progress:
         from ovule.core.animation import morph, sway
         from ovule.core.files.animations import save_animation
         from ovule.core.rendering import fitted_size

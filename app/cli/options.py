@@ -19,6 +19,10 @@ MarksChoice = Literal["auto", "on", "off"]
 MarksOption = Annotated[
     MarksChoice, typer.Option(help="Read red and yellow as the paper's mirror and repeat marks.")
 ]
+ShapesChoice = Literal["approximate", "skip"]
+ShapesOption = Annotated[
+    ShapesChoice, typer.Option(help="What to do with a drawing's shapes that are not ellipses.")
+]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 
@@ -40,13 +44,15 @@ def tell(text: str) -> None:
 
 
 @contextmanager
-def opening(paths: list[Path], marks: MarksChoice, output: Path) -> Iterator[list["Opened"]]:
+def opening(
+    paths: list[Path], marks: MarksChoice, output: Path, shapes: ShapesChoice = "approximate"
+) -> Iterator[list["Opened"]]:
     """Open the inputs. Their notices follow the work, so that a refusal stays one line."""
     from ovule.core.files.disk import refuse_to_replace
     from ovule.core.files.opening import open_file
 
     refuse_to_replace(output, paths)
-    opened = [open_file(path, marks) for path in paths]
+    opened = [open_file(path, marks, shapes == "approximate") for path in paths]
     yield opened
     for path, each in zip(paths, opened, strict=True):
         for notice in each.notices:

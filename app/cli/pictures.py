@@ -5,7 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from ovule.app.cli.options import MarksOption, Output, Seed, opening, parse_size, progress_bar
+from ovule.app.cli.options import (
+    MarksOption,
+    Output,
+    Seed,
+    ShapesOption,
+    opening,
+    parse_size,
+    progress_bar,
+)
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
@@ -18,9 +26,10 @@ def compile_command(
     drawing: Annotated[Path, typer.Argument(help="An SVG drawing.")],
     output: Output,
     marks: MarksOption = "auto",
+    shapes: ShapesOption = "approximate",
 ) -> None:
     """Compile a drawing into a genome."""
-    with opening([drawing], marks, output) as (opened,):
+    with opening([drawing], marks, output, shapes) as (opened,):
         from ovule.core.files.genomes import save
 
         save(opened.genome, output)
@@ -46,11 +55,12 @@ def render_command(
     zoom: Annotated[float, typer.Option(help="Below 1 shows more than the page.")] = 1.0,
     dpi: Annotated[float | None, typer.Option(help="The print resolution.")] = None,
     marks: MarksOption = "auto",
+    shapes: ShapesOption = "approximate",
 ) -> None:
     """Render a picture (.png, .jpg, .webp) or write a shader (.glsl)."""
     sides = None if size is None else parse_size(size, f"{output}: --size")
     with (
-        opening([source], marks, output) as (opened,),
+        opening([source], marks, output, shapes) as (opened,),
         progress_bar("Rendering") as progress,
     ):
         from ovule.core.files.disk import suffix_among
@@ -90,11 +100,12 @@ def breed_command(
         bool, typer.Option("--paper", help="Plain NEAT at the paper's settings.")
     ] = False,
     marks: MarksOption = "auto",
+    shapes: ShapesOption = "approximate",
 ) -> None:
     """Breed a folder of children, with a contact sheet."""
     if paper and (lock or vary or only or keep_symmetry or add_colour):
         raise OvuleError("--paper is plain NEAT, which cannot lock, single out or keep anything")
-    with opening(parents, marks, output) as opened:
+    with opening(parents, marks, output, shapes) as opened:
         from ovule.core.breeding import Wishes, brood
         from ovule.core.files.broods import check_brood_folder, save_brood
         from ovule.core.files.disk import blaming

@@ -30,7 +30,7 @@ class Opened(Struct, frozen=True):
     reading: Reading | None = None
 
 
-def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
+def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Opened:
     """Read a drawing, a genome, a Picbreeder file or an exported PNG, or raise `OvuleError`."""
     suffix = Path(path).suffix.lower()
     if suffix == ".png":
@@ -38,7 +38,7 @@ def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
     with blaming(path):
         data = read_limited(path)
         if suffix in (".svg", ".svgz"):
-            return _compiled(read_svg(data, marks))
+            return _compiled(read_svg(data, marks, approximate, vet=compile_drawing))
         if suffix == ".json":
             if _is_champion(data):
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
@@ -48,9 +48,9 @@ def open_file(path: AnyPath, marks: Marks = "auto") -> Opened:
         raise OvuleError(f"Ovule opens files that end in {', '.join(SUFFIXES)}")
 
 
-def load(path: AnyPath, marks: Marks = "auto") -> Genome:
+def load(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Genome:
     """The genome of any file that Ovule opens. Notices go to the logger "ovule" as warnings."""
-    opened = open_file(path, marks)
+    opened = open_file(path, marks, approximate)
     for notice in opened.notices:
         _log.warning("%s: %s", path, notice)
     return opened.genome

@@ -162,7 +162,7 @@ def test_ellipses_and_a_ground_are_still_found_among_thousands_of_other_shapes()
     ground = '<rect width="100" height="100" fill="blue"/>'
     rounded = '<rect id="dot" width="20" height="20" rx="10"/><line id="rule" x2="9" stroke="red"/>'
     body = squares + ground + rounded
-    reading = read_svg(f'<svg viewBox="0 0 100 100">{body}</svg>'.encode())
+    reading = read_svg(f'<svg viewBox="0 0 100 100">{body}</svg>'.encode(), approximate=False)
     assert [item.name for item in reading.drawing.items] == ["dot"]
     assert reading.drawing.background == (0, 0, 1, 1)
     assert reading.skipped == ("rule",)

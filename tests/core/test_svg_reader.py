@@ -12,9 +12,9 @@ DOT = '<circle cx="30" cy="40" r="10" {}/>'.format
 PLAIN_DOT = DOT("")
 
 
-def read(body, root='viewBox="0 0 100 100"'):
+def read(body, root='viewBox="0 0 100 100"', approximate=True):
     inkscape = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-    return read_svg(f"<svg {inkscape} {root}>{body}</svg>".encode())
+    return read_svg(f"<svg {inkscape} {root}>{body}</svg>".encode(), approximate=approximate)
 
 
 def items(body):
@@ -136,7 +136,7 @@ def test_a_file_with_no_size_shows_all_it_holds():
     ],
 )
 def test_what_is_left_out_is_named(shape):
-    reading = read(shape)
+    reading = read(shape, approximate=False)
     assert (reading.drawing.items, reading.skipped) == ((), ("it",))
     assert reading.notices[0].endswith(": it.")
 
@@ -185,6 +185,8 @@ def test_a_blended_sheet_does_not_hide_the_picture():
 
 
 def test_many_omissions_make_one_short_line():
-    reading = read("".join(f'<rect id="r{n}" width="5" height="5"/>' for n in range(50)))
+    reading = read(
+        "".join(f'<rect id="r{n}" width="5" height="5"/>' for n in range(50)), approximate=False
+    )
     assert len(reading.skipped) == 50
     assert reading.notices[0].endswith("r7 and 42 more.")

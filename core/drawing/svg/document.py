@@ -62,7 +62,8 @@ class Document:
             raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
         self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
         self._sizes: dict[Element, _Size | None] = {}  # None while it is being measured
-        if self._measured(self.root, 1).elements > limits.SVG_ELEMENTS:
+        self.elements = self._measured(self.root, 1).elements
+        if self.elements > limits.SVG_ELEMENTS:
             raise OvuleError(_TOO_MANY)
 
     def linked(self, element: Element) -> Element | None:

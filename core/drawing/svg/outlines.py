@@ -64,6 +64,10 @@ class Outlines:
                 return self._parsed("path", styled or element.get("d", ""))
         return self._parsed(element.tag, element.get("points", ""))
 
+    def is_known_as_no_ellipse(self, path_data: str) -> bool:
+        outline = self._known.get(("path", path_data))
+        return outline is not None and not any(outline.fits)
+
     def _parsed(self, tag: str, data: str) -> Outline | None:
         if (tag, data) not in self._known:
             if len(data) > min(_LONGEST_PATH, self._work_left):

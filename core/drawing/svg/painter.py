@@ -24,9 +24,10 @@ from ovule.core.drawing.svg.polygons import (
     mapped,
     meet,
 )
-from ovule.core.drawing.svg.report import Change, Report, label_of, shortened
+from ovule.core.drawing.svg.regions import has_traceable_outline, stand_ins
+from ovule.core.drawing.svg.report import Change, label_of, shortened
 from ovule.core.drawing.svg.shapes import Shape, ellipses_of, placed
-from ovule.core.drawing.svg.style import Style
+from ovule.core.drawing.svg.style import Source, Style
 from ovule.core.drawing.svg.values import LARGEST, NUMBER, OUT_OF_RANGE
 from ovule.core.errors import OvuleError
 
@@ -37,6 +38,9 @@ _POINTS_TESTED = 100
 _POINTS_PLACED = 5_000_000
 # Backgrounds drawn by hand, or shifted by half a pixel, miss the page's edge by about this share.
 _SLACK = 0.006
+_ELEMENTS_WITH_LINES = 400
+"""In a larger file, outlines are not worth the ellipses that they would take from the fills."""
+_BLEED = 0.1
 
 
 class Context(NamedTuple):
@@ -52,12 +56,15 @@ class Context(NamedTuple):
 
 
 class Painter:
-    def __init__(self, frame: Frame, outlines: Outlines, report: Report) -> None:
-        self._frame, self._outlines, self._report = frame, outlines, report
+    def __init__(self, frame: Frame, outlines: Outlines, source: Source, approximate: bool) -> None:
+        self._frame, self._outlines, self._report = frame, outlines, source.report
+        self._approximate = approximate
+        self._traces_lines = source.document.elements <= _ELEMENTS_WITH_LINES
+        counted = ", counting one for each other shape" * approximate
         self._ellipses = Budget(
             limits.ELLIPSES,
-            f"it has more than {limits.ELLIPSES:,} ellipses, the limit; remove some, "
-            "or draw one and repeat it",
+            f"it has more than {limits.ELLIPSES:,} ellipses, the limit{counted}; "
+            "remove some, or draw one and repeat it",
         )
         self._points_left = _POINTS_PLACED
         self.seen: list[Page] = []  # a box for each visible thing so far
@@ -97,7 +104,8 @@ class Painter:
                     if rest.stroke and self._edge_shows(rest):
                         self.leave_out(f"the outline of {label}")
                 else:
-                    layer = Layer(self._other_shape(rest, label) + items)
+                    others = self._other_shape(rest, style, context, label)
+                    layer = Layer(others + items)
                     changes = changes if layer.items else []
             if shows and (items or rest.polygons):
                 self.seen.append(box)
@@ -109,10 +117,27 @@ class Painter:
         self._report.add(change, label)
         self.seen.append(Page(0, 0, 0, 0))
 
-    def _other_shape(self, shape: Shape, label: str) -> tuple[Item, ...]:
+    def _other_shape(
+        self, shape: Shape, style: Style, context: Context, label: str
+    ) -> tuple[Item, ...]:
         """Every visible shape that is no ellipse ends here. What is returned takes its place."""
-        self.leave_out(label)
-        return ()
+        page = self._frame.page
+        if not self._approximate or (context.altered and self.seen and _is_sheet(shape, page)):
+            self.leave_out(label)
+            return ()
+        if not any(_leaves_a_mark(each, False, False) for each in shape.polygons):
+            shape = shape._replace(fill=None)
+        if shape.stroke and not (self._traces_lines and has_traceable_outline(shape)):
+            self.leave_out(f"the outline of {label}" if shape.fill else label)
+            shape = shape._replace(stroke=None)
+        within = None if context.copied else grown(page, _BLEED * max(page.width, page.height))
+        items = stand_ins(shape, context.clips, within)
+        self._ellipses.spend(len(ellipses(items)))
+        if items:
+            self._report.add(Change.APPROXIMATED, label)
+            if shape.stroke and _is_dashed(style):
+                self._report.add(Change.DASHES, label)
+        return items
 
     def _shape(
         self, style: Style, outline: Outline, context: Context
@@ -220,6 +245,10 @@ def _is_rounded_page(shape: Shape, box: Page, area: Page) -> bool:
     points = corners(area)
     middles = (points[1:] + points[:-1]) / 2
     return bool(in_box(points, box).all() and filled(middles, shape.polygons, False).all())
+
+
+def _is_sheet(shape: Shape, page: Page) -> bool:
+    return bool(in_box(corners(_trimmed(page)), bounds(shape.polygons)).all())
 
 
 def _hides(clip: Clip, box: Page) -> bool:

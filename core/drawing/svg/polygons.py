@@ -46,6 +46,12 @@ def grown(box: Page, margin: float) -> Page:
     return Page(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
+def common(a: Page, b: Page) -> Page:
+    x, y = max(a.x, b.x), max(a.y, b.y)
+    right, bottom = min(a.x + a.width, b.x + b.width), min(a.y + a.height, b.y + b.height)
+    return Page(x, y, max(right - x, 0), max(bottom - y, 0))
+
+
 def meet(a: Page, b: Page) -> bool:
     across = a.x < b.x + b.width and b.x < a.x + a.width
     return across and a.y < b.y + b.height and b.y < a.y + a.height

@@ -1,17 +1,20 @@
 """SVG, as any editor saves it or anyone types it, to a drawing."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from ovule.core import limits
-from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
-from ovule.core.drawing.model import BLACK, WHITE, Drawing, Item, Page, Paint, ellipses
+from ovule.core.drawing.marks import has_marks, is_marked_drawing
+from ovule.core.drawing.model import BLACK, WHITE, Drawing, Ellipse, Item, Page, Paint, ellipses
 from ovule.core.drawing.svg.annotations import check_copies
+from ovule.core.drawing.svg.approximation import approximated, exact_part
 from ovule.core.drawing.svg.colours import over
 from ovule.core.drawing.svg.document import Document
 from ovule.core.drawing.svg.placement import UNSIZED, Frame, frame_of
+from ovule.core.drawing.svg.regions import StandIn
 from ovule.core.drawing.svg.style import Source, Style
 from ovule.core.drawing.svg.values import LARGEST, Scale
 from ovule.core.drawing.svg.walk import Walk
@@ -32,8 +35,17 @@ class Reading(Struct, frozen=True):
     skipped: tuple[str, ...]  # the names of visible things that were left out
 
 
-def read_svg(data: bytes, marks: Marks = "auto") -> Reading:
-    """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name."""
+def read_svg(
+    data: bytes,
+    marks: Marks = "auto",
+    approximate: bool = True,
+    vet: Callable[[Drawing], object] | None = None,
+) -> Reading:
+    """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name.
+
+    Shapes that are no ellipses are traced with ellipses, or without `approximate` left out.
+    Before that slow work, `vet` may refuse the drawing, with one ellipse for each such shape.
+    """
     document = Document(data)
     # Overflow is caught where numbers are checked for range.
     with np.errstate(all="ignore"):
@@ -43,17 +55,22 @@ def read_svg(data: bytes, marks: Marks = "auto") -> Reading:
             # Refuse too many ellipses before spending time on everything else.
             Walk(Source(document, size), frame, round_only=True)
         source = Source(document, size)
-        walk = Walk(source, frame)
+        walk = Walk(source, frame, approximate=approximate)
     items, backdrop = walk.layer
     drawing = Drawing(frame.page, items, over(backdrop, _blank_page(items)))
-    markable = has_marks(drawing)
+    exact = exact_part(drawing)
+    markable = has_marks(exact)
     if marks == "auto":
         declined = document.root.get("data-marks", "").strip().lower() == "off"
-        marks = "on" if not (declined or walk.annotated) and is_marked_drawing(drawing) else "off"
+        marked = is_marked_drawing(exact) and is_marked_drawing(drawing)
+        marks = "on" if marked and not (declined or walk.annotated) else "off"
     marks_read = markable and marks == "on"
-    if marks_read:
-        drawing = read_marks(drawing)
     check_copies(drawing.items, drawing.page)
+    if vet and exact != drawing:
+        vet(drawing)
+    drawing = approximated(drawing, marks_read)
+    if marks_read:
+        check_copies(drawing.items, drawing.page)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
     return Reading(drawing, notices, marks_read, markable, source.report.skipped())
 
@@ -73,8 +90,12 @@ def _frame(document: Document) -> Frame:
     return Frame(page, page)
 
 
+def _area(each: Ellipse) -> float:
+    return each.region.area if isinstance(each, StandIn) else np.pi * each.oval.rx * each.oval.ry
+
+
 def _blank_page(items: tuple[Item, ...]) -> Paint:
     """What shows through a transparent page."""
-    largest = max(ellipses(items), key=lambda each: each.oval.rx * each.oval.ry, default=None)
+    largest = max(ellipses(items), key=_area, default=None)
     paint = largest and (largest.fill or largest.stroke)
     return BLACK if paint and min(paint[:3]) >= _NEAR_WHITE else WHITE

@@ -10,6 +10,7 @@ _LONGEST_QUOTE = 40
 
 
 class Change(Enum):
+    APPROXIMATED = "Approximated by ellipses"
     LEFT_OUT = "Left out, as Ovule reads only ellipses"
     INTRICATE = "Left out, as there is too much path data to examine"
     CROWDED = "Not examined, as there are thousands of shapes that are not ellipses"

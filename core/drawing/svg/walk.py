@@ -41,16 +41,20 @@ class Walk:
     """Reads a document onto a page. Its result is `layer`.
 
     With `round_only` it passes over whatever holds no <circle> or <ellipse>.
+    With `approximate`, shapes that are no ellipses become stand-ins.
     """
 
-    def __init__(self, source: Source, frame: Frame, round_only: bool = False) -> None:
+    def __init__(
+        self, source: Source, frame: Frame, round_only: bool = False, approximate: bool = False
+    ) -> None:
         self._round_only = round_only
         self._source, self._frame, self._report = source, frame, source.report
         root, outlines = source.document.root, Outlines()
         self._scale = Scale(frame.box.width, frame.box.height / frame.stretch[1])
+        self._outlines = outlines
         self._placement = Placement(outlines)
         self._wrappers = layers.picture_wrappers(root)
-        self.painter = Painter(frame, outlines, source.report)
+        self.painter = Painter(frame, outlines, source, approximate)
         self.annotated = False
         style = Style(source, root, None, self._scale)
         self.layer = layers.stacked(
@@ -150,9 +154,10 @@ class Walk:
     def _passed_over(self, element: Element, zoom: float) -> bool:
         if len(self.painter.seen) < _EXAMINED:
             return False
-        if angular := _is_angular(element, self._frame.box.width / zoom):
+        known = self._outlines.is_known_as_no_ellipse(element.get("d", "none"))
+        if passed := known or _is_angular(element, self._frame.box.width / zoom):
             self._report.add(Change.CROWDED, label_of(element))
-        return angular
+        return passed
 
     def _used(self, style: Style, context: Context) -> Layer:
         target = self._source.document.linked(style.element)
