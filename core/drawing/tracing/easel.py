@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ovule.core.drawing.model import Oval, Point, Regularity
-from ovule.core.drawing.tracing.kernels import PAIRED, Floats
+from ovule.core.drawing.tracing.kernels import PAIRED, Floats, Ints
 
 Planes = NDArray[np.float32]
 
@@ -42,6 +42,11 @@ class Easel(NamedTuple):
     def is_silhouette(self) -> bool:
         return bool(self.target.shape[2] == 1)
 
+    def placed(self, zoom: float = 1.0, shift: float = 0.0) -> "Easel":
+        """For a picture that is `zoom` times as large as the one set up, and moved by `shift`."""
+        left, top = (zoom * value + shift for value in self.origin)
+        return self._replace(origin=(left, top), scale=zoom * self.scale)
+
     def fussy(self) -> "Easel":
         """With mistakes counting more away from any edge, where they show as specks and cracks."""
         planes = np.pad(self.target, ((2, 2), (2, 2), (0, 0)), "edge")
@@ -70,20 +75,20 @@ class Easel(NamedTuple):
         return Regularity(mirror="y" if self.mirror == "y" else "x", centre=centre)
 
 
-def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool) -> Easel:
-    """Frame the subject. If it `bleeds`, paint may run off any side of the page that it touches."""
+def set_up(planes: Planes, ground: Floats, ellipses: int) -> Easel:
+    """Frame the subject. Paint may run off any side of the page that it touches."""
     height, width, _ = planes.shape
     subject = abs(planes - ground.astype(np.float32)).max(axis=2)
     rows, columns = np.nonzero(subject > min(_FAINT, subject.max() / 2))
     box = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
-    open_sides = (box == (0, 0, width, height)) & bleeds
+    open_sides = box == (0, 0, width, height)
     extent = box[2:] - box[:2]
     outwards = np.array([-1, -1, 1, 1])
     box += outwards * ~open_sides * math.ceil(_MARGIN * extent.max())
     side = min(max(_FINENESS * math.sqrt(ellipses), 112), 360)
     scale = float(max(math.sqrt(np.prod(box[2:] - box[:2])), extent.max() / 2) / side)
-    size = np.maximum((box[2:] - box[:2]) // scale, 1).astype(int)
-    target = _resampled(planes - ground.astype(np.float32), box, size, scale)
+    size = np.ceil((box[2:] - box[:2]) / scale).astype(int)
+    target = _resampled(planes, box[:2], size, scale) - ground
     match, axis = _mirror_line(target)
     match_y, axis_y = _mirror_line(target.transpose(1, 0, 2))
     mirror = "x" if match >= _SYMMETRIC else ""
@@ -96,15 +101,15 @@ def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool) -> Easel
     return Easel(target, weights, ground, bounds, axis, mirror, match, origin, scale)
 
 
-def _resampled(planes: Planes, box: NDArray[np.int_], size: NDArray[np.int_], by: float) -> Floats:
-    left, top, right, bottom = box.tolist()
+def _resampled(planes: Planes, start: Ints, size: Ints, by: float) -> Floats:
+    """`size` pixels, each `by` times as large. Past the page, its last pixels repeat."""
     width, height = size.tolist()
-    source = 0, 0, min(width * by, right - left), min(height * by, bottom - top)
+    cut = planes.take(start[1] + np.arange(math.ceil(height * by)), axis=0, mode="clip")
+    cut = cut.take(start[0] + np.arange(math.ceil(width * by)), axis=1, mode="clip")
+    source = 0, 0, width * by, height * by
     images = [
-        Image.fromarray(plane)
-        .crop((left, top, right, bottom))
-        .resize((width, height), Image.Resampling.HAMMING, source)
-        for plane in planes.transpose(2, 0, 1)
+        Image.fromarray(plane).resize((width, height), Image.Resampling.HAMMING, source)
+        for plane in cut.transpose(2, 0, 1)
     ]
     return np.dstack([np.asarray(image) for image in images]).astype(np.float64)
 

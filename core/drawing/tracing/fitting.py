@@ -102,7 +102,8 @@ class _Search:
             fit = self._without(fit, int(worths.argmin()))
         stack, fussy = fit.stack, self.easel.fussy()
         downwards = np.argsort(stack.shapes[:, 1])
-        for free in np.array_split(downwards, len(downwards) // 32 + 1):
+        # LAPACK would share larger systems among threads, and round differently for each count.
+        for free in np.array_split(downwards, len(downwards) // 19 + 1):
             stack = refined(fussy, stack, free, 3 * _STEPS)
         fit = measured(self.easel, stack)
         while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < 0.2 * self.speck:

@@ -222,7 +222,7 @@ def _gain(
             start, end = max(start, -end, 0.0), max(end, -start)
             total += _between(sums, y, axis - end, axis - start)
         total += _between(sums, y, axis + start, axis + end)
-    return total - rent * rx * ry
+    return float(total - rent * rx * ry)
 
 
 @kernel

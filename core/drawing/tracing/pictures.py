@@ -26,11 +26,9 @@ def trace(
         raise OvuleError(f"a trace takes 1 to {limits.ELLIPSES:,} ellipses, not {ellipses:,}")
     tones = read_tones(picture)
     ground = tones.ground if tones.ink is None else np.zeros(1)
-    easel = set_up(tones.planes, ground, ellipses, bleeds=True)
     page = Page(0, 0, picture.shape[1], picture.shape[0])
     zoom = max(picture.shape[:2]) / max(tones.planes.shape[:2])
-    left, top = easel.origin
-    easel = easel._replace(origin=(left * zoom, top * zoom), scale=easel.scale * zoom)
+    easel = set_up(tones.planes, ground, ellipses).placed(zoom)
     for turn, fit in enumerate(fits(easel, ellipses)):
         count = len(fit.stack.shapes)
         # Long drawings are told less often, or telling them would take longer than the fitting.

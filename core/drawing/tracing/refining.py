@@ -116,7 +116,7 @@ def refined(easel: Easel, stack: Stack, free: Ints, steps: int) -> Stack:
 
 
 def _moved(easel: Easel, fit: Fit, free: Ints, step: Floats) -> Stack:
-    shapes, kinds, colours = (array.copy() for array in fit.stack)
+    shapes, kinds, colours = fit.stack.shapes.copy(), fit.stack.kinds, fit.stack.colours.copy()
     moved = shapes[free] + step
     bounds = np.where(kinds[free, np.newaxis] == PAIRED, easel.bounds_of(PAIRED), easel.bounds)
     room = np.minimum(moved[:, :2] - bounds[:, :2], bounds[:, 2:] - moved[:, :2])

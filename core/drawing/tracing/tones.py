@@ -31,7 +31,7 @@ def read_tones(picture: Pixels) -> Tones:
     """Of an RGBA picture, made smaller if it is large."""
     image = Image.fromarray(picture)
     image.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING, reducing_gap=None)
-    planes = _flattened(np.asarray(image, np.float32) / 255)
+    planes = _flattened(np.divide(image, 255, dtype=np.float32))
     ground = _commonest(np.concatenate([planes[0], planes[-1], planes[:, 0], planes[:, -1]]))
     offsets = planes - ground.astype(np.float32)
     distances = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets))
@@ -39,7 +39,7 @@ def read_tones(picture: Pixels) -> Tones:
         raise OvuleError("the picture is blank, so there is nothing to trace")
     ink = _commonest(planes[distances > 0.6 * distances.max()])
     towards = (ink - ground).astype(np.float32)
-    coverage = offsets @ towards / max(towards @ towards, 1e-9)
+    coverage = offsets @ towards / max(float(towards @ towards), 1e-9)
     stray = distances**2 - coverage**2 * (towards @ towards) > 0.1**2
     area = (distances > 0.2 * distances.max()).sum()
     if (stray.sum() > 0.03 * area or _eroded(stray).sum() > 0.001 * area) and not _is_grey(planes):
