@@ -75,8 +75,11 @@ class Easel(NamedTuple):
         return Regularity(mirror="y" if self.mirror == "y" else "x", centre=centre)
 
 
-def set_up(planes: Planes, ground: Floats, ellipses: int) -> Easel:
-    """Frame the subject. Paint may run off any side of the page that it touches."""
+def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -> Easel:
+    """Frame the subject. If it `bleeds`, paint may run off any side of the page that it touches."""
+    if not bleeds:
+        bordered = np.pad(planes - ground, ((1, 1), (1, 1), (0, 0))) + ground
+        return set_up(bordered.astype(np.float32), ground, ellipses).placed(shift=-1)
     height, width, _ = planes.shape
     subject = abs(planes - ground.astype(np.float32)).max(axis=2)
     rows, columns = np.nonzero(subject > min(_FAINT, subject.max() / 2))

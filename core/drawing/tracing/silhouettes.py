@@ -19,8 +19,7 @@ def trace_mask(
     """
     if ellipses < 1 or not coverage.any():
         return ()
-    # The empty border keeps ink from running off the mask.
-    planes = np.pad(coverage / coverage.max(), 1)[..., np.newaxis].astype(np.float32)
-    easel = set_up(planes, np.zeros(1), ellipses).placed(shift=-1)
+    planes = (coverage / coverage.max())[..., np.newaxis].astype(np.float32)
+    easel = set_up(planes, np.zeros(1), ellipses, bleeds=False)
     stack = deque(fits(easel, ellipses, erasers, enough), maxlen=1)[0].stack
     return linked_parts(easel, stack, [WHITE if ink else BLACK for ink in stack.colours[:, 0]])

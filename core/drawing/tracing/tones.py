@@ -31,7 +31,7 @@ def read_tones(picture: Pixels) -> Tones:
     """Of an RGBA picture, made smaller if it is large."""
     image = Image.fromarray(picture)
     image.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING, reducing_gap=None)
-    planes = _flattened(np.divide(image, 255, dtype=np.float32))
+    planes = _flattened(np.divide(np.asarray(image), 255, dtype=np.float32))
     ground = _commonest(np.concatenate([planes[0], planes[-1], planes[:, 0], planes[:, -1]]))
     offsets = planes - ground.astype(np.float32)
     distances = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets))
@@ -50,7 +50,9 @@ def read_tones(picture: Pixels) -> Tones:
     between = _eroded((abs(coverage) > 0.12) & (abs(coverage - 1) > 0.12))
     if between.sum() > 0.002 * (coverage > 0.5).sum():
         return Tones(planes, ground)
-    return Tones(np.clip(1.2 * coverage - 0.1, 0, 1)[..., np.newaxis], ground, ink)
+    return Tones(
+        np.clip(1.2 * coverage - 0.1, 0, 1, dtype=np.float32)[..., np.newaxis], ground, ink
+    )
 
 
 def _flattened(rgba: Planes) -> Planes:
