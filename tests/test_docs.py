@@ -1,0 +1,55 @@
+"""The docs' examples run, their links lead somewhere, and their tables match the code."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ovule.app.cli import main
+from ovule.core import load
+from ovule.core.genome import Activation
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FILES = {"csv": "table.csv", "json": "example.json", "svg": "example.svg"}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:sh|python|json|svg)")], ids=lambda p: p.name
+)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "seeds", "seeds")
+    shutil.copytree(ROOT / "docs", "docs")
+    for language, name in FILES.items():
+        for block in blocks(page, language):
+            Path(name).write_text(block, "utf-8")
+            assert language == "csv" or load(name).links
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line, comments=True) or [""]
+        if program == "ovule" and arguments:
+            assert main(arguments) == 0, line
+    Path("example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
+    runpy.run_path("example.py", run_name="__main__")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
+
+
+def test_every_activation_is_documented_as_it_is_defined():
+    table = (ROOT / "docs" / "formats.md").read_text("utf-8").replace(r"\|", "|")
+    assert all(f"| `{each}` | {each.formula} |" in table for each in Activation)
