@@ -15,6 +15,7 @@ from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
 from ovule.core.animation.wiring import Wiring, summing, unused_mark, wired, wiring_of
 from ovule.core.breeding.anatomy import Anatomy
+from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import framed, in_colour, is_painted, renamed
 from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.graph import find_cycle, prune
@@ -103,7 +104,7 @@ def _place(genome: Genome, node: str) -> str:
 
 
 def _signals(genome: Genome, nodes: list[str]) -> np.ndarray:
-    anatomy = Anatomy(genome)
+    anatomy = Anatomy(Draft(genome))
     values = np.array([anatomy.values(node).ravel() for node in nodes], np.float64)
     values -= values.mean(axis=1, keepdims=True)
     return np.asarray(values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-9))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ovule.core.animation import ellipses
 from ovule.core.animation.wiring import Wiring, rerouted, summing, wiring_of
 from ovule.core.breeding.anatomy import Anatomy, Plane
+from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import in_colour, paints_in
 from ovule.core.drawing.geometry import Matrix
 from ovule.core.genome import BIAS, Activation, Genome, Node
@@ -46,7 +47,7 @@ class Stack(NamedTuple):
 def stack_of(genome: Genome, prefix: str) -> Stack:
     """Ids gain `prefix`. A picture that is not one stack of ellipses is all background."""
     genome = prune(in_colour(genome))
-    anatomy = Anatomy(genome)
+    anatomy = Anatomy(Draft(genome))
     ids = {name: prefix + name for name in anatomy.nodes}
     wiring: Wiring = {
         ids[name]: (replace(node, id=ids[name]), rerouted(inputs, ids))

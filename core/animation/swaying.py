@@ -18,7 +18,7 @@ from ovule.core.breeding.moves.kinds import Move
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Genome
-from ovule.core.rendering import Program, evaluate, prepare
+from ovule.core.rendering import Program, evaluate, inputs_at
 
 _PART_MOVES = (shape.swing, shape.resize, shape.sculpt, shape.swing) * 4
 _EACH, _ALL = 0.14, 0.5
@@ -42,18 +42,18 @@ def sway(genome: Genome, frames: int) -> Sequence[Genome]:
 
 
 def _loop(genome: Genome) -> Passage:
-    parent, rng = Parent(framed(genome), Wishes(keep_symmetry=True)), Random(0)
+    parent, rng = Parent(Draft(framed(genome)), Wishes(keep_symmetry=True)), Random(0)
     moves: list[Move] = [*_PART_MOVES, shape.warp, shape.warp]
     if not parent.anatomy.ellipses:
         moves += [network.nudge_weights] * 12
-    draft, made, subjects = Draft(parent.genome), [], []
+    draft, made, subjects = parent.draft.settled(), [], []
     for move in moves:
         draft.slopes, draft.limit, draft.subject = {}, 1.0, ""
         move(draft, parent, rng)
         subjects.append(draft.subject)
         made.append({index: slope * draft.limit for index, slope in draft.slopes.items()})
     base = draft.genome()
-    program = prepare(base)
+    program = draft.program()
 
     def seen(offsets: NDArray[np.float64]) -> Picture:
         return probed(program._replace(weights=program.weights + offsets), base.colour, parent.size)
@@ -98,9 +98,8 @@ def _loop(genome: Genome) -> Passage:
 def _asymmetries(program: Program, offsets: NDArray[np.float64]) -> NDArray[np.float64]:
     """How much each mirror and turn changes the picture, read on rings about its centre."""
     radius, angle = np.meshgrid(_RINGS, _SPOKES, indexing="ij")
-    points = [radius * np.cos(angle), radius * np.sin(angle), radius, angle, np.ones_like(angle)]
     moved = program._replace(weights=program.weights + offsets)
-    values = evaluate(moved, np.array(points, np.float32).reshape(len(points), -1))
+    values = evaluate(moved, inputs_at(radius * np.cos(angle), radius * np.sin(angle)))
     rings = np.minimum(abs(values), 1).reshape(-1, *angle.shape)
     upside_down = np.flip(rings, 2)
     images = [upside_down, np.roll(upside_down, len(_SPOKES) // 2, 2)]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parts import paints_of
-from ovule.core.genome import Genome
 from ovule.core.genome.graph import reachable, sources_of
 from ovule.core.genome.roles import Role
-from ovule.core.rendering import prepare, sample
+from ovule.core.rendering import sample
 
 _SURVEY = 32
 _STEP = 2 / _SURVEY
@@ -56,13 +56,13 @@ class Surface(NamedTuple):
 class Anatomy:
     """A survey of one parent, made once and read by every move."""
 
-    def __init__(self, genome: Genome) -> None:
-        self.genome = genome
+    def __init__(self, draft: Draft) -> None:
+        self.genome = genome = draft.base
         self.nodes = {node.id: node for node in genome.nodes}
         self.sources = sources_of(genome.links)
         ids = [*genome.inputs, *self.nodes]
         self._rows = {name: row for row, name in enumerate(ids)}
-        self._values = sample(prepare(genome, ids), _SURVEY)
+        self._values = sample(draft.program(ids), _SURVEY)
         self._signals: dict[str, Signal] = {}
         self._radii: dict[str, float] = {}
 

@@ -11,6 +11,7 @@ import numpy as np
 from ovule.core import limits
 from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.crossing import crossed
+from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import framed, in_colour
 from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of, spread
 from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
@@ -106,14 +107,14 @@ class _Nursery:
         best, most = Offspring(parent.genome, "unchanged", couple), 0.0
         for attempt in range(_TRIES):
             trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
-            if not parent.keeps_locked_parts(trial.genome):
+            if not parent.keeps_locked_parts(trial.draft):
                 continue
             if trial.change >= 1.02 * LEAST_USEFUL and self._siblings.admit(
                 trial.picture, trial.spread
             ):
-                return Offspring(trial.genome, words, couple)
+                return Offspring(_born(trial.draft), words, couple)
             if trial.change > most:
-                best, most = Offspring(trial.genome, words, couple), trial.change
+                best, most = Offspring(_born(trial.draft), words, couple), trial.change
         if parent.spread < BLANK and not parent.genome.parts:
             return Offspring(
                 random_genomes(1, self._rng.getrandbits(32))[0], "a fresh start", couple
@@ -143,6 +144,10 @@ class _Nursery:
         return next(self._turns[index])
 
 
+def _born(draft: Draft) -> Genome:
+    return prune(draft.genome()) if draft.has_cuts else draft.genome()
+
+
 def _couple(slot: int, parents: int, rng: Random) -> tuple[int, ...]:
     first = slot % parents
     return (first,) if parents == 1 else (first, (first + rng.randrange(1, parents)) % parents)
@@ -152,9 +157,9 @@ def _studied(genome: Genome, wishes: Wishes) -> Parent:
     genome = framed(prune(genome))
     if genome.colour == "grey" and (wishes.add_colour or wishes.only == "colour"):
         genome = in_colour(genome)
-    parent = Parent(genome, wishes)
-    tidy = tidied(parent.anatomy)
-    return parent if tidy is genome else Parent(tidy, wishes)
+    parent = Parent(Draft(genome), wishes)
+    tidy = tidied(parent)
+    return parent if tidy is genome else Parent(Draft(tidy), wishes)
 
 
 def _check_names(parents: Sequence[Genome], wishes: Wishes) -> None:

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import Picture, distance, probed, spread
 from ovule.core.breeding.parent import Parent
-from ovule.core.genome import Genome
-from ovule.core.rendering import prepare
 
 CLOSE = 0.72, 1.22
 """A change within these multiples of the wanted one is close enough."""
@@ -18,7 +16,7 @@ _POWER = 0.75
 
 
 class Trial(NamedTuple):
-    genome: Genome
+    draft: Draft
     picture: Picture
     change: float
     spread: float
@@ -26,7 +24,7 @@ class Trial(NamedTuple):
 
 def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Trial | None:
     """The draft at the amount that takes the change from `so_far` to `wanted`, or at its limit."""
-    program, direction = prepare(draft.genome()), draft.direction()
+    program, direction = draft.program(), draft.direction()
     needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
     amount = min(1.0, draft.limit)
     for _ in range(_PROBES):
@@ -34,7 +32,7 @@ def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Tr
         picture = probed(trial, draft.base.colour, parent.size)
         change = distance(parent.picture, picture) / parent.unit
         if change <= CLOSE[1] * wanted and (change >= CLOSE[0] * wanted or amount == draft.limit):
-            return Trial(draft.genome(amount), picture, change, spread(picture))
+            return Trial(draft.settled(amount), picture, change, spread(picture))
         effect = math.sqrt(max(change**2 - so_far**2, 1e-6))
         amount = min(amount * (needed / effect) ** (1 / _POWER), draft.limit)
     return None

@@ -19,7 +19,7 @@ from ovule.core.breeding.forms import (
     with_paints,
     without_outputs,
 )
-from ovule.core.breeding.measures import SYMMETRIC, asymmetry, distance, picture_of
+from ovule.core.breeding.measures import SYMMETRIC, asymmetry, distance, probed
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
@@ -33,11 +33,11 @@ _FAIR = 0.88
 """A child takes after both when neither is further from it than this share of their distance."""
 
 
-def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Genome:
+def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Draft:
     """The first fair child, or the fairest of a few. It keeps `first`'s locked parts."""
     related = _are_related(first.genome, second.genome)
     apart = distance(first.picture, second.picture)
-    best, best_gap = first.genome, apart
+    best, best_gap = first.draft, apart
     for _ in range(_TRIES):
         if related:
             genome = _spliced(first, second, rng)
@@ -45,11 +45,12 @@ def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Genom
             genome = _joined(first, second, rng)
         else:
             genome = crossover(first.genome, second.genome, rng)
-        picture = picture_of(genome, first.size)
+        draft = Draft(genome)
+        picture = probed(draft.program(), genome.colour, first.size)
         gap = max(distance(picture, parent.picture) for parent in (first, second))
         lopsided = wishes.keep_symmetry and first.is_symmetric and asymmetry(picture) >= SYMMETRIC
-        if gap < best_gap and first.keeps_locked_parts(genome) and not lopsided:
-            best, best_gap = genome, gap
+        if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
+            best, best_gap = draft, gap
         if best_gap <= _FAIR * apart:
             break
     return best

@@ -6,24 +6,24 @@ from random import Random
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ovule.core.breeding.anatomy import Anatomy, Plane
 from ovule.core.breeding.colours import Colour, colour_of
+from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import is_painted
 from ovule.core.breeding.measures import (
     BLANK,
     PROBE_SIZE,
     SYMMETRIC,
     asymmetry,
-    picture_of,
+    probed,
     spread,
 )
 from ovule.core.breeding.parts import part_mask, with_members
 from ovule.core.breeding.wishes import Wishes
-from ovule.core.genome import Genome, Node
+from ovule.core.genome import Node
 from ovule.core.genome.roles import PAGE, Role
-from ovule.core.rendering import evaluate, prepare
+from ovule.core.rendering import evaluate, inputs_at
 from ovule.core.rendering.lanes import Floats
 
 T = TypeVar("T")
@@ -36,15 +36,18 @@ _FROM_NOTHING = 0.2
 
 
 class Parent:
-    def __init__(self, genome: Genome, wishes: Wishes) -> None:
-        self.genome, self.anatomy = genome, Anatomy(genome)
+    def __init__(self, draft: Draft, wishes: Wishes) -> None:
+        self.draft = draft
+        """Never edited: every child begins as a copy of it."""
+        self.genome = genome = draft.base
+        self.anatomy = Anatomy(draft)
         self.is_painted = is_painted(genome)
         self.is_confined = bool(wishes.lock or wishes.vary)
         self.locked = with_members(genome, wishes.lock)
         self._varied = with_members(genome, [wishes.vary]) if wishes.vary else None
         # Single parts can be too small to judge at the usual size.
         self.size = 2 * PROBE_SIZE if wishes.vary else PROBE_SIZE
-        self.picture = picture_of(genome, self.size)
+        self.picture = probed(draft.program(), genome.colour, self.size)
         self.spread = spread(self.picture)
         self.is_symmetric = asymmetry(self.picture) < SYMMETRIC
         self.scale = 1.0
@@ -58,13 +61,13 @@ class Parent:
     def may_change(self, part: str) -> bool:
         return part not in self.locked and (self._varied is None or part in self._varied)
 
-    def keeps_locked_parts(self, child: Genome) -> bool:
+    def keeps_locked_parts(self, child: Draft) -> bool:
         if not self.locked or not self._locked[0].size:
             return True
         points, before = self._locked
         return bool(abs(_shown(child, points) - before).mean() <= _LOCK_TOLERANCE)
 
-    def fills_the_page_like(self, child: Genome) -> bool:
+    def fills_the_page_like(self, child: Draft) -> bool:
         """Whether the child's figure neither runs off the page nor shrinks away from its edges."""
         if not self.anatomy.grounds:
             return True
@@ -124,12 +127,12 @@ class Parent:
 
     @cached_property
     def _reach(self) -> list[float]:
-        return self._reach_of(self.genome)
+        return self._reach_of(self.draft)
 
-    def _reach_of(self, genome: Genome) -> list[float]:
+    def _reach_of(self, draft: Draft) -> list[float]:
         """How much of the page's edge, and of a margin inside it, the figure covers."""
         ground = evaluate(
-            prepare(genome, list(self.anatomy.grounds.values())), _borders(genome.aspect)
+            draft.program(list(self.anatomy.grounds.values())), _borders(self.genome.aspect)
         )
         return list(1 - ground[0].reshape(2, -1).mean(axis=1))
 
@@ -138,16 +141,12 @@ class Parent:
         """Points spread over the locked parts, and what shows there."""
         inside = np.flatnonzero(part_mask(self.genome, self.locked, _LOCK_SIZE) >= 0.5)
         rows, columns = np.divmod(inside[:: (len(inside) // _LOCK_POINTS) | 1], _LOCK_SIZE)
-        points = _inputs(*((2 * each + 1) / _LOCK_SIZE - 1 for each in (columns, rows)))
-        return points, _shown(self.genome, points)
+        points = inputs_at(*((2 * each + 1) / _LOCK_SIZE - 1 for each in (columns, rows)))
+        return points, _shown(self.draft, points)
 
 
-def _shown(genome: Genome, points: Floats) -> Floats:
-    return np.asarray(np.minimum(abs(evaluate(prepare(genome), points)), 1))
-
-
-def _inputs(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:
-    return np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)
+def _shown(draft: Draft, points: Floats) -> Floats:
+    return np.asarray(np.minimum(abs(evaluate(draft.program(), points)), 1))
 
 
 @lru_cache(maxsize=8)
@@ -156,4 +155,4 @@ def _borders(aspect: float) -> Floats:
     along, side = np.linspace(-1, 1, 49), np.ones(49)
     x = np.outer([0.98, 0.78], [*along, *along, *side, *-side]).ravel() * min(aspect, 1)
     y = np.outer([0.98, 0.78], [*side, *-side, *along, *along]).ravel() * min(1 / aspect, 1)
-    return _inputs(x, y)
+    return inputs_at(x, y)

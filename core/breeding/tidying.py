@@ -2,22 +2,21 @@
 
 import math
 
-from ovule.core.breeding.anatomy import Anatomy
-from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.moves.ornament import remove_coat
+from ovule.core.breeding.parent import Parent
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Role
-from ovule.core.rendering import prepare, probe
+from ovule.core.rendering import probe
 
 _SIZE = 96
 _INVISIBLE = 1 / 255
 _SUSPECTS = 4
 
 
-def tidied(anatomy: Anatomy) -> Genome:
+def tidied(parent: Parent) -> Genome:
     """Without the faintest few coats and links, where no pixel misses them."""
-    genome = anatomy.genome
+    genome, anatomy = parent.genome, parent.anatomy
     faintness = {}
     for index, link in enumerate(genome.links):
         target = anatomy.nodes[link.target]
@@ -28,7 +27,9 @@ def tidied(anatomy: Anatomy) -> Genome:
     suspects = sorted((i for i in faintness if faintness[i] < 0.1), key=faintness.__getitem__)
     if not suspects:
         return genome
-    program, draft = prepare(genome), Draft(genome)
+    draft = parent.draft.settled()
+    program = draft.program()
+    program = program._replace(weights=program.weights.copy())
     picture = probe(program, genome.colour, _SIZE)
     for index in suspects[:_SUSPECTS]:
         weight, program.weights[index] = program.weights[index], 0.0
@@ -38,4 +39,4 @@ def tidied(anatomy: Anatomy) -> Genome:
             remove_coat(draft, target_id)
         else:
             draft.cut([index])
-    return genome if draft.links == list(genome.links) else prune(draft.genome())
+    return prune(draft.genome()) if draft.has_cuts else genome

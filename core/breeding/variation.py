@@ -4,11 +4,9 @@ from random import Random
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
-from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import SYMMETRIC, asymmetry
 from ovule.core.breeding.moves.kinds import Kind
 from ovule.core.breeding.parent import Parent
-from ovule.core.genome.graph import prune
 
 _MOVES_TRIED = 10
 _NOTICEABLE = 0.06
@@ -21,14 +19,14 @@ def varied(
     parent: Parent, kind: Kind, others: list[Kind], wanted: float, rng: Random
 ) -> tuple[Trial, str]:
     """A child that begins with a move of `kind`, and a few words on what changed."""
-    child = Trial(parent.genome, parent.picture, 0.0, parent.spread)
+    child = Trial(parent.draft, parent.picture, 0.0, parent.spread)
     words: list[str] = []
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.
         if attempt > 1 or (words and rng.random() < 0.5):
             kind = rng.choice(sweeping if len(words) in (2, 3) else others)
-        draft = Draft(child.genome)
+        draft = child.draft.settled()
         rng.choice(kind.moves)(draft, parent, rng)
         if not draft.slopes or len(draft.nodes) > limits.NODES or len(draft.links) > limits.LINKS:
             continue
@@ -43,8 +41,6 @@ def varied(
             words.append(f"{kind.name} of {draft.subject}" if draft.subject else kind.name)
             if child.change >= CLOSE[0] * wanted:
                 break
-    if not all(link.enabled for link in child.genome.links):
-        child = child._replace(genome=prune(child.genome))
     return child, ", ".join(dict.fromkeys(words))
 
 
@@ -52,6 +48,6 @@ def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
     return (
         trial.spread >= min(_MOST_FADING * parent.spread, _RICH_SPREAD)
         and not (parent.is_symmetric and asymmetry(trial.picture, trial.spread) >= 0.95 * SYMMETRIC)
-        and parent.keeps_locked_parts(trial.genome)
-        and (kind.changes != "shape" or parent.fills_the_page_like(trial.genome))
+        and parent.keeps_locked_parts(trial.draft)
+        and (kind.changes != "shape" or parent.fills_the_page_like(trial.draft))
     )

@@ -6,7 +6,16 @@ each, and `pictures` shares that work out over the `pool`.
 """
 
 from ovule.core.rendering.interpreter import evaluate
-from ovule.core.rendering.pictures import View, fitted_size, probe, render, render_many, sample
+from ovule.core.rendering.pictures import (
+    View,
+    fitted_size,
+    inputs_at,
+    probe,
+    render,
+    render_many,
+    sample,
+    size_of,
+)
 from ovule.core.rendering.program import Program, prepare
 
 __all__ = [
@@ -14,9 +23,11 @@ __all__ = [
     "View",
     "evaluate",
     "fitted_size",
+    "inputs_at",
     "prepare",
     "probe",
     "render",
     "render_many",
     "sample",
+    "size_of",
 ]

@@ -43,8 +43,19 @@ _WHOLE = View()
 
 def fitted_size(genome: Genome, longer_side: int) -> tuple[int, int]:
     """The width and height that follow the genome's aspect ratio."""
-    shorter_side = max(1, round(longer_side * min(genome.aspect, 1 / genome.aspect)))
-    return (longer_side, shorter_side) if genome.aspect >= 1 else (shorter_side, longer_side)
+    return size_of(genome.aspect, longer_side)
+
+
+def size_of(aspect: float, longer_side: int) -> tuple[int, int]:
+    """The width and height whose ratio is nearest to `aspect`."""
+    shorter_side = max(1, round(longer_side * min(aspect, 1 / aspect)))
+    return (longer_side, shorter_side) if aspect >= 1 else (shorter_side, longer_side)
+
+
+def inputs_at(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:
+    """A picture's inputs at any points, as `evaluate` takes them."""
+    inputs = [x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)]
+    return np.array(inputs, np.float32).reshape(len(PICTURE_INPUTS), -1)
 
 
 def sample(program: Program, size: Size, view: View = _WHOLE) -> Floats:

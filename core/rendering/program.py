@@ -1,13 +1,13 @@
 """A genome as flat arrays: only the nodes that matter, each after its sources."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.errors import OvuleError
-from ovule.core.genome import Genome
+from ovule.core.genome import Genome, Link, Node
 from ovule.core.jit import kernel
 from ovule.core.rendering.functions import CODES, IDENTITY
 
@@ -33,39 +33,96 @@ class Program(NamedTuple):
     n_outputs: int
 
 
+class Numbered(NamedTuple):
+    """A genome's genes as numbers. Most of the time that `prepare` takes goes into these."""
+
+    inputs: tuple[str, ...]
+    numbers: dict[str, int]
+    """Of the inputs and then the nodes, by id."""
+    kinds: Integers
+    """For each node, twice its activation's code, plus 1 if it multiplies."""
+    sources: Integers
+    """For each link; NO_LINK if it is disabled."""
+    targets: Integers
+    weights: NDArray[np.float64]
+
+    def edited(self, nodes: Sequence[Node], links: Sequence[Link], changed: list[int]) -> Self:
+        """For genes that have since been added to, and whose links differ only at `changed`."""
+        new_nodes, numbers = nodes[len(self.kinds) :], self.numbers
+        kinds = self.kinds
+        if new_nodes:
+            numbers = numbers | {node.id: k for k, node in enumerate(new_nodes, len(numbers))}
+            kinds = np.concatenate([kinds, _kinds(new_nodes)])
+        old = self.sources, self.targets, self.weights
+        fresh = _ends([*[links[index] for index in changed], *links[len(self.weights) :]], numbers)
+        columns = [np.concatenate([a, b[len(changed) :]]) for a, b in zip(old, fresh, strict=True)]
+        if changed:
+            for column, values in zip(columns, fresh, strict=True):
+                column[changed] = values[: len(changed)]
+        return type(self)(self.inputs, numbers, kinds, *columns)
+
+    def program(self, outputs: Sequence[str]) -> Program:
+        """A program that computes the named nodes or inputs."""
+        try:
+            wanted = np.array([self.numbers[name] for name in outputs], np.int32)
+        except KeyError as error:
+            raise _unknown(error) from None
+        steps = np.empty((len(self.inputs) + len(self.kinds) + len(outputs), 3), np.int32)
+        terms = np.empty((len(self.weights) + len(outputs), 2), np.int32)
+        n_steps, n_terms = _schedule(self.kinds, self.sources, self.targets, wanted, steps, terms)
+        if n_steps < 0:
+            raise OvuleError("The genome's links form a cycle. Remove or disable one of them.")
+        return Program(steps[:n_steps], terms[:n_terms], self.weights, self.inputs, len(outputs))
+
+
 def prepare(genome: Genome, outputs: Sequence[str] | None = None) -> Program:
     """A program that computes the named nodes or inputs; by default the genome's outputs."""
-    nodes, links = genome.nodes, genome.links
-    outputs = genome.outputs if outputs is None else outputs
-    names = [*genome.inputs, *[node.id for node in nodes]]
-    number = dict(zip(names, range(len(names)), strict=True))
-    # One list, because making an array costs more than filling it.
-    graph = [2 * CODES[node.activation] + (node.combine == "product") for node in nodes]
+    return numbered(genome).program(genome.outputs if outputs is None else outputs)
+
+
+def numbered(genome: Genome) -> Numbered:
+    names = [*genome.inputs, *[node.id for node in genome.nodes]]
+    numbers = dict(zip(names, range(len(names)), strict=True))
+    return Numbered(genome.inputs, numbers, _kinds(genome.nodes), *_ends(genome.links, numbers))
+
+
+def _kinds(nodes: Sequence[Node]) -> Integers:
+    kinds = [2 * CODES[node.activation] + (node.combine == "product") for node in nodes]
+    return np.fromiter(kinds, np.int32, len(nodes))
+
+
+def _ends(
+    links: Sequence[Link], numbers: dict[str, int]
+) -> tuple[Integers, Integers, NDArray[np.float64]]:
+    """The links' sources, targets and weights."""
     try:
-        graph += [number[link.source] if link.enabled else NO_LINK for link in links]
-        graph += [number[link.target] for link in links]
-        graph += [number[name] for name in outputs]
+        sources = [numbers[link.source] if link.enabled else NO_LINK for link in links]
+        targets = [numbers[link.target] for link in links]
     except KeyError as error:
-        raise OvuleError(f"The genome has no node called {error}.") from None
-    steps = np.empty((len(names) + len(outputs), 3), np.int32)
-    terms = np.empty((len(links) + len(outputs), 2), np.int32)
-    n_steps, n_terms = _schedule(
-        np.fromiter(graph, np.int32, len(graph)), len(genome.inputs), len(outputs), steps, terms
+        raise _unknown(error) from None
+    return (
+        np.fromiter(sources, np.int32, len(links)),
+        np.fromiter(targets, np.int32, len(links)),
+        np.fromiter([link.weight for link in links], np.float64, len(links)),
     )
-    if n_steps < 0:
-        raise OvuleError("The genome's links form a cycle. Remove or disable one of them.")
-    weights = np.array([link.weight for link in links], np.float64)
-    return Program(steps[:n_steps], terms[:n_terms], weights, genome.inputs, len(outputs))
+
+
+def _unknown(name: KeyError) -> OvuleError:
+    return OvuleError(f"The genome has no node called {name}.")
 
 
 @kernel
 def _schedule(
-    graph: Integers, n_inputs: int, n_outputs: int, steps: Integers, terms: Integers
+    kinds: Integers,
+    sources: Integers,
+    targets: Integers,
+    outputs: Integers,
+    steps: Integers,
+    terms: Integers,
 ) -> tuple[int, int]:
     """Fill `steps` and `terms` depth first from the outputs. Their lengths, or −1 for a cycle."""
-    n_names, n_links = len(steps) - n_outputs, len(terms) - n_outputs
-    kinds, graph = graph[: n_names - n_inputs], graph[n_names - n_inputs :]
-    sources, targets, outputs = graph[:n_links], graph[n_links:], graph[2 * n_links :]
+    n_names, n_links = len(steps) - len(outputs), len(sources)
+    n_inputs = n_names - len(kinds)
     first_link, unvisited = np.empty(n_names, np.int32), np.empty(n_names, np.int32)
     step_of, path = np.empty(n_names, np.int32), np.empty(n_names, np.int32)
     next_link = np.empty(n_links, np.int32)

@@ -64,12 +64,12 @@ def tint(draft: Draft, parent: Parent, rng: Random) -> None:
 def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Colour], Colour | None]) -> None:
     """Aim each paint that may change at the colour that `choose` gives for it."""
     moves = {}
-    for node, (part, rgb) in paints_in(draft.base).items():
+    for node, (part, rgb) in paints_in(draft.genome()).items():
         if parent.may_change(part) and (new := choose(part, colour_of(rgb))):
             moves[node] = [
                 after - before for before, after in zip(rgb, colours.clean(new).rgb(), strict=True)
             ]
-    channels = {name: index for index, name in enumerate(draft.base.outputs)}
-    for index, link in enumerate(draft.links):
-        if link.source in moves and link.target in channels:
-            draft.slopes[index] = moves[link.source][channels[link.target]]
+    for channel, output in enumerate(draft.base.outputs):
+        for source, index in draft.into(output).items():
+            if source in moves:
+                draft.slopes[index] = moves[source][channel]
