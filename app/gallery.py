@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QFont,
@@ -120,7 +120,11 @@ class Gallery(Workspace):
         self._reader = self.new_worker()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._reader.replace(partial(_recent_sessions, data_folder()), self._show_recent)
+        # Once the seeds have been painted.
+        read = partial(
+            self._reader.replace, partial(_recent_sessions, data_folder()), self._show_recent
+        )
+        QTimer.singleShot(0, self, read)
 
     def _choose(self, index: int) -> None:
         self.session_chosen.emit(self._sessions[index].id)

@@ -1,6 +1,5 @@
 """The `ovule` command. Each subcommand imports what it needs only when it runs."""
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -23,17 +22,9 @@ def open_command(
     marks: MarksOption = "auto",
 ) -> None:
     """Open the window. The word "open" can be left out."""
-    file = None
-    if source:
-        from ovule.app.window.routing import read_any
-
-        file = source, read_any(source, marks)
-    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
-        raise OvuleError("there is no screen for the window; see ovule --help for other commands")
     from ovule.app.window.launch import launch
 
-    raise typer.Exit(launch(file))
+    raise typer.Exit(launch(source, marks))
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {

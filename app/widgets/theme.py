@@ -51,7 +51,7 @@ _DARK_AND_LIGHT = {
 COLOURS = Colours(**{name: QColor(dark) for name, (dark, _) in _DARK_AND_LIGHT.items()})
 """Changed in place with the theme, so icons and painters that hold one stay current."""
 
-_RESOURCES = Path(str(files("ovule.resources")))
+RESOURCES = Path(str(files("ovule.resources")))
 
 _Role = QPalette.ColorRole
 _PALETTE = {
@@ -76,11 +76,12 @@ def apply_theme(app: QApplication, scheme: Scheme) -> None:
             palette.setColor(role, getattr(COLOURS, name))
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, COLOURS.faint)
-    app.setStyle("Fusion")
+    if not app.styleSheet():
+        app.setStyle("Fusion")
     app.setPalette(palette)
-    sheet = Template((_RESOURCES / "style.qss").read_text("utf-8"))
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
     names = {name: colour.name() for name, colour in COLOURS._asdict().items()}
-    app.setStyleSheet(sheet.safe_substitute(names, folder=_RESOURCES.as_posix()))
+    app.setStyleSheet(sheet.safe_substitute(names, folder=RESOURCES.as_posix()))
 
 
 def icon(name: str, colour: QColor = COLOURS.text) -> QIcon:
@@ -91,7 +92,7 @@ def icon(name: str, colour: QColor = COLOURS.text) -> QIcon:
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(_RESOURCES / "icon.svg"))
+    return QIcon(str(RESOURCES / "icon.svg"))
 
 
 def faded(colour: QColor, alpha: float) -> QColor:

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QMimeData, QObject, QTemporaryDir, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 
+from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
 from ovule.app.window.pasting import can_open, file_from
+from ovule.app.window.recent import RecentFiles
+from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.shell import Shell
 
 if TYPE_CHECKING:
-    from ovule.app.window.routing import Contents
     from ovule.core.files.opening import Marks, Opened
 
 _KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
@@ -50,11 +52,18 @@ class Inlet(QObject):
             self._paste,
             keys.Paste,
         )
+        self.recent = RecentFiles(window, self.open)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
     def open(self, path: Path, marks: "Marks" = "auto") -> None:
         self._read(lambda: path, marks)
+
+    def remember(self, path: Path) -> None:
+        """List a file among the recent ones, unless it is a bundled seed or was only pasted."""
+        was_pasted = "_folder" in vars(self) and path.is_relative_to(self._folder.path())
+        if not was_pasted and path not in bundled_seeds():
+            self.recent.note(path)
 
     def announce(self, path: Path, opened: "Opened") -> None:
         """Say what was changed or left out, and offer the other reading of red and yellow."""
@@ -88,9 +97,7 @@ class Inlet(QObject):
         self._read(file_from(data, self._folder), "auto")
 
     def _read(self, find: Callable[[], Path], marks: "Marks") -> None:
-        def read() -> "tuple[Path, Contents]":
-            from ovule.app.window.routing import read_any
-
+        def read() -> tuple[Path, Contents]:
             path = find()
             return path, read_any(path, marks)
 

@@ -1,39 +1,76 @@
 """Starting the application."""
 
+import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from ovule.app.widgets.theme import app_icon, apply_theme
+from ovule.app.widgets.banner import Notice
+from ovule.app.widgets.settings import settings
+from ovule.app.widgets.theme import app_icon
+from ovule.app.widgets.worker import Worker
 from ovule.app.window.crashes import start_log
+from ovule.app.window.looks import follow_theme
+from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.studio import Studio
+from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
-    from ovule.app.window.routing import Contents
+    from ovule.core.files.opening import Marks
 
+_SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
 _SWITCH_INTERVAL = 0.0005
 """How long the interface thread may have to wait for a worker to let go of the interpreter."""
+_FIRST_PAINT_MS = 40
 
 
-def launch(file: "tuple[Path, Contents] | None") -> int:
-    """Run the window until it closes."""
+def launch(path: Path | None, marks: "Marks" = "auto") -> int:
+    """Run the window until it closes. If `path` is refused, close it and raise that."""
+    has_screen = sys.platform != "linux" or any(map(os.environ.get, _SCREENS))
+    if path and not (has_screen and path.is_file()):
+        read_any(path, marks)
+    if not has_screen:
+        raise OvuleError("there is no screen for the window; see ovule --help for other commands")
     app = QApplication.instance() or QApplication(["ovule"])
     assert isinstance(app, QApplication)
     app.setApplicationName("Ovule")
     app.setDesktopFileName("ovule")
     app.setWindowIcon(app_icon())
-    apply_theme(app, "system")
+    follow_theme(app)
     start_log()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     studio = Studio()
     sys.excepthook = lambda _kind, error, _traceback: studio.report(error)
+    if path or settings().value("workspace", "Seeds") != "Seeds":
+        studio.gallery.hide()  # It would only flash by, and might catch a key meant for the grid.
+    if path:
+        studio.banner.tell(Notice(f"Opening {path.name}…"))
     studio.show()
-    if file:
-        studio.show_opened(*file)
-    else:
-        studio.resume()
-    return app.exec()
+
+    reader, refusals = Worker(studio), list[Exception]()
+    reader.failed.connect(refusals.append)
+    reader.failed.connect(studio.close)
+
+    def show(path: Path, contents: Contents) -> None:
+        studio.show_opened(path, contents)
+        studio.warm_up()
+
+    def begin() -> None:
+        if path:
+            reader.run(partial(read_any, path, marks), partial(show, path))
+        else:
+            studio.resume()
+            studio.warm_up()
+
+    QTimer.singleShot(_FIRST_PAINT_MS, studio, begin)
+    status = app.exec()
+    reader.close()
+    if refusals:
+        raise refusals[0]
+    return status

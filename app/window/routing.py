@@ -1,39 +1,60 @@
-"""Reading a file for whichever workspace shows its kind. This is slow, and needs no screen."""
+"""Reading a file for whichever workspace shows its kind. Each reader is imported when needed."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from ovule.core.errors import OvuleError
 
-from ovule.core.files.champions import Champion, is_champion, open_champion
-from ovule.core.files.embedding import NoGenomeError
-from ovule.core.files.opening import Marks, Opened, open_file
-from ovule.core.files.photos import load_picture
-from ovule.core.files.sessions import SUFFIX, open_session
-from ovule.core.files.tables import load_task
-from ovule.core.library.records import Archive
-from ovule.core.substrate import Task
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ovule.core.files.champions import Champion
+    from ovule.core.files.opening import Marks, Opened
+    from ovule.core.library.records import Archive
+    from ovule.core.substrate import Task
 
 
 class Photo(NamedTuple):
     """An ordinary picture, to be traced."""
 
-    pixels: NDArray[np.uint8]
+    pixels: "NDArray[np.uint8]"
 
 
-Contents = Opened | Archive | Champion | Task | Photo
+Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
 
 
-def read_any(path: Path, marks: Marks = "auto") -> Contents:
+def read_any(path: Path, marks: "Marks" = "auto") -> Contents:
     """What the file holds, for Breed, Draw or Grow; else `OvuleError`."""
-    if path.suffix.lower() == SUFFIX:
+    suffix = path.suffix.lower()
+    if suffix == ".ovule":
+        from ovule.core.files.sessions import open_session
+
         return open_session(path)
-    if path.suffix.lower() == ".csv":
+    if suffix == ".csv":
+        from ovule.core.files.tables import load_task
+
         return load_task(path)
-    if path.suffix.lower() in (".jpg", ".jpeg", ".webp"):
-        return Photo(load_picture(path))
+    if suffix in (".jpg", ".jpeg", ".webp", ".gif", ".bmp"):
+        return _photo(path)
+    from ovule.core.files.embedding import NoGenomeError
+    from ovule.core.files.opening import open_file
+
     try:
-        return open_champion(path) if is_champion(path) else open_file(path, marks)
+        return open_file(path, marks)
     except NoGenomeError:
-        return Photo(load_picture(path))
+        return _photo(path)
+    except OvuleError:
+        if suffix != ".json":
+            raise
+        from ovule.core.files.champions import is_champion, open_champion
+
+        if not is_champion(path):
+            raise
+        return open_champion(path)
+
+
+def _photo(path: Path) -> Photo:
+    from ovule.core.files.photos import load_picture
+
+    return Photo(load_picture(path))

@@ -77,15 +77,27 @@ class Shell(QMainWindow):
 
     def show_workspace(self, workspace: Workspace) -> None:
         self.pages.setCurrentWidget(workspace)
+        workspace.show()
         self._toolbars.setCurrentWidget(workspace.toolbar)
         self._tab_of[workspace].setChecked(True)
         if workspace not in self._menus_of:
-            sources = self.own_menus, workspace.menus, self.closing_menus
-            self._menus_of[workspace] = self._built_menus(*sources)
+            self._menus_of[workspace] = self._built_menus()
         self._show_menus(self._menus_of[workspace])
         self._show_title()
         self._fit_toolbar()
         workspace.setFocus()
+
+    def shown_entries(self) -> Menus:
+        """The window's menus merged with those of the workspace that is showing."""
+        page, merged = self.pages.currentWidget(), Menus()
+        for source in (
+            self.own_menus,
+            page.menus if isinstance(page, Workspace) else {},
+            self.closing_menus,
+        ):
+            for title, entries in source.items():
+                merged.setdefault(title, []).extend([None, *entries])
+        return merged
 
     def report(self, error: BaseException) -> None:
         """Tell the user of a refusal; of anything else too, with the details in the log."""
@@ -131,12 +143,10 @@ class Shell(QMainWindow):
         for menu in menus:
             self.menuBar().addMenu(menu)
 
-    def _built_menus(self, *sources: Menus) -> list[QMenu]:
-        menus: dict[str, QMenu] = {}
-        for source in sources:
-            for title, entries in source.items():
-                if title not in menus:
-                    menus[title] = QMenu(title, self)
-                    menus[title].setToolTipsVisible(True)
-                add_entries(menus[title], [None, *entries])
-        return list(menus.values())
+    def _built_menus(self) -> list[QMenu]:
+        menus = []
+        for title, entries in self.shown_entries().items():
+            menus.append(QMenu(title, self))
+            menus[-1].setToolTipsVisible(True)
+            add_entries(menus[-1], entries)
+        return menus

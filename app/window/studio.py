@@ -4,6 +4,8 @@ They import numba, which is slow, so each is imported off the interface thread a
 use. The window and its gallery appear without them.
 """
 
+import gc
+import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from importlib import import_module
@@ -12,14 +14,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent
 
-from ovule.app.gallery import Gallery
+from ovule.app.gallery import Gallery, bundled_seeds
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.settings import settings
+from ovule.app.widgets.theme import icon
 from ovule.app.widgets.worker import Worker
 from ovule.app.widgets.workspace import Workspace
 from ovule.app.window.floating import FloatingWindow
+from ovule.app.window.help import help_entries
 from ovule.app.window.inlet import Inlet
+from ovule.app.window.looks import theme_menu
+from ovule.app.window.routing import Contents, Photo
 from ovule.app.window.shell import Shell
 
 if TYPE_CHECKING:
@@ -27,7 +33,6 @@ if TYPE_CHECKING:
     from ovule.app.draw.panel import DrawPanel
     from ovule.app.grow.panel import GrowPanel
     from ovule.app.inspector.panel import InspectorPanel
-    from ovule.app.window.routing import Contents
     from ovule.core.drawing import Drawing
     from ovule.core.genome import Genome
     from ovule.core.library.records import Archive
@@ -38,6 +43,8 @@ class Studio(Shell):
         super().__init__()
         self._opener = Worker(self)
         self._opener.failed.connect(self.report)
+        self._warmer = Worker(self)
+        self._warmer.failed.connect(self.report)
         self.inlet = inlet = Inlet(self, self._opener)
         inlet.arrived.connect(self.show_opened)
         act = partial(action, self)
@@ -51,10 +58,13 @@ class Studio(Shell):
         for tab in tabs:
             self.add_tab(tab)
         random = act("&Random networks", "Start without a drawing", self._start_random, "Ctrl+R")
-        self.own_menus = {"&File": [inlet.opener, inlet.tracer, inlet.paster, random]}
+        self.own_menus = {
+            "&File": [inlet.opener, inlet.recent.menuAction(), inlet.paster, inlet.tracer, random]
+        }
         self.closing_menus = {
             "&File": [act("&Quit", "Close Ovule", self.close, "Ctrl+Q")],
-            "&View": [*tabs],
+            "&View": [*tabs, None, theme_menu(self)],
+            "&Help": help_entries(self),
         }
         own = act("Draw your own", "Draw a seed", self._show_draw)
         self.gallery = Gallery([own, inlet.tracer, random, inlet.opener])
@@ -66,8 +76,12 @@ class Studio(Shell):
     def resume(self) -> None:
         """Go back to the workspace that was last in use."""
         tabs = {tab.text(): tab for tab in self._all_tabs}
-        if tab := tabs.get(str(settings().value("workspace"))):
-            tab.trigger()
+        tabs.get(str(settings().value("workspace")), self._seeds_tab).trigger()
+
+    def warm_up(self) -> None:
+        """Get the renderer and the icons ready while the user is still looking at the seeds."""
+        self._warmer.run(partial(_import_panel, "breed"), lambda _: icon("star"))
+        self._warmer.run(_first_brood)
 
     @cached_property
     def breed(self) -> "BreedPanel":
@@ -110,12 +124,12 @@ class Studio(Shell):
         self.floating = FloatingWindow(self, workspace, self._grow_tab)
         return workspace
 
-    def show_opened(self, path: Path, contents: "Contents") -> None:
-        from ovule.app.window.routing import Photo
+    def show_opened(self, path: Path, contents: Contents) -> None:
         from ovule.core.files.opening import Opened
         from ovule.core.library.records import Archive
 
         self.banner.dismiss()
+        self.inlet.remember(path)
         if isinstance(contents, Opened):
             drawing = contents.reading.drawing if contents.reading else None
             if drawing and self._draw_tab.isChecked():
@@ -138,7 +152,9 @@ class Studio(Shell):
         if "breed" in vars(self) and not self.breed.sharing.may_close():
             event.ignore()
             return
+        self.hide()  # A worker may take a moment to stop.
         self._opener.close()
+        self._warmer.close()
         if self.floating:
             self.floating.close()
         super().closeEvent(event)
@@ -168,7 +184,7 @@ class Studio(Shell):
         self._with("breed", reopen_if_empty)
 
     def _with(self, panel: str, then: Callable[[], object]) -> None:
-        self._opener.run(partial(import_module, f"ovule.app.{panel}.panel"), lambda _: then())
+        self._opener.run(partial(_import_panel, panel), lambda _: then())
 
     def _breed(self, name: str, genome: "Genome", drawing: "Drawing | None") -> None:
         self._show_breed()
@@ -199,3 +215,21 @@ class Studio(Shell):
     def _start_random(self) -> None:
         self._show_breed()
         self._with("breed", lambda: self.breed.start("Random networks", None))
+
+
+def _import_panel(panel: str) -> None:
+    name = f"ovule.app.{panel}.panel"
+    is_new = name not in sys.modules
+    import_module("qtawesome")
+    import_module(name)
+    if is_new:
+        # Modules live for ever, and a collection that scans numba's stalls the interface.
+        gc.freeze()
+
+
+def _first_brood() -> None:
+    """Loads the kernels, or on the very first launch compiles them."""
+    from ovule.core import breed, load, render_many
+
+    render_many(breed([load(bundled_seeds()[0])], count=2, seed=0), 16)
+    gc.freeze()

@@ -67,11 +67,11 @@ def test_marks_are_announced_and_can_be_switched_off(tmp_path, capsys):
         ("new.json", json.dumps({"format": "ovule-genome", "version": 9}), "newer"),
     ],
 )
-@pytest.mark.parametrize("command", ["render", "breed", "open"])
+@pytest.mark.parametrize("command", ["render", "breed"])
 def test_a_bad_file_gets_one_line_and_no_output(tmp_path, capsys, command, name, content, cause):
     if content is not None:
         (tmp_path / name).write_text(content)
-    assert main([name] if command == "open" else [command, name, "-o", "out.png"]) == 1
+    assert main([command, name, "-o", "out.png"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert name in line
     assert cause in line
