@@ -16,9 +16,9 @@ import numpy as np
 
 from benchmarks import peers
 from benchmarks.harness import OUTSIDE_DATA, ROOT, best_time, duration, print_table, race
+from ovule.core import load
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.model import Drawing, Ellipse, Oval, Page, Paint
-from ovule.core.files import load
 from ovule.core.genome import Genome
 from ovule.core.rendering import evaluate, prepare, probe, render, render_many
 from ovule.core.rendering.pool import core_count, run_all

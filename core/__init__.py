@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ovule.core.breeding import breed, random_genomes
     from ovule.core.errors import OvuleError
-    from ovule.core.files import load, save
+    from ovule.core.files.genomes import save
+    from ovule.core.files.opening import load
     from ovule.core.genome import Genome
     from ovule.core.rendering import render, render_many
 
@@ -25,11 +26,11 @@ _HOMES = {
     "Genome": "genome",
     "OvuleError": "errors",
     "breed": "breeding",
-    "load": "files",
+    "load": "files.opening",
     "random_genomes": "breeding",
     "render": "rendering",
     "render_many": "rendering",
-    "save": "files",
+    "save": "files.genomes",
 }
 
 

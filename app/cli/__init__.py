@@ -1,5 +1,7 @@
 """The `ovule` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -51,7 +53,10 @@ def main(arguments: list[str] | None = None) -> int:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, command in _COMMANDS.items():
-        app.command(name)(command)
+        if arguments[0] in (name, "-h", "--help"):  # Building each one's parser takes time.
+            app.command(name)(command)
+    app.callback()(lambda: None)  # Or a lone command would lose its name.
+    atexit.register(gc.freeze)  # Spares a last search of all numba's objects for garbage.
     try:
         with nullcontext() if arguments[0] == "open" else tidy_stop():
             return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)

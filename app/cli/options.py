@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ovule.core import limits
+from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
 
-MarksChoice = Literal["auto", "on", "off"]
 MarksOption = Annotated[
-    MarksChoice, typer.Option(help="Read red and yellow as the paper's mirror and repeat marks.")
+    Marks, typer.Option(help="Read red and yellow as the paper's mirror and repeat marks.")
 ]
 ShapesChoice = Literal["approximate", "skip"]
 ShapesOption = Annotated[
@@ -45,7 +45,7 @@ def tell(text: str) -> None:
 
 @contextmanager
 def opening(
-    paths: list[Path], marks: MarksChoice, output: Path, shapes: ShapesChoice = "approximate"
+    paths: list[Path], marks: Marks, output: Path, shapes: ShapesChoice = "approximate"
 ) -> Iterator[list["Opened"]]:
     """Open the inputs. Their notices follow the work, so that a refusal stays one line."""
     from ovule.core.files.disk import refuse_to_replace

@@ -1,6 +1,8 @@
 """What a genome is made of, as far as moves can tell: its planes, surfaces and signals."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterable
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parts import paints_of
+from ovule.core.genome import Node
 from ovule.core.genome.graph import reachable, sources_of
 from ovule.core.genome.roles import Role
 from ovule.core.rendering import sample
@@ -65,6 +68,10 @@ class Anatomy:
         self._values = sample(draft.program(ids), _SURVEY)
         self._signals: dict[str, Signal] = {}
         self._radii: dict[str, float] = {}
+        self._by_role: dict[str, dict[str, Node]] = defaultdict(dict)
+        for node in genome.nodes:
+            if node.part:
+                self._by_role[node.label][node.id] = node
 
     def values(self, node: str) -> NDArray[np.float32]:
         return np.asarray(self._values[self._rows[node]])
@@ -90,8 +97,10 @@ class Anatomy:
         return float(self._values[self._rows[node], _SURVEY // 2, _SURVEY // 2])
 
     def has_role(self, node: str, role: Role) -> bool:
-        found = self.nodes.get(node)
-        return bool(found and found.part and found.label == role)
+        return node in self._by_role[role]
+
+    def with_role(self, role: Role) -> Iterable[Node]:
+        return self._by_role[role].values()
 
     def upstream(self, node: str) -> set[str]:
         return reachable([node], self.sources)
@@ -111,14 +120,11 @@ class Anatomy:
         """What shows of each ellipse, in each of its planes."""
         planes = {plane.x: plane for planes in self.ellipses.values() for plane in planes}
         found: dict[Plane, Surface] = {}
-        for node in self.nodes:
-            if self.has_role(node, Role.VISIBLE):
-                masks = [each for each in self.sources[node] if self.has_role(each, Role.MASK)]
-                edge = [
-                    g for m in masks for g in self.sources[m] if self.has_role(g, Role.GAUSSIAN)
-                ]
-                for plane in [planes[u] for g in edge for u in self.sources[g] if u in planes]:
-                    found.setdefault(plane, Surface(node, plane, tuple(edge)))
+        for node in self._by_role[Role.VISIBLE]:
+            masks = [each for each in self.sources[node] if self.has_role(each, Role.MASK)]
+            edge = [g for m in masks for g in self.sources[m] if self.has_role(g, Role.GAUSSIAN)]
+            for plane in [planes[u] for g in edge for u in self.sources[g] if u in planes]:
+                found.setdefault(plane, Surface(node, plane, tuple(edge)))
         fills: dict[str, list[Surface]] = {}
         for plane, surface in found.items():
             fills.setdefault(plane.part, []).append(surface)
@@ -127,7 +133,7 @@ class Anatomy:
     @cached_property
     def grounds(self) -> dict[str, str]:
         """The node that is left uncovered at the bottom of a drawing, by its background's name."""
-        uncovered = [node for node in self.nodes if self.has_role(node, Role.UNCOVERED)]
+        uncovered = self._by_role[Role.UNCOVERED]
         bottoms = set(uncovered) - {source for node in uncovered for source in self.sources[node]}
         return {
             link.part: link.source
@@ -185,8 +191,8 @@ class Anatomy:
 
     def _planes(self, x_role: Role, y_role: Role) -> dict[str, list[Plane]]:
         planes: dict[str, list[Plane]] = {}
-        for node in self.nodes.values():
-            if node.label == x_role and node.id.startswith(stem := f"{node.part}:{x_role}"):
+        for node in self.with_role(x_role):
+            if node.id.startswith(stem := f"{node.part}:{x_role}"):
                 partner = f"{node.part}:{y_role}{node.id.removeprefix(stem)}"
                 if partner in self.nodes and not self._are_tangled(node.id, partner):
                     planes.setdefault(node.part, []).append(Plane(node.id, partner, node.part))

@@ -96,7 +96,7 @@ class _Nursery:
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
         size = parents[0].size
-        self._siblings = Siblings(count + len(beside) + 1, size, min(p.scale for p in parents))
+        self._siblings = Siblings(count + len(beside) + 1, min(p.scale for p in parents))
         for picture in [picture_of(genome, size) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
 

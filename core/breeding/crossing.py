@@ -13,7 +13,6 @@ from ovule.core import limits
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import (
     Paints,
-    in_colour,
     paints_in,
     renamed,
     with_paints,
@@ -22,9 +21,10 @@ from ovule.core.breeding.forms import (
 from ovule.core.breeding.measures import SYMMETRIC, asymmetry, distance, probed
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wishes import Wishes
+from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.crossover import crossover
-from ovule.core.genome.graph import find_cycle, prune
+from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 
@@ -40,13 +40,12 @@ def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Draft
     best, best_gap = first.draft, apart
     for _ in range(_TRIES):
         if related:
-            genome = _spliced(first, second, rng)
+            draft = _spliced(first, second, rng)
         elif len(first.genome.links) + len(second.genome.links) < limits.NODES / 4:
-            genome = _joined(first, second, rng)
+            draft = Draft(_joined(first, second, rng))
         else:
-            genome = crossover(first.genome, second.genome, rng)
-        draft = Draft(genome)
-        picture = probed(draft.program(), genome.colour, first.size)
+            draft = Draft(crossover(first.genome, second.genome, rng))
+        picture = probed(draft.program(), draft.base.colour, first.size)
         gap = max(distance(picture, parent.picture) for parent in (first, second))
         lopsided = wishes.keep_symmetry and first.is_symmetric and asymmetry(picture) >= SYMMETRIC
         if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
@@ -62,23 +61,21 @@ def _are_related(first: Genome, second: Genome) -> bool:
     return set(first.parts) == set(second.parts) and 2 * shared >= min(map(len, undrawn))
 
 
-def _spliced(first: Parent, second: Parent, rng: Random) -> Genome:
+def _spliced(first: Parent, second: Parent, rng: Random) -> Draft:
     """Each part, or each undrawn node, with its incoming links from one parent or the other."""
-    genomes = [first.genome, second.genome]
+    pair = [first, second]
     if first.genome.outputs != second.genome.outputs:
-        genomes = [in_colour(genome) for genome in genomes]
+        pair = [parent.in_colour for parent in pair]
+    genomes = [parent.genome for parent in pair]
     sides: dict[str, int] = defaultdict(lambda: rng.getrandbits(1))
     sides.update({part.name: 0 for part in genomes[0].parts if not first.may_change(part.name)})
     if first.is_confined:
         sides.update(dict.fromkeys(set(first.anatomy.frames) - set(first.frames), 0))
-    nodes = [{node.id: node for node in genome.nodes} for genome in genomes]
-    incoming: list[dict[str, list[Link]]] = [defaultdict(list), defaultdict(list)]
-    for genome, links in zip(genomes, incoming, strict=True):
-        for link in genome.links:
-            links[link.target].append(link)
+    nodes = [parent.anatomy.nodes for parent in pair]
+    incoming = [parent.incoming for parent in pair]
 
     chosen: dict[str, Node] = {}
-    inherited: dict[tuple[str, str], Link] = {}
+    inherited: list[Link] = []
     pending = list(genomes[0].outputs)
     while pending:
         name = pending.pop()
@@ -89,23 +86,27 @@ def _spliced(first: Parent, second: Parent, rng: Random) -> Genome:
         side = side if name in nodes[side] else 1 - side
         chosen[name], own = nodes[side][name], incoming[side][name]
         if node.part and name in genomes[0].outputs:
-            own = [
+            kept = [
                 link for each in (0, 1) for link in incoming[each][name] if sides[link.part] == each
             ]
-        inherited.update((link.key, link) for link in own)
+            own = list({link.key: link for link in kept}.values())
+        inherited += own
         pending += [link.source for link in own]
-    if find_cycle(inherited.values()):
-        return crossover(genomes[0], genomes[1], rng)
-    in_order = tuple(chosen[name] for name in nodes[0] | nodes[1] if name in chosen)
-    return replace(genomes[0], nodes=in_order, links=tuple(inherited.values()))
+    in_order = tuple([chosen[name] for name in nodes[0] | nodes[1] if name in chosen])
+    draft = Draft(replace(genomes[0], nodes=in_order, links=tuple(inherited)))
+    try:
+        draft.program()
+    except OvuleError:  # The two halves close a cycle.
+        return Draft(crossover(genomes[0], genomes[1], rng))
+    return draft
 
 
 def _joined(first: Parent, second: Parent, rng: Random) -> Genome:
     """Both networks side by side, each showing where the other does not."""
     # The same parent is set apart whichever came first, so that all their children are relatives.
     host, guest = (first, second) if first.is_confined else sorted((first, second), key=_seniority)
-    hosted = in_colour(host.genome)
-    visitor, ids = _set_apart(in_colour(guest.genome), hosted)
+    hosted = host.in_colour.genome
+    visitor, ids = _set_apart(guest.in_colour.genome, hosted)
     bodies = without_outputs(hosted), without_outputs(visitor)
     parts = (*hosted.parts, *visitor.parts)
     nodes, links = bodies[0].nodes + bodies[1].nodes, bodies[0].links + bodies[1].links

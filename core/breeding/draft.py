@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -65,7 +64,8 @@ class Draft:
 
     def settled(self, amount: float = 0.0) -> "Draft":
         """A new draft, for the next move, in which this one's has been made by `amount`."""
-        draft = copy(self)
+        draft = object.__new__(Draft)  # Several times quicker than `copy`.
+        vars(draft).update(vars(self))
         draft.nodes, draft.links = self.nodes.copy(), self.links.copy()
         draft.slopes, draft.limit, draft.subject = {}, 1.0, ""
         draft._new_ids, draft._changed = self._new_ids.copy(), self._changed.copy()

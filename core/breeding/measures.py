@@ -16,7 +16,7 @@ Picture = NDArray[np.float32]
 """Shaped (3, height, width), or with one channel if it is grey."""
 
 PROBE_SIZE = 64
-_SKIM = 2
+_BLOCKS = 8
 
 BLANK = 0.02
 """A picture with less spread than this is blank."""
@@ -58,20 +58,20 @@ def asymmetry(picture: Picture, known_spread: float | None = None) -> float:
 class Siblings:
     """The pictures in a grid so far. `scale` shrinks the difference that tells two apart."""
 
-    def __init__(self, most: int, size: int, scale: float = 1.0) -> None:
+    def __init__(self, most: int, scale: float = 1.0) -> None:
         self._least = 1.02 * TWINS * scale
         self._pictures: list[Picture] = []
         self._spreads = np.empty(most, np.float32)
-        self._skims = np.empty((most, 3, size // _SKIM, size // _SKIM), np.float32)
+        self._blurs = np.empty((most, 3, _BLOCKS**2), np.float32)
 
     def admit(self, picture: Picture, its_spread: float) -> bool:
         """Add a picture, unless it is blank or the twin of one that is there."""
         count = len(self._pictures)
-        self._skims[count], self._spreads[count] = picture[:, ::_SKIM, ::_SKIM], its_spread
+        self._blurs[count], self._spreads[count] = _blurred(picture), its_spread
         least = self._least * np.maximum(self._spreads[:count], its_spread)
-        # Most pairs differ so much that a few of their pixels alone prove it.
-        gaps = (self._skims[:count] - self._skims[count]).reshape(count, self._skims[0].size)
-        doubtful = np.einsum("ij,ij->i", gaps, gaps) < least**2 * (gaps.shape[1] * _SKIM**2)
+        # Blurring only brings pictures closer, and most pairs are far apart even then.
+        gaps = self._blurs[:count] - self._blurs[count]
+        doubtful = np.einsum("ijk,ijk->i", gaps, gaps) < least**2 * self._blurs[0].size
         if its_spread < 1.02 * BLANK or any(
             distance(picture, self._pictures[other]) < least[other]
             for other in doubtful.nonzero()[0]
@@ -79,6 +79,13 @@ class Siblings:
             return False
         self._pictures.append(picture)
         return True
+
+
+def _blurred(picture: Picture) -> Picture:
+    """The mean of each block."""
+    side = picture.shape[1] // _BLOCKS
+    bands = np.einsum("ijk->ik", picture.reshape(-1, side, picture.shape[2]))
+    return np.asarray(np.einsum("ijk->ij", bands.reshape(len(picture), -1, side)) / side**2)
 
 
 def _rms(values: Picture) -> float:

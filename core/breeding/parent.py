@@ -1,6 +1,7 @@
 """A parent as the moves see it: what it is made of, and which of that may change."""
 
 import math
+from collections import defaultdict
 from functools import cached_property, lru_cache
 from random import Random
 from typing import TypeVar
@@ -10,7 +11,7 @@ import numpy as np
 from ovule.core.breeding.anatomy import Anatomy, Plane
 from ovule.core.breeding.colours import Colour, colour_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import is_painted
+from ovule.core.breeding.forms import in_colour, is_painted
 from ovule.core.breeding.measures import (
     BLANK,
     PROBE_SIZE,
@@ -21,7 +22,7 @@ from ovule.core.breeding.measures import (
 )
 from ovule.core.breeding.parts import part_mask, with_members
 from ovule.core.breeding.wishes import Wishes
-from ovule.core.genome import Node
+from ovule.core.genome import Link, Node
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.rendering import evaluate, inputs_at
 from ovule.core.rendering.lanes import Floats
@@ -95,6 +96,18 @@ class Parent:
         return colour_of(self.anatomy.colours.get(part, (0.5, 0.5, 0.5)))
 
     @cached_property
+    def in_colour(self) -> "Parent":
+        return Parent(Draft(in_colour(self.genome)), Wishes())
+
+    @cached_property
+    def incoming(self) -> defaultdict[str, list[Link]]:
+        """The links into each node."""
+        links = defaultdict(list)
+        for link in self.genome.links:
+            links[link.target].append(link)
+        return links
+
+    @cached_property
     def palette(self) -> list[Colour]:
         return [colour_of(rgb) for rgb in self.anatomy.colours.values()]
 
@@ -123,7 +136,7 @@ class Parent:
 
     @cached_property
     def is_radial(self) -> bool:
-        return any(node.part and node.label == Role.TURN for node in self.genome.nodes)
+        return any(self.anatomy.with_role(Role.TURN))
 
     @cached_property
     def _reach(self) -> list[float]:
@@ -134,7 +147,8 @@ class Parent:
         ground = evaluate(
             draft.program(list(self.anatomy.grounds.values())), _borders(self.genome.aspect)
         )
-        return list(1 - ground[0].reshape(2, -1).mean(axis=1))
+        rims = ground[0].reshape(2, -1)
+        return [1 - total / rims.shape[1] for total in rims.sum(axis=1).tolist()]
 
     @cached_property
     def _locked(self) -> tuple[Floats, Floats]:

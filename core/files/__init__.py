@@ -1,6 +1,1 @@
-"""Opening any input and writing any output."""
-
-from ovule.core.files.genomes import save
-from ovule.core.files.opening import load
-
-__all__ = ["load", "save"]
+"""Opening any input and writing any output. Import each module alone: some bring in numba."""

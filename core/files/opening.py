@@ -2,10 +2,10 @@
 
 import logging
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
+from ovule.core.choices import Marks as Marks
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import Reading, read_svg
 from ovule.core.errors import OvuleError
@@ -14,8 +14,6 @@ from ovule.core.files.embedding import read_embedded
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.genome import Genome
 from ovule.core.genome.codec import FORMAT, from_json, read_header
-
-Marks = Literal["auto", "on", "off"]
 
 SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip", ".png")
 

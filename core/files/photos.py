@@ -19,6 +19,8 @@ _TOO_LARGE = f"the picture is past the limit of {limits.TRACED_PIXELS // 10**6} 
 
 # Pillow warns from 89 megapixels on; Ovule has a limit of its own.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+# Damaged EXIF data costs at most the orientation, and the pixels are still good.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
 
 
 def load_picture(path: AnyPath) -> NDArray[np.uint8]:

@@ -12,6 +12,13 @@ their sum is to an ellipse (here within 0.25% of a radius), and the more float32
 
 CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
 
+COAT_STRENGTH = " strength"
+"""Follows a pattern's name in the label of the links into its coat."""
+BEND_DEPTH = "depth of a bend"
+"""Labels the link by which a bend displaces a coordinate."""
+UNBENT = "unbent"
+"""Labels the link that brings in a coordinate as it was before any bend."""
+
 
 class Role(StrEnum):
     """What a node computes."""

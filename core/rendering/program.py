@@ -1,7 +1,7 @@
 """A genome as flat arrays: only the nodes that matter, each after its sources."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,13 +53,17 @@ class Numbered(NamedTuple):
         if new_nodes:
             numbers = numbers | {node.id: k for k, node in enumerate(new_nodes, len(numbers))}
             kinds = np.concatenate([kinds, _kinds(new_nodes)])
-        old = self.sources, self.targets, self.weights
-        fresh = _ends([*[links[index] for index in changed], *links[len(self.weights) :]], numbers)
-        columns = [np.concatenate([a, b[len(changed) :]]) for a, b in zip(old, fresh, strict=True)]
-        if changed:
-            for column, values in zip(columns, fresh, strict=True):
-                column[changed] = values[: len(changed)]
-        return type(self)(self.inputs, numbers, kinds, *columns)
+        fresh = [*links[len(self.weights) :], *[links[index] for index in changed]]
+        sources, targets, weights = _ends(fresh, numbers)
+
+        def merged(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
+            column = np.concatenate([old, new])
+            if changed:
+                column[changed] = column[len(links) :]
+            return column[: len(links)]
+
+        ends = merged(self.sources, sources), merged(self.targets, targets)
+        return type(self)(self.inputs, numbers, kinds, *ends, merged(self.weights, weights))
 
     def program(self, outputs: Sequence[str]) -> Program:
         """A program that computes the named nodes or inputs."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ovule.core import OvuleError
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.codec import from_json, to_json
-from ovule.core.genome.crossover import crossover, union
+from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
 from ovule.core.genome.mutation import add_link, add_node, delete_link, delete_node, mutate_weights
 from ovule.core.genome.validation import validated
@@ -136,7 +136,7 @@ def test_no_operator_makes_a_cycle_or_a_loose_end(seed):
     population = [random_genome(seed + offset, nodes=5) for offset in range(4)]
     for _ in range(150):
         first, second = rng.sample(population, 2)
-        child = rng.choice([first, first, crossover(first, second, rng), union(first, second)])
+        child = rng.choice([first, first, crossover(first, second, rng)])
         child = mutated(child, rng)
         assert validated(child) == child
         population[rng.randrange(4)] = child

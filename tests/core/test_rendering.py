@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from ovule.core import load
 from ovule.core.errors import OvuleError
-from ovule.core.files import load
 from ovule.core.genome import PICTURE_INPUTS, Activation, Genome, Link, Node
 from ovule.core.rendering import View, evaluate, fitted_size, prepare, probe, render, sample
 from support import reference

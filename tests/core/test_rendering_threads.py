@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ovule.core.files import load
+from ovule.core import load
 from ovule.core.rendering import pictures, pool, render, render_many
 from support import reference
 from support.genomes import random_genome

@@ -15,7 +15,7 @@ from ovule.core.breeding.moves.fields import Field
 from ovule.core.breeding.moves.loom import Loom
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import Activation, Link
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import COAT_STRENGTH, Role
 
 Chooser = Callable[[Colour, Random], Colour]
 
@@ -158,7 +158,7 @@ def _coat(
 ) -> None:
     painting = _make_room(draft, parent, surface, name)
     factors = {surface: 1.0, mask: 0.0}
-    coat = draft.add(Activation.IDENTITY, factors, part, Role.COAT, "product", f"{name} strength")
+    coat = draft.add(Activation.IDENTITY, factors, part, Role.COAT, "product", name + COAT_STRENGTH)
     draft.slopes[len(draft.links) - 1] = 1.0
     rest = draft.add(Activation.IDENTITY, {surface: 1.0, coat: -1.0}, part, Role.REST)
     for index in painting:
@@ -173,8 +173,8 @@ def _make_room(draft: Draft, parent: Parent, surface: str, new: str) -> list[int
     onward = painting = draft.out_of(surface)
     while rest := next((t for t, i in onward.items() if links[i].label == Role.REST), None):
         for target, index in onward.items():
-            if links[index].label.endswith(" strength"):
-                coats[target] = links[index].label.removesuffix(" strength")
+            if links[index].label.endswith(COAT_STRENGTH):
+                coats[target] = links[index].label.removesuffix(COAT_STRENGTH)
         onward = draft.out_of(rest)
     clashing = [coat for coat, name in coats.items() if name == new or {name, new} <= _BUSY]
     if clashing or len(coats) >= _MOST_COATS:

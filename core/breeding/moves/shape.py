@@ -7,11 +7,11 @@ from ovule.core.breeding.anatomy import Plane
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import BIAS, Activation, Link
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import BEND_DEPTH, UNBENT, Role
 
 Row = tuple[float, float, float]
 
-_UNBENT = "unbent"
+_BENDING = BEND_DEPTH, Role.BEND
 _MOST_BENDS = 3
 """For each coordinate. After that a bend changes those that are there."""
 
@@ -71,9 +71,7 @@ def sculpt(draft: Draft, parent: Parent, rng: Random) -> None:
 
 def respace(draft: Draft, parent: Parent, rng: Random) -> None:
     """Draw a row out, or close it up."""
-    phases = {
-        node.part: node.id for node in parent.genome.nodes if node.part and node.label == Role.PHASE
-    }
+    phases = {node.part: node.id for node in parent.anatomy.with_role(Role.PHASE)}
     if part := parent.some_part(phases, rng):
         draft.subject, stretch = part, _stretch(rng, 0.2)
         for index in draft.into(phases[part]).values():
@@ -148,13 +146,13 @@ def _ripple(draft: Draft, parent: Parent, page: Plane, rng: Random) -> None:
 def _displace(draft: Draft, part: str, target: str, wave: str, times: str, depth: float) -> None:
     if times:
         wave = draft.add(Activation.IDENTITY, {wave: 1, times: 1}, part, Role.BEND, "product")
-    draft.join(Link(wave, target, 0.0, True, part, "depth of a bend"), depth)
+    draft.join(Link(wave, target, 0.0, True, part, BEND_DEPTH), depth)
 
 
 def _rebend(draft: Draft, coordinate: str, rng: Random, partner: str = "") -> bool:
     """Flatten or deepen one of a coordinate's bends, if it has its fill of them."""
     bends = [
-        [index for index in draft.into(node).values() if draft.links[index].label.endswith("bend")]
+        [index for index in draft.into(node).values() if draft.links[index].label in _BENDING]
         for node in (coordinate, partner)
     ]
     if len(bends[0]) < _MOST_BENDS:
@@ -170,11 +168,11 @@ def _unbent(draft: Draft, plane: Plane) -> tuple[str, str]:
     found = []
     for node in (plane.x, plane.y):
         feeding = draft.into(node)
-        unbent = next((s for s, i in feeding.items() if draft.links[i].label == _UNBENT), None)
+        unbent = next((s for s, i in feeding.items() if draft.links[i].label == UNBENT), None)
         if unbent is None:
             unbent = draft.add(Activation.IDENTITY, {}, plane.part, Role.BEND, origin=node)
             for index in feeding.values():
                 draft.rewire(index, target=unbent)
-            draft.join(Link(unbent, node, 1.0, True, plane.part, _UNBENT))
+            draft.join(Link(unbent, node, 1.0, True, plane.part, UNBENT))
         found.append(unbent)
     return found[0], found[1]

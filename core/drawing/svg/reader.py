@@ -1,12 +1,12 @@
 """SVG, as any editor saves it or anyone types it, to a drawing."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from ovule.core import limits
+from ovule.core.choices import Marks
 from ovule.core.drawing.marks import has_marks, is_marked_drawing
 from ovule.core.drawing.model import BLACK, WHITE, Drawing, Ellipse, Item, Page, Paint, ellipses
 from ovule.core.drawing.svg.annotations import check_copies
@@ -18,8 +18,6 @@ from ovule.core.drawing.svg.regions import StandIn
 from ovule.core.drawing.svg.style import Source, Style
 from ovule.core.drawing.svg.values import LARGEST, Scale
 from ovule.core.drawing.svg.walk import Walk
-
-Marks = Literal["auto", "on", "off"]
 
 MARKS_NOTICE = "Red and yellow were read as marks: red mirrors and yellow repeats."
 _NEAR_WHITE = 0.85
