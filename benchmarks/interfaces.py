@@ -62,8 +62,8 @@ def annotated(count: int) -> str:
 
 def tangled(count: int) -> str:
     """Outlined, see-through and nested, with copies that overlap each other."""
-    drawings = (random_drawing(SEED, True, items)[0] for items in range(count // 2, count + 1))
-    return next(svg for svg in drawings if svg.count("<ellipse") >= count)
+    drawings = (random_drawing(SEED, True, items)[0] for items in range(count * 9 // 10, 0, -1))
+    return next(svg for svg in drawings if svg.count("<ellipse") <= count)
 
 
 def file_to_brood(kind: Callable[[int], str]) -> list[list[object]]:

@@ -14,7 +14,6 @@ from ovule.core.drawing.model import ellipses
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
-from ovule.core.genome.validation import check_size
 
 _INVISIBLE_RADIUS = 1e-6
 
@@ -30,7 +29,7 @@ def compile_drawing(drawing: Drawing) -> Genome:
     construction.draw_all(items, _Context(frame, PAGE))
     colour, outputs = construction.stack.finish(drawing.background)
     nodes, links = tuple(construction.genes.nodes), tuple(construction.genes.links)
-    check_size(len(nodes), len(links))
+    construction.genes.check_size()
     parts = (Part(BACKGROUND), *_parts(items, ""))
     return Genome(nodes, links, outputs, colour, page.width / page.height, parts)
 

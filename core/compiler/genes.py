@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ovule.core.drawing.geometry import Matrix
+from ovule.core.errors import OvuleError
 from ovule.core.genome import Activation, Link, Node
 from ovule.core.genome.model import Combine
 from ovule.core.genome.sums import Sum, mix
@@ -56,8 +57,15 @@ class Genes:
             Link(source, node_id, weight, True, part, labels.get(source, label))
             for source, weight in inputs.items()
         ]
-        check_size(len(self.nodes), len(self.links))
+        self.check_size()
         return node_id
+
+    def check_size(self) -> None:
+        try:
+            check_size(len(self.nodes), len(self.links))
+        except OvuleError as error:
+            advice = "draw fewer ellipses, or fewer copies that overlap"
+            raise OvuleError(f"{error}; {advice}") from None
 
     def share(self, part: str, role: str, activation: Activation, inputs: Sum, label: str) -> str:
         """Like `add`, but reuses a node that already computes the same."""

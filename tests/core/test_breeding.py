@@ -257,3 +257,15 @@ def test_a_shape_made_of_many_ellipses_is_recoloured_without_seams():
             if link.target == "red" and link.part in palettes:
                 palettes[link.part].add(link.weight)
         assert len({frozenset(each) for each in palettes.values()}) == 1
+
+
+@pytest.mark.parametrize("strength", [0, 0.5])
+@pytest.mark.parametrize("radius", [0.8, 3])
+def test_a_drawing_of_only_small_parts_has_useful_children(radius, strength):
+    rng = Random(0)
+    ovals = [Oval(rng.uniform(5, 95), rng.uniform(5, 95), radius, radius / 2) for _ in range(240)]
+    items = [Ellipse(oval, Paint(rng.random(), rng.random(), rng.random())) for oval in ovals]
+    genome = compile_drawing(Drawing(Page(0, 0, 100, 100), tuple(items)))
+    pictures = [small(child) for child in breed([genome], strength=strength, seed=0)]
+    assert all(is_useful(small(genome), picture) for picture in pictures)
+    assert not twins(pictures)

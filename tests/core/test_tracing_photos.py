@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -76,3 +78,12 @@ def test_a_damaged_picture_is_refused_by_name(kind, tmp_path):
         path.write_bytes(data[:length])
         with pytest.raises(OvuleError, match=r"torn\.png: .*damaged"):
             load_picture(path)
+
+
+def test_damaged_exif_data_is_passed_over_in_silence(tmp_path):
+    path = tmp_path / "photo.jpg"
+    Image.fromarray(GREYS).save(path, exif=b"Exif\0\0II*\0\x08\0\0\0\x05\0\x12\x01")
+    # In a process of its own, since pytest resets the filters for warnings.
+    code = f"import ovule.core.files.photos as p; print(p.load_picture({str(path)!r}).shape)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("(32, 48, 4)\n", "")
