@@ -69,14 +69,16 @@ def _loop(genome: Genome) -> Passage:
         return factor
 
     asymmetries = _asymmetries(program, np.zeros(len(base.links)))
+    symmetries = asymmetries < SYMMETRIC * parent.unit
     directions = np.zeros((len(made), len(base.links)))
     for number, (direction, slopes, part) in enumerate(
         zip(directions, made, subjects, strict=True)
     ):
         direction[list(slopes)] = list(slopes.values())
         # Judged at full reach, since a gentle move's asymmetry can slip between the rings.
-        worsened = _asymmetries(program, direction) > asymmetries + _TOLERANCE * parent.unit
-        direction *= not (worsened & (asymmetries < SYMMETRIC * parent.unit)).any()
+        if symmetries.any():
+            worsened = _asymmetries(program, direction) > asymmetries + _TOLERANCE * parent.unit
+            direction *= not worsened[symmetries].any()
         # Each further move on a part does less, or a head would swallow its ears.
         direction *= _REACH / (subjects[: number + 1].count(part) ** 2 if part else 1)
         direction *= calmed(np.array([direction, -direction]), _EACH)
