@@ -14,7 +14,8 @@ from ovule.core.drawing.svg.report import Change, Report, shortened
 from ovule.core.drawing.svg.values import Scale
 
 _T = TypeVar("_T")
-_INNERMOST_VAR = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|(?<!var)\([^()]*+\))*+))?\)")
+# An atomic group, because early releases of Python 3.11 mismatch a possessive one.
+_INNERMOST_VAR = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?>(?:[^()]|(?<!var)\([^()]*+\))*)))?\)")
 _VAR_DEPTH = 16
 _CHARACTERS = 20_000_000
 _ACROSS = {"x", "x1", "x2", "cx", "rx", "width"}
