@@ -46,13 +46,14 @@ class BroodTile(Tile):
         self.addActions([actions.breed, *actions[:-1]])
 
     def badges(self) -> dict[QAction, QRectF]:
-        """Where the hover buttons are. They shrink so as to leave most of a tile for picking."""
+        """Where the hover buttons are. A small tile has only the pin and the star."""
         box = self.picture_box()
-        side = min(_BADGE, box.width() / 5.5, box.height() / 3)
+        side = min(_BADGE, box.width() / 4, box.height() / 3)
+        count = 4 if box.width() >= 5.5 * _BADGE else 2
         first = QRectF(box.left() + 4, box.bottom() - side - 4, side, side)
         return {
             each: first.translated(index * (side + 2), 0)
-            for index, each in enumerate(self._actions[:-1])
+            for index, each in enumerate(self._actions[:count])
         }
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -61,7 +62,7 @@ class BroodTile(Tile):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for (action, box), is_on in zip(self.badges().items(), states, strict=True):
+            for (action, box), is_on in zip(self.badges().items(), states, strict=False):
                 if is_on or self.underMouse():
                     painter.setBrush(COLOURS.accent if is_on else faded(COLOURS.panel, 0.88))
                     painter.drawEllipse(box)

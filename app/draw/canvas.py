@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -13,22 +14,26 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QTransform,
 )
 from PySide6.QtWidgets import QApplication
 
 from ovule.app.draw import sketch
 from ovule.app.draw.document import Document
 from ovule.app.draw.handles import Drag, Handle, Pointer, handles_of, moving, oval_between
+from ovule.app.widgets.backdrop import Backdrop
 from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.tiles import draw_hint, fitted
 from ovule.app.widgets.viewport import Viewport
-from ovule.core.drawing import Drawing, Ellipse
+from ovule.core.drawing import Drawing, Ellipse, Item
 from ovule.core.drawing.editing import added, frame_of, moved
 from ovule.core.drawing.geometry import half_extents
 from ovule.core.drawing.model import WHITE, ellipses
 
 _REACH = 8
+_MANY = 200
+"""More shapes than this are painted in the background."""
 _GUIDE = 0.4
 _NUDGES_A_PAGE = 400
 _HINT = "Drag to draw an ellipse.\nThen mirror it, repeat it or link it to others."
@@ -51,6 +56,7 @@ class Canvas(Viewport):
         self.guide = QImage()
         self._document = document
         self._sketch = sketch.Sketch(document.drawing)
+        self._backdrop = Backdrop(self)
         self.handles: list[Handle] = []
         self._press: QPointF | None = None
         self._begin: Callable[[], Drag | None] = lambda: None
@@ -147,16 +153,17 @@ class Canvas(Viewport):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.setOpacity(_GUIDE)
                 painter.drawImage(fitted(self.guide.size(), page), self.guide)
-            self._sketch.paint(painter, view)
-            self._paint_page_marks(painter, page)
-            self._sketch.paint_annotations(painter, view)
+            painter.setOpacity(1)
+            selected, shown = self._document.selected, self._sketch
+            many, few = (selected, []) if len(selected) > _MANY else ([], selected)
+            paint = partial(_paint_drawing, shown, many, view, QRectF(self.rect()))
+            self._backdrop.paint(painter, paint, (shown, many), shown.has_more_shapes_than(_MANY))
+            self._paint_centre_lines(painter, page)
             if not drawing.items and self.guide.isNull():
                 draw_hint(
                     painter, page.adjusted(0, 0, 0, -page.height() / 3), _HINT, QColor("#999")
                 )
-            selected = self._document.selected
-            for item in selected:
-                sketch.outline(painter, view, item, QPen(COLOURS.accent, 1.5))
+            _outline(painter, view, few)
             if len(selected) == 1:
                 sketch.paint_axes(painter, view, selected[0], drawing.page)
             if selected:
@@ -166,12 +173,8 @@ class Canvas(Viewport):
                 painter.setBrush(faded(COLOURS.accent, 0.15))
                 painter.drawRect(self._lasso)
 
-    def _paint_page_marks(self, painter: QPainter, page: QRectF) -> None:
-        """Dim what lies off the page, and draw the centre lines, lit where a drag has snapped."""
-        outside = QPainterPath()
-        outside.addRect(QRectF(self.rect()))
-        outside.addRect(page)
-        painter.fillPath(outside, faded(COLOURS.ground, 0.7))
+    def _paint_centre_lines(self, painter: QPainter, page: QRectF) -> None:
+        """They are lit where a drag has snapped."""
         drawing, middle = self._sketch.drawing, page.center()
         dragged = self._document.selected or drawing.items[-1:]
         centre = frame_of(list(dragged))[:2] if self._drag and dragged else (math.nan, math.nan)
@@ -241,3 +244,22 @@ class Canvas(Viewport):
 
     def _place_handles(self) -> None:
         self.handles = handles_of(self._document.drawing, self._document.selection, 1 / self.scale)
+
+
+def _paint_drawing(
+    shown: sketch.Sketch, selected: list[Item], view: QTransform, room: QRectF, painter: QPainter
+) -> None:
+    """What lies off the page is dimmed."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    shown.paint(painter, view)
+    outside = QPainterPath()
+    outside.addRect(room)
+    outside.addRect(view.mapRect(sketch.box_of(shown.drawing.page)))
+    painter.fillPath(outside, faded(COLOURS.ground, 0.7))
+    shown.paint_annotations(painter, view)
+    _outline(painter, view, selected)
+
+
+def _outline(painter: QPainter, view: QTransform, items: list[Item]) -> None:
+    for item in items:
+        sketch.outline(painter, view, item, QPen(COLOURS.accent, 1.5))

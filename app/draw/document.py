@@ -68,6 +68,10 @@ class Document(QObject):
     def is_unsaved(self) -> bool:
         return self._state.drawing != self.source.saved
 
+    @property
+    def is_sketching(self) -> bool:
+        return self.drawing is not self._state.drawing
+
     def start(self, drawing: Drawing, name: str, path: Path | None = None, draft: str = "") -> None:
         """Switch to another drawing. One that comes from a `draft` is not saved anywhere."""
         drawing, key = with_unique_names(drawing), draft or uuid4().hex

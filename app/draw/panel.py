@@ -43,7 +43,7 @@ class DrawPanel(Workspace):
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
-        self._previewed: Drawing | None = None
+        self._previewed: tuple[Drawing, int] | None = None
         self._build_actions()
         self._build_layout()
         self.tracing.guide_changed.connect(self.canvas.set_guide)
@@ -152,10 +152,11 @@ class DrawPanel(Workspace):
     def _follow(self) -> None:
         drawing = self.document.drawing
         self.breed.setEnabled(bool(drawing.items))
-        if drawing is not self._previewed:
-            self._previewed = drawing
+        samples = 1 if self.document.is_sketching else 2
+        if (drawing, samples) != self._previewed:
+            self._previewed = drawing, samples
             side = round(_PREVIEW * self.devicePixelRatioF())
-            self._painter.follow(partial(_preview, drawing, side), self._show_preview)
+            self._painter.follow(partial(_preview, drawing, side, samples), self._show_preview)
 
     def _show_preview(self, result: tuple[QImage, str]) -> None:
         self.preview.set_image(result[0])
@@ -184,9 +185,10 @@ class DrawPanel(Workspace):
         )
 
 
-def _preview(drawing: Drawing, side: int) -> tuple[QImage, str]:
+def _preview(drawing: Drawing, side: int, samples: int) -> tuple[QImage, str]:
     try:
         genome = compile_drawing(drawing)
     except OvuleError as error:
         return QImage(), f"Too many overlapping copies: {error}."
-    return images_of([genome], side)[0], f"{len(genome.nodes):,} nodes, {len(genome.links):,} links"
+    (image,) = images_of([genome], side, samples)
+    return image, f"{len(genome.nodes):,} nodes, {len(genome.links):,} links"

@@ -1,6 +1,7 @@
 """Painting a drawing for editing: the originals, their ghosts, the annotations and the handles."""
 
 import math
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialG
 
 from ovule.app.draw.handles import Handle
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core import limits
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Paint
 from ovule.core.drawing.copies import place
 from ovule.core.drawing.editing import frame_of
@@ -29,20 +31,53 @@ def box_of(page: Page) -> QRectF:
     return QRectF(*page)
 
 
+class _Figure:
+    """An ellipse and its copies, ready to paint."""
+
+    def __init__(self, ellipse: Ellipse, matrices: Matrix, opacity: float) -> None:
+        self.ellipse, self.matrices, self.opacity = ellipse, matrices, opacity
+        original, self.ghosts = matrices[0], matrices[:0]
+        if len(matrices) > 1:
+            original = matrix_of(ellipse.oval)
+            self.ghosts = matrices[abs(matrices - original).max(axis=(1, 2)) > 1e-9]
+        self.original = _transform(original)
+        self._shape = _shape(ellipse.softness, ellipse.holes)
+        self._brush = ellipse.fill and _brush(ellipse.fill, ellipse.softness)
+
+    def paint(self, painter: QPainter, placement: QTransform) -> None:
+        ellipse = self.ellipse
+        painter.setTransform(placement)
+        if self._brush:
+            painter.fillPath(self._shape, self._brush)
+        if ellipse.stroke and ellipse.stroke_width:
+            edge, oval = QPainterPath(), ellipse.oval
+            edge.addEllipse(QPointF(), oval.rx, oval.ry)
+            painter.scale(1 / oval.rx, 1 / oval.ry)
+            painter.strokePath(edge, QPen(colour_of(ellipse.stroke), ellipse.stroke_width))
+
+
 class Sketch:
-    """A drawing with its copies worked out."""
+    """A drawing with its copies, which are worked out by whichever thread first needs them."""
 
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
-        self.placed = [placed for item in drawing.items for placed in place(item, drawing.page)]
-        self._opacity: dict[str, float] = {}
-        for item in walk(drawing.items):
-            for ellipse in ellipses([item]):
-                self._opacity[ellipse.name] = self._opacity.get(ellipse.name, 1.0) * item.opacity
+
+    @cached_property
+    def _figures(self) -> list[_Figure]:
+        items, page = self.drawing.items, self.drawing.page
+        opacity = dict(pair for item in items for pair in _opacities(item))
+        placed = (each for item in items for each in place(item, page))
+        return [_Figure(*each, opacity[each.ellipse.name]) for each in placed]
+
+    def has_more_shapes_than(self, count: int) -> bool:
+        if len(ellipses(self.drawing.items)) > count:
+            return True
+        return sum(len(figure.matrices) for figure in self._figures) > count
 
     def hit(self, point: Point, reach: float) -> tuple[Ellipse, Matrix] | None:
         """The topmost ellipse at `point`, and the map from the copy that is there onto it."""
-        for ellipse, matrices in reversed(self.placed):
+        for figure in reversed(self._figures):
+            ellipse, matrices = figure.ellipse, figure.matrices
             u, v, _ = np.linalg.solve(matrices, np.array([*point, 1.0])).T
             radius = np.hypot(u, v)
             slack = (reach + ellipse.stroke_width / 2) / min(ellipse.oval.rx, ellipse.oval.ry)
@@ -53,15 +88,13 @@ class Sketch:
 
     def paint(self, painter: QPainter, view: QTransform) -> None:
         ghosts_left = _MOST_GHOSTS
-        for ellipse, matrices in self.placed:
-            original, opacity = matrix_of(ellipse.oval), self._opacity[ellipse.name]
-            if len(matrices) > 1:
-                ghosts = matrices[abs(matrices - original).max(axis=(1, 2)) > 1e-9][:ghosts_left]
-                ghosts_left -= len(ghosts)
-                painter.setOpacity(_GHOST * opacity)
-                _paint_copies(painter, view, ellipse, ghosts)
-            painter.setOpacity(opacity)
-            _paint_copies(painter, view, ellipse, original[np.newaxis])
+        for figure in self._figures:
+            for ghost in figure.ghosts[:ghosts_left]:
+                ghosts_left -= 1
+                painter.setOpacity(_GHOST * figure.opacity)
+                figure.paint(painter, _transform(ghost) * view)
+            painter.setOpacity(figure.opacity)
+            figure.paint(painter, figure.original * view)
         painter.setOpacity(1)
         painter.resetTransform()
 
@@ -133,30 +166,35 @@ def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: lis
         painter.resetTransform()
 
 
+def _opacities(item: Item) -> list[tuple[str, float]]:
+    if isinstance(item, Ellipse):
+        return [(item.name, item.opacity)]
+    return [(name, own * item.opacity) for each in item.items for name, own in _opacities(each)]
+
+
 def _transform(matrix: Matrix) -> QTransform:
-    return QTransform(*matrix[:2].T.flat)
+    (a, c, x), (b, d, y), _ = matrix.tolist()
+    return QTransform(a, b, c, d, x, y)
 
 
-def _paint_copies(painter: QPainter, view: QTransform, ellipse: Ellipse, matrices: Matrix) -> None:
-    oval, glow = ellipse.oval, 1 + 0.25 * ellipse.softness
-    shape, edge = QPainterPath(), QPainterPath()
-    shape.addEllipse(QPointF(), glow, glow)
-    for hole in ellipse.holes:
+def _glow(softness: float) -> float:
+    return 1 + 0.25 * softness
+
+
+@lru_cache(limits.ELLIPSES)
+def _shape(softness: float, holes: tuple[Oval, ...]) -> QPainterPath:
+    shape = QPainterPath()
+    shape.addEllipse(QPointF(), _glow(softness), _glow(softness))
+    for hole in holes:
         cut = QPainterPath()
         cut.addEllipse(_UNIT)
         shape.addPath(_transform(matrix_of(hole)).map(cut))
-    edge.addEllipse(QPointF(), oval.rx, oval.ry)
-    brush = ellipse.fill and _brush(colour_of(ellipse.fill), ellipse.softness, glow)
-    for matrix in matrices:
-        painter.setTransform(_transform(matrix) * view)
-        if brush:
-            painter.fillPath(shape, brush)
-        if ellipse.stroke and ellipse.stroke_width:
-            painter.scale(1 / oval.rx, 1 / oval.ry)
-            painter.strokePath(edge, QPen(colour_of(ellipse.stroke), ellipse.stroke_width))
+    return shape
 
 
-def _brush(colour: QColor, softness: float, glow: float) -> QBrush:
+@lru_cache(limits.ELLIPSES)
+def _brush(paint: Paint, softness: float) -> QBrush:
+    colour, glow = colour_of(paint), _glow(softness)
     if not softness:
         return QBrush(colour)
     gradient = QRadialGradient(QPointF(), glow)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QSignalBlocker,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -22,18 +22,20 @@ from ovule.core.genome.model import Gene
 from ovule.core.genome.naming import name_of
 
 Index = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
 
 
-class _Rows(QAbstractListModel):
+class _Rows(QStringListModel):
+    """Qt counts the rows itself: a list view asks for their number once for each of them."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.genes: list[Gene] = []
         self.names: dict[Gene, str] = {}
         self.changed: set[Gene] = set()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return len(self.genes)
+    def show(self, genes: list[Gene]) -> None:
+        self.genes = genes
+        self.setStringList([""] * len(genes))
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         gene = self.genes[index.row()]
@@ -62,6 +64,7 @@ class GeneList(QWidget):
         self.list = QListView()
         self.list.setAccessibleName("Genes")
         self.list.setModel(self.rows)
+        self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setUniformItemSizes(True)
         self.list.setMouseTracking(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -76,9 +79,8 @@ class GeneList(QWidget):
         )
 
     def set_genes(self, names: dict[Gene, str], changed: set[Gene]) -> None:
-        self.rows.beginResetModel()
-        self.rows.genes, self.rows.names, self.rows.changed = [], names, changed
-        self.rows.endResetModel()
+        self.rows.show([])
+        self.rows.names, self.rows.changed = names, changed
         self._key.setVisible(bool(changed))
         self._fill()
 
@@ -102,14 +104,11 @@ class GeneList(QWidget):
 
     def _fill(self) -> None:
         names, changed, wanted = self.rows.names, self.rows.changed, self.search.text().casefold()
-        genes = (
-            sorted(names, key=lambda g: g not in changed) if self._found is None else self._found
-        )
-        self.rows.beginResetModel()
-        self.rows.genes = [
-            gene for gene in genes if gene in names and wanted in names[gene].casefold()
-        ]
-        self.rows.endResetModel()
+        if self._found is None:
+            genes = sorted(names, key=changed.__contains__, reverse=True)
+        else:
+            genes = [gene for gene in self._found if gene in names]
+        self.rows.show([gene for gene in genes if wanted in names[gene].casefold()])
         self._heading.setText("Genes" if self._found is None else "Genes at that point")
         self._all.setVisible(self._found is not None)
 

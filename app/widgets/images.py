@@ -19,13 +19,13 @@ def to_image(pixels: Pixels) -> QImage:
     return shared.convertToFormat(QImage.Format.Format_RGB32)
 
 
-def images_of(genomes: Sequence[Genome], longer_side: int) -> list[QImage]:
-    """Antialiased pictures, each in its genome's own aspect."""
+def images_of(genomes: Sequence[Genome], longer_side: int, samples: int = 2) -> list[QImage]:
+    """Pictures, each in its genome's own aspect."""
     sizes = [fitted_size(genome, longer_side) for genome in genomes]
     rendered = {}
     for size in set(sizes):
         alike = [genome for genome, own in zip(genomes, sizes, strict=True) if own == size]
-        rendered[size] = iter(render_many(alike, size, samples=2))
+        rendered[size] = iter(render_many(alike, size, samples=samples))
     return [to_image(next(rendered[size])) for size in sizes]
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QMetaMethod, QObject, Qt, Signal
 
 T = TypeVar("T")
 Report = Callable[[Any], None]
@@ -78,7 +78,7 @@ class Worker(QObject):
             except _DroppedError:
                 pass
             except Exception as error:
-                outcome = partial(self.failed.emit, error)
+                outcome = partial(self._fail, error)
             self._finished.emit(started_in, outcome)
 
         self._unfinished += 1
@@ -97,6 +97,12 @@ class Worker(QObject):
             self.drop()
         self._thread.shutdown()
         self.drop()
+
+    def _fail(self, error: Exception) -> None:
+        """An error that nobody listens for is raised here, so that the window reports it."""
+        if not self.isSignalConnected(QMetaMethod.fromSignal(self.failed)):
+            raise error
+        self.failed.emit(error)
 
     def _deliver(self, started_in: int, outcome: Callable[[], object] | None) -> None:
         if outcome and started_in == self._round:

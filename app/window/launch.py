@@ -14,7 +14,7 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import app_icon
 from ovule.app.widgets.worker import Worker
-from ovule.app.window.crashes import start_log
+from ovule.app.window.crashes import catch_errors
 from ovule.app.window.looks import follow_theme
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.studio import Studio
@@ -24,8 +24,11 @@ if TYPE_CHECKING:
     from ovule.core.files.opening import Marks
 
 _SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
-_SWITCH_INTERVAL = 0.0005
-"""How long the interface thread may have to wait for a worker to let go of the interpreter."""
+SWITCH_INTERVAL = 0.0001
+"""How long the interface thread may wait for a worker to let go of the interpreter.
+
+It waits again after many a call into Qt, so hundreds of times in one step.
+"""
 _FIRST_PAINT_MS = 40
 
 
@@ -42,11 +45,10 @@ def launch(path: Path | None, marks: "Marks" = "auto") -> int:
     app.setDesktopFileName("ovule")
     app.setWindowIcon(app_icon())
     follow_theme(app)
-    start_log()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     studio = Studio()
-    sys.excepthook = lambda _kind, error, _traceback: studio.report(error)
+    catch_errors(studio.report)
     if path or settings().value("workspace", "Seeds") != "Seeds":
         studio.gallery.hide()  # It would only flash by, and might catch a key meant for the grid.
     if path:

@@ -1,5 +1,7 @@
 """Using the window as a person would."""
 
+import time
+
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
@@ -11,11 +13,22 @@ LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
 
+def pause(seconds):
+    """Run the event loop. Unlike `QTest.qWait`, this lets workers have the interpreter."""
+    end = time.monotonic() + seconds
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if time.monotonic() >= end:
+            return
+        time.sleep(0.001)
+
+
 def settle(window):
     """Wait until no background work is left."""
     quiet = 0
     for _ in range(60_000):
-        QTest.qWait(2)
+        pause(0.002)
         quiet = 0 if any(worker.is_busy for worker in window.findChildren(Worker)) else quiet + 1
         if quiet > 2:
             return
@@ -44,12 +57,16 @@ def press(window, *keys):
 
 
 def drop(window, path):
+    let_go(window, path)
+    settle(window)
+
+
+def let_go(window, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     details = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
     QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *details))
     QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *details))
-    settle(window)
 
 
 def choose_file(window, path):

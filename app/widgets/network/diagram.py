@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from ovule.app.widgets.network.layout import HEADER, lay_out, members_by_part
+from ovule.app.widgets.network.layout import HEADER, NODE, lay_out, members_by_part
 from ovule.core.genome import BIAS, Genome, Link
 from ovule.core.genome.model import Gene, LinkKey
 from ovule.core.genome.roles import Role
 
+_BATCH = 200
 _ALONG = np.linspace(0, 1, 40)[:, np.newaxis]
 _BEZIER = np.array([1, 3, 3, 1]) * _ALONG ** np.arange(4) * (1 - _ALONG) ** np.arange(3, -1, -1)
 
@@ -36,6 +37,8 @@ class Diagram:
                 name for name in members[part] if nodes[name].label in (Role.VISIBLE, Role.COAT)
             ]
             self.captions[(showing or members[part])[0]] = part
+        centres = (layout.nodes[name].center() for name in self.captions)
+        self._centres = np.array([(each.x(), each.y()) for each in centres])
 
         self.links = {
             link.key: link
@@ -45,15 +48,17 @@ class Diagram:
         self._controls = {key: self._control_points(key) for key in self.links}
         points = np.array(list(self._controls.values())).reshape(-1, 4, 2)
         self._points = (_BEZIER @ points).astype(np.float32)
+        self._low, self._high = points.min(axis=1), points.max(axis=1)
         plumbing = {BIAS, *(name for name, node in nodes.items() if node.label == Role.UNCOVERED)}
-        self.bundles: dict[tuple[bool, float], QPainterPath] = defaultdict(QPainterPath)
-        """Links by sign and prominence, so that hundreds take a handful of strokes."""
+        self.bundles: dict[tuple[bool, float, int], QPainterPath] = defaultdict(QPainterPath)
+        """Links by sign and prominence, in batches: Qt holds the interpreter during a stroke."""
         drawn = set()
         for key, link in self.links.items():
             if (ends := tuple(self._controls[key])) not in drawn:
                 drawn.add(ends)
                 prominence = 0.14 if link.source in plumbing else _prominence(link)
-                self.bundles[link.weight >= 0, prominence].addPath(self.curve(key))
+                batch = len(drawn) // _BATCH
+                self.bundles[link.weight >= 0, prominence, batch].addPath(self.curve(key))
 
     def curve(self, key: LinkKey) -> QPainterPath:
         start, *rest = (QPointF(*point) for point in self._controls[key])
@@ -69,17 +74,18 @@ class Diagram:
         return next((p for p, box in self.layout.folded_parts.items() if box.contains(point)), None)
 
     def gene_at(self, point: QPointF, reach: float) -> Gene | None:
-        for name in self.captions:
-            if self.layout.nodes[name].contains(point):
-                return name
-        if not self.links or self.part_at(point):
+        at = np.array([point.x(), point.y()], np.float32)
+        for index in np.flatnonzero((abs(self._centres - at) <= NODE / 2).all(axis=1)):
+            return list(self.captions)[int(index)]
+        near = np.flatnonzero(((self._low - reach <= at) & (at <= self._high + reach)).all(axis=1))
+        if not len(near) or self.part_at(point):
             return None
-        starts, steps = self._points[:, :-1], np.diff(self._points, axis=1)
-        offsets = np.array([point.x(), point.y()], np.float32) - starts
+        curves = self._points[near]
+        offsets, steps = at - curves[:, :-1], np.diff(curves, axis=1)
         along = np.clip((offsets * steps).sum(-1) / ((steps**2).sum(-1) + 1e-9), 0, 1)
         distances = ((offsets - along[..., np.newaxis] * steps) ** 2).sum(-1).min(axis=1)
         nearest = int(distances.argmin())
-        return list(self.links)[nearest] if distances[nearest] <= reach**2 else None
+        return list(self.links)[near[nearest]] if distances[nearest] <= reach**2 else None
 
     def _control_points(self, key: LinkKey) -> list[tuple[float, float]]:
         source, target = (self.layout.nodes[name] for name in key)

@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 
+from ovule.app.widgets.backdrop import Backdrop
 from ovule.app.widgets.controls import plain_tip
 from ovule.app.widgets.network.diagram import Diagram
-from ovule.app.widgets.network.layout import CAPTION, HEADER, NODE, members_by_part
-from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.network.layout import members_by_part
+from ovule.app.widgets.network.scene import Scene
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
 from ovule.core.genome.model import Gene
-from ovule.core.genome.naming import describe
+from ovule.core.genome.naming import describe, find
 
 _CROWDED = 60
 """With more nodes than this, parts start folded."""
 _SLOW = 250
-"""With more links than this, the diagram is laid out in the background."""
-_READABLE = 0.55
+"""With more links than this, the diagram is laid out and painted in the background."""
 _REACH = 5.0
 
 
@@ -46,7 +46,7 @@ class NetworkView(Viewport):
         self._titles: Mapping[str, str] = {}
         self._pictures: Mapping[str, QImage] = {}
         self._pointed: Gene | None = None
-        self._worker = Worker(self)
+        self._worker, self._backdrop = Worker(self), Backdrop(self)
 
     def set_genome(self, genome: Genome, titles: Mapping[str, str] | None = None) -> None:
         """`titles` replace the captions of some nodes."""
@@ -103,23 +103,19 @@ class NetworkView(Viewport):
             self.chosen.emit(self._gene_at(point))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (diagram := self.diagram) is None:
+        if self.diagram is None:
             return
-        focus = self.lit | {gene for gene in (self._pointed, self.selected) if gene}
+        font = self.font()
+        font.setPixelSize(10)
+        genes = self.lit, self.marked, self._pointed, self.selected
+        scene = Scene(self.diagram, self._pictures, *genes, self.transform(), self.visible(), font)
         with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
-            painter.setTransform(self.transform())
-            font = self.font()
-            font.setPixelSize(10)
-            painter.setFont(font)
-            self._draw_parts(painter, diagram)
-            self._draw_links(painter, diagram, focus)
-            self._draw_nodes(painter, diagram, focus)
+            self._backdrop.paint(painter, scene.paint, scene, len(self.diagram.links) > _SLOW)
 
     def _gene_at(self, point: QPointF) -> Gene | None:
-        return self.diagram.gene_at(point, _REACH / self.scale) if self.diagram else None
+        """Never a gene that has gone, though the diagram may still show it."""
+        gene = self.diagram.gene_at(point, _REACH / self.scale) if self.diagram else None
+        return gene if gene and self.genome and _has(self.genome, gene) else None
 
     def _lay_out(self) -> None:
         def show(diagram: Diagram) -> None:
@@ -134,75 +130,6 @@ class NetworkView(Viewport):
                 self._worker.drop()
                 show(make())
 
-    def _draw_parts(self, painter: QPainter, diagram: Diagram) -> None:
-        painter.setBrush(faded(COLOURS.muted, 0.09))
-        for part, box in diagram.layout.open_parts.items():
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.drawRoundedRect(box, 8, 8)
-            header = QRectF(box.left() + 8, box.top() + 2, box.width() - 12, HEADER)
-            self._write(painter, header, f"▾ {part}", COLOURS.text, Qt.AlignmentFlag.AlignLeft)
-        painter.setPen(_pen(COLOURS.faint, 1))
-        painter.setBrush(COLOURS.raised)
-        for box in diagram.layout.folded_parts.values():
-            painter.drawRect(box.translated(6, -6))
-            painter.drawRect(box.translated(3, -3))
 
-    def _draw_links(self, painter: QPainter, diagram: Diagram, focus: frozenset[Gene]) -> None:
-        dimming = 0.45 if self.lit or self._pointed else 1.0
-        # Qt strokes hairlines many times faster than wider lines.
-        width = 1.4 if len(diagram.links) < 80 else 0
-        for (is_positive, prominence), path in diagram.bundles.items():
-            painter.strokePath(path, _pen(faded(_sign(is_positive), prominence * dimming), width))
-        for key, link in diagram.links.items():
-            if key in focus:
-                painter.strokePath(diagram.curve(key), _pen(_sign(link.weight >= 0), 3))
-            elif isinstance(self._pointed, str) and self._pointed in key:
-                painter.strokePath(diagram.curve(key), _pen(_sign(link.weight >= 0), width))
-            elif key in self.marked:
-                painter.strokePath(diagram.curve(key), _pen(COLOURS.changed, width))
-
-    def _draw_nodes(self, painter: QPainter, diagram: Diagram, focus: frozenset[Gene]) -> None:
-        squares, visible = diagram.layout.nodes, self.visible().adjusted(-NODE, -NODE, NODE, NODE)
-        for name, caption in diagram.captions.items():
-            if not visible.intersects(box := squares[name]):
-                continue
-            if name in self._pictures:
-                painter.drawImage(box, self._pictures[name])
-            else:
-                painter.fillRect(box, COLOURS.hover)
-            line = QRectF(box.left() - 13, box.bottom(), NODE + 26, CAPTION)
-            self._write(painter, line, caption, COLOURS.muted, Qt.AlignmentFlag.AlignHCenter)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for genes, pen in (
-            (self.marked, _pen(COLOURS.changed, 2)),
-            (focus, _pen(COLOURS.accent, 3)),
-        ):
-            painter.setPen(pen)
-            # A link inside a folded part shows on the part.
-            inside = [
-                gene[1] for gene in genes if isinstance(gene, tuple) and gene not in diagram.links
-            ]
-            names = [
-                name for name in (*genes, *inside) if isinstance(name, str) and name in squares
-            ]
-            painter.drawRects([squares[name].adjusted(-1, -1, 1, 1) for name in names])
-
-    def _write(
-        self, painter: QPainter, box: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag
-    ) -> None:
-        if self.scale >= _READABLE:
-            painter.setPen(colour)
-            text = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(box.width())
-            )
-            painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)
-
-
-def _sign(is_positive: bool) -> QColor:
-    return COLOURS.positive if is_positive else COLOURS.negative
-
-
-def _pen(colour: QColor, pixels: float) -> QPen:
-    pen = QPen(colour, pixels)
-    pen.setCosmetic(True)
-    return pen
+def _has(genome: Genome, gene: Gene) -> bool:
+    return gene in genome.inputs or find(genome, gene) is not None
