@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -26,7 +27,7 @@ from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.tiles import draw_hint, fitted
 from ovule.app.widgets.viewport import Viewport
-from ovule.core.drawing import Drawing, Ellipse, Item
+from ovule.core.drawing import Drawing, Ellipse, Item, Oval
 from ovule.core.drawing.editing import added, frame_of, moved
 from ovule.core.drawing.geometry import half_extents
 from ovule.core.drawing.model import WHITE, ellipses
@@ -194,11 +195,11 @@ class Canvas(Viewport):
         drawing = document.drawing
         if self.is_drawing:
             document.select(())
+            *others, new = added(drawing, Ellipse(Oval(*start[:2], 1, 1), self.fill)).items
 
             def draw(pointer: Pointer) -> Drawing:
-                return added(
-                    drawing, Ellipse(oval_between(start[:2], pointer, drawing.page), self.fill)
-                )
+                oval = oval_between(start[:2], pointer, drawing.page)
+                return replace(drawing, items=(*others, replace(new, oval=oval)))
 
             return draw
         hit = self._sketch.hit(start[:2], _REACH / 2 * start.pixel)

@@ -29,6 +29,8 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
 _PREVIEW = 280
+_MOST_FOLLOWED = 300
+"""With more ellipses the preview waits for a drag to end, since compiling would slow it."""
 
 
 class DrawPanel(Workspace):
@@ -152,6 +154,8 @@ class DrawPanel(Workspace):
     def _follow(self) -> None:
         drawing = self.document.drawing
         self.breed.setEnabled(bool(drawing.items))
+        if self.document.is_sketching and len(ellipses(drawing.items)) > _MOST_FOLLOWED:
+            return
         samples = 1 if self.document.is_sketching else 2
         if (drawing, samples) != self._previewed:
             self._previewed = drawing, samples

@@ -1,7 +1,7 @@
 """Painting a drawing for editing: the originals, their ghosts, the annotations and the handles."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -9,7 +9,6 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialG
 
 from ovule.app.draw.handles import Handle
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.core import limits
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Paint
 from ovule.core.drawing.copies import place
 from ovule.core.drawing.editing import frame_of
@@ -181,7 +180,6 @@ def _glow(softness: float) -> float:
     return 1 + 0.25 * softness
 
 
-@lru_cache(limits.ELLIPSES)
 def _shape(softness: float, holes: tuple[Oval, ...]) -> QPainterPath:
     shape = QPainterPath()
     shape.addEllipse(QPointF(), _glow(softness), _glow(softness))
@@ -192,7 +190,6 @@ def _shape(softness: float, holes: tuple[Oval, ...]) -> QPainterPath:
     return shape
 
 
-@lru_cache(limits.ELLIPSES)
 def _brush(paint: Paint, softness: float) -> QBrush:
     colour, glow = colour_of(paint), _glow(softness)
     if not softness:

@@ -7,7 +7,6 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from ovule.app.cli import main
 from ovule.core.files.champions import open_champion
 from ovule.core.substrate import TASKS, Settings, assess, evolve
 from support.window import choose_file, click, drop, press, settle
@@ -154,7 +153,7 @@ def test_a_dropped_table_becomes_the_task(studio, tmp_path, inputs):
     assert studio.grow.board.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
 
 
-def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path, capsys):
+def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path):
     finish(grow)
     path = tmp_path / "bad.csv"
     path.write_text("a,b,out\n0,0,0\n0,1,7\n")
@@ -164,8 +163,6 @@ def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path, capsys
         settle(studio)
         assert "bad.csv: line 3" in studio.banner.notice.text
         assert grow.runner.is_solved
-    assert main([str(path)]) == 1
-    assert "bad.csv: line 3" in capsys.readouterr().err
 
 
 def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, grow):

@@ -13,7 +13,7 @@ def monkey(qapp, tmp_path):
 
 
 def test_random_use_breaks_nothing(monkey):
-    monkey.run(1200)
+    monkey.run(1500)
     assert not monkey.faults
     assert monkey.growth() < MOST_GROWTH
     assert {"Gallery", "DrawPanel", "BreedPanel", "GrowPanel"} <= monkey.seen.keys()
