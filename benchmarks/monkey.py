@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import duration, print_table
 from ovule.app.widgets.theme import apply_theme
+from ovule.app.window.launch import favour_the_interface
 from tests.support.monkey import MOST_GROWTH, Monkey
 
 
 def main(actions: int = 20_000, seed: int = 1) -> bool:
     app = QApplication(["ovule", "-platform", "offscreen"])
+    favour_the_interface()
     apply_theme(app, "dark")
     with TemporaryDirectory() as data, TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = data

@@ -1,12 +1,12 @@
 """The longest that each action keeps the interface thread from its events, and idle CPU time.
 
 Run with `python -m benchmarks.responsiveness`. The pause is by the clock, so it counts waiting for
-the interpreter and for a core; the thread's own CPU time beside it does not.
+the interpreter and for a core; the thread's own CPU time beside it does not. The WebP is 8,192
+pixels a side for the seed, and 4K for the large drawing.
 """
 
 import os
 import random
-import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,7 +23,7 @@ from benchmarks.harness import ROOT, print_table
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import apply_theme
 from ovule.app.widgets.worker import Worker
-from ovule.app.window.launch import SWITCH_INTERVAL
+from ovule.app.window.launch import favour_the_interface
 from ovule.app.window.studio import Studio
 
 Step = Callable[[], object]
@@ -143,7 +143,7 @@ def _large_inputs(folder: Path) -> tuple[Path, Path, Path]:
 def main(folder: Path) -> None:
     os.environ["XDG_DATA_HOME"] = str(folder)
     settings().setValue("folder", str(folder))
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    favour_the_interface()
     apply_theme(QApplication(["ovule", "-platform", "offscreen"]), "dark")
     crowd, small, large = _large_inputs(folder)
     studio = Studio()

@@ -16,7 +16,7 @@ from ovule.app.widgets.tiles import Tile, TileGrid, draw_hint
 from ovule.app.widgets.worker import Worker
 from ovule.core.library import Picture, Ref
 
-_BADGE = 26
+_BADGE, _LEAST_BADGE = 26, 8
 _SLACK = 3
 """In the platform's drag distances. People pick fast, and a click may slide."""
 
@@ -49,7 +49,7 @@ class BroodTile(Tile):
         """Where the hover buttons are. A small tile has only the pin and the star."""
         box = self.picture_box()
         side = min(_BADGE, box.width() / 4, box.height() / 3)
-        count = 4 if box.width() >= 5.5 * _BADGE else 2
+        count = 0 if side < _LEAST_BADGE else 4 if box.width() >= 5.5 * _BADGE else 2
         first = QRectF(box.left() + 4, box.bottom() - side - 4, side, side)
         return {
             each: first.translated(index * (side + 2), 0)

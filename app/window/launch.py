@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import gc
 import os
 import signal
 import sys
@@ -24,12 +25,19 @@ if TYPE_CHECKING:
     from ovule.core.files.opening import Marks
 
 _SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
-SWITCH_INTERVAL = 0.0001
+_SWITCH_INTERVAL = 0.0001
 """How long the interface thread may wait for a worker to let go of the interpreter.
 
 It waits again after many a call into Qt, so hundreds of times in one step.
 """
+_YOUNG_OBJECTS = 5000
+"""Between collections. A full one stops every thread, and a large genome would set off several."""
 _FIRST_PAINT_MS = 40
+
+
+def favour_the_interface() -> None:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def launch(path: Path | None, marks: "Marks" = "auto") -> int:
@@ -45,7 +53,7 @@ def launch(path: Path | None, marks: "Marks" = "auto") -> int:
     app.setDesktopFileName("ovule")
     app.setWindowIcon(app_icon())
     follow_theme(app)
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    favour_the_interface()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     studio = Studio()
     catch_errors(studio.report)

@@ -55,3 +55,13 @@ def test_a_name_being_typed_when_the_drawing_changes_is_dropped_quietly(studio, 
     studio.draw.document.history.undo()
     pause(0.01)
     assert not [each for each in qtlog.records if "editor" in each.message]
+
+
+@pytest.mark.parametrize(("size", "count"), [((200, 200), 4), ((100, 100), 2), ((300, 1), 0)])
+def test_a_tile_has_as_many_buttons_as_it_has_room_for(studio, size, count):
+    click(studio.gallery.cards[1])
+    tile = studio.breed.grid.tiles[0]
+    tile.set_image(tile.image.scaled(*size))
+    tile.resize(size[0], size[0])
+    assert len(tile.badges()) == count
+    assert all(tile.picture_box().contains(box) for box in tile.badges().values())
