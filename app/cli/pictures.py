@@ -15,7 +15,6 @@ from ovule.app.cli.options import (
     progress_bar,
 )
 from ovule.core import limits
-from ovule.core.errors import OvuleError
 
 _DEFAULT_SIDE = 1024
 
@@ -103,8 +102,6 @@ def breed_command(
     shapes: ShapesOption = "approximate",
 ) -> None:
     """Breed a folder of children, with a contact sheet."""
-    if paper and (lock or vary or only or keep_symmetry or add_colour):
-        raise OvuleError("--paper is plain NEAT, which cannot lock, single out or keep anything")
     with opening(parents, marks, output, shapes) as opened:
         from ovule.core.breeding import Wishes, brood
         from ovule.core.files.broods import check_brood_folder, save_brood
@@ -112,6 +109,7 @@ def breed_command(
 
         check_brood_folder(output)
         wishes = Wishes(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper)
+        wishes.refuse_any_that_paper_ignores()
         with blaming(parents[0]):
             children = brood([each.genome for each in opened], wishes, count, seed)
         save_brood([child.genome for child in children], output)

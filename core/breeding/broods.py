@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from itertools import cycle
+from operator import index
 from random import Random
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ def breed(
     """`count` children. A seed repeats a brood; `wishes` are the other fields of `Wishes`."""
     lock = wishes.pop("lock", ())
     asked = Wishes(strength, (lock,) if isinstance(lock, str) else tuple(lock), **wishes)
+    asked.refuse_any_that_paper_ignores()
     return [child.genome for child in brood(parents, asked, count, seed)]
 
 
@@ -68,16 +70,18 @@ def brood(
     if not 0 <= count <= limits.BROOD:
         raise OvuleError(f"a brood has 0 to {limits.BROOD:,} children, not {count}")
     # With the seed that bred its neighbours, a reroll would only find their twins.
-    rng = Random(Random(seed).random() + len(beside))
-    couples = [_couple(slot, len(parents), rng) for slot in range(count)]
+    rng = Random(Random(None if seed is None else index(seed)).random() + len(beside))
     if wishes.paper:
+        couples = _couples(range(len(parents)), len(parents), count, rng)
         children = [paper_child([parents[i] for i in couple], rng) for couple in couples]
         return [
             Offspring(each, "plain NEAT", couple)
             for each, couple in zip(children, couples, strict=True)
         ]
     _check_names(parents, wishes)
-    nursery = _Nursery([_studied(genome, wishes) for genome in parents], wishes, count, beside, rng)
+    studied = [_studied(genome, wishes) for genome in parents]
+    couples = _couples(_leaders(studied, wishes), len(parents), count, rng)
+    nursery = _Nursery(studied, wishes, count, beside, rng)
     return [nursery.raise_child(slot, couple) for slot, couple in enumerate(couples)]
 
 
@@ -92,11 +96,12 @@ class _Nursery:
     ) -> None:
         self._parents, self._wishes, self._rng = parents, wishes, rng
         self._kinds = [kinds_for(parent, wishes) for parent in parents]
-        if not all(self._kinds):
+        leaders = _leaders(parents, wishes)
+        if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
         size = parents[0].size
-        self._siblings = Siblings(count + len(beside) + 1, min(p.scale for p in parents))
+        self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [picture_of(genome, size) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
 
@@ -136,27 +141,48 @@ class _Nursery:
         trial, words = varied(base, kind, kinds, max(wanted, least), rng)
         return trial, f"cross, {words}" if len(couple) > 1 else words
 
-    def _kind(self, parent: Parent, index: int) -> Kind:
+    def _kind(self, parent: Parent, number: int) -> Kind:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
         is_waiting = parent.is_painted and all(colour.chroma < 0.01 for colour in parent.palette)
-        if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[index]:
+        if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[number]:
             return FIRST_COLOUR
-        return next(self._turns[index])
+        return next(self._turns[number])
 
 
 def _born(draft: Draft) -> Genome:
     return prune(draft.genome()) if draft.has_cuts else draft.genome()
 
 
-def _couple(slot: int, parents: int, rng: Random) -> tuple[int, ...]:
-    first = slot % parents
-    return (first,) if parents == 1 else (first, (first + rng.randrange(1, parents)) % parents)
+def _leaders(parents: list[Parent], wishes: Wishes) -> list[int]:
+    """The parents that a child may take after first: those with most of what is to be kept."""
+    named = {*wishes.lock, wishes.vary}
+    fitness = [
+        (
+            sum(part.name in named for part in each.genome.parts),
+            wishes.keep_symmetry and each.is_symmetric,
+        )
+        for each in parents
+    ]
+    return [number for number, own in enumerate(fitness) if own == max(fitness)]
+
+
+def _couples(
+    leaders: Sequence[int], parents: int, count: int, rng: Random
+) -> list[tuple[int, ...]]:
+    firsts = [leaders[slot % len(leaders)] for slot in range(count)]
+    if parents == 1:
+        return [(first,) for first in firsts]
+    return [(first, (first + rng.randrange(1, parents)) % parents) for first in firsts]
 
 
 def _studied(genome: Genome, wishes: Wishes) -> Parent:
     genome = framed(prune(genome))
-    if genome.colour == "grey" and (wishes.add_colour or wishes.only == "colour"):
+    if wishes.only == "colour" or (wishes.add_colour and genome.colour == "grey"):
         genome = in_colour(genome)
+    if len(genome.nodes) > limits.NODES or len(genome.links) > limits.LINKS:
+        raise OvuleError(
+            f"its children would pass the limit of {limits.NODES:,} nodes or {limits.LINKS:,} links"
+        )
     parent = Parent(Draft(genome), wishes)
     tidy = tidied(parent)
     return parent if tidy is genome else Parent(Draft(tidy), wishes)

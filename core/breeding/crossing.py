@@ -175,9 +175,10 @@ def _mask(leader: Parent, rng: Random) -> Sum:
             or (grounded if part in anatomy.grounds else rng.random() < (0.4 if grounded else 0.85))
         ]
         return {node: 5.0 for part in shown for node in surfaces[part]}
+    leader = leader.in_colour  # Whose ids are those that the child will have.
     sharpness = rng.choice((-1, 1)) * rng.uniform(3, 9)
     signals = [node.id for node in leader.free_nodes if not node.part][-4:]
     source = rng.choice(["y", "d", *signals])
-    mean, deviation, _ = anatomy.signal(source)
+    mean, deviation, _ = leader.anatomy.signal(source)
     level = (0.55 if source == "d" else mean) + rng.gauss(0, 0.35 * deviation)
     return mix((sharpness / (2 * deviation + 0.01), {source: 1.0, BIAS: -level}))

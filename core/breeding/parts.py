@@ -14,7 +14,7 @@ def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
     """The names, and those of all the parts inside the modules among them."""
     found = set(names)
     for part in genome.parts:
-        if part.module in found:
+        if part.module in found or part.namesake in found:
             found.add(part.name)
     return found
 

@@ -26,3 +26,9 @@ class Wishes(Struct, frozen=True):
             raise OvuleError(f"the strength must be from 0 to 1, not {self.strength}")
         if self.only not in (None, "shape", "colour"):
             raise OvuleError(f"only shape or colour can be singled out, not {self.only!r}")
+
+    def refuse_any_that_paper_ignores(self) -> None:
+        if self.paper and self != Wishes(self.strength, paper=True):
+            raise OvuleError(
+                "paper mode is plain NEAT, which cannot lock, single out or keep anything"
+            )

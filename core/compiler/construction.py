@@ -10,7 +10,7 @@ from ovule.core.compiler.genes import Frame, Genes
 from ovule.core.compiler.stacking import Stack
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page
 from ovule.core.drawing.copies import Step, place, steps_of
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import ellipses, walk
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
@@ -20,9 +20,9 @@ _INVISIBLE_RADIUS = 1e-6
 
 def compile_drawing(drawing: Drawing) -> Genome:
     """A CPPN that paints `drawing`, with copies sharing genes and every gene named by its part."""
-    page = drawing.page
+    page, unique = drawing.page, with_unique_names(drawing)
     half = max(page.width, page.height) / 2
-    items = _rescaled(with_unique_names(drawing).items, page, half)
+    items = _rescaled(unique.items, page, half)
     width, height = page.width / half, page.height / half
     construction = _Construction(Page(-width / 2, -height / 2, width, height))
     frame = construction.module_frame(PAGE, Frame({"x": 1.0}, {"y": 1.0}, BIAS))
@@ -30,7 +30,9 @@ def compile_drawing(drawing: Drawing) -> Genome:
     colour, outputs = construction.stack.finish(drawing.background)
     nodes, links = tuple(construction.genes.nodes), tuple(construction.genes.links)
     construction.genes.check_size()
-    parts = (Part(BACKGROUND), *_parts(items, ""))
+    pairs = zip(walk(unique.items), walk(drawing.items), strict=True)
+    namesakes = {new.name: old.name for new, old in pairs if new.name != old.name}
+    parts = (Part(BACKGROUND), *_parts(items, "", namesakes))
     return Genome(nodes, links, outputs, colour, page.width / page.height, parts)
 
 
@@ -118,10 +120,10 @@ def _rescaled(items: tuple[Item, ...], page: Page, half: float) -> tuple[Item, .
     return tuple(result)
 
 
-def _parts(items: tuple[Item, ...], module: str) -> list[Part]:
+def _parts(items: tuple[Item, ...], module: str, namesakes: dict[str, str]) -> list[Part]:
     parts = []
     for item in items:
-        parts.append(Part(item.name, module))
+        parts.append(Part(item.name, module, namesakes.get(item.name, "")))
         if isinstance(item, Group):
-            parts += _parts(item.items, item.name)
+            parts += _parts(item.items, item.name, namesakes)
     return parts

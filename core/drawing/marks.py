@@ -97,17 +97,18 @@ def _inked(drawn: list[Ellipse], drawing: Drawing) -> Iterator[Ellipse]:
     """Each mark painted as ink, or as background where all that shows beneath it is ink."""
     ink = WHITE if sum(drawing.background[:3]) < 1.5 else BLACK
     inverses, boxes = np.empty((2 * len(drawn), 2, 3)), np.empty((2 * len(drawn), 4))
-    is_ink = np.empty(2 * len(drawn), dtype=bool)
+    is_ink, is_mark = np.empty((2, 2 * len(drawn)), dtype=bool)
     count = 0
     for each in drawn:
         ovals = [each.oval]
         if _is(each, RED) or "x" in each.regularity.mirror:
             ovals.append(reflected(each.oval, "x", each.regularity.centre or drawing.page.centre))
-        if _is(each, RED) or _is(each, YELLOW):
+        if marked := _is(each, RED) or _is(each, YELLOW):
             reach = boxes[:count, 2:] + half_extents(each.oval)
             near = np.flatnonzero((abs(boxes[:count, :2] - each.oval[:2]) < reach).all(axis=1))
             # A mark's own twin, reflected onto it, is not something it lies inside.
-            near = near[abs(boxes[near, 2:] / half_extents(each.oval) - 1).max(axis=1) > 0.05]
+            unlike = abs(boxes[near, 2:] / half_extents(each.oval) - 1).max(axis=1) > 0.05
+            near = near[unlike | ~is_mark[near]]
             covered = ((inverses[near] @ (matrix_of(each.oval) @ _DISC)) ** 2).sum(axis=1) <= 1
             topmost = np.where(covered, near[:, None], -1).max(axis=0, initial=-1)
             paint = drawing.background if (topmost >= 0).all() and is_ink[topmost].all() else ink
@@ -119,6 +120,7 @@ def _inked(drawn: list[Ellipse], drawing: Drawing) -> Iterator[Ellipse]:
             inverses[count] = np.linalg.inv(matrix_of(oval))[:2]
             boxes[count] = *oval[:2], *half_extents(oval)
             is_ink[count] = not _same(each.fill, drawing.background)
+            is_mark[count] = marked
             count += 1
 
 

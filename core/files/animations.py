@@ -16,7 +16,6 @@ from ovule.core.genome import Genome
 from ovule.core.rendering import render
 
 _SAMPLES = 2
-_WEBP_QUALITY = 85
 _WEBP_HEADER, _RIFF_BYTES = 12, 2**32 - 2
 _MP4_CRF = "17"
 
@@ -91,7 +90,7 @@ def _webp(file: BinaryIO, images: Iterator[Image.Image], size: tuple[int, int], 
     chunk(b"ANIM", bytes(6))
     for number, image in enumerate(images):
         still = io.BytesIO()
-        image.save(still, "WEBP", quality=_WEBP_QUALITY, method=3)
+        image.save(still, "WEBP", lossless=True, quality=25, method=1)
         placement = bytes(6) + sides + _delay(number, fps, 1).to_bytes(3, "little")
         chunk(b"ANMF", placement + replaces_the_last + still.getvalue()[_WEBP_HEADER:])
         if file.tell() > _RIFF_BYTES:

@@ -40,9 +40,9 @@ def read_limited(path: AnyPath) -> bytes:
 @contextmanager
 def writing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that takes `path`'s place only once it has been written whole."""
-    target = Path(path).resolve()
-    partial = target.with_name(f".{secrets.token_hex(6)}.part")
     with blaming(path):
+        target = Path(os.path.realpath(path))
+        partial = target.parent / f".{secrets.token_hex(6)}.part"
         if target.exists() and not target.is_file():
             raise OvuleError("it is a folder or a device, not a file")
         try:
@@ -59,8 +59,9 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
 
 def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:
     """An output must never take an input's place, under whatever name."""
-    if Path(output).exists() and any(path.exists() and path.samefile(output) for path in inputs):
-        raise OvuleError(f"{output}: that is an input; choose another name for the output")
+    with blaming(output):
+        if Path(output).exists() and any(os.path.exists(p) and p.samefile(output) for p in inputs):  # noqa: PTH110
+            raise OvuleError("that is an input; choose another name for the output")
 
 
 def suffix_among(path: AnyPath, *suffixes: str) -> str:

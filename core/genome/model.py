@@ -48,6 +48,8 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
 
     name: str
     module: str = ""
+    namesake: str = ""
+    """What the drawing called it, if that name was taken. Locking that name locks this too."""
 
 
 class Genome(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -97,3 +97,9 @@ def test_help_imports_neither_qt_nor_numba():
     words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "render" in words
     assert not {"PySide6", "numba", "numpy"} & set(words)
+
+
+@pytest.mark.parametrize("name", ["n" * 300 + ".png", "no/such/folder.png"], ids=["long", "astray"])
+def test_an_impossible_output_name_gets_one_line(capsys, name):
+    assert main(["render", BODY, "-o", name, "--size", "8"]) == 1
+    assert len(capsys.readouterr().err.splitlines()) == 1

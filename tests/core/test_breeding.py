@@ -1,5 +1,6 @@
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -269,3 +270,58 @@ def test_a_drawing_of_only_small_parts_has_useful_children(radius, strength):
     pictures = [small(child) for child in breed([genome], strength=strength, seed=0)]
     assert all(is_useful(small(genome), picture) for picture in pictures)
     assert not twins(pictures)
+
+
+def plain(colour, *links):
+    """A hand-written genome whose outputs have the names that Ovule gives its own."""
+    outputs = ("red", "green", "blue")
+    nodes = tuple(Node(name, Activation.SIN) for name in outputs)
+    return Genome(nodes, tuple(Link(*each) for each in links), outputs, colour)
+
+
+def test_a_stranger_may_use_any_ids():
+    stranger = plain("rgb", ("x", "red", 3.0), ("y", "green", 4.0), ("d", "blue", 5.0))
+    assert all(validated(c) == c for c in breed([seed("body"), stranger], seed=1))
+
+
+def test_every_child_of_a_cross_keeps_what_only_one_parent_has():
+    parents, torso = [seed("fish"), seed("body")], np.s_[50:66, 58:70]
+    for child in breed(parents, 8, seed=1, lock="torso"):
+        assert abs(render(child, 128)[torso] - 255.0).mean() <= 3
+    assert all(is_symmetric(small(c)) for c in breed(parents, 8, seed=1, keep_symmetry=True))
+
+
+def test_locking_a_name_locks_every_part_that_the_drawing_gave_it():
+    legs = [Ellipse(Oval(x, 60, 8, 30), name="leg") for x in (20, 70)]
+    parent = compile_drawing(Drawing(Page(0, 0, 100, 100), (Ellipse(Oval(45, 20, 15, 15)), *legs)))
+    for child in breed([parent], 12, seed=1, lock="leg"):
+        assert abs(render(child, 100)[45:75, 67:73] - 255.0).mean() <= 3
+
+
+def test_colour_only_finds_colour_for_a_network_that_shows_none():
+    washed_out = plain("hsb", ("y", "red", 1.0), ("bias", "green", -1.0), ("d", "blue", 9.0))
+    assert all(
+        is_useful(small(washed_out), small(c))
+        for c in breed([washed_out], 8, seed=1, only="colour")
+    )
+
+
+def test_shape_only_keeps_the_colours_of_a_network_with_no_paints():
+    rings = plain("rgb", ("d", "red", 6.0), ("bias", "green", 0.3), ("bias", "blue", 0.5))
+    for child in breed([rings], 8, seed=1, only="shape"):
+        assert is_useful(small(rings), small(child))
+        assert np.array_equal(small(child)[..., 1:], small(rings)[..., 1:])
+
+
+def test_no_child_is_too_large_to_open():
+    names = ["x", *map(str, range(20_000))]
+    chain = tuple(Link(a, b, 1.0) for a, b in pairwise(names))
+    nodes = tuple(Node(name, Activation.IDENTITY) for name in names[1:])
+    with pytest.raises(OvuleError, match="20,000 nodes"):
+        breed([Genome(nodes, chain, (names[-1],))], 1)
+
+
+def test_a_numpy_seed_is_a_seed_and_paper_mode_refuses_what_it_would_ignore():
+    assert breed([seed("face")], 2, seed=np.int64(3)) == breed([seed("face")], 2, seed=3)
+    with pytest.raises(OvuleError, match="paper mode"):
+        breed([seed("face")], paper=True, lock="eye")

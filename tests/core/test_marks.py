@@ -69,3 +69,13 @@ def test_elsewhere_red_is_paint_until_the_switch_is_flipped(body, options):
 def test_without_red_or_yellow_there_is_nothing_to_announce():
     reading = read(HEAD, "on")
     assert (reading.marks_read, reading.has_marks, reading.notices) == (False, False, ())
+
+
+def test_a_mark_just_inside_ink_of_nearly_its_size_leaves_a_ring():
+    discs = '<circle cx="100" cy="100" r="60" fill="#fff"/>'
+    discs += '<circle cx="100" cy="100" r="58" fill="red"/>'
+    svg = f'<svg viewBox="0 0 200 200"><rect width="200" height="200"/>{discs}</svg>'
+    assert [each.fill[:3] for each in read_svg(svg.encode()).drawing.items] == [
+        (1, 1, 1),
+        (0, 0, 0),
+    ]

@@ -44,6 +44,7 @@ SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
 GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
 WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7, is_sweeping=True)
 STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
+RINGS = Kind("proportions", (shape.unround,), "shape", 2, is_sweeping=True)
 
 
 def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
@@ -53,6 +54,8 @@ def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
     has_ground = parent.is_painted and any(map(may_change, anatomy.grounds))
     is_undrawn = any(not node.part for node in parent.free_nodes)
     in_colour = parent.genome.colour != "grey"
+    # In a colour network with no paints, any weight may decide a colour as well as a shape.
+    keeps_colours = wishes.only != "shape" or parent.is_painted or not in_colour
     possible = {
         PROPORTIONS: bool(parent.frames),
         SHAPE: any(map(may_change, anatomy.ellipses)),
@@ -62,8 +65,9 @@ def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
         PATTERN: has_fills,
         SCENERY: has_ground,
         GROWTH: has_fills or has_ground,
-        WEIGHTS: is_undrawn,
-        STRUCTURE: is_undrawn,
+        WEIGHTS: is_undrawn and keeps_colours,
+        STRUCTURE: is_undrawn and keeps_colours,
+        RINGS: is_undrawn and any(link.source == "d" for link in parent.genome.links),
     }
     kinds = [kind for kind in possible if possible[kind] and wishes.only in (None, kind.changes)]
     return [kind for kind in kinds for _ in range(kind.slots)]

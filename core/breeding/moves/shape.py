@@ -7,7 +7,7 @@ from ovule.core.breeding.anatomy import Plane
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import BIAS, Activation, Link
-from ovule.core.genome.roles import BEND_DEPTH, UNBENT, Role
+from ovule.core.genome.roles import BEND_DEPTH, PAGE, UNBENT, Role
 
 Row = tuple[float, float, float]
 
@@ -32,6 +32,22 @@ def warp(draft: Draft, parent: Parent, rng: Random) -> None:
             _ripple(draft, parent, parent.page, rng)
         else:
             _bend(draft, parent, [parent.page], rng, rng.uniform(1.8, 5.5), 0.2)
+
+
+def unround(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Bend the distance from the centre, which warping the page's x and y leaves as it is."""
+    readers = draft.out_of("d")
+    bent = next((node for node, i in readers.items() if draft.links[i].label == UNBENT), None)
+    if bent is None:
+        bent = draft.add(Activation.IDENTITY, {"d": 1.0}, PAGE, Role.BEND, label=UNBENT)
+        for index in readers.values():
+            draft.rewire(index, source=bent)
+    elif _rebend(draft, bent, rng):
+        return
+    axis = rng.choice("xy")
+    phase = 0.0 if parent.odd(axis) else rng.uniform(0, math.tau)
+    wave = draft.add(Activation.COS, {axis: rng.uniform(2, 7), BIAS: phase}, PAGE, Role.BEND)
+    _displace(draft, PAGE, bent, wave, "", rng.choice((-0.2, 0.2)))
 
 
 def resize(draft: Draft, parent: Parent, rng: Random) -> None:
