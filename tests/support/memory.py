@@ -19,7 +19,7 @@ class Memory(NamedTuple):
 
     in_use: float
     resident: float
-    """Includes what has been freed, but that the allocator keeps for each thread."""
+    """Includes what has been freed but not yet returned to the system."""
 
     @classmethod
     def now(cls):
