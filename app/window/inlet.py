@@ -17,9 +17,10 @@ from ovule.app.window.pasting import can_open, file_from
 from ovule.app.window.recent import RecentFiles
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.shell import Shell
+from ovule.core.choices import Marks
 
 if TYPE_CHECKING:
-    from ovule.core.files.opening import Marks, Opened
+    from ovule.core.files.opening import Opened
 
 _KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
 
@@ -56,7 +57,7 @@ class Inlet(QObject):
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
-    def open(self, path: Path, marks: "Marks" = "auto") -> None:
+    def open(self, path: Path, marks: Marks = "auto") -> None:
         self._read(lambda: path, marks)
 
     def remember(self, path: Path) -> None:
@@ -96,7 +97,7 @@ class Inlet(QObject):
     def _take(self, data: QMimeData) -> None:
         self._read(file_from(data, self._folder), "auto")
 
-    def _read(self, find: Callable[[], Path], marks: "Marks") -> None:
+    def _read(self, find: Callable[[], Path], marks: Marks) -> None:
         def read() -> tuple[Path, Contents]:
             path = find()
             return path, read_any(path, marks)

@@ -6,7 +6,6 @@ import signal
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -19,10 +18,8 @@ from ovule.app.window.crashes import catch_errors
 from ovule.app.window.looks import follow_theme
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.studio import Studio
+from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
-
-if TYPE_CHECKING:
-    from ovule.core.files.opening import Marks
 
 _SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
 _SWITCH_INTERVAL = 0.0001
@@ -40,7 +37,7 @@ def favour_the_interface() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
 
 
-def launch(path: Path | None, marks: "Marks" = "auto") -> int:
+def launch(path: Path | None, marks: Marks = "auto") -> int:
     """Run the window until it closes. If `path` is refused, close it and raise that."""
     has_screen = sys.platform != "linux" or any(map(os.environ.get, _SCREENS))
     if path and not (has_screen and path.is_file()):
@@ -81,6 +78,8 @@ def launch(path: Path | None, marks: "Marks" = "auto") -> int:
     QTimer.singleShot(_FIRST_PAINT_MS, studio, begin)
     status = app.exec()
     reader.close()
+    if app.platformName() == "offscreen":
+        app.clipboard().clear()  # That platform frees what was copied after Python has gone.
     if refusals:
         raise refusals[0]
     return status

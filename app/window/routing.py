@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ovule.core.files.champions import Champion
-    from ovule.core.files.opening import Marks, Opened
+    from ovule.core.files.opening import Opened
     from ovule.core.library.records import Archive
     from ovule.core.substrate import Task
 
@@ -24,7 +25,7 @@ class Photo(NamedTuple):
 Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
 
 
-def read_any(path: Path, marks: "Marks" = "auto") -> Contents:
+def read_any(path: Path, marks: Marks = "auto") -> Contents:
     """What the file holds, for Breed, Draw or Grow; else `OvuleError`."""
     suffix = path.suffix.lower()
     if suffix == ".ovule":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ovule.core.choices import Marks as Marks
+from ovule.core.choices import Marks
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import Reading, read_svg
 from ovule.core.errors import OvuleError

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 from ovule.app.widgets.controls import action, button, choice, label, number, row
 from ovule.app.widgets.exporting.form import ExportDialog, tick_box
 from ovule.app.widgets.exporting.queue import Write
-from ovule.app.widgets.exporting.subject import Size, Subject, size_of
+from ovule.app.widgets.exporting.subject import Size, Subject
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.worker import Worker
 from ovule.core import limits
 from ovule.core.files.pictures import save_picture
 from ovule.core.genome import Genome
-from ovule.core.rendering import View, render
+from ovule.core.rendering import View, render, size_of
 
 _MM_AN_INCH = 25.4
 

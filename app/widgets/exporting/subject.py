@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ovule.core.genome import Genome
-from ovule.core.rendering import View
+from ovule.core.rendering import View, size_of
 
 Size = tuple[int, int]
 
@@ -36,8 +36,3 @@ class Subject(NamedTuple):
         across = size[0] / max(size) / min(1, self.shape)
         down = size[1] / max(size) / min(1, 1 / self.shape)
         return self.view._replace(zoom=self.view.zoom * (max if crop else min)(across, down))
-
-
-def size_of(shape: float, longer_side: int) -> Size:
-    shorter_side = max(1, round(longer_side * min(shape, 1 / shape)))
-    return (longer_side, shorter_side) if shape >= 1 else (shorter_side, longer_side)
