@@ -100,7 +100,8 @@ def _render(
     strip = range(height) if rows is None else rows
     if strip.step != 1 or not 0 <= strip.start <= strip.stop <= height:
         raise OvuleError(f"The rows must be consecutive and lie within the picture's {height}.")
-    pictures = [np.empty((len(strip), width, 3), np.uint8) for _ in genomes]
+    # One block, which the allocator reuses: many small ones cost much of a render in page faults.
+    pictures = list(np.empty((len(genomes), len(strip), width, 3), np.uint8))
 
     costs = [(len(genome.links) + 10) * len(strip) * width * samples**2 for genome in genomes]
     job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
