@@ -80,8 +80,9 @@ def brood(
         ]
     _check_names(parents, wishes)
     studied = [_studied(genome, wishes) for genome in parents]
-    couples = _couples(_leaders(studied, wishes), len(parents), count, rng)
-    nursery = _Nursery(studied, wishes, count, beside, rng)
+    leaders = _leaders(studied, wishes)
+    couples = _couples(leaders, len(parents), count, rng)
+    nursery = _Nursery(studied, leaders, wishes, count, beside, rng)
     return [nursery.raise_child(slot, couple) for slot, couple in enumerate(couples)]
 
 
@@ -89,6 +90,7 @@ class _Nursery:
     def __init__(
         self,
         parents: list[Parent],
+        leaders: list[int],
         wishes: Wishes,
         count: int,
         beside: Sequence[Genome],
@@ -96,7 +98,6 @@ class _Nursery:
     ) -> None:
         self._parents, self._wishes, self._rng = parents, wishes, rng
         self._kinds = [kinds_for(parent, wishes) for parent in parents]
-        leaders = _leaders(parents, wishes)
         if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
@@ -163,7 +164,8 @@ def _leaders(parents: list[Parent], wishes: Wishes) -> list[int]:
         )
         for each in parents
     ]
-    return [number for number, own in enumerate(fitness) if own == max(fitness)]
+    best = max(fitness)
+    return [number for number, own in enumerate(fitness) if own == best]
 
 
 def _couples(
