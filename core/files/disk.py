@@ -1,8 +1,6 @@
 """Reading and writing files so that failures name the file and lose nothing."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import BinaryIO
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.replacing import replacing
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[float], None]
@@ -40,21 +39,8 @@ def read_limited(path: AnyPath) -> bytes:
 @contextmanager
 def writing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that takes `path`'s place only once it has been written whole."""
-    with blaming(path):
-        target = Path(os.path.realpath(path))
-        partial = target.parent / f".{secrets.token_hex(6)}.part"
-        if target.exists() and not target.is_file():
-            raise OvuleError("it is a folder or a device, not a file")
-        try:
-            with partial.open("xb+") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, partial)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+    with blaming(path), replacing(Path(path)) as file:
+        yield file
 
 
 def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:

@@ -1,14 +1,17 @@
 """The SQLite file, and a stand-in in memory for whatever the file will not take."""
 
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ovule.core.errors import OvuleError
 from ovule.core.library.schema import APPLICATION_ID, MIGRATIONS
+from ovule.core.replacing import replacing
 
 Row = tuple[Any, ...]
 Entry = tuple[str, Row]
@@ -67,11 +70,7 @@ class Store:
     def write(self, entries: Sequence[Entry] = ()) -> None:
         """Add or replace rows, all or none, along with any that were waiting."""
         with self._lock:
-            waiting = [
-                (table, row)
-                for table in self._waiting
-                for row in self._memory.execute(f"SELECT * FROM {table}")
-            ]
+            waiting = self._waiting_entries()
             if not (waiting or entries):
                 return
             with self._noting_failure():
@@ -94,12 +93,52 @@ class Store:
                 return
             raise OvuleError(self.trouble)
 
+    def back_up(self, path: Path) -> None:
+        """Write a checked copy of the library at one moment, with the rows that wait in memory."""
+        try:
+            if path.exists() and self.path.exists() and path.samefile(self.path):
+                raise OvuleError("that is the library itself; choose another name")
+            with TemporaryDirectory() as scratch:
+                self._copy_to(copy := Path(scratch, self.path.name))
+                with copy.open("rb") as source, replacing(path) as file:
+                    shutil.copyfileobj(source, file)
+        except (OvuleError, OSError, sqlite3.OperationalError) as error:
+            raise OvuleError(f"{path} was not written: {_cause(error)}.") from error
+        except (_UnfitError, sqlite3.DatabaseError) as error:
+            fault = error if isinstance(error, _UnfitError) else _DAMAGED
+            raise OvuleError(f"{path} was not written: the library {self.path} {fault}.") from error
+
     def close(self) -> None:
         with self._lock:
             self.write()
             if self._disk:
                 self._disk.close()
             self._memory.close()
+
+    def _waiting_entries(self) -> list[Entry]:
+        return [
+            (table, row)
+            for table in self._waiting
+            for row in self._memory.execute(f"SELECT * FROM {table}")
+        ]
+
+    def _copy_to(self, path: Path) -> None:
+        with closing(_connect(path)) as copy:
+            with self._lock:
+                waiting = self._waiting_entries()
+                if self.path.exists():
+                    with closing(_connect(self.path)) as disk:
+                        disk.execute("BEGIN")
+                        _version(disk)  # Takes the lock, for which `backup` would wait for ever.
+                        disk.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+            if not _is_sound(copy):
+                raise _UnfitError(_DAMAGED)
+            if waiting:
+                _migrate(copy)
+                _put(copy, waiting)
+            if not _version(copy):
+                raise OvuleError(f"there is nothing in {self.path} yet")
 
     def _writable(self) -> sqlite3.Connection:
         disk = self._opened()
@@ -120,7 +159,7 @@ class Store:
         try:
             version = _version(disk)
             is_checked = self.path.stat().st_size <= _LARGEST_CHECKED
-            if is_checked and disk.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if is_checked and not _is_sound(disk):
                 self._unfit = _DAMAGED  # What can still be read is worth offering.
             else:
                 if not version:
@@ -141,16 +180,24 @@ class Store:
             yield
         except _UnfitError as error:
             self._unfit = str(error)
-        except OSError as error:
-            self._hitch = (error.strerror or str(error)).lower()
-        except sqlite3.OperationalError as error:
-            self._hitch = str(error).removeprefix("database or ")
+        except (OSError, sqlite3.OperationalError) as error:
+            self._hitch = _cause(error)
         except sqlite3.DatabaseError:
             self._unfit = _DAMAGED
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return str(error).removeprefix("database or ")
+
+
+def _is_sound(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
 
 
 def _version(database: sqlite3.Connection) -> int:
