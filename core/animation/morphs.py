@@ -11,7 +11,8 @@ from ovule.core.animation.blending import are_related, blend, paired_by_likeness
 from ovule.core.animation.detours import late_blend, tide
 from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.animation.travelling import travel
-from ovule.core.breeding.measures import PROBE_SIZE, distance, picture_of
+from ovule.core.breeding.measures import distance
+from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import Role
@@ -69,44 +70,46 @@ def _key_frames(keys: list[Genome], frames: int) -> list[int]:
     spare = frames - len(keys)
     if not spare:
         return list(range(frames))
-    changes = [distance(*pair) + 0.01 for pair in pairwise(map(picture_of, keys))]
+    changes = [distance(*pair) + 0.01 for pair in pairwise(map(probe_for(keys).picture_of, keys))]
     shares = np.cumsum([0, *changes]) / sum(changes)
     return [index + round(spare * share) for index, share in enumerate(shares.tolist())]
 
 
 def _passage(start: Genome, end: Genome, easing: float) -> Passage:
     """Strangers take the way that moves most; relatives the first that does not flicker."""
-    size = PROBE_SIZE if distance(picture_of(start), picture_of(end)) > _SLIGHT else _CLOSE_LOOK
+    probe = probe_for([start, end])
+    if is_slight := distance(probe.picture_of(start), probe.picture_of(end)) <= _SLIGHT:
+        probe = probe_for([start, end], _CLOSE_LOOK)
     if not are_related(start, end):
         if any(node.part and node.label == Role.MIX for node in start.nodes + end.nodes):
-            return _paced(tide(start, end), size)  # A cross has no single stack to shuffle.
+            return _paced(tide(start, end), probe)  # A cross has no single stack to shuffle.
         way = travel(start, end) or blend(start, paired_by_likeness(end, start))
-        return _eased(_paced(way, size), easing)
-    ends = picture_of(start, size), picture_of(end, size)
-    longest = (_LONGEST_STEP if size == PROBE_SIZE else _SLIGHT_STEP) * distance(*ends) + _UNSEEN
+        return _eased(_paced(way, probe), easing)
+    ends = probe.picture_of(start), probe.picture_of(end)
+    longest = (_SLIGHT_STEP if is_slight else _LONGEST_STEP) * distance(*ends) + _UNSEEN
     for route in (blend, late_blend):
-        paced = _paced(route(start, end), size)
+        paced = _paced(route(start, end), probe)
         for way in (_eased(paced, easing), paced):
-            pictures = [ends[0], *[picture_of(way(share), size) for share in _TRIAL], ends[1]]
+            pictures = [ends[0], *[probe.picture_of(way(share)) for share in _TRIAL], ends[1]]
             if all(distance(*pair) <= longest for pair in pairwise(pictures)):
                 return way
-    return _paced(tide(start, end), size)
+    return _paced(tide(start, end), probe)
 
 
 def _eased(passage: Passage, easing: float) -> Passage:
     return lambda share: passage(share - easing * math.sin(math.tau * share) / math.tau)
 
 
-def _paced(passage: Passage, size: int) -> Passage:
+def _paced(passage: Passage, probe: Probe) -> Passage:
     """The same way, travelled so that the picture changes at an even rate."""
     marks = np.linspace(0, 1, _FIRST_MARKS + 1).tolist()
-    pictures = [picture_of(passage(mark), size) for mark in marks]
+    pictures = [probe.picture_of(passage(mark)) for mark in marks]
     strides = [distance(*pair) for pair in pairwise(pictures)]
     longest = _LONGEST_STRIDE * distance(pictures[0], pictures[-1]) + 1e-4
     while len(marks) < _MOST_MARKS and max(strides) > longest:
         at = strides.index(max(strides))
         marks.insert(at + 1, (marks[at] + marks[at + 1]) / 2)
-        pictures.insert(at + 1, picture_of(passage(marks[at + 1]), size))
+        pictures.insert(at + 1, probe.picture_of(passage(marks[at + 1])))
         strides[at : at + 1] = [distance(*pair) for pair in pairwise(pictures[at : at + 3])]
     covered = np.cumsum([0, *strides]) + (_BY_THE_CLOCK * sum(strides) + 1e-6) * np.array(marks)
     return lambda share: passage(float(np.interp(share * covered[-1], covered, marks)))

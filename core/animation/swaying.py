@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import framed
-from ovule.core.breeding.measures import SYMMETRIC, Picture, distance, probed
+from ovule.core.breeding.measures import SYMMETRIC, distance
 from ovule.core.breeding.moves import network, shape
 from ovule.core.breeding.moves.kinds import Move
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.probing import Picture, probe_for
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Genome
 from ovule.core.rendering import Program, evaluate, inputs_at
@@ -42,7 +43,7 @@ def sway(genome: Genome, frames: int) -> Sequence[Genome]:
 
 
 def _loop(genome: Genome) -> Passage:
-    parent, rng = Parent(Draft(framed(genome)), Wishes(keep_symmetry=True)), Random(0)
+    parent, rng = Parent(Draft(framed(genome)), Wishes(), probe_for([genome])), Random(0)
     moves: list[Move] = [*_PART_MOVES, shape.warp, shape.warp]
     if not parent.anatomy.ellipses:
         moves += [network.nudge_weights] * 12
@@ -56,7 +57,9 @@ def _loop(genome: Genome) -> Passage:
     program = draft.program()
 
     def seen(offsets: NDArray[np.float64]) -> Picture:
-        return probed(program._replace(weights=program.weights + offsets), base.colour, parent.size)
+        return parent.probe.picture(
+            program._replace(weights=program.weights + offsets), base.colour
+        )
 
     def calmed(offsets: NDArray[np.float64], most: float) -> float:
         """A factor under which no row of offsets changes the picture by more than `most`."""

@@ -12,7 +12,8 @@ from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
 from ovule.core.animation.layers import Layer, Stack, stack_of
 from ovule.core.animation.wiring import Wiring, summing, unused_mark, wired
-from ovule.core.breeding.measures import distance, picture_of
+from ovule.core.breeding.measures import distance
+from ovule.core.breeding.probing import Probe
 from ovule.core.drawing.geometry import Matrix
 from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.roles import CHANNELS
@@ -53,7 +54,8 @@ def travel(start: Genome, end: Genome) -> Passage | None:
             wiring |= summing(channel, {stack.outputs[index]: 1.0 for stack in stacks})
         return wired(wiring, like)
 
-    misses = [distance(picture_of(at(t)), picture_of(each)) for t, each in ((0, start), (1, end))]
+    look = Probe().picture_of
+    misses = [distance(look(at(t)), look(each)) for t, each in ((0, start), (1, end))]
     return at if max(misses) < _UNNOTICED else None
 
 

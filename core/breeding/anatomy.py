@@ -11,20 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.measures import Axis, flipped
 from ovule.core.breeding.parts import paints_of
+from ovule.core.breeding.probing import Probe
 from ovule.core.genome import Node
 from ovule.core.genome.graph import reachable, sources_of
 from ovule.core.genome.roles import Role
 from ovule.core.rendering import sample
 
 _SURVEY = 32
-_STEP = 2 / _SURVEY
+_FEWEST_ROWS = 12
+_PAGE = Probe()
 _SAME_COLOUR = 0.08
 _MANY_PIECES = 6
 
 
 class Parity(Enum):
-    """What flipping the picture left to right does to a signal."""
+    """What flipping the picture does to a signal."""
 
     EVEN = "nothing"
     ODD = "negates it"
@@ -59,13 +62,17 @@ class Surface(NamedTuple):
 class Anatomy:
     """A survey of one parent, made once and read by every move."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, probe: Probe = _PAGE, axis: Axis = "x") -> None:
         self.genome = genome = draft.base
         self.nodes = {node.id: node for node in genome.nodes}
         self.sources = sources_of(genome.links)
         ids = [*genome.inputs, *self.nodes]
         self._rows = {name: row for row, name in enumerate(ids)}
-        self._values = sample(draft.program(ids), _SURVEY)
+        scale = max(_SURVEY / math.sqrt(math.prod(probe.size)), _FEWEST_ROWS / min(probe.size))
+        width, height = (round(side * scale) for side in probe.size)
+        self._values = sample(draft.program(ids), (width, height), probe.view)
+        self._step = 2 / (max(width, height) * probe.view.zoom)
+        self._axis = axis
         self._signals: dict[str, Signal] = {}
         self._radii: dict[str, float] = {}
         self._by_role: dict[str, dict[str, Node]] = defaultdict(dict)
@@ -78,7 +85,7 @@ class Anatomy:
 
     def signal(self, node: str) -> Signal:
         if node not in self._signals:
-            self._signals[node] = _signal(self.values(node))
+            self._signals[node] = _signal(self.values(node), self._axis)
         return self._signals[node]
 
     def is_odd(self, node: str) -> bool:
@@ -90,11 +97,12 @@ class Anatomy:
             values = self.values(coordinate)[4:-4:3, 4:-4]
             below = self.values(coordinate)[5:-3:3, 4:-5]
             steps = np.hypot(np.diff(values), below - values[:, :-1]).ravel()
-            self._radii[coordinate] = _STEP / max(float(np.sort(steps)[len(steps) // 2]), 1e-3)
+            self._radii[coordinate] = self._step / max(float(np.sort(steps)[len(steps) // 2]), 1e-3)
         return self._radii[coordinate]
 
     def at_centre(self, node: str) -> float:
-        return float(self._values[self._rows[node], _SURVEY // 2, _SURVEY // 2])
+        values = self.values(node)
+        return float(values[len(values) // 2, values.shape[1] // 2])
 
     def has_role(self, node: str, role: Role) -> bool:
         return node in self._by_role[role]
@@ -151,14 +159,14 @@ class Anatomy:
 
     @cached_property
     def areas(self) -> dict[str, float]:
-        return {part: float(share.sum()) / _SURVEY**2 for part, share in self.shares.items()}
+        return {part: float(share.sum()) / share.size for part, share in self.shares.items()}
 
     @cached_property
     def colours(self) -> dict[str, tuple[float, ...]]:
         """The mean RGB of each painted part that shows."""
         picture = np.clip(self._values[[self._rows[name] for name in self.genome.outputs]], 0, 1)
         means = {
-            part: np.einsum("cij,ij->c", picture, share) / (self.areas[part] * _SURVEY**2)
+            part: np.einsum("cij,ij->c", picture, share) / (self.areas[part] * share.size)
             for part, share in self.shares.items()
             if self.areas[part] > 1e-4
         }
@@ -203,13 +211,13 @@ class Anatomy:
         return first in self.upstream(second) or second in self.upstream(first)
 
 
-def _signal(values: NDArray[np.float32]) -> Signal:
+def _signal(values: NDArray[np.float32], axis: Axis) -> Signal:
     flat = values.ravel().astype(np.float64)
     mean = float(flat.sum()) / flat.size
     deviation = math.sqrt(max(float(np.einsum("i,i->", flat, flat)) / flat.size - mean**2, 0.0))
     # By counting pixels, since a fold's seam may run through a few.
-    tolerance, most, flipped = 0.1 * deviation + 1e-6, 0.85 * flat.size, values[:, ::-1]
-    if np.count_nonzero(abs(values - flipped) <= tolerance) > most:
+    tolerance, most, image = 0.1 * deviation + 1e-6, 0.85 * flat.size, flipped(values, axis)
+    if np.count_nonzero(abs(values - image) <= tolerance) > most:
         return Signal(mean, deviation, Parity.EVEN)
-    is_odd = np.count_nonzero(abs(values + flipped) <= tolerance) > most
+    is_odd = np.count_nonzero(abs(values + image) <= tolerance) > most
     return Signal(mean, deviation, Parity.ODD if is_odd else Parity.NEITHER)

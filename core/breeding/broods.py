@@ -1,5 +1,6 @@
 """A generation: children of every kind, each worth a look and none like another."""
 
+import logging
 from collections.abc import Sequence
 from copy import copy
 from itertools import cycle
@@ -13,11 +14,21 @@ from ovule.core import limits
 from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.crossing import crossed
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import framed, in_colour
-from ovule.core.breeding.measures import BLANK, LEAST_USEFUL, Siblings, picture_of, spread
+from ovule.core.breeding.forms import folded, framed, in_colour
+from ovule.core.breeding.measures import (
+    BLANK,
+    LEAST_USEFUL,
+    SYMMETRIC,
+    Siblings,
+    looks_symmetric,
+    seeming_axis,
+    spread,
+    symmetric_probe,
+)
 from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
@@ -54,6 +65,8 @@ def breed(
     lock = wishes.pop("lock", ())
     asked = Wishes(strength, (lock,) if isinstance(lock, str) else tuple(lock), **wishes)
     asked.refuse_any_that_paper_ignores()
+    if asked.keep_symmetry and parents and not any(map(looks_symmetric, parents)):
+        logging.getLogger("ovule").warning("no parent is symmetric, so there is none to keep")
     return [child.genome for child in brood(parents, asked, count, seed)]
 
 
@@ -79,7 +92,8 @@ def brood(
             for each, couple in zip(children, couples, strict=True)
         ]
     _check_names(parents, wishes)
-    studied = [_studied(genome, wishes) for genome in parents]
+    probe = _probe(parents, wishes)
+    studied = [_studied(genome, wishes, probe) for genome in parents]
     leaders = _leaders(studied, wishes)
     couples = _couples(leaders, len(parents), count, rng)
     nursery = _Nursery(studied, leaders, wishes, count, beside, rng)
@@ -101,9 +115,8 @@ class _Nursery:
         if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
-        size = parents[0].size
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
-        for picture in [picture_of(genome, size) for genome in beside]:
+        for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
 
     def raise_child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
@@ -133,7 +146,7 @@ class _Nursery:
         kind = self._kind(base, couple[0])
         wanted = _wanted_change(wishes.strength) * _BOLDNESS[kind.changes] * rng.uniform(0.85, 1.15)
         if len(couple) > 1:
-            cross = Parent(crossed(base, self._parents[couple[1]], wishes, rng), wishes)
+            cross = Parent(crossed(base, self._parents[couple[1]], wishes, rng), wishes, base.probe)
             base, kinds, wanted = cross, kinds_for(cross, wishes) or kinds, wanted / 2
             kind = kind if kind in kinds else rng.choice(kinds)
         if is_free:
@@ -177,7 +190,16 @@ def _couples(
     return [(first, (first + rng.randrange(1, parents)) % parents) for first in firsts]
 
 
-def _studied(genome: Genome, wishes: Wishes) -> Parent:
+def _probe(parents: Sequence[Genome], wishes: Wishes) -> Probe:
+    # Single parts can be too small to judge at the usual size.
+    side = 2 * PROBE_SIZE if wishes.vary else PROBE_SIZE
+    usual = probe_for(parents, side)
+    if not wishes.keep_symmetry or any(seeming_axis(usual.picture_of(each)) for each in parents):
+        return usual
+    return next(filter(None, (symmetric_probe(each, side) for each in parents)), usual)
+
+
+def _studied(genome: Genome, wishes: Wishes, probe: Probe) -> Parent:
     genome = framed(prune(genome))
     if wishes.only == "colour" or (wishes.add_colour and genome.colour == "grey"):
         genome = in_colour(genome)
@@ -185,9 +207,13 @@ def _studied(genome: Genome, wishes: Wishes) -> Parent:
         raise OvuleError(
             f"its children would pass the limit of {limits.NODES:,} nodes or {limits.LINKS:,} links"
         )
-    parent = Parent(Draft(genome), wishes)
+    parent = Parent(Draft(genome), wishes, probe)
     tidy = tidied(parent)
-    return parent if tidy is genome else Parent(Draft(tidy), wishes)
+    if parent.is_symmetric and parent.asymmetry >= SYMMETRIC and not genome.parts:
+        tidy = folded(
+            tidy, parent.axis
+        )  # A drawing's lopsided detail is meant; a network's is not.
+    return parent if tidy is genome else Parent(Draft(tidy), wishes, probe)
 
 
 def _check_names(parents: Sequence[Genome], wishes: Wishes) -> None:

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import Picture, distance, probed, spread
+from ovule.core.breeding.measures import distance, spread
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.probing import Picture
 
 CLOSE = 0.72, 1.22
 """A change within these multiples of the wanted one is close enough."""
@@ -29,7 +30,7 @@ def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Tr
     amount = min(1.0, draft.limit)
     for _ in range(_PROBES):
         trial = program._replace(weights=program.weights + amount * direction)
-        picture = probed(trial, draft.base.colour, parent.size)
+        picture = parent.probe.picture(trial, draft.base.colour)
         change = distance(parent.picture, picture) / parent.unit
         if change <= CLOSE[1] * wanted and (change >= CLOSE[0] * wanted or amount == draft.limit):
             return Trial(draft.settled(amount), picture, change, spread(picture))

@@ -18,7 +18,7 @@ from ovule.core.breeding.forms import (
     with_paints,
     without_outputs,
 )
-from ovule.core.breeding.measures import SYMMETRIC, asymmetry, distance, probed
+from ovule.core.breeding.measures import distance
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.errors import OvuleError
@@ -45,9 +45,9 @@ def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Draft
             draft = Draft(_joined(first, second, rng))
         else:
             draft = Draft(crossover(first.genome, second.genome, rng))
-        picture = probed(draft.program(), draft.base.colour, first.size)
+        picture = first.probe.picture(draft.program(), draft.base.colour)
         gap = max(distance(picture, parent.picture) for parent in (first, second))
-        lopsided = wishes.keep_symmetry and first.is_symmetric and asymmetry(picture) >= SYMMETRIC
+        lopsided = wishes.keep_symmetry and not first.keeps_symmetry(picture)
         if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
             best, best_gap = draft, gap
         if best_gap <= _FAIR * apart:
@@ -148,11 +148,17 @@ def _set_apart(guest: Genome, host: Genome) -> tuple[Genome, dict[str, str]]:
             while ids[node.id] in host_ids:
                 ids[node.id] += f"'{number}"
     guest = renamed(guest, ids)
+
+    def renamed_part(part: Part) -> Part:
+        name = names[part.name]
+        namesake = names.get(part.namesake, part.namesake) or part.name * (name != part.name)
+        return Part(name, names.get(part.module, ""), namesake)
+
     return replace(
         guest,
         nodes=tuple([replace(node, part=names[node.part]) for node in guest.nodes]),
         links=tuple([replace(link, part=names[link.part]) for link in guest.links]),
-        parts=tuple(Part(names[part.name], names.get(part.module, "")) for part in guest.parts),
+        parts=tuple(map(renamed_part, guest.parts)),
     ), ids
 
 

@@ -34,6 +34,16 @@ def framed(genome: Genome) -> Genome:
     return replace(genome, nodes=(*nodes, *genome.nodes), links=tuple(links))
 
 
+def folded(genome: Genome, axis: str) -> Genome:
+    """With one half of the picture mirrored onto the other."""
+    draft = Draft(genome)
+    readers = draft.out_of(axis)
+    fold = draft.add(Activation.ABS, {axis: 1.0}, PAGE, Role.MIRROR)
+    for index in readers.values():
+        draft.rewire(index, source=fold)
+    return draft.genome()
+
+
 def is_painted(genome: Genome) -> bool:
     parts = [node.part for node in genome.nodes if node.id in genome.outputs]
     return genome.outputs == CHANNELS.get(genome.colour) and set(parts) == {PAGE}

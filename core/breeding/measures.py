@@ -4,19 +4,15 @@ The *change* from one picture to another is their distance in units of the first
 """
 
 import math
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Picture, Probe, probe_for
 from ovule.core.genome import Genome
-from ovule.core.genome.model import Colour
-from ovule.core.rendering import Program, prepare, probe
 
-Picture = NDArray[np.float32]
-"""Shaped (3, height, width), or with one channel if it is grey."""
-
-PROBE_SIZE = 64
-_BLOCKS = 8
+Axis = Literal["x", "y"]
+"""Flipping x swaps left and right, and flipping y top and bottom."""
 
 BLANK = 0.02
 """A picture with less spread than this is blank."""
@@ -26,14 +22,8 @@ SYMMETRIC = 0.1
 """A picture with less asymmetry than this is symmetric."""
 LEAST_USEFUL = 0.15
 """A child that has changed less than this is hard to tell from its parent."""
-
-
-def picture_of(genome: Genome, size: int = PROBE_SIZE) -> Picture:
-    return probed(prepare(genome), genome.colour, size)
-
-
-def probed(program: Program, colour: Colour, size: int) -> Picture:
-    return probe(program, colour, size)[: 1 if colour == "grey" else 3]
+_UNSEEN_MIRROR_ERROR, _MOST_UNSEEN_ASYMMETRY = 5 / 255, 0.6
+"""A picture looks symmetric below this mean error, unless the error is most of what it shows."""
 
 
 def spread(picture: Picture) -> float:
@@ -48,11 +38,36 @@ def distance(first: Picture, second: Picture) -> float:
     return _rms(first - second)
 
 
-def asymmetry(picture: Picture, known_spread: float | None = None) -> float:
-    """The change that flipping left to right makes."""
-    half = picture.shape[2] // 2
-    difference = distance(picture[:, :, :half], picture[:, :, : -half - 1 : -1])
-    return difference / max(known_spread or spread(picture), BLANK)
+def flipped(picture: Picture, axis: Axis) -> Picture:
+    return picture[..., ::-1] if axis == "x" else picture[..., ::-1, :]
+
+
+def asymmetry(picture: Picture, axis: Axis = "x", known_spread: float | None = None) -> float:
+    """The change that flipping makes."""
+    return distance(picture, flipped(picture, axis)) / max(known_spread or spread(picture), BLANK)
+
+
+def seems_symmetric(picture: Picture, axis: Axis) -> bool:
+    """To the eye, which forgives more than `SYMMETRIC` does."""
+    change = asymmetry(picture, axis)
+    error = float(abs(picture - flipped(picture, axis)).mean())
+    return change < SYMMETRIC or (change < _MOST_UNSEEN_ASYMMETRY and error < _UNSEEN_MIRROR_ERROR)
+
+
+def seeming_axis(picture: Picture) -> Axis | None:
+    axes: tuple[Axis, ...] = ("x", "y")
+    return next((axis for axis in axes if seems_symmetric(picture, axis)), None)
+
+
+def symmetric_probe(genome: Genome, side: int = PROBE_SIZE) -> Probe | None:
+    """One in which the picture looks symmetric: about the middle of its page, or of its subject."""
+    probes = (probe_for([genome], side, centred) for centred in (False, True))
+    return next((each for each in probes if seeming_axis(each.picture_of(genome))), None)
+
+
+def looks_symmetric(genome: Genome) -> bool:
+    """Whether it has a symmetry that breeding can keep."""
+    return symmetric_probe(genome) is not None
 
 
 class Siblings:
@@ -62,7 +77,7 @@ class Siblings:
         self._least = 1.02 * TWINS * scale
         self._pictures: list[Picture] = []
         self._spreads = np.empty(most, np.float32)
-        self._blurs = np.empty((most, 3, _BLOCKS**2), np.float32)
+        self._blurs = np.empty((most, 3, BLOCKS**2), np.float32)
 
     def admit(self, picture: Picture, its_spread: float) -> bool:
         """Add a picture, unless it is blank or the twin of one that is there."""
@@ -83,9 +98,10 @@ class Siblings:
 
 def _blurred(picture: Picture) -> Picture:
     """The mean of each block."""
-    side = picture.shape[1] // _BLOCKS
-    bands = np.einsum("ijk->ik", picture.reshape(-1, side, picture.shape[2]))
-    return np.asarray(np.einsum("ijk->ij", bands.reshape(len(picture), -1, side)) / side**2)
+    down, across = picture.shape[1] // BLOCKS, picture.shape[2] // BLOCKS
+    bands = np.einsum("ijk->ik", picture.reshape(-1, down, picture.shape[2]))
+    sums = np.einsum("ijk->ij", bands.reshape(len(picture), -1, across))
+    return np.asarray(sums / (down * across))
 
 
 def _rms(values: Picture) -> float:

@@ -14,13 +14,14 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import in_colour, is_painted
 from ovule.core.breeding.measures import (
     BLANK,
-    PROBE_SIZE,
     SYMMETRIC,
     asymmetry,
-    probed,
+    seeming_axis,
+    seems_symmetric,
     spread,
 )
 from ovule.core.breeding.parts import part_mask, with_members
+from ovule.core.breeding.probing import Picture, Probe
 from ovule.core.breeding.wishes import Wishes
 from ovule.core.genome import Link, Node
 from ovule.core.genome.roles import PAGE, Role
@@ -31,36 +32,51 @@ T = TypeVar("T")
 
 _LOCK_TOLERANCE = 1.2 / 255
 _LOCK_SIZE, _LOCK_POINTS = 256, 3000
+_SURELY_SYMMETRIC = 0.95 * SYMMETRIC
 _AMPLE_AREA = 0.25
+_TINY, _MOST_BOLDNESS = 0.015, 1.6
 _FROM_NOTHING = 0.2
 """Stands in for the spread of a blank parent."""
 
 
 class Parent:
-    def __init__(self, draft: Draft, wishes: Wishes) -> None:
+    def __init__(self, draft: Draft, wishes: Wishes, probe: Probe) -> None:
         self.draft = draft
         """Never edited: every child begins as a copy of it."""
         self.genome = genome = draft.base
-        self.anatomy = Anatomy(draft)
         self.is_painted = is_painted(genome)
         self.is_confined = bool(wishes.lock or wishes.vary)
         self.locked = with_members(genome, wishes.lock)
         self._varied = with_members(genome, [wishes.vary]) if wishes.vary else None
-        # Single parts can be too small to judge at the usual size.
-        self.size = 2 * PROBE_SIZE if wishes.vary else PROBE_SIZE
-        self.picture = probed(draft.program(), genome.colour, self.size)
+        self.probe = probe
+        self.picture = probe.picture(draft.program(), genome.colour)
         self.spread = spread(self.picture)
-        self.is_symmetric = asymmetry(self.picture) < SYMMETRIC
-        self.scale = 1.0
-        """Below 1 where only a little of the picture may change, and so less counts as enough."""
+        seeming = seeming_axis(self.picture) if wishes.keep_symmetry else None
+        self.axis = seeming or "x"
+        self.asymmetry = asymmetry(self.picture, self.axis)
+        self.is_symmetric = bool(seeming) or self.asymmetry < SYMMETRIC
+        self.anatomy = Anatomy(draft, probe, self.axis)
+        self.is_tiny = probe.subject < _TINY
+        self.scale = min(math.sqrt(_TINY / probe.subject), _MOST_BOLDNESS) if self.is_tiny else 1.0
+        """Above 1 where the subject is so tiny that only a bold change shows in a tile, and below
+        where only a little of the picture may change."""
         if self.is_confined:
             free = sum(area for part, area in self.anatomy.areas.items() if self.may_change(part))
-            self.scale = min(max(math.sqrt(free / _AMPLE_AREA), 0.1), 1.0)
+            self.scale *= min(max(math.sqrt(free / _AMPLE_AREA), 0.1), 1.0)
         self.unit = (self.spread if self.spread >= BLANK else _FROM_NOTHING) * self.scale
         """The RMS difference that counts as a change of 1."""
 
     def may_change(self, part: str) -> bool:
         return part not in self.locked and (self._varied is None or part in self._varied)
+
+    def keeps_symmetry(self, child: Picture, its_spread: float | None = None) -> bool:
+        """A child of a parent that is only nearly symmetric may be no further from it."""
+        if not self.is_symmetric:
+            return True
+        change = asymmetry(child, self.axis, its_spread)
+        return change < _SURELY_SYMMETRIC or (
+            change <= self.asymmetry and seems_symmetric(child, self.axis)
+        )
 
     def keeps_locked_parts(self, child: Draft) -> bool:
         if not self.locked or not self._locked[0].size:
@@ -97,7 +113,7 @@ class Parent:
 
     @cached_property
     def in_colour(self) -> "Parent":
-        return Parent(Draft(in_colour(self.genome)), Wishes())
+        return Parent(Draft(in_colour(self.genome)), Wishes(), self.probe)
 
     @cached_property
     def incoming(self) -> defaultdict[str, list[Link]]:
@@ -118,11 +134,15 @@ class Parent:
     @cached_property
     def frames(self) -> dict[str, list[Plane]]:
         """The page and the modules, where all that they hold may change."""
+        # Stretching the page would only shift a tiny subject about.
+        is_page_free = not (self.is_confined or self.is_tiny)
         return {
             name: planes
             for name, planes in self.anatomy.frames.items()
-            if not self.is_confined
-            or (name != PAGE and all(map(self.may_change, with_members(self.genome, [name]))))
+            if (is_page_free or name != PAGE)
+            and (
+                not self.is_confined or all(map(self.may_change, with_members(self.genome, [name])))
+            )
         }
 
     @cached_property

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.genome import Genome
+from ovule.core.genome.roles import BACKGROUND
 from ovule.core.rendering import View, prepare, sample
 from ovule.core.rendering.pictures import Size
 
@@ -34,6 +35,13 @@ def part_mask(genome: Genome, names: Iterable[str], size: Size) -> NDArray[np.fl
     wanted = with_members(genome, names)
     paints = [node for node, part in paints_of(genome).items() if part in wanted]
     return np.asarray(np.clip(sample(prepare(genome, paints), size).sum(axis=0), 0, 1))
+
+
+def figure_mask(genome: Genome, size: Size, view: View) -> NDArray[np.float32]:
+    """How much shows that is not a drawing's background."""
+    grounds = with_members(genome, [BACKGROUND])
+    paints = [node for node, part in paints_of(genome).items() if part in grounds]
+    return np.asarray(np.clip(1 - sample(prepare(genome, paints), size, view).sum(axis=0), 0, 1))
 
 
 def part_at(genome: Genome, x: float, y: float) -> str | None:

@@ -4,7 +4,8 @@ from random import Random
 
 from ovule.core.breeding.colours import some_scheme
 from ovule.core.breeding.forms import in_colour, paints_in, with_paints, without_outputs
-from ovule.core.breeding.measures import picture_of, spread
+from ovule.core.breeding.measures import spread
+from ovule.core.breeding.probing import Probe
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.model import derived_id
 
@@ -18,7 +19,7 @@ def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
     genomes: list[Genome] = []
     while len(genomes) < count:
         genome = _random_genome(rng)
-        if spread(picture_of(genome)) >= _LIVELY:
+        if spread(Probe().picture_of(genome)) >= _LIVELY:
             genomes.append(_coloured(genome, rng))
     return genomes
 

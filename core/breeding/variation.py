@@ -4,7 +4,6 @@ from random import Random
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
-from ovule.core.breeding.measures import SYMMETRIC, asymmetry
 from ovule.core.breeding.moves.kinds import Kind
 from ovule.core.breeding.parent import Parent
 
@@ -47,7 +46,7 @@ def varied(
 def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
     return (
         trial.spread >= min(_MOST_FADING * parent.spread, _RICH_SPREAD)
-        and not (parent.is_symmetric and asymmetry(trial.picture, trial.spread) >= 0.95 * SYMMETRIC)
+        and parent.keeps_symmetry(trial.picture, trial.spread)
         and parent.keeps_locked_parts(trial.draft)
         and (kind.changes != "shape" or parent.fills_the_page_like(trial.draft))
     )

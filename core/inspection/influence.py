@@ -3,8 +3,9 @@
 import numpy as np
 
 from ovule.core.breeding.forms import framed
-from ovule.core.breeding.measures import BLANK, PROBE_SIZE, distance, spread
+from ovule.core.breeding.measures import BLANK, distance, spread
 from ovule.core.breeding.parts import part_at
+from ovule.core.breeding.probing import probe_for
 from ovule.core.genome import Genome
 from ovule.core.genome.model import Gene, LinkKey
 from ovule.core.rendering import Program, View, prepare, probe
@@ -85,12 +86,12 @@ def _nudged(program: Program, indices: list[int], share: float) -> Program:
 
 def _reach(genome: Genome, program: Program, indices: list[int]) -> float:
     """The least nudge that changes the picture amply, or by most of what any nudge does."""
-    picture = probe(program, genome.colour, PROBE_SIZE)
+    look = probe_for([genome])
+    picture = look.picture(program, genome.colour)
     ample, changes = _AMPLE_CHANGE * max(spread(picture), BLANK), []
     for share in _LADDER.tolist():
         trials = [
-            probe(_nudged(program, indices, by), genome.colour, PROBE_SIZE)
-            for by in (share, -share)
+            look.picture(_nudged(program, indices, by), genome.colour) for by in (share, -share)
         ]
         changes.append(max(distance(picture, trial) for trial in trials))
         if changes[-1] >= ample:

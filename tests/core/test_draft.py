@@ -12,6 +12,7 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.forms import framed
 from ovule.core.breeding.moves.kinds import kinds_for
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.probing import Probe
 from ovule.core.rendering import prepare
 
 
@@ -19,7 +20,7 @@ from ovule.core.rendering import prepare
 def test_a_chain_of_moves_keeps_program_and_links_true_and_the_parent_untouched(name):
     path, rng = files("ovule.seeds") / f"{name}.svg", Random(0)
     genome = framed(load(path) if path.is_file() else random_genomes(1, 0)[0])
-    parent = Parent(Draft(genome), Wishes())
+    parent = Parent(Draft(genome), Wishes(), Probe())
     draft = parent.draft.settled()
     for _ in range(60):
         rng.choice(rng.choice(kinds_for(parent, Wishes())).moves)(draft, parent, rng)

@@ -27,7 +27,7 @@ def proportions(draft: Draft, parent: Parent, rng: Random) -> None:
 
 def warp(draft: Draft, parent: Parent, rng: Random) -> None:
     """Let the whole picture sway, swell or flare."""
-    if parent.page and not parent.is_confined:
+    if parent.page and PAGE in parent.frames:
         if parent.is_radial or rng.random() < 0.2:
             _ripple(draft, parent, parent.page, rng)
         else:
