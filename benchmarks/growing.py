@@ -1,10 +1,12 @@
-"""Deep HyperNEAT beside the paper, neat-python and the renderer: `python -m benchmarks.growing`.
+"""Deep HyperNEAT beside the paper, random search and neat-python: `python -m benchmarks.growing`.
 
 Everything runs on one core, on seeds that played no part in choosing the engine's constants.
 """
 
 import random
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from configparser import ConfigParser
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,7 @@ from typing import Any
 
 import neat
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.harness import duration, print_table, race
 from ovule.core.rendering import evaluate, prepare
@@ -29,16 +32,20 @@ from ovule.core.substrate import (
     study,
     task_from_function,
 )
+from ovule.core.substrate.comparison import MethodResult, paper_result, random_result, study_result
 from ovule.core.substrate.growth import increment_depth
+from ovule.core.substrate.random_search import SIGMA, random_search
 
 FIRST_SEED = 1_000_000
 XOR = TASKS["xor"]
 
+Rows = Sequence[Sequence[float]]
 
-def _gene(name: str, mean: float, deviation: float, rate: float, replace: float) -> dict[str, Any]:
+
+def _gene(name: str, mean: float, deviation: float, rate: float, renewal: float) -> dict[str, Any]:
     values = {"init_mean": mean, "init_stdev": deviation, "init_type": "gaussian"}
     values |= {"min_value": -30, "max_value": 30, "mutate_power": deviation / 2}
-    values |= {"mutate_rate": rate, "replace_rate": replace}
+    values |= {"mutate_rate": rate, "replace_rate": renewal}
     return {f"{name}_{key}": value for key, value in values.items()}
 
 
@@ -88,6 +95,24 @@ NEAT_SETTINGS: dict[str, dict[str, Any]] = {
     "DefaultReproduction": {"elitism": 2, "survival_threshold": 0.2, "min_species_size": 2},
 }
 
+# The head start of plain HyperNEAT. Without the hidden layer, larger weights gained nothing.
+NEAT_GIVEN_A_LAYER = {
+    "num_hidden": 4,
+    "initial_connection": "full_nodirect",
+    **_gene("weight", 0, SIGMA, 0.8, 0.1),
+    **_gene("bias", 0, SIGMA, 0.7, 0.1),
+    # Or else every genome would be a species of its own.
+    "compatibility_disjoint_coefficient": 0,
+    "compatibility_weight_coefficient": 0.01,
+}
+NEAT_VARIANTS: dict[str, tuple[dict[str, Any], Rows]] = {
+    "neat-python, as in its example": ({}, XOR.rows),
+    "neat-python, given a hidden layer, large weights and inputs of ±1": (
+        NEAT_GIVEN_A_LAYER,
+        [(2 * a - 1, 2 * b - 1) for a, b in XOR.rows],
+    ),
+}
+
 
 def on_one_core(task: Task, settings: Settings, runs: int, first: int = FIRST_SEED) -> Study:
     singles = [study(task, settings, 1, first + index).runs[0] for index in range(runs)]
@@ -102,11 +127,24 @@ def generation_time(result: Study) -> float:
     return sum(run.seconds for run in result.runs) / sum(run.generations for run in result.runs)
 
 
-def summary(name: str, result: Study) -> list[str]:
+def summary(name: str, result: MethodResult, seconds: float | None = None) -> list[str]:
     measures = "generations", "depth_mutations", "breadth_mutations"
-    figures = [spread(result.figure(measure)) for measure in measures]
-    solved = f"{len(result.solved)} of {len(result.runs)}"
-    return [name, solved, *figures, duration(generation_time(result))]
+    figures = [spread(result.figures.get(measure)) for measure in measures]
+    solved = f"{result.solved} of {result.runs}"
+    return [name, solved, *figures, duration(seconds) if seconds else "-"]
+
+
+def beside_baselines(name: str, task: Task, settings: Settings, runs: int) -> list[list[str]]:
+    """Every method gets the same sheets, seeds, evaluations and rule for a solution."""
+    ours = on_one_core(task, settings, runs)
+    plain = on_one_core(task, replace(settings, fixed=True), runs)
+    paper = paper_result(task, settings)
+    return [
+        summary(f"{name}: Ovule", study_result(ours), generation_time(ours)),
+        summary(f"{name}: plain HyperNEAT", study_result(plain), generation_time(plain)),
+        summary(f"{name}: random search", random_result(ours)),
+        *([summary(f"{name}: the paper", paper)] if paper else []),
+    ]
 
 
 HEADER = ["", "Solved", "Generations", "Depth mutations", "Breadth mutations", "A generation"]
@@ -114,28 +152,25 @@ HEADER = ["", "Solved", "Generations", "Depth mutations", "Breadth mutations", "
 
 def xor_beside_the_paper() -> None:
     rows = []
-    for shape, figures in paper_figures(XOR).items():
-        name = f"{shape[0]} × {shape[1]}"
-        rows.append([f"The paper, {name}", "100 of 100", *map(spread, figures.values()), "-"])
-        rows.append(summary(f"Ovule, {name}", on_one_core(XOR, Settings(sheet=shape), 100)))
-        plain = on_one_core(XOR, Settings(sheet=shape, fixed=True), 100)
-        rows.append(summary(f"Plain HyperNEAT, {name}", plain))
+    for shape in paper_figures(XOR):
+        rows += beside_baselines(f"{shape[0]} × {shape[1]}", XOR, Settings(sheet=shape), 100)
     print_table("XOR", HEADER, rows)
 
 
 def harder_tasks() -> None:
-    settings = Settings(sheet=(1, 3), generations=100)
-    names = "parity3", "parity4", "sequence"
-    rows = [summary(name, on_one_core(TASKS[name], settings, 20)) for name in names]
+    settings, rows = Settings(sheet=(1, 3), generations=100), []
+    for name in ("parity3", "parity4", "sequence"):
+        rows += beside_baselines(name, TASKS[name], settings, 20)
     runs = []
     for code in range(256):
         table = task_from_function(lambda a, b, c, code=code: code >> (4 * a + 2 * b + c) & 1, 3)
         runs += on_one_core(table, settings, 1, FIRST_SEED + code).runs
-    rows.append(summary("Every three-input table, once", Study(table, settings, tuple(runs))))
+    every = Study(table, settings, tuple(runs))
+    rows.append(summary("Each three-input table", study_result(every), generation_time(every)))
     print_table("Within 100 generations, on 1 × 3 sheets", HEADER, rows)
 
 
-def neat_python_run(config: Any, seed: int) -> tuple[bool, int, float]:
+def neat_python_run(config: Any, rows: Rows, seed: int) -> tuple[bool, int, float]:
     """Whether it solved XOR within 300 generations, how many it took, and the seconds."""
     generations = 0
 
@@ -144,7 +179,7 @@ def neat_python_run(config: Any, seed: int) -> tuple[bool, int, float]:
         generations += 1
         for _, genome in genomes:
             network = neat.nn.FeedForwardNetwork.create(genome, config)
-            pairs = zip(XOR.rows, XOR.targets, strict=True)
+            pairs = zip(rows, XOR.targets, strict=True)
             genome.fitness = 4 - sum((network.activate(row)[0] - want) ** 2 for row, want in pairs)
 
     random.seed(seed)
@@ -153,43 +188,56 @@ def neat_python_run(config: Any, seed: int) -> tuple[bool, int, float]:
     return best.fitness > config.fitness_threshold, generations, time.perf_counter() - start
 
 
-def xor_beside_neat_python(runs: int = 10) -> None:
+def neat_config(genome_changes: dict[str, Any]) -> Any:
     parser = ConfigParser()
     parser.read_dict(NEAT_SETTINGS)
+    parser.read_dict({"DefaultGenome": genome_changes})
     kinds = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet
-    results: dict[str, list[tuple[bool, int, float]]] = {"Ovule": [], "neat-python": []}
     with TemporaryDirectory() as folder:
         path = Path(folder, "xor.ini")
         with path.open("w") as file:
             parser.write(file)
-        for seed in range(FIRST_SEED, FIRST_SEED + runs):
-            config = neat.Config(*kinds, neat.DefaultStagnation, str(path))
-            results["neat-python"].append(neat_python_run(config, seed))
-            (run,) = study(XOR, Settings(), 1, seed).runs
-            results["Ovule"].append((run.solved, run.generations, run.seconds))
+        return neat.Config(*kinds, neat.DefaultStagnation, str(path))
+
+
+def xor_beside_neat_python(runs: int = 20) -> None:
+    results: dict[str, list[tuple[bool, int, float]]] = defaultdict(list)
+    for seed in range(FIRST_SEED, FIRST_SEED + runs):
+        for name, settings in {
+            "Ovule": Settings(),
+            "Plain HyperNEAT": Settings(fixed=True),
+        }.items():
+            (run,) = study(XOR, settings, 1, seed).runs
+            results[name].append((run.solved, run.generations, run.seconds))
+        start = time.perf_counter()
+        (end,) = random_search(XOR, Settings(), range(seed, seed + 1))
+        results["Random search"].append((bool(end), end or 300, time.perf_counter() - start))
+        for name, (changes, inputs) in NEAT_VARIANTS.items():
+            results[name].append(neat_python_run(neat_config(changes), inputs, seed))
     rows = []
     for name, outcomes in results.items():
         solved, generations, seconds = zip(*outcomes, strict=True)
         times = duration(sum(seconds) / sum(generations)), duration(fmean(seconds))
         rows.append([name, f"{sum(solved)} of {runs}", f"{fmean(generations):.1f}", *times])
     header = ["", "Solved", "Generations", "A generation", "A run"]
-    print_table("XOR beside neat-python, unsolved runs included", header, rows)
+    print_table("XOR on 1 × 2 sheets beside neat-python, unsolved runs included", header, rows)
 
 
 def decoding() -> None:
-    """The renderer's evaluator is given the same CPPN and as many points, one output at a time."""
+    """The renderer's evaluator gets the same CPPN and as many points, shared where they can be."""
     *_, last = evolve(XOR, Settings(sheet=(16, 16), generations=10), FIRST_SEED)
     individual = increment_depth(increment_depth(last.champion))
     substrate = decode(individual)
     sizes = {node: matrix.size for node, matrix in substrate.weights.items()}
     sizes |= {sheet.bias: sheet.size for sheet in substrate.sheets[1:]}
     rng = np.random.default_rng(0)
-    points = {node: rng.uniform(-1, 1, (5, n)).astype(np.float32) for node, n in sizes.items()}
+    alike = {n: [node for node in sizes if sizes[node] == n] for n in sizes.values()}
+    passes = [(nodes, rng.uniform(-1, 1, (5, n)).astype(np.float32)) for n, nodes in alike.items()]
     times = race(
         {
             "Decoding": partial(decode, individual),
             "The renderer's evaluator": lambda: [
-                evaluate(prepare(individual.genome, [node]), at) for node, at in points.items()
+                evaluate(prepare(individual.genome, nodes), points) for nodes, points in passes
             ],
         }
     )

@@ -1,6 +1,7 @@
 """The command that runs Deep HyperNEAT."""
 
 import sys
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -83,18 +84,21 @@ def _print_json(result: "Study") -> None:
 
 
 def _print_tables(result: "Study") -> None:
-    from ovule.core.substrate import paper_figures
+    from ovule.core.substrate.comparison import compare, comparison_note
 
-    task, runs, paper = result.task, result.runs, paper_figures(result.task)
+    with progress_bar("Comparing") as progress:
+        methods = compare(result, progress)
+    task, runs = result.task, result.runs
     seeds = f"seeds {runs[0].seed} to {runs[-1].seed}" if runs[1:] else f"seed {runs[0].seed}"
     method = "plain HyperNEAT" if result.settings.fixed else "Deep HyperNEAT"
     sheets = _shape(result.settings.sheet or (1, task.inputs))
-    rows = [["Solved", f"{len(result.solved)} of {len(runs)}", *["100 of 100"] * len(paper)]]
+    rows = [["Solved", *[f"{each.solved} of {each.runs}" for each in methods]]]
     for name, label in _MEASURES.items():
-        figures = [result.figure(name), *[each.get(name) for each in paper.values()]]
-        rows.append([label, *map(_spread, figures)])
-    header = ["", f"Ovule, {sheets}", *[f"The paper, {_shape(shape)}" for shape in paper]]
-    _print_table(f"{task.name}: {method}, {seeds}", header, rows)
+        rows.append([label, *[_spread(each.figures.get(name)) for each in methods]])
+    title = f"{task.name}: {method}, {sheets} sheets, {seeds}"
+    _print_table(title, ["", *[each.name for each in methods]], rows)
+    if note := comparison_note(task, result.settings):
+        print(textwrap.fill(note), end="\n\n")
     if len(runs) == 1:
         (run,) = runs
         rows = [

@@ -2,7 +2,8 @@
 
 An `individual` is a CPPN and the sheets it wires. `decoding` turns one into a network, `growth`
 and `variation` make its children, `species` decides who has them, `evolution` runs that loop on
-one of the `tasks`, and `studies` repeats it over many seeds.
+one of the `tasks`, and `studies` repeats it over many seeds. `comparison` sets a study beside the
+paper and `random_search`.
 """
 
 from ovule.core.substrate.decoding import Substrate, activity, assess, decode

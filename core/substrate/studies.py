@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
 from functools import partial
 from statistics import fmean, stdev
@@ -30,6 +30,12 @@ class Figure(NamedTuple):
     mean: float
     deviation: float
 
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Figure | None":
+        if not values:
+            return None
+        return cls(fmean(values), stdev(values) if len(values) > 1 else 0.0)
+
 
 _PAPER = {
     (1, 1): (Figure(7.07, 1.63), Figure(1.07, 0.26), Figure(1.21, 0.45)),
@@ -37,13 +43,16 @@ _PAPER = {
 }
 
 
+def is_xor(task: Task) -> bool:
+    xor = TASKS["xor"]
+    return (task.rows, task.targets, task.steps) == (xor.rows, xor.targets, xor.steps)
+
+
 def paper_figures(task: Task) -> dict[tuple[int, int], dict[str, Figure]]:
     """By sheet shape, what Sosa and Stanley report for 100 runs, all solved. Only for XOR."""
-    xor = TASKS["xor"]
-    if (task.rows, task.targets, task.steps) != (xor.rows, xor.targets, xor.steps):
-        return {}
+    shapes = _PAPER if is_xor(task) else {}
     names = "generations", "depth_mutations", "breadth_mutations"
-    return {shape: dict(zip(names, row, strict=True)) for shape, row in _PAPER.items()}
+    return {shape: dict(zip(names, row, strict=True)) for shape, row in shapes.items()}
 
 
 class Run(Struct, frozen=True):
@@ -74,10 +83,7 @@ class Study(Struct, frozen=True):
 
     def figure(self, name: str) -> Figure | None:
         """A field of `Run`, such as "generations", over the solved runs if there are any."""
-        values = [getattr(run, name) for run in self.solved]
-        if not values:
-            return None
-        return Figure(fmean(values), stdev(values) if len(values) > 1 else 0.0)
+        return Figure.of([getattr(run, name) for run in self.solved])
 
 
 def study(

@@ -30,11 +30,15 @@ def test_an_unsolved_run_is_a_result(capsys):
     assert "0 of 1" in grow(capsys, "parity4", "--generations", "2")
 
 
-def test_the_table_stands_beside_the_papers(capsys):
-    printed = grow(capsys, "xor", "--seed", "1")
-    assert "1 of 1" in printed
-    assert "7.07 ± 1.63" in printed
-    assert "25.82 ± 19.79" in printed
+@pytest.mark.parametrize(
+    ("options", "papers"),
+    [("--sheet 1x1", ["7.07"]), ("--sheet 1x3", ["25.82"]), ("", []), ("--sheet 1x1 --fixed", [])],
+)
+def test_the_table_stands_beside_random_search_and_the_papers_like_figure(capsys, options, papers):
+    printed = grow(capsys, "xor", "--seed", "1", *options.split())
+    assert printed.count("1 of 1 ") == 2
+    assert "Random search" in printed
+    assert [figure for figure in ("7.07", "25.82") if figure in printed] == papers
 
 
 def test_a_users_table_is_answered_in_counting_order_and_its_names_stay_text(tmp_path, capsys):
