@@ -1,11 +1,13 @@
 """The panel's views, arranged, and kept pointing at the same things."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from ovule.app.grow.answers import Surface, TruthTable
 from ovule.app.grow.charts import ErrorChart, SizeChart, SpeciesChart
-from ovule.app.grow.ink import counted
+from ovule.app.grow.details import DetailsCard
+from ovule.app.grow.ink import ElidedHint, counted
 from ovule.app.grow.portrait import Portrait
 from ovule.app.grow.stage import Stage
 from ovule.app.grow.timeline import Timeline
@@ -33,7 +35,7 @@ class Board(QWidget):
             SizeChart(),
             SpeciesChart(),
         )
-        self.headline, self.summary = label(role="heading"), label(role="hint")
+        self.headline, self.summary = label(role="heading"), ElidedHint()
         self._guide = label(_GUIDE, "hint", wrap=True)
         self._verdict = label(role="hint")
         self._growth: dict[int, str] = {}
@@ -43,13 +45,14 @@ class Board(QWidget):
         self.stage.pointed.connect(self.network.light)
         self.network.pointed.connect(self._light_mappings)
 
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         caption = row(self.headline, self.summary, spacing=12)
         caption.setStretch(1, 1)
         split = QSplitter(childrenCollapsible=False, handleWidth=8)
         split.setStyleSheet("QSplitter::handle { background: transparent; }")
         split.addWidget(_card(caption, self.stage))
-        cppn = row(label("CPPN", "heading"), label("paints every weight", "hint"), None)
+        cppn = row(label("CPPN", "heading"), ElidedHint("paints every weight"))
+        cppn.setStretch(1, 1)
+        self.network.setMinimumWidth(130)
         split.addWidget(_card(cppn, self.network))
         split.setSizes([6400, 3700])
         ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
@@ -66,6 +69,8 @@ class Board(QWidget):
         )
         answers.setFixedWidth(232)
         self.setLayout(row(left, answers, margin=8, spacing=8))
+        self.details = DetailsCard(self)
+        self.stage.details_changed.connect(self._show_details)
 
     def show_portrait(self, portrait: Portrait, animate: bool) -> None:
         before, self.portrait = self.portrait, portrait
@@ -85,6 +90,9 @@ class Board(QWidget):
         self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
         self._guide.setVisible(len(portrait.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
         self._verdict.setText(f"error {portrait.sse:.3g}")
+        self.errors.on_show, self.sizes.on_show = portrait.sse, _size_of(individual)
+        for chart in self.charts:
+            chart.update()
 
     def picture(self) -> QImage:
         """The views as they stand, at twice their size."""
@@ -100,8 +108,10 @@ class Board(QWidget):
         self.timeline.set_champion(None)
         self._growth, self._size, self._colours = {}, (0, 0, 0), {}
         self.errors.goal = goal
+        self.network.fit()
         for chart in self.charts:
             chart.values.clear()
+            chart.on_show = None
 
     def chart(self, reports: list[Report]) -> None:
         """Add generations to the charts, marking each whose champion outgrew the last."""
@@ -109,7 +119,7 @@ class Board(QWidget):
             champion = report.champion
             mappings, sheets = len(champion.mappings), sum(champion.layout)
             self.errors.values.append(report.sse)
-            self.sizes.values.append((sheets, mappings, len(champion.genome.links)))
+            self.sizes.values.append(_size_of(champion))
             for name, _ in report.species:
                 self._colours.setdefault(name, len(self._colours))
             self.species.values.append(
@@ -124,12 +134,23 @@ class Board(QWidget):
 
     def mark_charts(self, generation: int) -> None:
         for chart in self.charts:
-            chart.mark(self._growth, generation)
+            chart.mark(self._growth, generation, is_ancestor=not self.timeline.is_at_end)
 
     @property
     def ancestor(self) -> Individual | None:
         """Whoever the timeline rests on."""
         return self.timeline.lineage[self.timeline.value()] if self.timeline.lineage else None
+
+    def _show_details(self) -> None:
+        """In a corner of the substrate if it has room, or else clear of it."""
+        self.details.show_details(self.stage.details)
+        if self.stage.details:
+            if corner := self.stage.free_corner(self.details.size()):
+                self.details.move(self.stage.mapTo(self, corner.topLeft()))
+            else:
+                place = self.details.rect()
+                place.moveBottomRight(self.rect().bottomRight() - QPoint(8, 8))
+                self.details.move(place.topLeft())
 
     def _light_mappings(self, gene: Gene | None) -> None:
         """Light whatever the gene helps to paint."""
@@ -142,6 +163,10 @@ class Board(QWidget):
                 reached += [target for target in onward if target not in reached]
             nodes = [node for node in reached if node in genome.outputs]
         self.stage.light(nodes)
+
+
+def _size_of(individual: Individual) -> tuple[int, int, int]:
+    return sum(individual.layout), len(individual.mappings), len(individual.genome.links)
 
 
 def _card(caption: Cell, *views: QWidget) -> QFrame:

@@ -25,28 +25,48 @@ _HUES = np.array(
 
 
 class Chart(QWidget, Generic[T]):
-    """Axes, growth marks and a cursor. Pointing reads a generation off; a click asks for it."""
+    """Axes, growth marks and a cursor. Pointing reads a generation off; a click asks for it.
+
+    The curves follow each generation's champion, but an ancestor need never have been one. So the
+    reading is of the network on show, and the cursor's caption says whose it is.
+    """
 
     chosen = Signal(int)
 
-    def __init__(self, title: str, tip: str) -> None:
+    def __init__(self, title: str, tip: str, least_width: int) -> None:
         super().__init__()
         self.setAccessibleName(title)
         self.setToolTip(tip)
         self.setMouseTracking(True)
-        self.setMinimumSize(180, 104)
+        self.setMinimumSize(least_width, 104)
         self.values: list[T] = []
         """One for each generation."""
+        self.on_show: T | None = None
+        """The value for the network that the other views show."""
         self._growth: Mapping[int, str] = {}
+        self._is_ancestor = False
         self._current = 0
         self._pointed = 0
 
-    def mark(self, growth: Mapping[int, str], current: int) -> None:
+    def mark(self, growth: Mapping[int, str], current: int, is_ancestor: bool) -> None:
         """`growth` holds the kind of growth by generation."""
-        self._growth, self._current = growth, current
+        self._growth, self._current, self._is_ancestor = growth, current, is_ancestor
         self.update()
 
-    def reading(self, generation: int) -> list[tuple[str, QColor]]:
+    @property
+    def reading(self) -> list[tuple[str, QColor]]:
+        if self.on_show is not None and not self._pointed:
+            return self.describe(self.on_show)
+        return self.describe(self.values[self._cursor - 1]) if self.values else []
+
+    @property
+    def caption(self) -> str:
+        """Whom the reading describes."""
+        if self._is_ancestor and not self._pointed:
+            return f"ancestor from {self._cursor}"
+        return f"champion of {self._cursor}"
+
+    def describe(self, value: T) -> list[tuple[str, QColor]]:
         raise NotImplementedError
 
     def draw(self, pen: Pen) -> None:
@@ -54,29 +74,31 @@ class Chart(QWidget, Generic[T]):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with Pen(self) as pen:
-            plot, shown = self._plot, min(self._pointed or self._current, len(self.values))
+            plot = self._plot
             pen.write(QRectF(10, 4, 80, 18), self.accessibleName(), COLOURS.text, LEFT)
-            if not self.values:
-                pen.write(plot.adjusted(-30, 0, 0, 0), "Fills in during a run")
-                return
-            self.draw(pen)
             right = plot.right()
-            for text, colour in reversed(self.reading(shown)):
-                pen.write(QRectF(58, 4, right - 58, 18), text, colour, RIGHT)
-                right -= pen.fontMetrics().horizontalAdvance(text) + 10
-            x = self._x(shown)
+            for text, colour in reversed(self.reading):
+                pen.write(QRectF(36, 4, right - 36, 18), text, colour, RIGHT)
+                right -= pen.fontMetrics().horizontalAdvance(text) + 7
+            if not self.values:
+                pen.write(plot.adjusted(-36, 0, 8, 0), "Fills in during a run")
+                return
+            x = self._x(self._cursor)
+            self.draw(pen)
             pen.setPen(QPen(COLOURS.muted, 1))
             pen.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
             for generation, kind in self._growth.items():
                 growth_mark(pen, QPointF(self._x(generation), plot.bottom()), kind, 3.5)
+            width = pen.fontMetrics().horizontalAdvance(self.caption) + 12
+            left = max(0, min(x - width / 2, self.width() - width))
+            pen.write(QRectF(left, plot.bottom() + 4, width, 14), self.caption, COLOURS.text)
             for tick in {1, self._span}:
-                if abs(self._x(tick) - x) > 24:
+                if not left - 10 < self._x(tick) < left + width + 10:
                     pen.write(QRectF(self._x(tick) - 20, plot.bottom() + 4, 40, 14), str(tick))
-            pen.write(QRectF(x - 20, plot.bottom() + 4, 40, 14), str(shown), COLOURS.text)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self._plot.left()) / self._plot.width()
-        self._pointed = max(1, min(len(self.values), round(1 + share * (self._span - 1))))
+        self._pointed = min(len(self.values), max(1, round(1 + share * (self._span - 1))))
         if event.buttons() and self.values:
             self.chosen.emit(self._pointed)
         self.update()
@@ -87,6 +109,14 @@ class Chart(QWidget, Generic[T]):
     def leaveEvent(self, event: QEvent) -> None:
         self._pointed = 0
         self.update()
+
+    @property
+    def _cursor(self) -> int:
+        return min(self._pointed or self._current, len(self.values))
+
+    @property
+    def _ancestor(self) -> T | None:
+        return self.on_show if self._is_ancestor else None
 
     @property
     def _plot(self) -> QRectF:
@@ -127,57 +157,73 @@ class Chart(QWidget, Generic[T]):
         pen.drawPolyline(QPolygonF(points))
         pen.dot(points[-1], 1.5, colour, colour)
 
+    def _ring(self, pen: Pen, height: float, colour: QColor) -> None:
+        """Where the ancestor on show stands, which may be off the champions' curve."""
+        y = self._plot.bottom() - height * self._plot.height()
+        pen.dot(QPointF(self._x(self._current), y), 3, COLOURS.panel, colour)
+
 
 class ErrorChart(Chart[float]):
     def __init__(self) -> None:
-        super().__init__("Error", "The champion's summed squared error. Below the dashes: solved.")
+        super().__init__(
+            "Error", "Each champion's summed squared error. Below the dashes: solved.", 140
+        )
         self.goal = 1.0
 
-    def reading(self, generation: int) -> list[tuple[str, QColor]]:
-        return [(f"{self.values[generation - 1]:.3g}", COLOURS.accent)]
+    def describe(self, value: float) -> list[tuple[str, QColor]]:
+        return [(f"{value:.3g}", COLOURS.accent)]
 
     def draw(self, pen: Pen) -> None:
         errors = np.array([self.values[generation - 1] for generation in self._sampled()])
         low = max(self.goal, _LEAST_ERROR) / 10
-        top = max(errors.max(), low * 100)
+        top = max(errors.max(), self._ancestor or 0, low * 100)
         decades = math.log10(top / low)
         self._level(pen, 0, "")
         self._level(pen, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
         self._level(pen, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
         self._curve(pen, np.log10(np.maximum(errors / low, 1)) / decades, COLOURS.accent, 0.14)
+        if self._ancestor is not None:
+            self._ring(pen, math.log10(max(self._ancestor / low, 1)) / decades, COLOURS.accent)
 
 
 class SizeChart(Chart[tuple[int, int, int]]):
     def __init__(self) -> None:
-        super().__init__("Size", "The champion's hidden sheets, mappings and CPPN links")
+        super().__init__("Size", "Each champion's hidden sheets, mappings and CPPN links", 256)
         self._series = {"sheet": COLOURS.accent, "mapping": COLOURS.changed, "gene": COLOURS.muted}
 
-    def reading(self, generation: int) -> list[tuple[str, QColor]]:
-        named = zip(self.values[generation - 1], self._series.items(), strict=True)
+    def describe(self, value: tuple[int, int, int]) -> list[tuple[str, QColor]]:
+        named = zip(value, self._series.items(), strict=True)
         return [(counted(size, noun), colour) for size, (noun, colour) in named]
 
     def draw(self, pen: Pen) -> None:
         sizes = np.array([self.values[generation - 1] for generation in self._sampled()])
-        top = max(5, sizes.max())
+        top = max(5, sizes.max(), *self._ancestor or ())
         self._level(pen, 0, "0")
         self._level(pen, 1, str(top))
         for series, colour in zip(sizes.T, self._series.values(), strict=True):
             self._curve(pen, series / top, colour, 0.05)
+        for size, colour in zip(self._ancestor or (), self._series.values(), strict=False):
+            self._ring(pen, size / top, colour)
 
 
 class SpeciesChart(Chart[Mapping[int, int]]):
     def __init__(self) -> None:
-        super().__init__("Species", "Each band is a species' share of the population")
+        super().__init__("Species", "Each band is a species' share of the population", 126)
 
-    def reading(self, generation: int) -> list[tuple[str, QColor]]:
-        return [(f"{len(self.values[generation - 1])} alive", COLOURS.muted)]
+    @property
+    def caption(self) -> str:
+        return f"generation {self._cursor}"
+
+    def describe(self, value: Mapping[int, int]) -> list[tuple[str, QColor]]:
+        return [(f"{len(value)} alive", COLOURS.muted)]
 
     def draw(self, pen: Pen) -> None:
         plot, columns = self._plot, []
         population = sum(self.values[-1].values())
         self._level(pen, 0, "0")
         self._level(pen, 1, str(population))
-        levels = (np.arange(plot.height())[::-1] + 0.5) * population / math.ceil(plot.height())
+        height = math.ceil(plot.height() * pen.deviceTransform().m22())
+        levels = (np.arange(height)[::-1] + 0.5) * population / height
         for generation in self._sampled():
             species, members = np.array(sorted(self.values[generation - 1].items())).T
             columns.append(species[np.searchsorted(members.cumsum(), levels)])

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.drawing import response_of
 from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, heat_image, sign_colour, signed
@@ -31,11 +32,11 @@ class Details(NamedTuple):
         return ", ".join([self.title, *listed, self.note])
 
     @property
-    def size(self) -> QSizeF:
+    def size(self) -> QSize:
         columns = max(1, -(-len(self.numbers) // _ROWS))
         width = max(_PICTURE + columns * _COLUMN, len(self.fields) * (_FIELD + 6) - 6)
         height = _ROWS * _ROW + 42 + (_FIELD + 22 if self.fields else 0)
-        return QSizeF(width + 2 * _MARGIN, height + 2 * _MARGIN)
+        return QSize(width + 2 * _MARGIN, height + 2 * _MARGIN)
 
 
 def neuron_details(scene: Scene, neuron: Neuron, pinned: Neuron | None) -> Details:
@@ -83,7 +84,29 @@ def mapping_details(scene: Scene, node: str) -> Details:
     return Details(f"{scene.title(node)}, {wiring.kind}", wiring.heat, numbers, note, [])
 
 
-def draw_details(pen: Pen, details: Details, card: QRectF) -> None:
+class DetailsCard(QWidget):
+    """Floats over the views, so that it need not fit inside the substrate's."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._details: Details | None = None
+        self.hide()
+
+    def show_details(self, details: Details | None) -> None:
+        self._details = details
+        if details:
+            self.resize(details.size)
+        self.setVisible(details is not None)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._details:
+            with Pen(self) as pen:
+                _draw(pen, self._details, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+
+def _draw(pen: Pen, details: Details, card: QRectF) -> None:
     pen.box(card, COLOURS.raised, COLOURS.faint)
     inner = card.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     left, top = inner.left(), inner.top() + 24

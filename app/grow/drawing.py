@@ -101,7 +101,9 @@ def draw_names(pen: Pen, layout: Layout) -> None:
                 pen.write(strip, name, COLOURS.text, RIGHT)
 
 
-def draw_legend(pen: Pen, strip: QRectF, has_heat_maps: bool) -> None:
+def draw_legend(pen: Pen, strip: QRectF, layout: Layout) -> None:
+    """Only for the marks in use, so that it fits a narrow view."""
+    kinds = {"forward", *(wiring.kind for wiring in layout.scene.wirings.values())}
     keys: list[tuple[str, QColor, Kind]] = [
         ("positive", COLOURS.positive, "forward"),
         ("negative", COLOURS.negative, "forward"),
@@ -110,16 +112,16 @@ def draw_legend(pen: Pen, strip: QRectF, has_heat_maps: bool) -> None:
     ]
     left, middle = strip.left(), strip.center().y()
     for text, colour, kind in keys:
+        if kind not in kinds:
+            continue
         sample = QPainterPath(QPointF(left, middle))
         sample.lineTo(left + 23, middle)
         stroke(pen, sample, colour, 2.5, kind)
         pen.write(QRectF(left + 28, strip.top(), 70, strip.height()), text, at=LEFT)
         left += 42 + pen.fontMetrics().horizontalAdvance(text)
-    if has_heat_maps:
+    if layout.is_dense:
         pen.picture(QRectF(left, middle - 6, 12, 12), heat_image([[1, -0.3], [-1, 0.5]]))
-        pen.write(
-            QRectF(left + 18, strip.top(), 140, strip.height()), "a mapping's weights", at=LEFT
-        )
+        pen.write(strip.adjusted(left + 18 - strip.left(), 0, 0, 0), "a mapping's weights", at=LEFT)
 
 
 def draw_tags(pen: Pen, layout: Layout, tags: dict[str, str], bounds: QRectF) -> None:

@@ -84,6 +84,7 @@ class SettingsForm(QWidget):
         box.setAccessibleName(title)
         box.setToolTip(tip)
         box.setKeyboardTracking(False)
+        box.setMinimumWidth(70)
         box.valueChanged.connect(partial(self._edit, name))
         self.boxes[name] = box
         self._form.addRow(title, box)

@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF, QTransform
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS
@@ -93,6 +93,19 @@ class Pen(QPainter):
         self.setBrush(brush)
         self.setPen(QPen(COLOURS.muted, 1.5))
         self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
+
+
+class ElidedHint(QLabel):
+    """A hint that takes what room there is, and ends in an ellipsis if that is too little."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with Pen(self) as pen:
+            pen.setFont(self.font())
+            pen.write(QRectF(self.rect()), self.text(), at=LEFT)
 
 
 def growth_mark(pen: Pen, centre: QPointF, kind: str, radius: float) -> None:

@@ -44,6 +44,7 @@ class GrowPanel(Workspace):
         self.trials = Trials(self, self.new_worker())
         self.transport = bar = Transport(self.toolbar)
         scroller = QScrollArea(widgetResizable=True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(self.form)
         self._side = panel("side", row(scroller))
         self._side.setFixedWidth(220)
@@ -117,9 +118,10 @@ class GrowPanel(Workspace):
     def showEvent(self, event: QShowEvent) -> None:
         self._paint_if_stale()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
             self._paint()
+        return super().event(event)
 
     def shut_down(self) -> None:
         self.runner.set_running(False)
@@ -194,7 +196,7 @@ class GrowPanel(Workspace):
             outcome = "✓ Solved in" if runner.is_solved else "Still unsolved in"
             headline = f"{outcome} generation {generation}"
         elif generation == 1 == len(runner.reports) and not runner.is_running:
-            headline = "Generation 1: press Run to watch it grow"
+            headline = "Press Run to watch it grow"
         else:
             headline = f"The champion of generation {generation}"
         self.board.headline.setText(headline)
@@ -212,7 +214,8 @@ class GrowPanel(Workspace):
         is_wanted = self._is_stale and self.isVisible()
         if is_wanted and not self._painter.is_busy and (shown := self.board.ancestor):
             self._is_stale = False
-            self._painter.run(partial(portray, shown, self.runner.recipe.task), self._show_portrait)
+            job = partial(portray, shown, self.runner.recipe.task, self.devicePixelRatioF())
+            self._painter.run(job, self._show_portrait)
 
     def _show_portrait(self, portrait: Portrait) -> None:
         is_hurried = self.runner.is_running and self.transport.pace < 0.2

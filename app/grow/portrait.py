@@ -25,9 +25,9 @@ from ovule.core.substrate import (
 
 MARGIN = 0.18
 """How far past 0 and 1 the response pictures reach."""
-_FINEST, _COARSEST = 160, 8
+_FINEST, _COARSEST = 188, 8
 _MOST_PRODUCTS, _MOST_VALUES = 3e8, 1.5e6
-_PATTERN_SIDE = 40
+_PATTERN_SIDE = 48
 
 
 class Portrait(NamedTuple):
@@ -42,9 +42,9 @@ class Portrait(NamedTuple):
     """What to call each sheet and mapping that a growth mutation added."""
 
 
-def portray(individual: Individual, task: Task) -> Portrait:
+def portray(individual: Individual, task: Task, pixel_ratio: float = 1.0) -> Portrait:
     substrate = decode(individual)
-    scene = Scene(_sheets(substrate, task), _wirings(substrate))
+    scene = Scene(_sheets(substrate, task, pixel_ratio), _wirings(substrate))
     outputs, sse = assess(individual, task)
     titles = {node: scene.title(node) for node in scene.wirings}
     titles |= {it.bias_node: f"{it.name} bias" for it in scene.sheets.values() if it.bias_node}
@@ -55,7 +55,7 @@ def portray(individual: Individual, task: Task) -> Portrait:
                 births[growth.added] = f"New {wiring.kind} mapping"
             else:
                 births[growth.added] = "New layer" if growth.kind == "depth" else "New sheet"
-    patterns = _patterns(individual)
+    patterns = _patterns(individual, round(_PATTERN_SIDE * pixel_ratio))
     return Portrait(individual, task, scene, outputs, sse, titles, patterns, births)
 
 
@@ -80,11 +80,11 @@ def _probes(task: Task, side: int) -> NDArray[np.float64]:
     return rows
 
 
-def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
+def _sheets(substrate: Substrate, task: Task, pixel_ratio: float) -> dict[str, Sheet]:
     weights = sum(matrix.size for matrix in substrate.weights.values()) * task.steps
     neurons = sum(sheet.size for sheet in substrate.sheets)
     affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
-    side = max(_COARSEST, min(_FINEST, int(affordable) // 2 * 2))
+    side = max(_COARSEST, int(min(_FINEST * pixel_ratio, affordable)) // 2 * 2)
     responses, biases, sheets = activity(substrate, _probes(task, side)), substrate.biases, {}
     last_row = activity(substrate, task.rows[-1:])
     for layer in substrate.layers:
@@ -95,7 +95,7 @@ def _sheets(substrate: Substrate, task: Task) -> dict[str, Sheet]:
                 name, note = "In", "An input of 0 enters as −1, and 1 as +1"
                 labels = task.columns if task.steps == 1 else ()
             elif sheet.id == OUTPUT:
-                name, note, labels = "Out", "Its sum, squashed between 0 and 1", (task.target_name,)
+                name, note, labels = "Out", "Its sum, squashed between 0 and 1", ("output",)
                 values = 2 * _softened(values.reshape(side, side)) - 1
             else:
                 name = f"{sheet.layer}{chr(ord('a') + position)}"
@@ -138,13 +138,13 @@ def _wirings(substrate: Substrate) -> dict[str, Wiring]:
     return wirings
 
 
-def _patterns(individual: Individual) -> dict[str, QImage]:
+def _patterns(individual: Individual, side: int) -> dict[str, QImage]:
     """Each CPPN node as the source crosses its sheet rightwards and the target downwards."""
     genome = individual.genome
     names = [*genome.inputs, *(node.id for node in genome.nodes)]
-    source, target = np.meshgrid(*[np.linspace(-1, 1, _PATTERN_SIDE, dtype=np.float32)] * 2)
+    source, target = np.meshgrid(*[np.linspace(-1, 1, side, dtype=np.float32)] * 2)
     has_x = individual.hidden_shape[0] > 1
     points = np.array([source * has_x, source, target * has_x, target, np.ones_like(source)])
     values = evaluate(prepare(genome, names), points.reshape(len(points), -1))
-    pictures = np.tanh(values).reshape(-1, _PATTERN_SIDE, _PATTERN_SIDE)
+    pictures = np.tanh(values).reshape(-1, side, side)
     return {name: heat_image(pictures[at], bare=COLOURS.hover) for at, name in enumerate(names)}

@@ -2,12 +2,22 @@
 
 from itertools import islice
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPoint,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow import drawing
-from ovule.app.grow.details import Details, draw_details, mapping_details, neuron_details
+from ovule.app.grow.details import Details, mapping_details, neuron_details
 from ovule.app.grow.ink import Pen
 from ovule.app.grow.layout import Boxes, Layout, between, sheet_boxes
 from ovule.app.grow.scene import Neuron, Scene
@@ -26,13 +36,14 @@ _ARROWS = {
 class Stage(QWidget):
     pointed = Signal(list)
     """The CPPN's output nodes that paint whatever is pointed at."""
+    details_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Substrate")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(380, 220)
+        self.setMinimumSize(350, 220)
         self.placed: Layout | None = None
         self.details: Details | None = None
         self.lit: list[str] = []
@@ -67,9 +78,31 @@ class Stage(QWidget):
         self.lit = nodes
         self.update()
 
+    def free_corner(self, size: QSize) -> QRect | None:
+        """Where a card hides least of what is pointed at; None if it would hide too much."""
+        layout, focus = self.placed, self._focus
+        if not layout or self.width() < 2 * size.width() or self.height() < 1.5 * size.height():
+            return None
+        if isinstance(focus, Neuron):
+            spots = [layout.neuron_box(focus).center()]
+        else:
+            spots = [layout.boxes[end].center() for end in layout.scene.wirings[str(focus)][:2]]
+        corners = [
+            QRect(QPoint(left, top), size)
+            for top in (self.height() - size.height(), 0)
+            for left in (0, self.width() - size.width())
+        ]
+
+        def clearance(card: QRect) -> float:
+            gaps = (spot - card.center() for spot in spots)
+            return min(max(abs(it.x()) / size.width(), abs(it.y()) / size.height()) for it in gaps)
+
+        return max(corners, key=clearance)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._growth.stop()
         self._advance(1.0)
+        self._point(self._focus)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.placed and (thing := self.placed.thing_at(event.position())) != self._focus:
@@ -109,15 +142,11 @@ class Stage(QWidget):
             if is_picking:
                 self._draw_lit(pen, layout)
             drawing.draw_names(pen, layout)
-            drawing.draw_legend(
-                pen, QRectF(4, self.height() - 18, self.width(), 16), layout.is_dense
-            )
+            drawing.draw_legend(pen, QRectF(4, self.height() - 18, self.width() - 4, 16), layout)
             for neuron in {self._focus, self._pinned}:
                 if isinstance(neuron, Neuron):
                     pen.box(layout.neuron_box(neuron).adjusted(-2, -2, 2, 2), None, COLOURS.text, 2)
-            if self.details:
-                draw_details(pen, self.details, self._card(layout, self.details))
-            elif not is_picking:
+            if not is_picking:
                 pen.setOpacity(self._grown)
                 drawing.draw_tags(
                     pen, layout, self.tags, QRectF(self.rect()).adjusted(0, 0, 0, -16)
@@ -167,6 +196,7 @@ class Stage(QWidget):
         self.setAccessibleDescription(self.details.text if self.details else "")
         if thing or was:
             self.pointed.emit(nodes)
+            self.details_changed.emit()
         self.update()
 
     def _painted(self, layout: Layout, ratio: float) -> QImage:
@@ -206,22 +236,3 @@ class Stage(QWidget):
             sheets = {key for key, sheet in scene.sheets.items() if sheet.bias_node in self.lit}
         sheets |= {key for node in nodes for key in scene.wirings[node][:2]}
         drawing.draw_sheets(pen, layout, sheets)
-
-    def _card(self, layout: Layout, details: Details) -> QRectF:
-        """The corner that hides least of what is pointed at."""
-        focus, size = self._focus, details.size
-        if isinstance(focus, Neuron):
-            spots = [layout.neuron_box(focus).center()]
-        else:
-            spots = [layout.boxes[end].center() for end in layout.scene.wirings[str(focus)][:2]]
-        corners = [
-            QRectF(QPointF(max(left, 1), top), size)
-            for top in (self.height() - size.height() - 1, 1)
-            for left in (1, self.width() - size.width() - 1)
-        ]
-
-        def clearance(card: QRectF) -> float:
-            gaps = (spot - card.center() for spot in spots)
-            return min(max(abs(it.x()) / size.width(), abs(it.y()) / size.height()) for it in gaps)
-
-        return max(corners, key=clearance)

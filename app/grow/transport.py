@@ -36,7 +36,9 @@ class Transport(QObject):
         self.reset = act("Rese&t", "Go back to generation 1", None, "Ctrl+Left", symbol="restart")
         self.shuffle = act("&New seed", "Pick a seed at random", self._shuffle, symbol="dice-3")
         self.trials = act(
-            "&100 runs", "Run 100 seeds and compare with the paper", symbol="chart-histogram"
+            "&100 runs",
+            "Run 100 seeds; for XOR, beside random search and the paper",
+            symbol="chart-histogram",
         )
         self.settings = act(
             "S&ettings", "Sheet size and rates", None, "Ctrl+,", symbol="tune", checkable=True

@@ -1,4 +1,4 @@
-"""A hundred runs of one recipe, as a histogram beside the paper's numbers."""
+"""A hundred runs of one recipe, as a histogram beside random search and the paper."""
 
 import math
 from collections import Counter
@@ -16,13 +16,15 @@ from PySide6.QtWidgets import (
 
 from ovule.app.grow.ink import LEFT, RIGHT, Pen
 from ovule.app.grow.runner import Recipe
-from ovule.app.widgets.controls import column, label
+from ovule.app.widgets.controls import column, label, row
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.worker import Worker
-from ovule.core.substrate import Figure, Study, paper_figures, study
+from ovule.core.substrate import Figure, Study, study
+from ovule.core.substrate.comparison import MethodResult, compare, comparison_note, study_result
 
 RUNS = 100
 _MOST_BARS = 50
+_RUNNING, _COMPARING = "{} of {} runs finished", "{} of {} random searches finished"
 _MEASURES = {
     "generations": "Generations",
     "depth_mutations": "New layers",
@@ -37,7 +39,7 @@ class Histogram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Generations to a solution")
-        self.setMinimumSize(600, 280)
+        self.setMinimumSize(600, 210)
         self.generations: list[int] = []
         self.figures: dict[str, Figure] = {}
 
@@ -67,7 +69,7 @@ class Histogram(QWidget):
             for tick in range(stride, longest + 1, stride):
                 pen.write(QRectF(x(tick) - 20, plot.bottom() + 3, 40, 14), str(tick))
             foot = QRectF(plot.left(), plot.bottom() + 20, plot.width(), 16)
-            pen.write(foot, "Runs, by the generation that solved the task")
+            pen.write(foot, "Ovule's runs, by the generation that solved the task")
             for index, (name, (mean, deviation)) in enumerate(self.figures.items()):
                 colour, y = COLOURS.accent if name == "Ovule" else COLOURS.muted, 22 + 26 * index
                 pen.setPen(QPen(colour, 2))
@@ -91,7 +93,8 @@ class Trials(QDialog):
         self.progress = QProgressBar(textVisible=False, maximum=RUNS)
         self.progress.setAccessibleName("Runs finished")
         self._status = label(role="hint")
-        self.table = QGridLayout()
+        self.table, self.note = QGridLayout(), label(role="hint", wrap=True)
+        self.table.setVerticalSpacing(4)
         buttons = QDialogButtonBox()
         buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole)
         self.export = buttons.addButton("Export as CSV…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -100,10 +103,12 @@ class Trials(QDialog):
         buttons.rejected.connect(self.reject)
         self.finished.connect(worker.drop)
         worker.failed.connect(self.reject)
-        cells = self.heading, self._status, self.progress, self.histogram, self.table, buttons
-        layout = column(*cells, margin=16, spacing=10)
+        status = row(self._status, self.progress, spacing=10)
+        cells = self.heading, status, self.histogram, self.table, self.note, buttons
+        layout = column(*cells, margin=14, spacing=8)
         layout.setStretchFactor(self.histogram, 1)
         self.setLayout(layout)
+        self.resize(680, 520)
 
     def start(self, recipe: Recipe, task_title: str) -> None:
         task, settings, seed = recipe
@@ -111,40 +116,47 @@ class Trials(QDialog):
         method = "plain HyperNEAT" if settings.fixed else "Deep HyperNEAT"
         seeds = f"seeds {seed} to {seed + RUNS - 1}"
         self.heading.setText(f"{task_title}: {method}, {rows} × {columns} sheets, {seeds}")
-        self._show(recipe, None)
-        self._show_progress(0)
+        self.note.setText(comparison_note(task, settings))
+        self._show(None, [])
+        self._show_progress(_RUNNING, 0)
         self._worker.drop()
         self._worker.stream(
             lambda report: study(task, settings, RUNS, seed, progress=report),
-            self._show_progress,
-            partial(self._show, recipe),
+            partial(self._show_progress, _RUNNING),
+            self._compare,
         )
         self.show()
         self.activateWindow()
 
-    def _show_progress(self, share: float) -> None:
-        self.progress.setValue(round(RUNS * share))
-        self._status.setText(f"{self.progress.value()} of {RUNS} runs finished")
+    def _compare(self, result: Study) -> None:
+        self._show(result, [study_result(result)])
+        self._worker.stream(
+            partial(compare, result),
+            partial(self._show_progress, _COMPARING),
+            partial(self._finish, result),
+        )
 
-    def _show(self, recipe: Recipe, result: Study | None) -> None:
+    def _finish(self, result: Study, methods: list[MethodResult]) -> None:
+        self._show(result, methods)
+        self._show_progress(_RUNNING, 1)
+
+    def _show_progress(self, status: str, share: float) -> None:
+        self.progress.setValue(round(RUNS * share))
+        self.progress.setVisible(share < 1)
+        self._status.setText(status.format(self.progress.value(), RUNS))
+
+    def _show(self, result: Study | None, methods: list[MethodResult]) -> None:
         self.study = result
         self.export.setEnabled(result is not None)
-        self.progress.setVisible(result is None)
-        solved = result.solved if result else []
-        ours = {name: found for name in _MEASURES if result and (found := result.figure(name))}
-        sources = {"Ovule": ours} | {
-            f"The paper, {rows} × {columns}": figures
-            for (rows, columns), figures in paper_figures(recipe.task).items()
-        }
-        self.histogram.generations = [run.generations for run in solved]
-        self.histogram.figures = {name: it["generations"] for name, it in sources.items() if it}
+        self.histogram.generations = [run.generations for run in result.solved] if result else []
+        self.histogram.figures = {it.name: it.figures["generations"] for it in methods if it.solved}
         self.histogram.update()
         columns = [["", "Solved", *_MEASURES.values()]]
-        for name, figures in sources.items():
-            count = "100 of 100" if figures is not ours else f"{len(solved)} of {RUNS}"
-            spreads = (_spread(figures.get(measure)) for measure in _MEASURES)
-            columns.append([name, count if result or figures else "–", *spreads])
+        for method in methods:
+            spreads = (_spread(method.figures.get(measure)) for measure in _MEASURES)
+            columns.append([method.name, f"{method.solved} of {method.runs}", *spreads])
         while (item := self.table.takeAt(0)) and (old := item.widget()):
+            old.hide()
             old.deleteLater()
         for across, texts in enumerate(columns):
             for down, text in enumerate(texts):

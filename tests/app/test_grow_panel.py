@@ -4,11 +4,12 @@ from itertools import islice
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from ovule.core.files.champions import open_champion
 from ovule.core.substrate import TASKS, Settings, assess, evolve
+from ovule.core.substrate.random_search import random_search
 from support.window import choose_file, click, drop, press, settle
 
 
@@ -94,6 +95,39 @@ def test_the_timeline_and_the_charts_look_back(studio, grow):
     assert grow.board.stage.tags.keys() == {growth.added for growth in lineage[grown].growth}
     click(grow.board.errors, grow.board.errors.rect().bottomLeft() * 0.5)
     assert grow.board.portrait.individual is grow.runner.reports[0].champion
+
+
+def test_error_and_size_read_the_ancestor_on_show_and_say_so(grow):
+    grow.restart(grow.runner.recipe._replace(settings=Settings(sheet=(1, 3)), seed=3))
+    finish(grow)
+    board, reports = grow.board, grow.runner.reports
+    lineage = reports[-1].champion.lineage()
+    assert any(each is not reports[each.born - 1].champion for each in lineage)
+    for index, ancestor in enumerate(lineage[:-1]):
+        click(board.timeline, board.timeline.spot(index).toPoint())
+        outputs, sse = assess(ancestor, TASKS["xor"])
+        assert [cell[:4] for cell in cells(grow, 3)] == [f"{output:.2f}" for output in outputs]
+        assert board.errors.reading[0][0] == f"{sse:.3g}"
+        sizes = [sum(ancestor.layout), len(ancestor.mappings), len(ancestor.genome.links)]
+        assert [int(text.split()[0]) for text, _ in board.sizes.reading] == sizes
+        assert board.errors.caption == board.sizes.caption == f"ancestor from {ancestor.born}"
+    QTest.mouseMove(board.errors, board.errors.rect().topRight() + QPoint(-2, 40))
+    QTest.qWait(1)
+    assert board.errors.caption == f"champion of {len(reports)}"
+    assert board.errors.reading[0][0] == f"{reports[-1].sse:.3g}"
+
+
+@pytest.mark.parametrize("way", ["restart", "rewind"])
+def test_a_zoomed_cppn_is_still_in_view_when_the_network_changes(studio, grow, way):
+    finish(grow)
+    view = grow.board.network
+    corner = view.diagram.layout.nodes[view.genome.outputs[-1]].center()
+    view.zoom(100, view.to_widget(corner))
+    if way == "restart":
+        press(studio, "Ctrl+Left")
+    else:
+        click(grow.board.timeline, grow.board.timeline.spot(0).toPoint())
+    assert any(view.visible().intersects(square) for square in view.diagram.layout.nodes.values())
 
 
 def test_settings_restart_the_run_and_undo_brings_the_champion_back(studio, grow):
@@ -185,15 +219,20 @@ def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, g
     assert not grow.runner.is_running
 
 
-def test_a_hundred_runs_stand_beside_the_paper(studio, grow, tmp_path):
-    brief = Settings(population=20, generations=3, solved_below=0.99)
+def test_a_hundred_runs_stand_beside_like_baselines_on_a_small_screen(studio, grow, tmp_path):
+    brief = Settings(sheet=(1, 1), generations=2, depth=1)
     grow.restart(grow.runner.recipe._replace(settings=brief))
     grow.transport.trials.trigger()
     settle(studio)
     ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 101)]
+    guessed = [end for end in random_search(TASKS["xor"], brief, range(1, 101)) if end]
     histogram = grow.trials.histogram
     assert histogram.generations == [end.generation for end in ends if end.solved] != []
-    assert histogram.figures["The paper, 1 × 1"] == (7.07, 1.63)
+    assert list(histogram.figures) == ["Ovule", "Random search", "The paper"]
+    assert histogram.figures["The paper"] == (7.07, 1.63)
+    assert histogram.figures["Random search"].mean == pytest.approx(sum(guessed) / len(guessed))
+    assert grow.trials.width() <= 1093
+    assert grow.trials.height() <= 614 - 70  # A title and a task bar.
     click(grow.trials.export)
     choose_file(studio, tmp_path / "runs.csv")
     assert len((tmp_path / "runs.csv").read_text().splitlines()) == 101

@@ -4,13 +4,14 @@ from random import Random
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovule.app.grow.layout import Layout, sheet_boxes
 from ovule.app.grow.portrait import MARGIN, portray
 from ovule.app.grow.scene import Neuron
+from ovule.app.widgets.network.layout import NODE
 from ovule.app.widgets.theme import COLOURS, apply_theme
 from ovule.core.files.champions import Champion
 from ovule.core.genome.mutation import mutate_weights
@@ -88,7 +89,7 @@ def test_the_arrow_keys_walk_from_input_to_output(studio, board_of):
     press(studio, "Down", "Down")
     assert stage.details.title == "b"
     press(studio, "Right", "Right", "Right", "Right")
-    assert stage.accessibleDescription().startswith("target, bias")
+    assert stage.accessibleDescription().startswith("output, bias")
     press(studio, "Esc")
     assert stage.details is None
 
@@ -130,3 +131,30 @@ def test_pictures_follow_the_theme(studio, board_of):
         assert board.portrait.scene.sheets["input"].responses.pixelColor(0, 0) == COLOURS.negative
     finally:
         apply_theme(QApplication.instance(), "dark")
+
+
+@pytest.mark.parametrize("sheet", [(1, 3), (16, 16)])
+def test_on_a_small_screen_nothing_is_cut_off_or_hidden_by_the_details(studio, board_of, sheet):
+    board, grow = board_of(built(sheet, sheets=4)), studio.grow
+    press(studio, "Ctrl+,")
+    room = grow.minimumSizeHint()
+    assert room.width() <= 1093
+    assert room.height() + studio.height() - grow.height() <= 614 - 70  # A title and a task bar.
+    studio.setFixedSize(1093, 544)
+    settle(studio)
+    assert grow.form.width() <= grow.form.parentWidget().width()
+    neuron = board.stage.placed.neuron_box(Neuron("2.1", 2))
+    point_at(board.stage, neuron.center())
+    assert board.details.isVisible()
+    assert board.rect().contains(board.details.geometry())
+    spot = QRect(board.stage.mapTo(board, neuron.toRect().topLeft()), neuron.toRect().size())
+    assert not board.details.geometry().intersects(spot)
+
+
+def test_pictures_follow_the_pixel_ratio(studio, board_of, monkeypatch):
+    board = board_of(built((1, 1)))
+    monkeypatch.setattr(studio.grow, "devicePixelRatioF", lambda: 2.0)
+    QApplication.sendEvent(studio.grow, QEvent(QEvent.Type.DevicePixelRatioChange))
+    settle(studio)
+    assert board.portrait.scene.sheets[OUTPUT].responses.width() >= 2 * (board.surface.width() - 20)
+    assert all(picture.width() >= 2 * NODE for picture in board.portrait.patterns.values())

@@ -119,8 +119,14 @@ class NetworkView(Viewport):
 
     def _lay_out(self) -> None:
         def show(diagram: Diagram) -> None:
-            self.diagram = diagram
+            before, self.diagram = self.diagram, diagram
             self.set_content(diagram.layout.bounds)
+            squares = diagram.layout.nodes
+            has_moved = before and before.layout.nodes != squares
+            if has_moved and not any(
+                self.visible().contains(it.center()) for it in squares.values()
+            ):
+                self.fit()  # The view was zoomed in on a place that is now empty.
 
         if self.genome:
             make = partial(Diagram, self.genome, frozenset(self.folded), self._titles)
