@@ -121,7 +121,7 @@ def _script(studio: Studio, folder: Path, drawing: Path, photo: Path) -> Script:
     yield "Draw: trace a picture", [partial(studio.inlet.open, photo)]
     yield "Grow: show", press("Ctrl+3")
     studio.grow.runner.set_pace(0)
-    yield "Grow: run XOR", [studio.grow.transport.run.trigger]
+    yield "Grow: run XOR", [studio.grow.controls.run.trigger]
 
 
 def _large_inputs(folder: Path) -> tuple[Path, Path, Path]:

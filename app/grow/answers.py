@@ -11,8 +11,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from ovule.app.grow.ink import Align, Pen, sign_colour
-from ovule.app.grow.portrait import MARGIN, Portrait, panes
+from ovule.app.grow.display_data import MARGIN, DisplayData, panes
+from ovule.app.grow.painting import Align, ViewPainter, sign_colour
 from ovule.app.widgets.controls import plain_tip
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.substrate import OUTPUT, Task
@@ -24,7 +24,7 @@ _SIDE, _AXIS = 188, 18
 _MOST_DOTS = 400
 
 
-class Surface(QWidget):
+class DecisionSurface(QWidget):
     """The output over the plane of the first two inputs, with a dot for each row's target."""
 
     def __init__(self) -> None:
@@ -35,27 +35,29 @@ class Surface(QWidget):
             "Each dot is a row, in its target's colour. Inputs past the fourth stay at 0."
         )
         self.setFixedSize(_SIDE + _AXIS + 2, _SIDE + _AXIS + 2)
-        self._portrait: Portrait | None = None
+        self._display: DisplayData | None = None
 
-    def show_portrait(self, portrait: Portrait) -> None:
-        self._portrait = portrait
+    def show_display(self, display: DisplayData) -> None:
+        self._display = display
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._portrait:
+        if not self._display:
             return
-        task, square = self._portrait.task, QRectF(_AXIS, 1, _SIDE, _SIDE)
+        task, square = self._display.task, QRectF(_AXIS, 1, _SIDE, _SIDE)
         across, down = panes(task)
-        with Pen(self) as pen:
-            pen.setOpacity(0.8)
-            pen.drawImage(square, self._portrait.scene.sheets[OUTPUT].responses)
-            pen.setOpacity(1)
-            pen.setPen(QPen(COLOURS.panel, 4))
+        with ViewPainter(self) as painter:
+            painter.setOpacity(0.8)
+            painter.drawImage(square, self._display.diagram.sheets[OUTPUT].responses)
+            painter.setOpacity(1)
+            painter.setPen(QPen(COLOURS.panel, 4))
             middle = square.center()
             if across > 1:
-                pen.drawLine(QPointF(middle.x(), 0), QPointF(middle.x(), square.bottom()))
+                painter.drawLine(QPointF(middle.x(), 0), QPointF(middle.x(), square.bottom()))
             if down > 1:
-                pen.drawLine(QPointF(square.left(), middle.y()), QPointF(self.width(), middle.y()))
+                painter.drawLine(
+                    QPointF(square.left(), middle.y()), QPointF(self.width(), middle.y())
+                )
             rows = zip(task.rows, task.targets, strict=True)
             in_view = [((*row, 0.5, 0, 0) if len(row) == 1 else (*row, 0, 0), t) for row, t in rows]
             in_view = [(r, t) for r, t in in_view if {*r[2:4]} <= {0, 1} and not any(r[4:])]
@@ -63,23 +65,23 @@ class Surface(QWidget):
                 x, y = ((value + MARGIN) / (1 + 2 * MARGIN) for value in row[:2])
                 shift = QPointF((x + row[2]) / across, -(y + row[3]) / down) * _SIDE
                 radius = 6 if len(in_view) <= 16 else 3
-                pen.dot(
+                painter.dot(
                     square.bottomLeft() + shift, radius, sign_colour(target - 0.5), COLOURS.text
                 )
-            _name_axis(pen, QRectF(_AXIS, _SIDE + 3, _SIDE, 16), task.columns[0:4:2])
-            pen.rotate(-90)
-            _name_axis(pen, QRectF(-_SIDE, 0, _SIDE, 16), task.columns[1:4:2])
+            _name_axis(painter, QRectF(_AXIS, _SIDE + 3, _SIDE, 16), task.columns[0:4:2])
+            painter.rotate(-90)
+            _name_axis(painter, QRectF(-_SIDE, 0, _SIDE, 16), task.columns[1:4:2])
 
 
-def _name_axis(pen: Pen, strip: QRectF, names: tuple[str, ...]) -> None:
+def _name_axis(painter: ViewPainter, strip: QRectF, names: tuple[str, ...]) -> None:
     if len(names) == 1:
-        pen.write(strip, f"{names[0]} →")
+        painter.write(strip, f"{names[0]} →")
     for bit in (0, 1) if len(names) == 2 else ():
         half = strip.adjusted(bit * _SIDE / 2, 0, (bit - 1) * _SIDE / 2, 0)
-        pen.write(half, f"{names[0]} →  {names[1]} = {bit}")
+        painter.write(half, f"{names[0]} →  {names[1]} = {bit}")
 
 
-class _Rows(QAbstractTableModel):
+class _TruthTableModel(QAbstractTableModel):
     def __init__(self, task: Task, parent: QWidget) -> None:
         super().__init__(parent)
         self.task = task
@@ -124,19 +126,19 @@ class TruthTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(20)
         self.horizontalHeader().setMinimumSectionSize(22)
         self.horizontalHeader().setStyleSheet("QHeaderView { background: transparent; }")
-        self._rows: _Rows | None = None
+        self._rows: _TruthTableModel | None = None
 
-    def show_portrait(self, portrait: Portrait) -> None:
-        if self._rows and self._rows.task is portrait.task:
-            self._rows.outputs = portrait.outputs
+    def show_display(self, display: DisplayData) -> None:
+        if self._rows and self._rows.task is display.task:
+            self._rows.outputs = display.outputs
             self.viewport().update()
             return
         if self._rows:
             self._rows.deleteLater()
-        self._rows = _Rows(portrait.task, self)
-        self._rows.outputs = portrait.outputs
+        self._rows = _TruthTableModel(display.task, self)
+        self._rows.outputs = display.outputs
         self.setModel(self._rows)
-        header, inputs = self.horizontalHeader(), len(portrait.task.columns)
+        header, inputs = self.horizontalHeader(), len(display.task.columns)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for column, width in ((inputs, 46), (inputs + 1, 58)):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)

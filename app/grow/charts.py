@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, growth_mark
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, counted, growth_mark
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
 
@@ -69,32 +69,32 @@ class Chart(QWidget, Generic[T]):
     def describe(self, value: T) -> list[tuple[str, QColor]]:
         raise NotImplementedError
 
-    def draw(self, pen: Pen) -> None:
+    def draw(self, painter: ViewPainter) -> None:
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with Pen(self) as pen:
+        with ViewPainter(self) as painter:
             plot = self._plot
-            pen.write(QRectF(10, 4, 80, 18), self.accessibleName(), COLOURS.text, LEFT)
+            painter.write(QRectF(10, 4, 80, 18), self.accessibleName(), COLOURS.text, LEFT)
             right = plot.right()
             for text, colour in reversed(self.reading):
-                pen.write(QRectF(36, 4, right - 36, 18), text, colour, RIGHT)
-                right -= pen.fontMetrics().horizontalAdvance(text) + 7
+                painter.write(QRectF(36, 4, right - 36, 18), text, colour, RIGHT)
+                right -= painter.fontMetrics().horizontalAdvance(text) + 7
             if not self.values:
-                pen.write(plot.adjusted(-36, 0, 8, 0), "Fills in during a run")
+                painter.write(plot.adjusted(-36, 0, 8, 0), "Fills in during a run")
                 return
             x = self._x(self._cursor)
-            self.draw(pen)
-            pen.setPen(QPen(COLOURS.muted, 1))
-            pen.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
+            self.draw(painter)
+            painter.setPen(QPen(COLOURS.muted, 1))
+            painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
             for generation, kind in self._growth.items():
-                growth_mark(pen, QPointF(self._x(generation), plot.bottom()), kind, 3.5)
-            width = pen.fontMetrics().horizontalAdvance(self.caption) + 12
+                growth_mark(painter, QPointF(self._x(generation), plot.bottom()), kind, 3.5)
+            width = painter.fontMetrics().horizontalAdvance(self.caption) + 12
             left = max(0, min(x - width / 2, self.width() - width))
-            pen.write(QRectF(left, plot.bottom() + 4, width, 14), self.caption, COLOURS.text)
+            painter.write(QRectF(left, plot.bottom() + 4, width, 14), self.caption, COLOURS.text)
             for tick in {1, self._span}:
                 if not left - 10 < self._x(tick) < left + width + 10:
-                    pen.write(QRectF(self._x(tick) - 20, plot.bottom() + 4, 40, 14), str(tick))
+                    painter.write(QRectF(self._x(tick) - 20, plot.bottom() + 4, 40, 14), str(tick))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self._plot.left()) / self._plot.width()
@@ -140,27 +140,31 @@ class Chart(QWidget, Generic[T]):
         pairs = zip(self._sampled(), heights.tolist(), strict=True)
         return [QPointF(self._x(generation), bottom - height * up) for generation, up in pairs]
 
-    def _level(self, pen: Pen, height: float, text: str, is_goal: bool = False) -> None:
+    def _level(self, painter: ViewPainter, height: float, text: str, is_goal: bool = False) -> None:
         plot = self._plot
         y = plot.bottom() - height * plot.height()
-        pen.setPen(QPen(COLOURS.muted, 1, Qt.PenStyle.DashLine) if is_goal else QPen(COLOURS.line))
-        pen.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-        pen.write(QRectF(0, y - 7, plot.left() - 6, 14), text, at=RIGHT)
+        painter.setPen(
+            QPen(COLOURS.muted, 1, Qt.PenStyle.DashLine) if is_goal else QPen(COLOURS.line)
+        )
+        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+        painter.write(QRectF(0, y - 7, plot.left() - 6, 14), text, at=RIGHT)
 
-    def _curve(self, pen: Pen, heights: NDArray[np.float64], colour: QColor, fill: float) -> None:
+    def _curve(
+        self, painter: ViewPainter, heights: NDArray[np.float64], colour: QColor, fill: float
+    ) -> None:
         points, bottom = self._points(heights), self._plot.bottom()
         feet = [QPointF(points[-1].x(), bottom), QPointF(points[0].x(), bottom)]
-        pen.setPen(Qt.PenStyle.NoPen)
-        pen.setBrush(faded(colour, fill))
-        pen.drawPolygon(QPolygonF(points + feet))
-        pen.setPen(QPen(colour, 1.6))
-        pen.drawPolyline(QPolygonF(points))
-        pen.dot(points[-1], 1.5, colour, colour)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(colour, fill))
+        painter.drawPolygon(QPolygonF(points + feet))
+        painter.setPen(QPen(colour, 1.6))
+        painter.drawPolyline(QPolygonF(points))
+        painter.dot(points[-1], 1.5, colour, colour)
 
-    def _ring(self, pen: Pen, height: float, colour: QColor) -> None:
+    def _ring(self, painter: ViewPainter, height: float, colour: QColor) -> None:
         """Where the ancestor on show stands, which may be off the champions' curve."""
         y = self._plot.bottom() - height * self._plot.height()
-        pen.dot(QPointF(self._x(self._current), y), 3, COLOURS.panel, colour)
+        painter.dot(QPointF(self._x(self._current), y), 3, COLOURS.panel, colour)
 
 
 class ErrorChart(Chart[float]):
@@ -173,17 +177,17 @@ class ErrorChart(Chart[float]):
     def describe(self, value: float) -> list[tuple[str, QColor]]:
         return [(f"{value:.3g}", COLOURS.accent)]
 
-    def draw(self, pen: Pen) -> None:
+    def draw(self, painter: ViewPainter) -> None:
         errors = np.array([self.values[generation - 1] for generation in self._sampled()])
         low = max(self.goal, _LEAST_ERROR) / 10
         top = max(errors.max(), self._ancestor or 0, low * 100)
         decades = math.log10(top / low)
-        self._level(pen, 0, "")
-        self._level(pen, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
-        self._level(pen, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
-        self._curve(pen, np.log10(np.maximum(errors / low, 1)) / decades, COLOURS.accent, 0.14)
+        self._level(painter, 0, "")
+        self._level(painter, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
+        self._level(painter, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
+        self._curve(painter, np.log10(np.maximum(errors / low, 1)) / decades, COLOURS.accent, 0.14)
         if self._ancestor is not None:
-            self._ring(pen, math.log10(max(self._ancestor / low, 1)) / decades, COLOURS.accent)
+            self._ring(painter, math.log10(max(self._ancestor / low, 1)) / decades, COLOURS.accent)
 
 
 class SizeChart(Chart[tuple[int, int, int]]):
@@ -195,15 +199,15 @@ class SizeChart(Chart[tuple[int, int, int]]):
         named = zip(value, self._series.items(), strict=True)
         return [(counted(size, noun), colour) for size, (noun, colour) in named]
 
-    def draw(self, pen: Pen) -> None:
+    def draw(self, painter: ViewPainter) -> None:
         sizes = np.array([self.values[generation - 1] for generation in self._sampled()])
         top = max(5, sizes.max(), *self._ancestor or ())
-        self._level(pen, 0, "0")
-        self._level(pen, 1, str(top))
+        self._level(painter, 0, "0")
+        self._level(painter, 1, str(top))
         for series, colour in zip(sizes.T, self._series.values(), strict=True):
-            self._curve(pen, series / top, colour, 0.05)
+            self._curve(painter, series / top, colour, 0.05)
         for size, colour in zip(self._ancestor or (), self._series.values(), strict=False):
-            self._ring(pen, size / top, colour)
+            self._ring(painter, size / top, colour)
 
 
 class SpeciesChart(Chart[Mapping[int, int]]):
@@ -217,17 +221,17 @@ class SpeciesChart(Chart[Mapping[int, int]]):
     def describe(self, value: Mapping[int, int]) -> list[tuple[str, QColor]]:
         return [(f"{len(value)} alive", COLOURS.muted)]
 
-    def draw(self, pen: Pen) -> None:
+    def draw(self, painter: ViewPainter) -> None:
         plot, columns = self._plot, []
         population = sum(self.values[-1].values())
-        self._level(pen, 0, "0")
-        self._level(pen, 1, str(population))
-        height = math.ceil(plot.height() * pen.deviceTransform().m22())
+        self._level(painter, 0, "0")
+        self._level(painter, 1, str(population))
+        height = math.ceil(plot.height() * painter.deviceTransform().m22())
         levels = (np.arange(height)[::-1] + 0.5) * population / height
         for generation in self._sampled():
             species, members = np.array(sorted(self.values[generation - 1].items())).T
             columns.append(species[np.searchsorted(members.cumsum(), levels)])
         bands = to_image(_HUES.take(np.transpose(columns), axis=0, mode="wrap"))
         plot.setRight(max(self._x(len(self.values)), plot.left() + 6))
-        pen.setRenderHint(pen.RenderHint.SmoothPixmapTransform, False)
-        pen.drawImage(plot, bands)
+        painter.setRenderHint(painter.RenderHint.SmoothPixmapTransform, False)
+        painter.drawImage(plot, bands)

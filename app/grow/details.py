@@ -6,9 +6,17 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.drawing import response_of
-from ovule.app.grow.ink import LEFT, RIGHT, Pen, counted, heat_image, sign_colour, signed
-from ovule.app.grow.scene import Neuron, Scene
+from ovule.app.grow.painting import (
+    LEFT,
+    RIGHT,
+    ViewPainter,
+    counted,
+    heat_image,
+    sign_colour,
+    signed,
+)
+from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
+from ovule.app.grow.substrate_painting import response_of
 from ovule.app.widgets.theme import COLOURS
 
 _ROW, _ROWS, _COLUMN, _PICTURE, _MARGIN = 16, 9, 140, 128, 10
@@ -39,39 +47,39 @@ class Details(NamedTuple):
         return QSize(width + 2 * _MARGIN, height + 2 * _MARGIN)
 
 
-def neuron_details(scene: Scene, neuron: Neuron, pinned: Neuron | None) -> Details:
+def neuron_details(diagram: SubstrateDiagram, neuron: Neuron, pinned: Neuron | None) -> Details:
     """With another neuron pinned, only the weights between the two are listed."""
-    sheet = scene.sheets[neuron.sheet]
-    incoming = [wiring for wiring in scene.wirings.values() if wiring.target == neuron.sheet]
+    sheet = diagram.sheets[neuron.sheet]
+    incoming = [mapping for mapping in diagram.mappings.values() if mapping.target == neuron.sheet]
     numbers = [("bias", float(sheet.biases[neuron.number]))] if sheet.place[0] else []
     note, fields = sheet.note, []
     if pinned and pinned != neuron:
-        other = scene.sheets[pinned.sheet].neuron_name(pinned.number)
-        for wiring in scene.wirings.values():
+        other = diagram.sheets[pinned.sheet].neuron_name(pinned.number)
+        for mapping in diagram.mappings.values():
             for word, start, end in (("from", pinned, neuron), ("to", neuron, pinned)):
-                if (wiring.source, wiring.target) == (start.sheet, end.sheet):
-                    weight = float(wiring.weights[end.number, start.number])
+                if (mapping.source, mapping.target) == (start.sheet, end.sheet):
+                    weight = float(mapping.weights[end.number, start.number])
                     numbers.append((f"{word} {other}", weight))
         note = f"{other} is pinned; click to let go"
-    elif sum(wiring.weights.shape[1] for wiring in incoming) < _MOST_LISTED:
-        for wiring in incoming:
-            source, delay = scene.sheets[wiring.source], " ↺" * (wiring.kind == "recurrent")
-            weights = enumerate(wiring.weights[neuron.number].tolist())
+    elif sum(mapping.weights.shape[1] for mapping in incoming) < _MOST_LISTED:
+        for mapping in incoming:
+            source, delay = diagram.sheets[mapping.source], " ↺" * (mapping.kind == "recurrent")
+            weights = enumerate(mapping.weights[neuron.number].tolist())
             numbers += [(f"from {source.neuron_name(i)}{delay}", weight) for i, weight in weights]
     else:
-        for wiring in incoming[:_MOST_FIELDS]:
-            source = scene.sheets[wiring.source]
-            field = wiring.weights[neuron.number].reshape(source.shape).T
-            fields.append((f"from {source.name}", heat_image(field, wiring.strongest)))
+        for mapping in incoming[:_MOST_FIELDS]:
+            source = diagram.sheets[mapping.source]
+            field = mapping.weights[neuron.number].reshape(source.shape).T
+            fields.append((f"from {source.name}", heat_image(field, mapping.strongest)))
         note = "Click, then point at another for their weight"
     title = sheet.neuron_name(neuron.number)
     return Details(title, response_of(sheet, neuron.number), numbers, note, fields, is_neuron=True)
 
 
-def mapping_details(scene: Scene, node: str) -> Details:
-    wiring = scene.wirings[node]
-    weights = wiring.weights
-    source, target = scene.sheets[wiring.source], scene.sheets[wiring.target]
+def mapping_details(diagram: SubstrateDiagram, node: str) -> Details:
+    mapping = diagram.mappings[node]
+    weights = mapping.weights
+    source, target = diagram.sheets[mapping.source], diagram.sheets[mapping.target]
     if weights.size <= _MOST_LISTED:
         numbers = [
             (f"{source.neuron_name(i)} → {target.neuron_name(j)}", weight)
@@ -80,8 +88,8 @@ def mapping_details(scene: Scene, node: str) -> Details:
         ]
     else:
         numbers = [("highest", float(weights.max())), ("lowest", float(weights.min()))]
-    note = f"{counted(wiring.links, 'link')} of {weights.size:,}; a column for each source"
-    return Details(f"{scene.title(node)}, {wiring.kind}", wiring.heat, numbers, note, [])
+    note = f"{counted(mapping.links, 'link')} of {weights.size:,}; a column for each source"
+    return Details(f"{diagram.title(node)}, {mapping.kind}", mapping.heat, numbers, note, [])
 
 
 class DetailsCard(QWidget):
@@ -102,28 +110,28 @@ class DetailsCard(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._details:
-            with Pen(self) as pen:
-                _draw(pen, self._details, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+            with ViewPainter(self) as painter:
+                _draw(painter, self._details, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
 
 
-def _draw(pen: Pen, details: Details, card: QRectF) -> None:
-    pen.box(card, COLOURS.raised, COLOURS.faint)
+def _draw(painter: ViewPainter, details: Details, card: QRectF) -> None:
+    painter.box(card, COLOURS.raised, COLOURS.faint)
     inner = card.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     left, top = inner.left(), inner.top() + 24
-    draw = pen.neuron if details.is_neuron else pen.picture
+    draw = painter.neuron if details.is_neuron else painter.picture
     draw(QRectF(left, top + 2, _PICTURE, _PICTURE), details.picture)
     for index, (name, value) in enumerate(details.numbers):
         column, row = divmod(index, _ROWS)
         line = QRectF(left + _PICTURE + column * _COLUMN + 14, top + row * _ROW, _COLUMN - 14, _ROW)
-        pen.write(line.adjusted(0, 0, -44, 0), name, at=LEFT)
-        pen.write(line, signed(value), sign_colour(value) if value else COLOURS.muted, RIGHT)
+        painter.write(line.adjusted(0, 0, -44, 0), name, at=LEFT)
+        painter.write(line, signed(value), sign_colour(value) if value else COLOURS.muted, RIGHT)
     for index, (name, image) in enumerate(details.fields):
         box = QRectF(left + index * (_FIELD + 6), top + _ROWS * _ROW, _FIELD, _FIELD)
-        pen.picture(box, image)
-        pen.write(QRectF(box.left() - 3, box.bottom() + 2, _FIELD + 6, _ROW), name)
-    pen.write(QRectF(left, inner.bottom() - _ROW, inner.width(), _ROW), details.note, at=LEFT)
-    font = pen.font()
+        painter.picture(box, image)
+        painter.write(QRectF(box.left() - 3, box.bottom() + 2, _FIELD + 6, _ROW), name)
+    painter.write(QRectF(left, inner.bottom() - _ROW, inner.width(), _ROW), details.note, at=LEFT)
+    font = painter.font()
     font.setBold(True)
     font.setPixelSize(13)
-    pen.setFont(font)
-    pen.write(QRectF(left, inner.top(), inner.width(), 18), details.title, COLOURS.text, LEFT)
+    painter.setFont(font)
+    painter.write(QRectF(left, inner.top(), inner.width(), 18), details.title, COLOURS.text, LEFT)

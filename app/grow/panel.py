@@ -8,12 +8,12 @@ from PySide6.QtCore import QBuffer, QEvent, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
-from ovule.app.grow.board import Board
-from ovule.app.grow.form import SettingsForm
-from ovule.app.grow.portrait import Portrait, portray
-from ovule.app.grow.runner import Recipe, Runner
-from ovule.app.grow.transport import Transport
-from ovule.app.grow.trials import Trials
+from ovule.app.grow.display_data import DisplayData, prepare_display
+from ovule.app.grow.run_controls import RunControls
+from ovule.app.grow.runner import Runner, RunSetup
+from ovule.app.grow.settings_form import SettingsForm
+from ovule.app.grow.study_dialog import StudyDialog
+from ovule.app.grow.views import GrowViews
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, panel, row
 from ovule.app.widgets.dialogs import ask_to_open, ask_to_save
@@ -35,22 +35,22 @@ _CSV = {"CSV table": ".csv"}
 class GrowPanel(Workspace):
     def __init__(self) -> None:
         super().__init__()
-        self.runner = Runner(self.new_worker(), Recipe(TASKS["xor"], Settings(), 1))
-        self._painter, self._files = self.new_worker(), self.new_worker()
+        self.runner = Runner(self.new_worker(), RunSetup(TASKS["xor"], Settings(), 1))
+        self._display_worker, self._files = self.new_worker(), self.new_worker()
         self._is_stale, self._is_following = False, True
         self._generation = 0
         """Whose champion the timeline ends in; 0 for one from a file."""
-        self.board, self.form = Board(), SettingsForm()
-        self.trials = Trials(self, self.new_worker())
-        self.transport = bar = Transport(self.toolbar)
+        self.views, self.form = GrowViews(), SettingsForm()
+        self.study_dialog = StudyDialog(self, self.new_worker())
+        self.controls = bar = RunControls(self.toolbar)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(self.form)
         self._side = panel("side", row(scroller))
         self._side.setFixedWidth(220)
         self._side.hide()
-        self.setLayout(row(self.board, self._side, spacing=0))
-        self.setFocusProxy(self.board.stage)
+        self.setLayout(row(self.views, self._side, spacing=0))
+        self.setFocusProxy(self.views.substrate)
 
         act, keys = partial(action, self), QKeySequence.StandardKey
         kinds = {"Truth tables and champions": ".csv .json"}
@@ -66,31 +66,41 @@ class GrowPanel(Workspace):
         self.menus = {
             "&File": [opener, self.saver, self.exporter, picture],
             "&Edit": [self.undo],
-            "&Grow": [bar.run, bar.step, bar.reset, bar.shuffle, None, bar.trials, bar.settings],
+            "&Grow": [
+                bar.run,
+                bar.step,
+                bar.reset,
+                bar.shuffle,
+                None,
+                bar.hundred_runs,
+                bar.settings,
+            ],
         }
 
         bar.run.triggered.connect(self._run_or_pause)
         bar.step.triggered.connect(self._step)
-        bar.reset.triggered.connect(lambda: self.restart(self.runner.recipe))
-        bar.trials.triggered.connect(lambda: self.trials.start(self.runner.recipe, self.title))
+        bar.reset.triggered.connect(lambda: self.restart(self.runner.setup))
+        bar.hundred_runs.triggered.connect(
+            lambda: self.study_dialog.start(self.runner.setup, self.title)
+        )
         bar.settings.toggled.connect(self._side.setVisible)
         bar.pace_chosen.connect(self.runner.set_pace)
-        bar.task_chosen.connect(lambda task: self.restart(self.runner.recipe._replace(task=task)))
-        bar.seed_chosen.connect(lambda seed: self.restart(self.runner.recipe._replace(seed=seed)))
+        bar.task_chosen.connect(lambda task: self.restart(self.runner.setup._replace(task=task)))
+        bar.seed_chosen.connect(lambda seed: self.restart(self.runner.setup._replace(seed=seed)))
         bar.table_wanted.connect(ask)
-        self.form.edited.connect(lambda it: self.restart(self.runner.recipe._replace(settings=it)))
+        self.form.edited.connect(lambda it: self.restart(self.runner.setup._replace(settings=it)))
         self.runner.advanced.connect(self._advance)
         self.runner.state_changed.connect(self._show_state)
-        self.board.timeline.valueChanged.connect(self._look_back)
-        for chart in self.board.charts:
+        self.views.timeline.valueChanged.connect(self._look_back)
+        for chart in self.views.charts:
             chart.chosen.connect(self._show_generation)
-        self.trials.export_wanted.connect(self._export_trials)
-        self._painter.busy_changed.connect(self._paint_if_stale)
-        self.restart(self.runner.recipe)
+        self.study_dialog.export_wanted.connect(self._export_study)
+        self._display_worker.busy_changed.connect(self._paint_if_stale)
+        self.restart(self.runner.setup)
 
-    def restart(self, recipe: Recipe) -> None:
+    def restart(self, setup: RunSetup) -> None:
         """Show the first generation of a run, and wait."""
-        self._load(recipe)
+        self._load(setup)
         self.runner.step()
 
     def open(self, path: Path) -> None:
@@ -100,18 +110,18 @@ class GrowPanel(Workspace):
 
     def show_opened(self, opened: Champion | Task) -> None:
         if isinstance(opened, Task):
-            self.restart(self.runner.recipe._replace(task=opened))
+            self.restart(self.runner.setup._replace(task=opened))
         else:
-            seed = self.runner.recipe.seed if opened.seed is None else opened.seed
-            self._load(Recipe(opened.task, opened.settings, seed))
-            self.board.timeline.set_champion(opened.individual)
+            seed = self.runner.setup.seed if opened.seed is None else opened.seed
+            self._load(RunSetup(opened.task, opened.settings, seed))
+            self.views.timeline.set_champion(opened.individual)
             self._show_state()
             self._paint()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, which would take Space from the buttons and the check box.
         if event.key() == Qt.Key.Key_Space:
-            self.transport.run.trigger()
+            self.controls.run.trigger()
         else:
             super().keyPressEvent(event)
 
@@ -125,23 +135,23 @@ class GrowPanel(Workspace):
 
     def shut_down(self) -> None:
         self.runner.set_running(False)
-        self.trials.reject()
+        self.study_dialog.reject()
         self._files.close(finish=True)
         super().shut_down()
 
-    def _load(self, recipe: Recipe) -> None:
-        reports, lineage = self.runner.reports, self.board.timeline.lineage
+    def _load(self, setup: RunSetup) -> None:
+        reports, lineage = self.runner.reports, self.views.timeline.lineage
         if lineage and len(reports) != 1:
             best = reports[-1].champion if reports else lineage[-1]
-            self._displaced = Champion(best, *self.runner.recipe)
+            self._displaced = Champion(best, *self.runner.setup)
         self.undo.setEnabled(self._displaced is not None)
-        self._painter.drop()
+        self._display_worker.drop()
         self._generation, self._is_following = 0, True
-        self.board.start_over(recipe.settings.solved_below)
-        self.runner.load(recipe)
-        self.form.show_settings(recipe.settings, recipe.task)
-        self.transport.show_recipe(recipe)
-        self.set_title(self.transport.tasks.currentText())
+        self.views.start_over(setup.settings.solved_below)
+        self.runner.load(setup)
+        self.form.show_settings(setup.settings, setup.task)
+        self.controls.show_setup(setup)
+        self.set_title(self.controls.tasks.currentText())
 
     def _bring_back(self) -> None:
         if self._displaced:
@@ -150,7 +160,7 @@ class GrowPanel(Workspace):
     def _run_or_pause(self) -> None:
         runner, is_wanted = self.runner, not self.runner.is_running
         if runner.is_finished:
-            self._load(runner.recipe._replace(seed=runner.recipe.seed + 1))
+            self._load(runner.setup._replace(seed=runner.setup.seed + 1))
         self._catch_up()
         runner.set_running(is_wanted)
 
@@ -164,7 +174,7 @@ class GrowPanel(Workspace):
             self._show_report(self.runner.reports[-1])
 
     def _advance(self, reports: list[Report]) -> None:
-        self.board.chart(reports)
+        self.views.chart(reports)
         if self._is_following:
             self._show_report(self.runner.reports[-1])
 
@@ -175,8 +185,8 @@ class GrowPanel(Workspace):
 
     def _show_report(self, report: Report) -> None:
         self._generation = report.generation
-        if report.champion is not self.board.ancestor or not self.board.timeline.is_at_end:
-            self.board.timeline.set_champion(report.champion)
+        if report.champion is not self.views.ancestor or not self.views.timeline.is_at_end:
+            self.views.timeline.set_champion(report.champion)
             self._paint()
 
     def _look_back(self) -> None:
@@ -185,10 +195,10 @@ class GrowPanel(Workspace):
         self._paint()
 
     def _show_state(self) -> None:
-        runner, shown, generation = self.runner, self.board.ancestor, self._generation
+        runner, shown, generation = self.runner, self.views.ancestor, self._generation
         if not shown:
             headline = "Starting…"
-        elif not self.board.timeline.is_at_end:
+        elif not self.views.timeline.is_at_end:
             headline, generation = f"An ancestor, born in generation {shown.born}", shown.born
         elif not generation:
             headline = f"A champion from generation {shown.born}"
@@ -199,9 +209,9 @@ class GrowPanel(Workspace):
             headline = "Press Run to watch it grow"
         else:
             headline = f"The champion of generation {generation}"
-        self.board.headline.setText(headline)
-        self.board.mark_charts(generation)
-        self.transport.show_state(runner)
+        self.views.headline.setText(headline)
+        self.views.mark_charts(generation)
+        self.controls.show_state(runner)
         self.saver.setEnabled(shown is not None)
         self.exporter.setEnabled(bool(runner.reports))
 
@@ -210,31 +220,31 @@ class GrowPanel(Workspace):
         self._paint_if_stale()
 
     def _paint_if_stale(self) -> None:
-        """One portrait at a time, and then the latest: those in between are never made."""
+        """One network at a time, and then the latest: those in between are never made."""
         is_wanted = self._is_stale and self.isVisible()
-        if is_wanted and not self._painter.is_busy and (shown := self.board.ancestor):
+        if is_wanted and not self._display_worker.is_busy and (shown := self.views.ancestor):
             self._is_stale = False
-            job = partial(portray, shown, self.runner.recipe.task, self.devicePixelRatioF())
-            self._painter.run(job, self._show_portrait)
+            job = partial(prepare_display, shown, self.runner.setup.task, self.devicePixelRatioF())
+            self._display_worker.run(job, self._show_display)
 
-    def _show_portrait(self, portrait: Portrait) -> None:
-        is_hurried = self.runner.is_running and self.transport.pace < 0.2
-        self.board.show_portrait(portrait, animate=not is_hurried)
+    def _show_display(self, display: DisplayData) -> None:
+        is_hurried = self.runner.is_running and self.controls.pace < 0.2
+        self.views.show_display(display, animate=not is_hurried)
 
     def _save(self) -> None:
-        if shown := self.board.ancestor:
-            write = partial(save_champion, Champion(shown, *self.runner.recipe))
+        if shown := self.views.ancestor:
+            write = partial(save_champion, Champion(shown, *self.runner.setup))
             self._ask_and_write("champion", {"Ovule champion": ".json"}, write)
 
     def _export(self) -> None:
         self._ask_and_write("run", _CSV, partial(export_run, list(self.runner.reports)))
 
-    def _export_trials(self) -> None:
-        if self.trials.study:
-            self._ask_and_write("runs", _CSV, partial(export_study, self.trials.study))
+    def _export_study(self) -> None:
+        if self.study_dialog.study:
+            self._ask_and_write("runs", _CSV, partial(export_study, self.study_dialog.study))
 
     def _save_picture(self) -> None:
-        self._ask_and_write("view", {"PNG picture": ".png"}, partial(_png, self.board.picture()))
+        self._ask_and_write("view", {"PNG picture": ".png"}, partial(_png, self.views.picture()))
 
     def _ask_and_write(
         self, what: str, kinds: dict[str, str], write: Callable[[Path], None]

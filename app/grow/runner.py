@@ -14,7 +14,7 @@ _SHORTEST_WAIT = 0.1
 """Seconds between deliveries at any pace: quicker generations arrive in batches."""
 
 
-class Recipe(NamedTuple):
+class RunSetup(NamedTuple):
     """All that decides a run."""
 
     task: Task
@@ -28,13 +28,13 @@ class Runner(QObject):
     advanced = Signal(list)
     state_changed = Signal()
 
-    def __init__(self, worker: Worker, recipe: Recipe) -> None:
+    def __init__(self, worker: Worker, setup: RunSetup) -> None:
         super().__init__(worker)
-        self.recipe = recipe
+        self.setup = setup
         self.reports: list[Report] = []
         self.is_running = False
         self._worker = worker
-        self._generations = evolve(*recipe)
+        self._generations = evolve(*setup)
         self._is_waiting = self._has_failed = False
         self._owed = 0
         self._pause = 1.0
@@ -44,17 +44,17 @@ class Runner(QObject):
 
     @property
     def is_finished(self) -> bool:
-        is_spent = len(self.reports) == self.recipe.settings.generations
+        is_spent = len(self.reports) == self.setup.settings.generations
         return is_spent or self.is_solved or self._has_failed
 
     @property
     def is_solved(self) -> bool:
         return bool(self.reports) and self.reports[-1].solved
 
-    def load(self, recipe: Recipe) -> None:
+    def load(self, setup: RunSetup) -> None:
         """Forget the run, and be ready for the first generation of this one."""
         self._worker.drop()
-        self.recipe, self.reports, self._generations = recipe, [], evolve(*recipe)
+        self.setup, self.reports, self._generations = setup, [], evolve(*setup)
         self._is_waiting, self._has_failed, self._owed = False, False, 0
         self.set_running(False)
 

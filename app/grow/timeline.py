@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
-from ovule.app.grow.ink import LEFT, Pen, growth_mark
+from ovule.app.grow.painting import LEFT, ViewPainter, growth_mark
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.substrate import Individual
 
@@ -48,32 +48,34 @@ class Timeline(QSlider):
             self.setValue(round((event.position().x() - _INSET) / self._stride))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with Pen(self) as pen:
+        with ViewPainter(self) as painter:
             start, here = self.spot(0), self.spot(self.value())
             end = QPointF(self.width() - _KEY_WIDTH - _INSET, start.y())
             for colour, stop in ((COLOURS.line, end), (COLOURS.accent, here)):
-                pen.setPen(QPen(colour, 3, c=Qt.PenCapStyle.RoundCap))
-                pen.drawLine(start, stop)
+                painter.setPen(QPen(colour, 3, c=Qt.PenCapStyle.RoundCap))
+                painter.drawLine(start, stop)
             numbered = -_ROOM_FOR_A_NUMBER * 1.0
             for index, ancestor in enumerate(self.lineage):
                 spot = self.spot(index)
                 for order, growth in enumerate(ancestor.growth):
                     aside = 11 * order - 5.5 * (len(ancestor.growth) - 1)
-                    growth_mark(pen, spot + QPointF(aside, -15), growth.kind, 4)
+                    growth_mark(painter, spot + QPointF(aside, -15), growth.kind, 4)
                 if self._stride >= 8:
                     colour = COLOURS.accent if index <= self.value() else COLOURS.faint
-                    pen.dot(spot, 3.5, colour, COLOURS.panel)
+                    painter.dot(spot, 3.5, colour, COLOURS.panel)
                 if min(spot.x() - numbered, abs(spot.x() - here.x())) >= _ROOM_FOR_A_NUMBER:
                     numbered = spot.x()
-                    pen.write(QRectF(spot.x() - 20, 30, 40, 14), str(ancestor.born))
+                    painter.write(QRectF(spot.x() - 20, 30, 40, 14), str(ancestor.born))
             if self.lineage:
-                pen.dot(here, 7, COLOURS.accent if self.hasFocus() else COLOURS.text, COLOURS.panel)
+                painter.dot(
+                    here, 7, COLOURS.accent if self.hasFocus() else COLOURS.text, COLOURS.panel
+                )
                 born = str(self.lineage[self.value()].born)
-                pen.write(QRectF(here.x() - 20, 30, 40, 14), born, COLOURS.text)
+                painter.write(QRectF(here.x() - 20, 30, 40, 14), born, COLOURS.text)
             for index, (kind, word) in enumerate(_KEY.items()):
                 left = end.x() + 34 + 54 * index
-                growth_mark(pen, QPointF(left, start.y()), kind, 3.5)
-                pen.write(QRectF(left + 8, start.y() - 8, 60, 16), word, at=LEFT)
+                growth_mark(painter, QPointF(left, start.y()), kind, 3.5)
+                painter.write(QRectF(left + 8, start.y() - 8, 60, 16), word, at=LEFT)
 
     @property
     def _stride(self) -> float:

@@ -20,8 +20,8 @@ def grow(studio):
 
 
 def finish(grow):
-    grow.transport.speed.setValue(grow.transport.speed.maximum())
-    click(grow.transport.run_button)
+    grow.controls.speed.setValue(grow.controls.speed.maximum())
+    click(grow.controls.run_button)
     assert grow.runner.is_finished
 
 
@@ -37,7 +37,7 @@ def errors(reports):
 
 
 def cells(grow, column):
-    model = grow.board.table.model()
+    model = grow.views.table.model()
     return [model.index(row, column).data() for row in range(model.rowCount())]
 
 
@@ -45,22 +45,22 @@ def test_it_opens_on_the_first_generation_and_waits(studio, grow):
     assert studio.windowTitle() == "XOR – Ovule"
     assert len(grow.runner.reports) == 1
     assert not grow.runner.is_running
-    assert grow.board.portrait.individual is grow.runner.reports[0].champion
+    assert grow.views.display.individual is grow.runner.reports[0].champion
 
 
 def test_a_run_is_the_engines_run_for_that_seed(grow):
-    type_into(grow.transport.seed, "12")
+    type_into(grow.controls.seed, "12")
     finish(grow)
     expected = list(evolve(TASKS["xor"], Settings(), 12))
-    assert errors(grow.runner.reports) == errors(expected) == grow.board.errors.values
-    assert grow.board.headline.text() == f"✓ Solved in generation {len(expected)}"
+    assert errors(grow.runner.reports) == errors(expected) == grow.views.errors.values
+    assert grow.views.headline.text() == f"✓ Solved in generation {len(expected)}"
     assert cells(grow, 3) == [f"{output:.2f} ✓" for output in expected[-1].outputs]
 
 
 def test_every_step_counts_and_reset_replays(studio, grow):
-    grow.restart(grow.runner.recipe._replace(task=TASKS["parity4"]))
+    grow.restart(grow.runner.setup._replace(task=TASKS["parity4"]))
     for _ in range(3):
-        grow.transport.step.trigger()
+        grow.controls.step.trigger()
     settle(studio)
     expected = errors(islice(evolve(TASKS["parity4"], Settings(), 1), 4))
     assert errors(grow.runner.reports) == expected
@@ -69,7 +69,7 @@ def test_every_step_counts_and_reset_replays(studio, grow):
 
 
 def test_space_runs_at_a_pace_and_pauses(studio, grow):
-    grow.transport.speed.setValue(0)
+    grow.controls.speed.setValue(0)
     press(studio, "Space")
     assert grow.runner.is_running
     assert len(grow.runner.reports) == 2
@@ -80,53 +80,53 @@ def test_space_runs_at_a_pace_and_pauses(studio, grow):
 def test_after_a_solution_run_tries_the_next_seed(grow):
     finish(grow)
     finish(grow)
-    assert grow.transport.seed.text() == "2"
+    assert grow.controls.seed.text() == "2"
     assert errors(grow.runner.reports) == errors(evolve(TASKS["xor"], Settings(), 2))
 
 
 def test_the_timeline_and_the_charts_look_back(studio, grow):
     finish(grow)
-    timeline, lineage = grow.board.timeline, grow.runner.reports[-1].champion.lineage()
+    timeline, lineage = grow.views.timeline, grow.runner.reports[-1].champion.lineage()
     click(timeline, timeline.spot(0).toPoint())
-    assert grow.board.portrait.individual is lineage[0]
+    assert grow.views.display.individual is lineage[0]
     grown = next(index for index, ancestor in enumerate(lineage) if ancestor.growth)
     press(studio, *["Right"] * grown)
-    assert grow.board.portrait.individual is lineage[grown]
-    assert grow.board.stage.tags.keys() == {growth.added for growth in lineage[grown].growth}
-    click(grow.board.errors, grow.board.errors.rect().bottomLeft() * 0.5)
-    assert grow.board.portrait.individual is grow.runner.reports[0].champion
+    assert grow.views.display.individual is lineage[grown]
+    assert grow.views.substrate.tags.keys() == {growth.added for growth in lineage[grown].growth}
+    click(grow.views.errors, grow.views.errors.rect().bottomLeft() * 0.5)
+    assert grow.views.display.individual is grow.runner.reports[0].champion
 
 
 def test_error_and_size_read_the_ancestor_on_show_and_say_so(grow):
-    grow.restart(grow.runner.recipe._replace(settings=Settings(sheet=(1, 3)), seed=3))
+    grow.restart(grow.runner.setup._replace(settings=Settings(sheet=(1, 3)), seed=3))
     finish(grow)
-    board, reports = grow.board, grow.runner.reports
+    views, reports = grow.views, grow.runner.reports
     lineage = reports[-1].champion.lineage()
     assert any(each is not reports[each.born - 1].champion for each in lineage)
     for index, ancestor in enumerate(lineage[:-1]):
-        click(board.timeline, board.timeline.spot(index).toPoint())
+        click(views.timeline, views.timeline.spot(index).toPoint())
         outputs, sse = assess(ancestor, TASKS["xor"])
         assert [cell[:4] for cell in cells(grow, 3)] == [f"{output:.2f}" for output in outputs]
-        assert board.errors.reading[0][0] == f"{sse:.3g}"
+        assert views.errors.reading[0][0] == f"{sse:.3g}"
         sizes = [sum(ancestor.layout), len(ancestor.mappings), len(ancestor.genome.links)]
-        assert [int(text.split()[0]) for text, _ in board.sizes.reading] == sizes
-        assert board.errors.caption == board.sizes.caption == f"ancestor from {ancestor.born}"
-    QTest.mouseMove(board.errors, board.errors.rect().topRight() + QPoint(-2, 40))
+        assert [int(text.split()[0]) for text, _ in views.sizes.reading] == sizes
+        assert views.errors.caption == views.sizes.caption == f"ancestor from {ancestor.born}"
+    QTest.mouseMove(views.errors, views.errors.rect().topRight() + QPoint(-2, 40))
     QTest.qWait(1)
-    assert board.errors.caption == f"champion of {len(reports)}"
-    assert board.errors.reading[0][0] == f"{reports[-1].sse:.3g}"
+    assert views.errors.caption == f"champion of {len(reports)}"
+    assert views.errors.reading[0][0] == f"{reports[-1].sse:.3g}"
 
 
 @pytest.mark.parametrize("way", ["restart", "rewind"])
 def test_a_zoomed_cppn_is_still_in_view_when_the_network_changes(studio, grow, way):
     finish(grow)
-    view = grow.board.network
+    view = grow.views.network
     corner = view.diagram.layout.nodes[view.genome.outputs[-1]].center()
     view.zoom(100, view.to_widget(corner))
     if way == "restart":
         press(studio, "Ctrl+Left")
     else:
-        click(grow.board.timeline, grow.board.timeline.spot(0).toPoint())
+        click(grow.views.timeline, grow.views.timeline.spot(0).toPoint())
     assert any(view.visible().intersects(square) for square in view.diagram.layout.nodes.values())
 
 
@@ -138,16 +138,16 @@ def test_settings_restart_the_run_and_undo_brings_the_champion_back(studio, grow
     type_into(grow.form.boxes["population"], "20")
     QTest.keyClick(grow.form.fixed, Qt.Key.Key_Space)
     settle(studio)
-    assert grow.runner.recipe.settings == Settings(sheet=(1, 3), population=20, fixed=True)
-    assert grow.board.portrait.scene.sheets["1.2"].shape == (1, 3)
+    assert grow.runner.setup.settings == Settings(sheet=(1, 3), population=20, fixed=True)
+    assert grow.views.display.diagram.sheets["1.2"].shape == (1, 3)
     grow.setFocus()
     press(studio, "Ctrl+Z")
-    assert grow.board.portrait.individual is champion
+    assert grow.views.display.individual is champion
     assert grow.form.boxes["population"].value() == 150
 
 
 def test_a_saved_champion_reopens_and_replays(open_studio, studio, grow, tmp_path):
-    type_into(grow.transport.seed, "5")
+    type_into(grow.controls.seed, "5")
     finish(grow)
     last, path = grow.runner.reports[-1], tmp_path / "best.json"
     press(studio, "Ctrl+S")
@@ -156,8 +156,8 @@ def test_a_saved_champion_reopens_and_replays(open_studio, studio, grow, tmp_pat
     other = open_studio()
     drop(other, path)
     assert other.pages.currentWidget() is other.grow
-    assert other.grow.board.portrait.outputs == last.outputs
-    assert len(other.grow.board.timeline.lineage) == len(last.champion.lineage())
+    assert other.grow.views.display.outputs == last.outputs
+    assert len(other.grow.views.timeline.lineage) == len(last.champion.lineage())
     finish(other.grow)
     assert errors(other.grow.runner.reports) == errors(grow.runner.reports)
 
@@ -171,7 +171,7 @@ def test_a_run_exports_as_csv_and_the_view_as_a_picture(studio, grow, tmp_path):
     press(studio, "Ctrl+E")
     choose_file(studio, tmp_path / "view.png")
     with Image.open(tmp_path / "view.png") as picture:
-        assert picture.size == (2 * grow.board.width(), 2 * grow.board.height())
+        assert picture.size == (2 * grow.views.width(), 2 * grow.views.height())
         assert picture.getcolors(1000) is None
 
 
@@ -184,7 +184,7 @@ def test_a_dropped_table_becomes_the_task(studio, tmp_path, inputs):
     studio.grab()
     assert studio.windowTitle() == "rain – Ovule"
     assert cells(studio.grow, inputs) == ["1", "0"]
-    assert studio.grow.board.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
+    assert studio.grow.views.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
 
 
 def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path):
@@ -201,12 +201,12 @@ def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path):
 
 def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, grow):
     endless = Settings(population=10, solved_below=0, generations=100_000)
-    grow.restart(grow.runner.recipe._replace(settings=endless))
+    grow.restart(grow.runner.setup._replace(settings=endless))
     press(studio, "Ctrl+R", "Ctrl+3", "Ctrl+Shift+W")
     assert grow.window() is studio.floating
     assert studio.pages.currentWidget() is not grow
-    grow.transport.speed.setValue(grow.transport.speed.maximum())
-    QTest.mouseClick(grow.transport.run_button, Qt.MouseButton.LeftButton)
+    grow.controls.speed.setValue(grow.controls.speed.maximum())
+    QTest.mouseClick(grow.controls.run_button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: len(grow.runner.reports) > 2)
     studio.floating.close()
     studio.show_workspace(studio.breed)
@@ -221,27 +221,27 @@ def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, g
 
 def test_a_hundred_runs_stand_beside_like_baselines_on_a_small_screen(studio, grow, tmp_path):
     brief = Settings(sheet=(1, 1), generations=2, depth=1)
-    grow.restart(grow.runner.recipe._replace(settings=brief))
-    grow.transport.trials.trigger()
+    grow.restart(grow.runner.setup._replace(settings=brief))
+    grow.controls.hundred_runs.trigger()
     settle(studio)
     ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 101)]
     guessed = [end for end in random_search(TASKS["xor"], brief, range(1, 101)) if end]
-    histogram = grow.trials.histogram
+    histogram = grow.study_dialog.histogram
     assert histogram.generations == [end.generation for end in ends if end.solved] != []
     assert list(histogram.figures) == ["Ovule", "Random search", "The paper"]
     assert histogram.figures["The paper"] == (7.07, 1.63)
     assert histogram.figures["Random search"].mean == pytest.approx(sum(guessed) / len(guessed))
-    assert grow.trials.width() <= 1093
-    assert grow.trials.height() <= 614 - 70  # A title and a task bar.
-    click(grow.trials.export)
+    assert grow.study_dialog.width() <= 1093
+    assert grow.study_dialog.height() <= 614 - 70  # A title and a task bar.
+    click(grow.study_dialog.export)
     choose_file(studio, tmp_path / "runs.csv")
     assert len((tmp_path / "runs.csv").read_text().splitlines()) == 101
 
 
 def test_closing_abandons_a_hundred_runs(qtbot, studio, grow):
-    grow.restart(grow.runner.recipe._replace(settings=Settings(solved_below=0)))
-    grow.transport.trials.trigger()
+    grow.restart(grow.runner.setup._replace(settings=Settings(solved_below=0)))
+    grow.controls.hundred_runs.trigger()
     qtbot.waitUntil(lambda: bool(multiprocessing.active_children()))
     studio.close()
-    assert grow.trials.study is None
+    assert grow.study_dialog.study is None
     assert not multiprocessing.active_children()

@@ -22,7 +22,7 @@ _WANTED_ASPECT = 1.3
 Edge = tuple[str, str]
 
 
-class Layout(NamedTuple):
+class NetworkLayout(NamedTuple):
     nodes: dict[str, QRectF]
     """The square of every input and node. A folded part's nodes share one."""
     open_parts: dict[str, QRectF]
@@ -39,7 +39,7 @@ def members_by_part(genome: Genome) -> dict[str, list[str]]:
     return dict(members)
 
 
-def lay_out(genome: Genome, folded: Container[str]) -> Layout:
+def lay_out(genome: Genome, folded: Container[str]) -> NetworkLayout:
     """Arrange the nodes within each part, and then the parts like large nodes."""
     members = members_by_part(genome)
     # Stacking chains every part to the next, which would stretch a drawing into one long line.
@@ -80,7 +80,7 @@ def lay_out(genome: Genome, folded: Container[str]) -> Layout:
         if unit in insides:
             corner += insides[unit][name].topLeft() + QPointF(_PADDING.left(), _PADDING.top())
         squares[name] = QRectF(corner, QSizeF(NODE, NODE))
-    return Layout(
+    return NetworkLayout(
         squares,
         {part: boxes[nodes[0]] for part, nodes in members.items() if part not in folded},
         {part: squares[nodes[0]] for part, nodes in members.items() if part in folded},

@@ -10,7 +10,7 @@ from ovule.app.widgets.backdrop import Backdrop
 from ovule.app.widgets.controls import plain_tip
 from ovule.app.widgets.network.diagram import Diagram
 from ovule.app.widgets.network.layout import members_by_part
-from ovule.app.widgets.network.scene import Scene
+from ovule.app.widgets.network.painting import DiagramState
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
@@ -108,9 +108,11 @@ class NetworkView(Viewport):
         font = self.font()
         font.setPixelSize(10)
         genes = self.lit, self.marked, self._pointed, self.selected
-        scene = Scene(self.diagram, self._pictures, *genes, self.transform(), self.visible(), font)
+        state = DiagramState(
+            self.diagram, self._pictures, *genes, self.transform(), self.visible(), font
+        )
         with QPainter(self) as painter:
-            self._backdrop.paint(painter, scene.paint, scene, len(self.diagram.links) > _SLOW)
+            self._backdrop.paint(painter, state.paint, state, len(self.diagram.links) > _SLOW)
 
     def _gene_at(self, point: QPointF) -> Gene | None:
         """Never a gene that has gone, though the diagram may still show it."""

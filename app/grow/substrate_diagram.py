@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 
 from ovule.core.substrate.individual import Kind
 
-Place = tuple[int, int]
+SheetPlace = tuple[int, int]
 """A sheet's layer, counted from the inputs, and its position in that layer."""
 
 _MOST_LINES = 320
@@ -21,11 +21,11 @@ class Neuron(NamedTuple):
     number: int
 
 
-class Sheet(NamedTuple):
+class DrawnSheet(NamedTuple):
     """`shape` counts neurons across and down; they are numbered down each file in turn."""
 
     name: str
-    place: Place
+    place: SheetPlace
     shape: tuple[int, int]
     responses: QImage
     """Every neuron's picture, side by side as the neurons are."""
@@ -46,7 +46,7 @@ class Sheet(NamedTuple):
         return self.name if self.size == 1 else f"{self.name}·{number + 1}"
 
 
-class Wiring(NamedTuple):
+class DrawnMapping(NamedTuple):
     """A mapping. `weights` has a row for each target neuron."""
 
     source: str
@@ -58,11 +58,11 @@ class Wiring(NamedTuple):
     links: int
 
 
-class Scene(NamedTuple):
+class SubstrateDiagram(NamedTuple):
     """Sheets by an id that outlasts growth, and mappings by the CPPN node that paints them."""
 
-    sheets: dict[str, Sheet]
-    wirings: dict[str, Wiring]
+    sheets: dict[str, DrawnSheet]
+    mappings: dict[str, DrawnMapping]
 
     @property
     def depth(self) -> int:
@@ -73,23 +73,23 @@ class Scene(NamedTuple):
     def is_dense(self) -> bool:
         """Whether a line for each link would be a thicket, so that heat maps read better."""
         return (
-            sum(wiring.weights.size for wiring in self.wirings.values()) > _MOST_LINES
+            sum(mapping.weights.size for mapping in self.mappings.values()) > _MOST_LINES
             or max(sheet.size for sheet in self.sheets.values()) > _LARGEST_LINED_SHEET
         )
 
     def title(self, node: str) -> str:
-        wiring = self.wirings[node]
-        return f"{self.sheets[wiring.source].name} → {self.sheets[wiring.target].name}"
+        mapping = self.mappings[node]
+        return f"{self.sheets[mapping.source].name} → {self.sheets[mapping.target].name}"
 
     @property
     def strongest(self) -> float:
-        return max((wiring.strongest for wiring in self.wirings.values()), default=0)
+        return max((mapping.strongest for mapping in self.mappings.values()), default=0)
 
     def links_of(self, neuron: Neuron) -> Iterator[tuple[str, int, int]]:
         """Each link into or out of a neuron, as its mapping, its source and its target."""
-        for node, wiring in self.wirings.items():
-            targets, sources = wiring.weights.shape
-            if wiring.target == neuron.sheet:
+        for node, mapping in self.mappings.items():
+            targets, sources = mapping.weights.shape
+            if mapping.target == neuron.sheet:
                 yield from ((node, source, neuron.number) for source in range(sources))
-            if wiring.source == neuron.sheet:
+            if mapping.source == neuron.sheet:
                 yield from ((node, neuron.number, target) for target in range(targets))

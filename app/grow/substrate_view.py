@@ -16,11 +16,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow import drawing
+from ovule.app.grow import substrate_painting
 from ovule.app.grow.details import Details, mapping_details, neuron_details
-from ovule.app.grow.ink import Pen
-from ovule.app.grow.layout import Boxes, Layout, between, sheet_boxes
-from ovule.app.grow.scene import Neuron, Scene
+from ovule.app.grow.painting import ViewPainter
+from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
+from ovule.app.grow.substrate_layout import Boxes, SubstrateLayout, between, sheet_boxes
 from ovule.app.widgets.theme import COLOURS, faded
 
 _GROWTH_MILLISECONDS = 550
@@ -33,7 +33,7 @@ _ARROWS = {
 }
 
 
-class Stage(QWidget):
+class SubstrateView(QWidget):
     pointed = Signal(list)
     """The CPPN's output nodes that paint whatever is pointed at."""
     details_changed = Signal()
@@ -44,7 +44,7 @@ class Stage(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(350, 220)
-        self.placed: Layout | None = None
+        self.placed: SubstrateLayout | None = None
         self.details: Details | None = None
         self.lit: list[str] = []
         self.tags: dict[str, str] = {}
@@ -59,15 +59,15 @@ class Stage(QWidget):
         self._growth.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._growth.valueChanged.connect(self._advance)
 
-    def show_scene(self, scene: Scene, tags: dict[str, str], animate: bool) -> None:
+    def show_diagram(self, diagram: SubstrateDiagram, tags: dict[str, str], animate: bool) -> None:
         before, self.tags = self.placed, tags
         self._growth.stop()
         self._origins, self._newcomers = {}, set()
         if before and animate:
-            self._newcomers = scene.wirings.keys() - before.scene.wirings.keys()
+            self._newcomers = diagram.mappings.keys() - before.diagram.mappings.keys()
             self._origins = before.boxes
-        self._place(scene, 0.0)
-        if self._origins and (self._newcomers or self._origins != sheet_boxes(scene, self._area)):
+        self._place(diagram, 0.0)
+        if self._origins and (self._newcomers or self._origins != sheet_boxes(diagram, self._area)):
             self._growth.start()
         if not self._exists(self._pinned):
             self._pinned = None
@@ -86,7 +86,7 @@ class Stage(QWidget):
         if isinstance(focus, Neuron):
             spots = [layout.neuron_box(focus).center()]
         else:
-            spots = [layout.boxes[end].center() for end in layout.scene.wirings[str(focus)][:2]]
+            spots = [layout.boxes[end].center() for end in layout.diagram.mappings[str(focus)][:2]]
         corners = [
             QRect(QPoint(left, top), size)
             for top in (self.height() - size.height(), 0)
@@ -130,26 +130,30 @@ class Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (layout := self.placed):
             return
-        with Pen(self) as pen:
+        with ViewPainter(self) as painter:
             # The painter's own ratio, which is higher than the screen's in a saved picture.
-            ratio = pen.deviceTransform().m11()
+            ratio = painter.deviceTransform().m11()
             if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
                 self._backdrop = self._painted(layout, ratio)
             is_picking = bool(self._focus or self.lit)
-            pen.setOpacity(0.3 if is_picking else 1)
-            pen.drawImage(0, 0, self._backdrop)
-            pen.setOpacity(1)
+            painter.setOpacity(0.3 if is_picking else 1)
+            painter.drawImage(0, 0, self._backdrop)
+            painter.setOpacity(1)
             if is_picking:
-                self._draw_lit(pen, layout)
-            drawing.draw_names(pen, layout)
-            drawing.draw_legend(pen, QRectF(4, self.height() - 18, self.width() - 4, 16), layout)
+                self._draw_lit(painter, layout)
+            substrate_painting.draw_names(painter, layout)
+            substrate_painting.draw_legend(
+                painter, QRectF(4, self.height() - 18, self.width() - 4, 16), layout
+            )
             for neuron in {self._focus, self._pinned}:
                 if isinstance(neuron, Neuron):
-                    pen.box(layout.neuron_box(neuron).adjusted(-2, -2, 2, 2), None, COLOURS.text, 2)
+                    painter.box(
+                        layout.neuron_box(neuron).adjusted(-2, -2, 2, 2), None, COLOURS.text, 2
+                    )
             if not is_picking:
-                pen.setOpacity(self._grown)
-                drawing.draw_tags(
-                    pen, layout, self.tags, QRectF(self.rect()).adjusted(0, 0, 0, -16)
+                painter.setOpacity(self._grown)
+                substrate_painting.draw_tags(
+                    painter, layout, self.tags, QRectF(self.rect()).adjusted(0, 0, 0, -16)
                 )
 
     @property
@@ -163,22 +167,22 @@ class Stage(QWidget):
 
     def _advance(self, share: float) -> None:
         if self.placed:
-            self._place(self.placed.scene, share)
+            self._place(self.placed.diagram, share)
 
-    def _place(self, scene: Scene, share: float) -> None:
-        boxes = sheet_boxes(scene, self._area)
+    def _place(self, diagram: SubstrateDiagram, share: float) -> None:
+        boxes = sheet_boxes(diagram, self._area)
         for key, box in boxes.items() if self._origins and share < 1 else ():
             seed = QRectF(box.center(), box.center())
             boxes[key] = between(self._origins.get(key, seed), box, max(share, 0.01))
-        self.placed, self._backdrop = Layout(scene, boxes, self._area), None
+        self.placed, self._backdrop = SubstrateLayout(diagram, boxes, self._area), None
         self.update()
 
     def _exists(self, thing: Neuron | str | None) -> bool:
         assert self.placed
-        sheets, wirings = self.placed.scene
+        sheets, mappings = self.placed.diagram
         if isinstance(thing, Neuron):
             return thing.sheet in sheets and thing.number < sheets[thing.sheet].size
-        return thing in wirings
+        return thing in mappings
 
     def _pin(self) -> None:
         is_pinning = not self._pinned and isinstance(self._focus, Neuron)
@@ -188,51 +192,57 @@ class Stage(QWidget):
     def _point(self, thing: Neuron | str | None) -> None:
         was, self._focus, self.details, nodes = self._focus, thing, None, []
         if self.placed and isinstance(thing, Neuron):
-            scene = self.placed.scene
-            self.details = neuron_details(scene, thing, self._pinned)
-            nodes = [node for node, wiring in scene.wirings.items() if wiring.target == thing.sheet]
+            diagram = self.placed.diagram
+            self.details = neuron_details(diagram, thing, self._pinned)
+            nodes = [
+                node for node, mapping in diagram.mappings.items() if mapping.target == thing.sheet
+            ]
         elif self.placed and isinstance(thing, str):
-            self.details, nodes = mapping_details(self.placed.scene, thing), [thing]
+            self.details, nodes = mapping_details(self.placed.diagram, thing), [thing]
         self.setAccessibleDescription(self.details.text if self.details else "")
         if thing or was:
             self.pointed.emit(nodes)
             self.details_changed.emit()
         self.update()
 
-    def _painted(self, layout: Layout, ratio: float) -> QImage:
+    def _painted(self, layout: SubstrateLayout, ratio: float) -> QImage:
         """Everything that pointing does not change, kept so that pointing costs little."""
         image = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(ratio)
         image.fill(0)
-        with Pen(image, self) as pen:
+        with ViewPainter(image, self) as painter:
             old = [node for node in layout.paths if node not in self._newcomers]
-            drawing.draw_mappings(pen, layout, old)
-            pen.setOpacity(self._grown**2)
-            drawing.draw_mappings(pen, layout, sorted(self._newcomers))
-            pen.setOpacity(1)
+            substrate_painting.draw_mappings(painter, layout, old)
+            painter.setOpacity(self._grown**2)
+            substrate_painting.draw_mappings(painter, layout, sorted(self._newcomers))
+            painter.setOpacity(1)
             for key in self.tags.keys() & layout.boxes.keys():
                 spread = 5 + 22 * (1 - self._grown)
                 halo = layout.boxes[key].adjusted(-spread, -spread, spread, spread)
-                pen.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
-            drawing.draw_sheets(pen, layout, layout.boxes)
+                painter.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
+            substrate_painting.draw_sheets(painter, layout, layout.boxes)
         return image
 
-    def _draw_lit(self, pen: Pen, layout: Layout) -> None:
-        scene, focus = layout.scene, self._focus
+    def _draw_lit(self, painter: ViewPainter, layout: SubstrateLayout) -> None:
+        diagram, focus = layout.diagram, self._focus
         if isinstance(focus, Neuron):
-            nodes = [node for node, wiring in scene.wirings.items() if focus.sheet in wiring[:2]]
-            links = list(islice(scene.links_of(focus), _MOST_LIT_LINKS))
+            nodes = [
+                node for node, mapping in diagram.mappings.items() if focus.sheet in mapping[:2]
+            ]
+            links = list(islice(diagram.links_of(focus), _MOST_LIT_LINKS))
             if len(links) == _MOST_LIT_LINKS:
-                drawing.draw_mappings(pen, layout, nodes, is_lit=True)
+                substrate_painting.draw_mappings(painter, layout, nodes, is_lit=True)
             else:
                 for node, source, target in links:
-                    wiring, path = scene.wirings[node], layout.link_path(node, source, target)
-                    weight = float(wiring.weights[target, source])
-                    drawing.draw_link(pen, path, weight, scene.strongest, wiring.kind)
+                    mapping, path = diagram.mappings[node], layout.link_path(node, source, target)
+                    weight = float(mapping.weights[target, source])
+                    substrate_painting.draw_link(
+                        painter, path, weight, diagram.strongest, mapping.kind
+                    )
             sheets = {focus.sheet}
         else:
-            nodes = [focus] if focus else [node for node in self.lit if node in scene.wirings]
-            drawing.draw_mappings(pen, layout, nodes, is_lit=True)
-            sheets = {key for key, sheet in scene.sheets.items() if sheet.bias_node in self.lit}
-        sheets |= {key for node in nodes for key in scene.wirings[node][:2]}
-        drawing.draw_sheets(pen, layout, sheets)
+            nodes = [focus] if focus else [node for node in self.lit if node in diagram.mappings]
+            substrate_painting.draw_mappings(painter, layout, nodes, is_lit=True)
+            sheets = {key for key, sheet in diagram.sheets.items() if sheet.bias_node in self.lit}
+        sheets |= {key for node in nodes for key in diagram.mappings[node][:2]}
+        substrate_painting.draw_sheets(painter, layout, sheets)

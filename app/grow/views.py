@@ -4,12 +4,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
-from ovule.app.grow.answers import Surface, TruthTable
+from ovule.app.grow.answers import DecisionSurface, TruthTable
 from ovule.app.grow.charts import ErrorChart, SizeChart, SpeciesChart
 from ovule.app.grow.details import DetailsCard
-from ovule.app.grow.ink import ElidedHint, counted
-from ovule.app.grow.portrait import Portrait
-from ovule.app.grow.stage import Stage
+from ovule.app.grow.display_data import DisplayData
+from ovule.app.grow.painting import ElidedHint, counted
+from ovule.app.grow.substrate_view import SubstrateView
 from ovule.app.grow.timeline import Timeline
 from ovule.app.widgets.controls import Cell, column, label, panel, row
 from ovule.app.widgets.network import NetworkView
@@ -24,12 +24,12 @@ _GUIDE = (
 _MOST_ROWS_BESIDE_GUIDE = 8
 
 
-class Board(QWidget):
+class GrowViews(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.portrait: Portrait | None = None
-        self.stage, self.network, self.timeline = Stage(), NetworkView(), Timeline()
-        self.surface, self.table = Surface(), TruthTable()
+        self.display: DisplayData | None = None
+        self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
+        self.surface, self.table = DecisionSurface(), TruthTable()
         self.charts = self.errors, self.sizes, self.species = (
             ErrorChart(),
             SizeChart(),
@@ -42,14 +42,14 @@ class Board(QWidget):
         self._size = (0, 0, 0)
         self._colours: dict[str, int] = {}
         self.network.setAccessibleName("CPPN")
-        self.stage.pointed.connect(self.network.light)
+        self.substrate.pointed.connect(self.network.light)
         self.network.pointed.connect(self._light_mappings)
 
         caption = row(self.headline, self.summary, spacing=12)
         caption.setStretch(1, 1)
         split = QSplitter(childrenCollapsible=False, handleWidth=8)
         split.setStyleSheet("QSplitter::handle { background: transparent; }")
-        split.addWidget(_card(caption, self.stage))
+        split.addWidget(_card(caption, self.substrate))
         cppn = row(label("CPPN", "heading"), ElidedHint("paints every weight"))
         cppn.setStretch(1, 1)
         self.network.setMinimumWidth(130)
@@ -70,27 +70,29 @@ class Board(QWidget):
         answers.setFixedWidth(232)
         self.setLayout(row(left, answers, margin=8, spacing=8))
         self.details = DetailsCard(self)
-        self.stage.details_changed.connect(self._show_details)
+        self.substrate.details_changed.connect(self._show_details)
 
-    def show_portrait(self, portrait: Portrait, animate: bool) -> None:
-        before, self.portrait = self.portrait, portrait
-        individual, scene = portrait.individual, portrait.scene
-        known = {*before.scene.sheets, *before.scene.wirings} if before else portrait.births.keys()
-        new = portrait.births.keys() - known | {growth.added for growth in individual.growth}
-        tags = {key: name for key, name in reversed(portrait.births.items()) if key in new}
-        self.stage.show_scene(scene, tags, animate)
-        self.network.set_genome(individual.genome, portrait.titles)
-        self.network.set_pictures(portrait.patterns)
-        self.network.mark(tags.keys() & scene.wirings.keys())
-        self.surface.show_portrait(portrait)
-        self.table.show_portrait(portrait)
+    def show_display(self, display: DisplayData, animate: bool) -> None:
+        before, self.display = self.display, display
+        individual, diagram = display.individual, display.diagram
+        known = (
+            {*before.diagram.sheets, *before.diagram.mappings} if before else display.births.keys()
+        )
+        new = display.births.keys() - known | {growth.added for growth in individual.growth}
+        tags = {key: name for key, name in reversed(display.births.items()) if key in new}
+        self.substrate.show_diagram(diagram, tags, animate)
+        self.network.set_genome(individual.genome, display.titles)
+        self.network.set_pictures(display.patterns)
+        self.network.mark(tags.keys() & diagram.mappings.keys())
+        self.surface.show_display(display)
+        self.table.show_display(display)
         layers, sheets = len(individual.layout), sum(individual.layout)
         hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
-        links = counted(sum(wiring.links for wiring in scene.wirings.values()), "link")
+        links = counted(sum(mapping.links for mapping in diagram.mappings.values()), "link")
         self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
-        self._guide.setVisible(len(portrait.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
-        self._verdict.setText(f"error {portrait.sse:.3g}")
-        self.errors.on_show, self.sizes.on_show = portrait.sse, _size_of(individual)
+        self._guide.setVisible(len(display.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
+        self._verdict.setText(f"error {display.sse:.3g}")
+        self.errors.on_show, self.sizes.on_show = display.sse, _size_of(individual)
         for chart in self.charts:
             chart.update()
 
@@ -104,7 +106,7 @@ class Board(QWidget):
 
     def start_over(self, goal: float) -> None:
         """Forget the run. Its picture stays up until the next arrives."""
-        self.portrait = None
+        self.display = None
         self.timeline.set_champion(None)
         self._growth, self._size, self._colours = {}, (0, 0, 0), {}
         self.errors.goal = goal
@@ -143,10 +145,10 @@ class Board(QWidget):
 
     def _show_details(self) -> None:
         """In a corner of the substrate if it has room, or else clear of it."""
-        self.details.show_details(self.stage.details)
-        if self.stage.details:
-            if corner := self.stage.free_corner(self.details.size()):
-                self.details.move(self.stage.mapTo(self, corner.topLeft()))
+        self.details.show_details(self.substrate.details)
+        if self.substrate.details:
+            if corner := self.substrate.free_corner(self.details.size()):
+                self.details.move(self.substrate.mapTo(self, corner.topLeft()))
             else:
                 place = self.details.rect()
                 place.moveBottomRight(self.rect().bottomRight() - QPoint(8, 8))
@@ -155,14 +157,14 @@ class Board(QWidget):
     def _light_mappings(self, gene: Gene | None) -> None:
         """Light whatever the gene helps to paint."""
         nodes: list[str] = []
-        if gene and self.portrait:
-            genome = self.portrait.individual.genome
+        if gene and self.display:
+            genome = self.display.individual.genome
             reached = [gene if isinstance(gene, str) else gene[1]]
             for node in reached:
                 onward = (it.target for it in genome.links if it.enabled and it.source == node)
                 reached += [target for target in onward if target not in reached]
             nodes = [node for node in reached if node in genome.outputs]
-        self.stage.light(nodes)
+        self.substrate.light(nodes)
 
 
 def _size_of(individual: Individual) -> tuple[int, int, int]:

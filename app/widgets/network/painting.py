@@ -14,7 +14,7 @@ from ovule.core.genome.model import Gene
 _READABLE = 0.55
 
 
-class Scene(NamedTuple):
+class DiagramState(NamedTuple):
     """All that decides how the view looks."""
 
     diagram: Diagram

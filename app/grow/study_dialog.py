@@ -1,4 +1,4 @@
-"""A hundred runs of one recipe, as a histogram beside random search and the paper."""
+"""A hundred runs of one setup, as a histogram beside random search and the paper."""
 
 import math
 from collections import Counter
@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ovule.app.grow.ink import LEFT, RIGHT, Pen
-from ovule.app.grow.runner import Recipe
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter
+from ovule.app.grow.runner import RunSetup
 from ovule.app.widgets.controls import column, label, row
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.worker import Worker
@@ -55,31 +55,31 @@ class Histogram(QWidget):
         def x(generations: float) -> float:
             return plot.left() + unit * max(0, generations - 0.5)
 
-        with Pen(self) as pen:
+        with ViewPainter(self) as painter:
             for count in {0, tallest // 2, tallest} if bars else {0}:
                 y = plot.bottom() - plot.height() * count / tallest
-                pen.setPen(COLOURS.line)
-                pen.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-                pen.write(QRectF(0, y - 7, plot.left() - 6, 14), str(count), at=RIGHT)
+                painter.setPen(COLOURS.line)
+                painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+                painter.write(QRectF(0, y - 7, plot.left() - 6, 14), str(count), at=RIGHT)
             for bar, count in bars.items():
                 left, height = x(bar * width + 0.5), plot.height() * count / tallest
                 box = QRectF(left + 1, plot.bottom() - height, unit * width - 2, height)
-                pen.box(box, COLOURS.accent)
+                painter.box(box, COLOURS.accent)
             stride = 5 * math.ceil(longest / 50) if longest > 20 else 1
             for tick in range(stride, longest + 1, stride):
-                pen.write(QRectF(x(tick) - 20, plot.bottom() + 3, 40, 14), str(tick))
+                painter.write(QRectF(x(tick) - 20, plot.bottom() + 3, 40, 14), str(tick))
             foot = QRectF(plot.left(), plot.bottom() + 20, plot.width(), 16)
-            pen.write(foot, "Ovule's runs, by the generation that solved the task")
+            painter.write(foot, "Ovule's runs, by the generation that solved the task")
             for index, (name, (mean, deviation)) in enumerate(self.figures.items()):
                 colour, y = COLOURS.accent if name == "Ovule" else COLOURS.muted, 22 + 26 * index
-                pen.setPen(QPen(colour, 2))
-                pen.drawLine(QPointF(x(mean - deviation), y), QPointF(x(mean + deviation), y))
-                pen.dot(QPointF(x(mean), y), 3.5, colour, colour)
+                painter.setPen(QPen(colour, 2))
+                painter.drawLine(QPointF(x(mean - deviation), y), QPointF(x(mean + deviation), y))
+                painter.dot(QPointF(x(mean), y), 3.5, colour, colour)
                 left = min(x(mean - deviation), self.width() - 130)
-                pen.write(QRectF(left, y - 19, 130, 14), name, colour, LEFT)
+                painter.write(QRectF(left, y - 19, 130, 14), name, colour, LEFT)
 
 
-class Trials(QDialog):
+class StudyDialog(QDialog):
     """Closing it abandons the runs that are left."""
 
     export_wanted = Signal()
@@ -110,8 +110,8 @@ class Trials(QDialog):
         self.setLayout(layout)
         self.resize(680, 520)
 
-    def start(self, recipe: Recipe, task_title: str) -> None:
-        task, settings, seed = recipe
+    def start(self, setup: RunSetup, task_title: str) -> None:
+        task, settings, seed = setup
         rows, columns = settings.sheet or (1, task.inputs)
         method = "plain HyperNEAT" if settings.fixed else "Deep HyperNEAT"
         seeds = f"seeds {seed} to {seed + RUNS - 1}"

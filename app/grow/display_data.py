@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from ovule.app.grow.ink import heat_image
-from ovule.app.grow.scene import Scene, Sheet, Wiring
+from ovule.app.grow.painting import heat_image
+from ovule.app.grow.substrate_diagram import DrawnMapping, DrawnSheet, SubstrateDiagram
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.rendering import evaluate, prepare
 from ovule.core.substrate import (
@@ -30,10 +30,10 @@ _MOST_PRODUCTS, _MOST_VALUES = 3e8, 1.5e6
 _PATTERN_SIDE = 48
 
 
-class Portrait(NamedTuple):
+class DisplayData(NamedTuple):
     individual: Individual
     task: Task
-    scene: Scene
+    diagram: SubstrateDiagram
     outputs: tuple[float, ...]
     sse: float
     titles: dict[str, str]
@@ -42,21 +42,21 @@ class Portrait(NamedTuple):
     """What to call each sheet and mapping that a growth mutation added."""
 
 
-def portray(individual: Individual, task: Task, pixel_ratio: float = 1.0) -> Portrait:
+def prepare_display(individual: Individual, task: Task, pixel_ratio: float = 1.0) -> DisplayData:
     substrate = decode(individual)
-    scene = Scene(_sheets(substrate, task, pixel_ratio), _wirings(substrate))
+    diagram = SubstrateDiagram(_sheets(substrate, task, pixel_ratio), _mappings(substrate))
     outputs, sse = assess(individual, task)
-    titles = {node: scene.title(node) for node in scene.wirings}
-    titles |= {it.bias_node: f"{it.name} bias" for it in scene.sheets.values() if it.bias_node}
+    titles = {node: diagram.title(node) for node in diagram.mappings}
+    titles |= {it.bias_node: f"{it.name} bias" for it in diagram.sheets.values() if it.bias_node}
     births = {}
     for ancestor in individual.lineage():
         for growth in ancestor.growth:
-            if wiring := scene.wirings.get(growth.added):
-                births[growth.added] = f"New {wiring.kind} mapping"
+            if mapping := diagram.mappings.get(growth.added):
+                births[growth.added] = f"New {mapping.kind} mapping"
             else:
                 births[growth.added] = "New layer" if growth.kind == "depth" else "New sheet"
     patterns = _patterns(individual, round(_PATTERN_SIDE * pixel_ratio))
-    return Portrait(individual, task, scene, outputs, sse, titles, patterns, births)
+    return DisplayData(individual, task, diagram, outputs, sse, titles, patterns, births)
 
 
 def panes(task: Task) -> tuple[int, int]:
@@ -80,7 +80,7 @@ def _probes(task: Task, side: int) -> NDArray[np.float64]:
     return rows
 
 
-def _sheets(substrate: Substrate, task: Task, pixel_ratio: float) -> dict[str, Sheet]:
+def _sheets(substrate: Substrate, task: Task, pixel_ratio: float) -> dict[str, DrawnSheet]:
     weights = sum(matrix.size for matrix in substrate.weights.values()) * task.steps
     neurons = sum(sheet.size for sheet in substrate.sheets)
     affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
@@ -105,7 +105,7 @@ def _sheets(substrate: Substrate, task: Task, pixel_ratio: float) -> dict[str, S
                 values = np.tanh(2 * values)
             mosaic = values.reshape(across, down, side, side).transpose(1, 2, 0, 3)
             snapshot = last_row[sheet.id].reshape(across, down).T
-            sheets[sheet.id] = Sheet(
+            sheets[sheet.id] = DrawnSheet(
                 name,
                 (sheet.layer, position),
                 sheet.shape,
@@ -127,15 +127,15 @@ def _softened(picture: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(windows.mean(axis=(2, 3)))
 
 
-def _wirings(substrate: Substrate) -> dict[str, Wiring]:
-    wirings, matrices = {}, substrate.weights
+def _mappings(substrate: Substrate) -> dict[str, DrawnMapping]:
+    mappings, matrices = {}, substrate.weights
     for mapping in substrate.mappings:
         weights = matrices[mapping.node]
         strongest = float(np.abs(weights).max())
         heat, links = heat_image(weights, strongest), int(np.count_nonzero(weights))
         ends = mapping.source, mapping.target
-        wirings[mapping.node] = Wiring(*ends, mapping.kind, weights, heat, strongest, links)
-    return wirings
+        mappings[mapping.node] = DrawnMapping(*ends, mapping.kind, weights, heat, strongest, links)
+    return mappings
 
 
 def _patterns(individual: Individual, side: int) -> dict[str, QImage]:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from ovule.app.grow.runner import Recipe, Runner
+from ovule.app.grow.runner import Runner, RunSetup
 from ovule.app.widgets.controls import action, button, label, row, slider
 from ovule.app.widgets.theme import COLOURS, icon
 from ovule.core.substrate import TASKS
@@ -22,7 +22,7 @@ _TITLES = {
 }
 
 
-class Transport(QObject):
+class RunControls(QObject):
     pace_chosen = Signal(float)
     task_chosen = Signal(object)
     seed_chosen = Signal(object)
@@ -35,7 +35,7 @@ class Transport(QObject):
         self.step = act("&Step", "Evolve one generation", None, "Ctrl+Right", symbol="skip-next")
         self.reset = act("Rese&t", "Go back to generation 1", None, "Ctrl+Left", symbol="restart")
         self.shuffle = act("&New seed", "Pick a seed at random", self._shuffle, symbol="dice-3")
-        self.trials = act(
+        self.hundred_runs = act(
             "&100 runs",
             "Run 100 seeds; for XOR, beside random search and the paper",
             symbol="chart-histogram",
@@ -72,7 +72,7 @@ class Transport(QObject):
             row(
                 button(self.reset), self.run_button, button(self.step), self.speed, self._pace,
                 None, self.tasks, label("Seed", "hint"), self.seed, button(self.shuffle),
-                button(self.trials, text=True), button(self.settings),
+                button(self.hundred_runs, text=True), button(self.settings),
             )
         )  # fmt: skip
 
@@ -81,13 +81,13 @@ class Transport(QObject):
         """Seconds a generation."""
         return list(_PACES.values())[self.speed.value()]
 
-    def show_recipe(self, recipe: Recipe) -> None:
-        if recipe.task not in self._tasks:
-            self.tasks.insertItem(len(self._tasks), recipe.task.name)
-            self._tasks.append(recipe.task)
-        self._task_index, self._seed = self._tasks.index(recipe.task), recipe.seed
+    def show_setup(self, setup: RunSetup) -> None:
+        if setup.task not in self._tasks:
+            self.tasks.insertItem(len(self._tasks), setup.task.name)
+            self._tasks.append(setup.task)
+        self._task_index, self._seed = self._tasks.index(setup.task), setup.seed
         self.tasks.setCurrentIndex(self._task_index)
-        self.seed.setText(str(recipe.seed))
+        self.seed.setText(str(setup.seed))
 
     def show_state(self, runner: Runner) -> None:
         text, symbol = ("&Pause", "pause") if runner.is_running else ("&Run", "play")

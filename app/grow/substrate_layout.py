@@ -5,7 +5,7 @@ from collections import defaultdict
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from ovule.app.grow.scene import Neuron, Scene
+from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
 
 Boxes = dict[str, QRectF]
 
@@ -16,21 +16,21 @@ _SMALLEST_SPACED_CELL = 14
 _LANES = 14
 
 
-def sheet_boxes(scene: Scene, area: QRectF) -> Boxes:
+def sheet_boxes(diagram: SubstrateDiagram, area: QRectF) -> Boxes:
     """Layers stand in columns from left to right, with their sheets stacked."""
-    kinds = {wiring.kind for wiring in scene.wirings.values()}
+    kinds = {mapping.kind for mapping in diagram.mappings.values()}
     area = area.adjusted(0, 22 * ("bypass" in kinds), 0, -16 * ("recurrent" in kinds))
     layers = defaultdict(list)
-    for key, sheet in sorted(scene.sheets.items(), key=lambda item: item[1].place):
+    for key, sheet in sorted(diagram.sheets.items(), key=lambda item: item[1].place):
         layers[sheet.place[0]].append(key)
-    last = scene.depth - 1
+    last = diagram.depth - 1
     pitch = area.width() / (last + 0.5)
     tallest = max(map(len, layers.values()))
     gap = min(24.0, area.height() / (4 * tallest))
     hidden_room = (area.height() - gap * (tallest - 1)) / tallest
     boxes: Boxes = {}
     for layer, keys in layers.items():
-        across, down = scene.sheets[keys[0]].shape
+        across, down = diagram.sheets[keys[0]].shape
         room = hidden_room if 0 < layer < last else area.height()
         widest = min(pitch * 0.55, _LARGEST_SHEET)
         cell = min(_LARGEST_CELL, widest / across, room / down)
@@ -47,27 +47,27 @@ def between(start: QRectF, end: QRectF, share: float) -> QRectF:
     return QRectF(corner, QLineF(start.bottomRight(), end.bottomRight()).pointAt(share))
 
 
-class Layout:
-    """A scene's geometry at one instant."""
+class SubstrateLayout:
+    """A diagram's geometry at one instant."""
 
-    def __init__(self, scene: Scene, boxes: Boxes, area: QRectF) -> None:
-        self.scene, self.boxes, self.area = scene, boxes, area
-        self.is_dense = scene.is_dense
+    def __init__(self, diagram: SubstrateDiagram, boxes: Boxes, area: QRectF) -> None:
+        self.diagram, self.boxes, self.area = diagram, boxes, area
+        self.is_dense = diagram.is_dense
         widest = max(box.width() for box in boxes.values())
-        self._gap = (area.width() - widest) / (scene.depth - 1) - widest
+        self._gap = (area.width() - widest) / (diagram.depth - 1) - widest
         self._lane = self._lanes()
         self.heat_maps = self._heat_maps() if self.is_dense else {}
-        self.paths = {node: self._paths(node) for node in scene.wirings}
+        self.paths = {node: self._paths(node) for node in diagram.mappings}
         """Each mapping's curves and their weights: one a link, or just one if silent or dense."""
 
     def is_spaced(self, sheet: str) -> bool:
         """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""
-        shown = self.scene.sheets[sheet]
+        shown = self.diagram.sheets[sheet]
         cell = self.boxes[sheet].width() / shown.shape[0]
         return cell >= _SMALLEST_SPACED_CELL and shown.size <= 36
 
     def neuron_box(self, neuron: Neuron) -> QRectF:
-        box, (across, down) = self.boxes[neuron.sheet], self.scene.sheets[neuron.sheet].shape
+        box, (across, down) = self.boxes[neuron.sheet], self.diagram.sheets[neuron.sheet].shape
         cell = box.width() / across
         x, y = divmod(neuron.number, down)
         inset = cell * 0.11 if self.is_spaced(neuron.sheet) else 0
@@ -75,16 +75,16 @@ class Layout:
         return whole.adjusted(inset, inset, -inset, -inset)
 
     def link_path(self, node: str, source: int, target: int) -> QPainterPath:
-        wiring = self.scene.wirings[node]
-        start, end = Neuron(wiring.source, source), Neuron(wiring.target, target)
+        mapping = self.diagram.mappings[node]
+        start, end = Neuron(mapping.source, source), Neuron(mapping.target, target)
         # Links that share a lane run side by side.
-        count = wiring.weights.size
-        spread = (source * len(wiring.weights) + target - (count - 1) / 2) * min(4, 10 / count)
+        count = mapping.weights.size
+        spread = (source * len(mapping.weights) + target - (count - 1) / 2) * min(4, 10 / count)
         return self._curve(node, self.neuron_box(start), self.neuron_box(end), spread)
 
     def middle(self, node: str) -> QPointF:
         """Halfway along a mapping, in its lane if it has one."""
-        start, end = (self.boxes[key].center() for key in self.scene.wirings[node][:2])
+        start, end = (self.boxes[key].center() for key in self.diagram.mappings[node][:2])
         middle = QLineF(start, end).center()
         return QPointF(middle.x(), self._lane.get(node, middle.y()))
 
@@ -92,7 +92,7 @@ class Layout:
         """The neuron under a point, or else the node of the mapping there."""
         for key, box in self.boxes.items():
             if box.contains(point) and not box.isEmpty():
-                across, down = self.scene.sheets[key].shape
+                across, down = self.diagram.sheets[key].shape
                 inside = (point - box.topLeft()) * (across / box.width())
                 x, y = min(int(inside.x()), across - 1), min(int(inside.y()), down - 1)
                 return Neuron(key, x * down + y)
@@ -112,7 +112,7 @@ class Layout:
 
     def neighbour(self, start: Neuron | str | None, right: int, down: int) -> Neuron:
         """Where an arrow key leads: within the sheet if it can, else to the nearest that way."""
-        sheets = self.scene.sheets
+        sheets = self.diagram.sheets
         if not isinstance(start, Neuron):
             return Neuron(min(sheets, key=lambda key: sheets[key].place), 0)
         columns, rows = sheets[start.sheet].shape
@@ -134,13 +134,13 @@ class Layout:
 
     def _heat_maps(self) -> Boxes:
         """Each mapping's heat map stands before the sheet that it feeds."""
-        scene, maps = self.scene, {}
+        diagram, maps = self.diagram, {}
         incoming = defaultdict(list)
-        for node, wiring in scene.wirings.items():
-            incoming[wiring.target].append(node)
+        for node, mapping in diagram.mappings.items():
+            incoming[mapping.target].append(node)
         for target, nodes in incoming.items():
             box = self.boxes[target]
-            nodes.sort(key=lambda node: self.boxes[scene.wirings[node].source].center().y())
+            nodes.sort(key=lambda node: self.boxes[diagram.mappings[node].source].center().y())
             step = min(_LARGEST_HEAT_MAP, self._gap * 0.42, (box.height() + 18) / len(nodes))
             top = box.center().y() - step * len(nodes) / 2
             for index, node in enumerate(nodes):
@@ -149,24 +149,26 @@ class Layout:
         return maps
 
     def _paths(self, node: str) -> list[tuple[QPainterPath, float]]:
-        wiring = self.scene.wirings[node]
+        mapping = self.diagram.mappings[node]
         if self.is_dense:
-            return [(self._curve(node, self.boxes[wiring.source], self.heat_maps[node]), 0)]
-        if not wiring.links:
-            return [(self._curve(node, self.boxes[wiring.source], self.boxes[wiring.target]), 0)]
+            return [(self._curve(node, self.boxes[mapping.source], self.heat_maps[node]), 0)]
+        if not mapping.links:
+            return [(self._curve(node, self.boxes[mapping.source], self.boxes[mapping.target]), 0)]
         return [
             (self.link_path(node, i, j), w)
-            for j, weights in enumerate(wiring.weights.tolist())
+            for j, weights in enumerate(mapping.weights.tolist())
             for i, w in enumerate(weights)
         ]
 
     def _lanes(self) -> dict[str, float]:
         """The height at which each bypass clears the layers above, or a recurrent one below."""
-        sheets, lanes = self.scene.sheets, {}
+        sheets, lanes = self.diagram.sheets, {}
         for kind in ("bypass", "recurrent"):
-            nodes = [node for node, wiring in self.scene.wirings.items() if wiring.kind == kind]
+            nodes = [
+                node for node, mapping in self.diagram.mappings.items() if mapping.kind == kind
+            ]
             for index, node in enumerate(nodes):
-                low, high = sorted(sheets[end].place[0] for end in self.scene.wirings[node][:2])
+                low, high = sorted(sheets[end].place[0] for end in self.diagram.mappings[node][:2])
                 passed = range(low + 1, high) if kind == "bypass" else range(low, high + 1)
                 boxes = [box for key, box in self.boxes.items() if sheets[key].place[0] in passed]
                 shift = index * min(8, _LANES / len(nodes))
@@ -180,7 +182,7 @@ class Layout:
     def _curve(self, node: str, source: QRectF, target: QRectF, spread: float = 0) -> QPainterPath:
         """Forward links flow straight on; the others go round by their mapping's lane."""
         x0, y0, x1, y1 = source.right(), source.center().y(), target.left(), target.center().y()
-        path, kind = QPainterPath(QPointF(x0, y0)), self.scene.wirings[node].kind
+        path, kind = QPainterPath(QPointF(x0, y0)), self.diagram.mappings[node].kind
         if kind == "forward":
             path.cubicTo((x0 + x1) / 2, y0, (x0 + x1) / 2, y1, x1, y1)
             return path

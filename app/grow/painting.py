@@ -1,4 +1,4 @@
-"""Signed numbers as colours, and the few strokes that every view in the panel shares."""
+"""A painter, colours for signed numbers, and the text that all of the panel's views share."""
 
 from typing import Self
 
@@ -42,7 +42,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-class Pen(QPainter):
+class ViewPainter(QPainter):
     """An antialiased painter with the panel's small type."""
 
     def __init__(self, target: QWidget | QImage, owner: QWidget | None = None) -> None:
@@ -103,13 +103,13 @@ class ElidedHint(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with Pen(self) as pen:
-            pen.setFont(self.font())
-            pen.write(QRectF(self.rect()), self.text(), at=LEFT)
+        with ViewPainter(self) as painter:
+            painter.setFont(self.font())
+            painter.write(QRectF(self.rect()), self.text(), at=LEFT)
 
 
-def growth_mark(pen: Pen, centre: QPointF, kind: str, radius: float) -> None:
+def growth_mark(painter: ViewPainter, centre: QPointF, kind: str, radius: float) -> None:
     """A triangle for a layer, a square for a sheet and a diamond for a mapping."""
-    pen.setPen(QPen(COLOURS.panel, 1))
-    pen.setBrush(COLOURS.text)
-    pen.drawPolygon(QPolygonF([centre + QPointF(*corner) * radius for corner in _MARKS[kind]]))
+    painter.setPen(QPen(COLOURS.panel, 1))
+    painter.setBrush(COLOURS.text)
+    painter.drawPolygon(QPolygonF([centre + QPointF(*corner) * radius for corner in _MARKS[kind]]))
