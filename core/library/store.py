@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,6 +18,8 @@ Entry = tuple[str, Row]
 """A table, and a whole row for it."""
 
 _PATIENCE = 3.0
+_LITTLE_PATIENCE = 0.05
+"""Once rows are waiting, each click must not wait long for the file again."""
 _LARGEST_CHECKED = 256 * 2**20
 """A larger file is not read through at each launch; damage shows when it is met."""
 _DAMAGED = "is damaged"
@@ -144,13 +146,14 @@ class Store:
         disk = self._opened()
         if self._unfit:
             raise _UnfitError(self._unfit)
-        # Once it is known to be locked, each click must not wait for it again.
-        disk.execute(f"PRAGMA busy_timeout = {0 if self._waiting else int(1000 * _PATIENCE)}")
         _version(disk)  # A newer Ovule may have upgraded it meanwhile.
+        _leave_write_ahead_log(disk)
         return disk
 
     def _opened(self) -> sqlite3.Connection:
         if self._disk:
+            patience = _LITTLE_PATIENCE if self._waiting else _PATIENCE
+            self._disk.execute(f"PRAGMA busy_timeout = {int(1000 * patience)}")
             return self._disk
         if self._unfit:
             raise _UnfitError(self._unfit)
@@ -164,8 +167,10 @@ class Store:
             else:
                 if not version:
                     disk.execute("PRAGMA auto_vacuum = INCREMENTAL")
-                disk.execute("PRAGMA journal_mode = WAL")
-                disk.execute("PRAGMA synchronous = NORMAL")
+                disk.execute("PRAGMA synchronous = FULL")
+                # While the log lasts, only the window that keeps it there may checkpoint.
+                disk.execute("PRAGMA wal_autocheckpoint = 0")
+                _leave_write_ahead_log(disk)
                 if version < len(MIGRATIONS):
                     _migrate(disk)
         except BaseException:
@@ -188,6 +193,16 @@ class Store:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _leave_write_ahead_log(disk: sqlite3.Connection) -> None:
+    """Fold in the log of Ovule 0.1.0, unless the file is open elsewhere: then the next write tries.
+
+    With a log the file alone is not whole, network folders are unsafe, and SQLite before 3.51.3
+    can lose pages when two windows write and checkpoint at once.
+    """
+    with suppress(sqlite3.OperationalError):
+        disk.execute("PRAGMA journal_mode = DELETE")
 
 
 def _cause(error: Exception) -> str:

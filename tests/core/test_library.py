@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
@@ -90,7 +92,7 @@ def test_pins_survive_a_smaller_grid_and_unknown_locks_are_dropped(library):
 def no_room(path):
     resource = pytest.importorskip("resource")
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (Path(f"{path}-wal").stat().st_size, usual[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size, usual[1]))
     try:
         yield
     finally:
@@ -159,6 +161,60 @@ def test_a_failed_migration_changes_nothing(tmp_path, monkeypatch):
         assert library.store.trouble
     assert run_sql(path, "PRAGMA user_version") == [(1,)]
     assert run_sql(path, "SELECT count(*) FROM favourites") == [(1,)]
+
+
+def steps_in_a_plain_copy(path):
+    copy = shutil.copy(path, path.with_name("copy"))
+    return run_sql(copy, "SELECT count(*) FROM steps")[0][0]
+
+
+def test_the_file_alone_holds_everything_while_it_is_open(library):
+    session = Session(library, "a")
+    grow(session, grow(session))
+    assert list(library.store.path.parent.iterdir()) == [library.store.path]
+    assert steps_in_a_plain_copy(library.store.path) == 2
+
+
+@contextmanager
+def window_with_a_log(path):
+    """Has renamed the session as release 0.1.0 would, and is killed on leaving."""
+    script = """import sqlite3, sys
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.execute("PRAGMA journal_mode = WAL")
+database.execute("UPDATE sessions SET name = 'Logged'")
+print(flush=True)
+input()"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, path], **pipes) as window:
+        window.stdout.readline()
+        yield
+        window.kill()
+
+
+def test_a_pending_log_is_folded_in(tmp_path):
+    path = Path(shutil.copy(FIRST / "library.sqlite", tmp_path))
+    with window_with_a_log(path):
+        assert Path(f"{path}-wal").stat().st_size
+    with closing(Library(tmp_path)) as library:
+        assert [each.name for each in library.sessions()] == ["Logged"]
+        assert list(tmp_path.iterdir()) == [path]
+        assert run_sql(path, "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_a_log_that_another_window_uses_is_shared_until_that_has_gone(tmp_path):
+    path = Path(shutil.copy(FIRST / "library.sqlite", tmp_path))
+    before = steps_in_a_plain_copy(path)
+    with closing(Library(tmp_path)) as library:
+        with window_with_a_log(path):
+            session = Session(library, "a")
+            grid = grow(session)
+            assert not library.store.trouble
+            library.store.back_up(backup := tmp_path / "backup")
+            assert sorted(run_sql(backup, "SELECT name FROM sessions")) == [("Logged",), ("a",)]
+            assert run_sql(backup, "PRAGMA journal_mode") == [("delete",)]
+        grow(session, grid)
+        assert not Path(f"{path}-wal").exists()
+        assert steps_in_a_plain_copy(path) == before + 2
 
 
 def test_version_1_files_still_open_and_favourites_outlive_their_session(tmp_path):
