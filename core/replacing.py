@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and leaving nothing behind if the writer is killed."""
+"""Writing a file whole or not at all, and clearing away what killed writers have left."""
 
 import os
 import secrets
@@ -12,13 +12,15 @@ from typing import BinaryIO
 
 from ovule.core.errors import OvuleError
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    import msvcrt
+else:
     import fcntl
 
 _PARTIAL = ".ovule-{}.part"
-_GRACE = 2.0
-"""Seconds for which a partial file is spared: its writer may be about to lock or rename it."""
-_OPEN_FILES = Path("/proc/self/fd")
+_IS_WINDOWS = sys.platform == "win32"
+"""There an open file can be neither renamed nor removed."""
+_SECONDS_TO_RENAME = 60
 
 
 @contextmanager
@@ -27,48 +29,56 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise OvuleError("it is a folder or a device, not a file")
-    _remove_abandoned(target.parent)
-    partial = target.with_name(_PARTIAL.format(secrets.token_hex(6)))
-    try:
-        nameless = _nameless_file(target.parent)
-        with nameless or partial.open("xb+") as file:
-            with suppress(OSError):  # Where nobody can lock, nobody removes it either.
-                lock(file)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            if nameless:
-                # Only with a descriptor does os.link follow the link; its value goes unused.
-                os.link(_OPEN_FILES / str(file.fileno()), partial, src_dir_fd=file.fileno())
-            os.utime(partial)
+    for earlier in target.parent.glob(_PARTIAL.format("[0-9a-f]" * 12)):
+        with suppress(OSError):
+            _remove_if_abandoned(earlier)
+    with _locked_partial(target.parent) as (partial, file):
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+        if _IS_WINDOWS:
+            file.close()
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
-def lock(file: BinaryIO) -> None:
-    """Hold a file until it is closed or the process dies. BlockingIOError if another holds it.
+def claim(file: BinaryIO) -> bool:
+    """Lock a file until it is closed or the process dies. False if another has it locked.
 
-    On Windows, being open is enough to keep a file from being removed.
+    Where the file system has no locks, the work goes on without.
     """
-    if sys.platform != "win32":
+    try:
+        _lock(file)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError | PermissionError)
+    return True
+
+
+@contextmanager
+def _locked_partial(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    while True:
+        partial = folder / _PARTIAL.format(secrets.token_hex(6))
+        try:
+            with partial.open("xb+") as file:
+                if claim(file) and partial.exists():  # Until it was locked, it looked abandoned.
+                    yield partial, file
+                    return
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _remove_if_abandoned(partial: Path) -> None:
+    if not _IS_WINDOWS:
+        with partial.open("rb+") as file:
+            _lock(file)
+            partial.unlink()
+    elif time.time() - partial.stat().st_mtime > _SECONDS_TO_RENAME:
+        partial.unlink()
+
+
+def _lock(file: BinaryIO) -> None:
+    if sys.platform == "win32":
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def _nameless_file(folder: Path) -> BinaryIO | None:
-    """One that vanishes with its writer. Linux offers them, on most file systems."""
-    if hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir():
-        with suppress(OSError):
-            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "rb+")
-    return None
-
-
-def _remove_abandoned(folder: Path) -> None:
-    for partial in folder.glob(_PARTIAL.format("[0-9a-f]" * 12)):
-        with suppress(OSError):
-            if time.time() - partial.stat().st_mtime > _GRACE:
-                with partial.open("rb+") as file:
-                    lock(file)
-                partial.unlink()

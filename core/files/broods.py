@@ -1,9 +1,12 @@
 """Writing a whole brood, and contact sheets."""
 
 import math
-from collections.abc import Sequence
-from contextlib import ExitStack
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -12,44 +15,106 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, Progress, blaming
 from ovule.core.files.embedding import SHEET_TEXTS
-from ovule.core.files.genomes import save
-from ovule.core.files.strips import save_strips
+from ovule.core.files.strips import Strip, save_strips, write_strips
 from ovule.core.genome import Genome
+from ovule.core.genome.codec import to_json
 from ovule.core.rendering import fitted_size, render
 from ovule.core.rendering.pictures import Pixels
+from ovule.core.replacing import claim, replacing
 
 SHEET = "sheet.png"
 
+_PLAN = ".ovule-brood.part"
+"""While a brood is being written: a digest of each of its files, to tell them from the user's."""
 _TILE, _GAP, _GROUND = 256, 8, 40
 
 
 def save_brood(children: Sequence[Genome], folder: AnyPath) -> None:
     """Write one genome a child and a contact sheet: all of them, or none."""
     check_brood_folder(folder)
-    digits = max(2, len(str(len(children))))
     with blaming(folder):
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    with ExitStack() as undo:
+        strips, size = _sheet_strips(children)
+        write_strips(strips, sheet := BytesIO(), ".png", size, lambda _: None, SHEET_TEXTS)
+    digits = max(2, len(str(len(children))))
+
+    def files() -> Iterator[tuple[str, bytes]]:
         for number, child in enumerate(children, 1):
-            path = Path(folder, f"child-{number:0{digits}}.json")
-            save(child, path)
-            undo.callback(path.unlink)
-        save_sheet(children, Path(folder, SHEET))
-        undo.pop_all()
+            yield f"child-{number:0{digits}}.json", to_json(child)
+        yield SHEET, sheet.getvalue()  # Last, and so the sign of a whole brood.
+
+    with blaming(folder), _planned(Path(folder), [_digest(*each) for each in files()]):
+        for name, data in files():
+            with replacing(Path(folder, name)) as file:
+                file.write(data)
 
 
 def check_brood_folder(folder: AnyPath) -> None:
-    if Path(folder, SHEET).exists() or any(Path(folder).glob("child-*.json")):
-        raise OvuleError(f"{folder}: the folder already holds a brood; choose another")
+    """Refuse a folder with a brood's files, unless a killed run left them and none has changed."""
+    plan = []
+    with suppress(OSError):
+        plan = Path(folder, _PLAN).read_bytes().split()
+    with blaming(folder):
+        _check_free(Path(folder), plan)
 
 
 def save_sheet(
     genomes: Sequence[Genome], path: AnyPath, progress: Progress = lambda _: None
 ) -> None:
     """Write the pictures in reading order, each in its own shape. Many are drawn smaller."""
+    with blaming(path):
+        strips, size = _sheet_strips(genomes)
+    save_strips(strips, path, size, progress, SHEET_TEXTS)
+
+
+@contextmanager
+def _planned(folder: Path, plan: list[bytes]) -> Iterator[None]:
+    """Have the folder to oneself, cleared of any half brood before and after."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / _PLAN).open("ab+") as file:
+        file.seek(0)
+        if not claim(file):
+            raise OvuleError("another brood is being written there; choose another folder")
+        _check_free(folder, earlier := file.read().split())
+        _remove_children(folder, earlier)
+        file.truncate(0)
+        file.write(b"\n".join(plan))
+        file.flush()
+        try:
+            yield
+        finally:
+            if not (folder / SHEET).exists():
+                _remove_children(folder, plan)
+            file.close()  # Windows removes no open file.
+            (folder / _PLAN).unlink(missing_ok=True)
+
+
+def _check_free(folder: Path, plan: Collection[bytes]) -> None:
+    if (folder / SHEET).exists() or not all(_is_planned(each, plan) for each in _children(folder)):
+        raise OvuleError("the folder already holds a brood; choose another")
+
+
+def _remove_children(folder: Path, plan: Collection[bytes]) -> None:
+    for path in _children(folder):
+        if _is_planned(path, plan):
+            path.unlink()
+
+
+def _children(folder: Path) -> list[Path]:
+    return list(folder.glob("child-*.json"))
+
+
+def _is_planned(path: Path, plan: Collection[bytes]) -> bool:
+    return bool(plan) and path.is_file() and _digest(path.name, path.read_bytes()) in plan
+
+
+def _digest(name: str, data: bytes) -> bytes:
+    return sha256(os.fsencode(name) + data).hexdigest().encode()
+
+
+def _sheet_strips(genomes: Sequence[Genome]) -> tuple[list[Strip], tuple[int, int]]:
     if not 1 <= len(genomes) <= limits.CONTACT_SHEET:
         raise OvuleError(
-            f"{path}: a contact sheet holds from 1 picture to the limit of "
+            "a contact sheet holds from 1 picture to the limit of "
             f"{limits.CONTACT_SHEET:,}, not {len(genomes):,}"
         )
     columns = min(len(genomes), math.ceil(math.sqrt(1.5 * len(genomes))))
@@ -70,5 +135,4 @@ def save_sheet(
         return strip
 
     rows = [partial(row, first) for first in range(0, len(genomes), columns)]
-    size = sheet_width, len(rows) * down + _GAP
-    save_strips([*rows, partial(ground, _GAP)], path, size, progress, SHEET_TEXTS)
+    return [*rows, partial(ground, _GAP)], (sheet_width, len(rows) * down + _GAP)

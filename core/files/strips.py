@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -57,7 +57,20 @@ def save_strips(
 ) -> None:
     """Paint the strips and write them from the top down. Only a PNG keeps the texts."""
     suffix = check_export(path, size, dpi)
-    with writing(path) as file, closing(_Crew(progress)) as crew:
+    with writing(path) as file:
+        write_strips(strips, file, suffix, size, progress, texts, dpi)
+
+
+def write_strips(
+    strips: Sequence[Strip],
+    file: BinaryIO,
+    suffix: str,
+    size: tuple[int, int],
+    progress: Progress,
+    texts: Mapping[bytes, bytes],
+    dpi: float | None = None,
+) -> None:
+    with closing(_Crew(progress)) as crew:
         if suffix == ".png":
             write_png(file, size, crew.map(lambda strip: pack(strip()), strips), texts, dpi)
         else:
