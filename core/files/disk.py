@@ -9,6 +9,7 @@ from typing import BinaryIO
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.replacing import replacing
+from ovule.core.text import decoded, printable
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[float], None]
@@ -22,18 +23,18 @@ def blaming(path: AnyPath) -> Iterator[None]:
         yield
     except (OvuleError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-        raise OvuleError(" ".join(f"{path}: {cause}".splitlines())) from error
+        raise OvuleError(" ".join(printable(f"{path}: {cause}").splitlines())) from error
 
 
 def read_limited(path: AnyPath) -> bytes:
-    """The file's bytes, unless it is empty or too large."""
+    """The file's bytes, unless it is empty or too large. JSON comes as UTF-8, however saved."""
     with Path(path).open("rb") as file:
         data = file.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise OvuleError(f"the file is past the limit of {limits.FILE_BYTES >> 20} MB")
     if not data:
         raise OvuleError("the file is empty")
-    return data
+    return decoded(data).encode() if Path(path).suffix.lower() == ".json" else data
 
 
 @contextmanager
@@ -54,5 +55,5 @@ def suffix_among(path: AnyPath, *suffixes: str) -> str:
     """The path's suffix in lower case, which must be one of `suffixes`."""
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
-        raise OvuleError(f"{path}: the name must end in {' or '.join(suffixes)}")
+        raise OvuleError(printable(f"{path}: the name must end in {' or '.join(suffixes)}"))
     return suffix

@@ -9,10 +9,19 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.substrate import Task
+from ovule.core.text import decoded, printable
 
+_TRUTH_WORDS = (
+    "TRUE/FALSE T/F YES/NO ON/OFF WAHR/FALSCH VRAI/FAUX VERDADERO/FALSO VERDADEIRO/FALSO "
+    "VERO/FALSO CERT/FALS WAAR/ONWAAR SANT/FALSKT SAND/FALSK SANN/USANN TOSI/EPÄTOSI PRAWDA/FAŁSZ "
+    "PRAVDA/NEPRAVDA IGAZ/HAMIS DOĞRU/YANLIŞ ИСТИНА/ЛОЖЬ ІСТИНА/ХИБНІСТЬ ΑΛΗΘΕΣ/ΨΕΥΔΕΣ "
+    "PRAWDA/FA£SZ"  # The same bytes: one letter is too little to tell the Polish code page by.
+)
+"""As people type them, and as spreadsheets write them in their own language."""
 _WORDS = {
-    **dict.fromkeys(("true", "t", "yes", "on"), 1.0),
-    **dict.fromkeys(("false", "f", "no", "off"), 0.0),
+    word: value
+    for pair in _TRUTH_WORDS.split()
+    for word, value in zip(pair.split("/"), (1.0, 0.0), strict=True)
 }
 _DELIMITERS = ";\t,| "  # In order of preference: commas and spaces also occur inside cells.
 
@@ -22,17 +31,15 @@ _Line = tuple[int, list[str]]
 def load_task(path: AnyPath) -> Task:
     """The table's last column is the target. Its rows are put in counting order."""
     with blaming(path):
-        try:
-            text = read_limited(path).decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise OvuleError("it is not UTF-8 text; save it as CSV UTF-8") from None
-        return _task(Path(path).stem, _lines(text))
+        return _task(printable(Path(path).stem), _lines(decoded(read_limited(path))))
 
 
 def _lines(text: str) -> list[_Line]:
     """The lines that hold anything, without the columns that hold nothing."""
     if len(text) > limits.TABLE_CHARACTERS:
         raise OvuleError(f"the table is past the limit of {limits.TABLE_CHARACTERS:,} characters")
+    if "\0" in text:
+        raise OvuleError("it is not text; save the table as CSV")
     lines = max((_split(text, delimiter) for delimiter in _DELIMITERS), key=_rows_of_values)
     used = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
     if len(used) > limits.TASK_COLUMNS + 1:
@@ -62,7 +69,7 @@ def _value(cell: str) -> float | None:
     try:
         return float(cell.replace(",", "."))
     except ValueError:
-        return _WORDS.get(cell.lower())
+        return _WORDS.get(cell.upper())
 
 
 def _task(name: str, lines: list[_Line]) -> Task:
@@ -71,6 +78,7 @@ def _task(name: str, lines: list[_Line]) -> Task:
     start = next(starts, None)
     if start is None or len(lines[start][1]) < 2:
         raise OvuleError("it has no rows of inputs followed by a target, such as 0,1,1")
+    start += _is_header(lines[start][1], [cells for _, cells in lines[start + 1 :]])
     plain = [*ascii_lowercase[: len(lines[start][1]) - 1], "target"]
     above = [cells for _, cells in lines[:start] if sum(map(bool, cells)) > 1]
     header = min(above, key=lambda cells: cells.count(""), default=plain)
@@ -87,6 +95,21 @@ def _task(name: str, lines: list[_Line]) -> Task:
     rows = tuple(sorted(table))
     targets = tuple([table[row][1] for row in rows])
     return Task(_label(name), tuple(names[:-1]), rows, targets, target_name=names[-1])
+
+
+def _is_header(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether a first row that looks like values, such as T,F,out, names the columns instead."""
+    names = {cell.upper() for cell in cells}
+    if not rows or "" in names or len(names) < len(cells):
+        return False
+    used = {cell.upper() for row in rows for cell in row}
+    has_name = any(_value(cell) is None for cell in cells)
+    if not names & used and all(name in _WORDS or _value(name) is None for name in names):
+        return has_name or not used & _WORDS.keys()
+    # It is spelled like the rows, so it may be a mistyped one, unless no row is missing.
+    inputs = {tuple(map(_value, row[:-1])) for row in rows}
+    is_complete = len(inputs) == 2 ** (len(cells) - 1) and set().union(*inputs) == {0, 1}
+    return has_name and is_complete
 
 
 def _label(text: str) -> str:

@@ -18,6 +18,7 @@ from ovule.core.files.champions import (
     save_champion,
 )
 from ovule.core.files.tables import load_task
+from ovule.core.genome.codec import to_json
 from ovule.core.substrate import TASKS, Settings, assess, evolve, study
 
 TASK, SETTINGS = TASKS["sequence"], Settings(sheet=(1, 2))
@@ -110,6 +111,7 @@ def table(tmp_path, text):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", ";").replace(".", ","),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
@@ -129,6 +131,50 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
     assert (task.rows, task.targets) == (TASKS["xor"].rows, (0, 0.5, 1, 0))
 
 
+@pytest.mark.parametrize(
+    ("header", "true", "false", "encoding"),
+    [
+        ("pluie;fenêtre;mouillé", "VRAI", "FAUX", "cp1252"),
+        ("a;b;out", "WAHR", "FALSCH", "ascii"),
+        ("señal;año;salida", "VERDADERO", "FALSO", "cp1252"),
+        ("a;b;out", "TOSI", "EPÄTOSI", "cp1252"),
+        ("a;b;out", "PRAWDA", "FAŁSZ", "cp1250"),
+        ("a;b;out", "ИСТИНА", "ЛОЖЬ", "cp1251"),
+        ("a;b;out", "Doğru", "YANLIŞ", "utf-16"),
+        ("T;F;out", "1", "0", "ascii"),
+        ("T;F;out", "T", "F", "ascii"),
+        ("on;off;lamp", "1", "0", "ascii"),
+        ("on;off;lamp", "TRUE", "FALSE", "ascii"),
+        ("on;off;yes", "1", "0", "ascii"),
+        ("0;1;out", "1", "0", "ascii"),
+    ],
+)
+def test_words_and_headers_of_any_language(tmp_path, header, true, false, encoding):
+    rows = "0;0;0\r\n0;1;1\r\n1;0;1\r\n1;1;0\r\n".replace("1", true).replace("0", false)
+    task = table(tmp_path, f"{header}\r\n{rows}".encode(encoding))
+    assert ";".join([*task.columns, task.target_name]) == header
+    assert (task.rows, task.targets) == (TASKS["xor"].rows, (0, 1, 1, 0))
+
+
+def test_truth_words_head_a_table_with_missing_rows_only_if_they_are_no_row(tmp_path):
+    assert table(tmp_path, "T,F,out\n0,0,0\n0,1,1").columns == ("T", "F")
+    assert len(table(tmp_path, "true,true,false\n0,0,0\n0,1,1").rows) == 3
+    assert len(table(tmp_path, "yes,no\nno,yes").rows) == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "cp1252"])
+def test_json_opens_however_an_editor_saved_it(saved, tmp_path, encoding):
+    clean = saved.read_bytes()
+    saved.write_text(clean.decode(), encoding)
+    assert is_champion(saved)
+    save_champion(open_champion(saved), saved)
+    assert saved.read_bytes() == clean
+    genome = load(Path(__file__).parents[1] / "fixtures" / "library-1" / "pinned.json")
+    genome = replace(genome, nodes=tuple(replace(node, label="tête") for node in genome.nodes))
+    (tmp_path / "genome.JSON").write_text(to_json(genome).decode(), encoding)
+    assert load(tmp_path / "genome.JSON") == genome
+
+
 def test_a_table_needs_no_header(tmp_path):
     task = table(tmp_path, "0,1\n1,0")
     assert (task.columns, task.targets) == (("a",), (1, 0))
@@ -145,7 +191,9 @@ def test_a_table_needs_no_header(tmp_path):
         ("a,b,c,note\n0,0,0,easy\n", "'easy' in the column 'note'"),
         ("0,1,nan\n", "'nan'"),
         ("0,1,1\n0,1,0\n", "lines 1 and 2 have the same inputs"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        pytest.param(b"PK\3\4\24\0\6\0\10\0\0\0!\0b\356\235h^\1\0\0", "not text", id="xlsx"),
+        ("T,F,ture\nF,F,F\nF,T,T\nT,T,F\n", "line 1 has 'ture'"),
+        ("0,1,x\n0,0,0\n1,0,1\n1,1,0\n", "line 1 has 'x'"),
         ("0," * 30, "26 input columns"),
         pytest.param("".join(f"{n / 5000},1\n" for n in range(5000)), "4,096", id="rows"),
         pytest.param("0,1\n" * 300_000, "1,000,000 characters", id="characters"),
