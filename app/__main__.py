@@ -1,11 +1,14 @@
 """The entry point: `ovule`, or `python -m ovule.app`."""
 
+import glob
 import sys
 from pathlib import Path
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    if sys.platform == "win32":  # Its shells leave wildcards to each program.
+        arguments = with_wildcards_expanded(arguments)
     if len(arguments) > 1 or (arguments and not Path(arguments[0]).suffix):
         from ovule.app.cli import main as run_command
 
@@ -21,6 +24,16 @@ def main() -> int:
 
         tell(str(error))
         return 1
+
+
+def with_wildcards_expanded(arguments: list[str]) -> list[str]:
+    """With the files that match * and ?, in order. Brackets are plain characters on Windows."""
+    expanded = []
+    for argument in arguments:
+        is_pattern = "*" in argument or "?" in argument
+        matches = glob.glob(argument.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        expanded += sorted(matches) or [argument]
+    return expanded
 
 
 if __name__ == "__main__":

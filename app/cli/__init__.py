@@ -11,10 +11,12 @@ from typing import Annotated
 import typer
 
 from ovule.app.cli.animate import animate_command
+from ovule.app.cli.backup import backup_command
 from ovule.app.cli.grow import grow_command
 from ovule.app.cli.options import MarksOption, tell
 from ovule.app.cli.pictures import breed_command, compile_command, render_command
 from ovule.app.cli.stopping import tidy_stop
+from ovule.app.cli.streams import allow_any_character
 from ovule.app.cli.trace import trace_command
 from ovule.core.errors import OvuleError
 
@@ -37,11 +39,13 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "animate": animate_command,
     "trace": trace_command,
     "grow": grow_command,
+    "backup": backup_command,
 }
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    allow_any_character()
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
         arguments = ["open", *arguments]

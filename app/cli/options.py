@@ -12,12 +12,17 @@ import typer
 from ovule.core import limits
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
+from ovule.core.text import printable
 
 if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
 
 MarksOption = Annotated[
-    Marks, typer.Option(help="Read red and yellow as the paper's mirror and repeat marks.")
+    Marks,
+    typer.Option(
+        help="With on, red and yellow on black are the paper's mirror and repeat marks; with off, "
+        'paint. With auto they are paint, unless the drawing has data-marks="on".'
+    ),
 ]
 ShapesChoice = Literal["approximate", "skip"]
 ShapesOption = Annotated[
@@ -40,7 +45,9 @@ def parse_size(text: str, option: str, most: int = limits.PNG_SIDE) -> tuple[int
 
 def tell(text: str) -> None:
     """One line on standard error, free of control characters that a file could smuggle in."""
-    print("".join(c if c.isprintable() else " " for c in f"ovule: {text}"), file=sys.stderr)
+    print(
+        "".join(c if c.isprintable() else " " for c in printable(f"ovule: {text}")), file=sys.stderr
+    )
 
 
 @contextmanager

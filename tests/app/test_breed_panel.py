@@ -54,9 +54,9 @@ def test_a_double_click_breeds_off_the_interface_thread(studio, monkeypatch):
 
 def test_a_bad_file_gets_a_message_and_the_window_keeps_what_it_had(studio, tmp_path):
     before = start(studio)
-    (tmp_path / "<b>bad.json").write_text("{")
-    drop(studio, tmp_path / "<b>bad.json")
-    assert "<b>bad.json: the file is damaged" in studio.banner.text.text()
+    (tmp_path / "&lt;bad.json").write_text("{")
+    drop(studio, tmp_path / "&lt;bad.json")
+    assert "&lt;bad.json: the file is damaged" in studio.banner.text.text()
     assert shown(studio) == before
 
 

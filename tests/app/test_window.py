@@ -61,7 +61,7 @@ def test_f1_lists_the_keys_of_the_workspace_on_show(studio):
 
 
 def test_recent_files_last_across_launches_and_stay_text(open_studio, tmp_path):
-    path = tmp_path / "R&D, <b>.svg"
+    path = tmp_path / "R&D, &lt;.svg"
     path.write_bytes(bundled_seeds()[0].read_bytes())
     first = open_studio()
     click(first.gallery.cards[0])
@@ -69,10 +69,10 @@ def test_recent_files_last_across_launches_and_stay_text(open_studio, tmp_path):
     first.close()
     second = open_studio()
     (recent,) = [each for each in second.inlet.recent.actions() if each.isVisible()]
-    assert recent.text() == "R&&D, <b>.svg"
+    assert recent.text() == "R&&D, &&lt;.svg"
     recent.trigger()
     settle(second)
-    assert second.windowTitle() == "R&D, <b> – Ovule"
+    assert second.windowTitle() == "R&D, &lt; – Ovule"
 
 
 def test_the_theme_can_be_changed_and_is_remembered(open_studio, qapp):

@@ -19,7 +19,7 @@ def fill(folder, rng):
     save(genome, folder / "genome.json")
     save_picture(genome, folder / "bred.png", (64, 64))
     (folder / "packed.svgz").write_bytes(gzip.compress((folder / "face.svg").read_bytes()))
-    (folder / "<b>&[*] é.csv").write_text("a,b,out\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n")
+    (folder / "&lt;&[!] é.csv").write_text("a,b,out\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n")
     (folder / "blank.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
     photo = Image.new("RGB", (120, 80), "white")
     ImageDraw.Draw(photo).polygon([(10, 70), (60, 5), (110, 60)], "teal")
