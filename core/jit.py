@@ -11,6 +11,7 @@ from zlib import crc32
 from numba import njit
 
 from ovule.core.genome import Activation
+from ovule.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,8 +23,8 @@ def kernel(function: Function) -> Function:
     # numba watches only a kernel's own file, so the cache's name has to vouch for the others.
     function.__qualname__ += f"_{_fingerprint(Path(getfile(function)).parent):08x}"
     compiled = njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    with suppress(RuntimeError):  # No folder is writable: compile on every launch.
-        compiled.enable_caching()
+    with suppress(RuntimeError, OSError):  # No folder is writable: compile on every launch.
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
