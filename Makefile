@@ -8,7 +8,7 @@ run: $(READY)-run
 
 test: $(READY)-dev
 	@PYTHON=$(PYTHON) sh .ci/system-libraries libegl-mesa0 libgl1-mesa-dri # To run shaders.
-	.venv/bin/pytest
+	.venv/bin/pytest -n auto --dist loadfile
 
 lint: $(READY)-dev
 	.venv/bin/ruff check

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from PIL import Image
 
 ROOT = Path(__file__).parents[1]
@@ -73,8 +74,8 @@ def test_the_lock_matches_the_project_and_names_only_pypi():
         (sum(extras, project["project"]["dependencies"]), locked["requires-dist"]),
         (project["dependency-groups"]["dev"], locked["requires-dev"]["dev"]),
     ):
-        assert set(map(Requirement, asked)) == {
-            Requirement(each["name"] + each["specifier"]) for each in recorded
+        assert {(each.name, each.specifier) for each in map(Requirement, asked)} == {
+            (each["name"], SpecifierSet(each["specifier"])) for each in recorded
         }
     addresses = [word for word in (ROOT / "uv.lock").read_text().split('"') if "://" in word]
     assert {urlparse(each).netloc for each in addresses} == {"pypi.org", "files.pythonhosted.org"}

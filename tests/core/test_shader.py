@@ -3,7 +3,6 @@
 from ctypes.util import find_library
 from importlib.resources import files
 
-import moderngl
 import numpy as np
 import pytest
 
@@ -31,6 +30,7 @@ void main() {{ mainImage(result, gl_FragCoord.xy); }}
 
 @pytest.fixture(scope="module")
 def gl():
+    moderngl = pytest.importorskip("moderngl")
     if not find_library("EGL"):
         pytest.skip("This system has no EGL")
     with pytest.MonkeyPatch.context() as patch:
