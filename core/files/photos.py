@@ -1,12 +1,13 @@
 """Reading pictures to trace, or to draw over."""
 
 import io
+import logging
 import struct
 import warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -17,6 +18,10 @@ _SIDE = 1024
 _STRIP_PIXELS = 2**22
 _TOO_LARGE = f"the picture is past the limit of {limits.TRACED_PIXELS // 10**6} megapixels"
 
+_log = logging.getLogger("ovule")
+
+# Photoshop's XMP and some colour profiles unpack to more than the 1 MB that Pillow allows.
+PngImagePlugin.MAX_TEXT_CHUNK = limits.FILE_BYTES
 # Pillow warns from 89 megapixels on; Ovule has a limit of its own.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 # Damaged EXIF data costs at most the orientation, and the pixels are still good.
@@ -24,7 +29,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImageP
 
 
 def load_picture(path: AnyPath) -> NDArray[np.uint8]:
-    """Upright RGBA pixels, (height, width, 4), reduced to at most 1,024 a side."""
+    """Upright sRGB pixels with alpha, (height, width, 4), reduced to at most 1,024 a side."""
     with blaming(path):
         return picture_from(read_limited(path))
 
@@ -36,7 +41,7 @@ def picture_from(data: bytes) -> NDArray[np.uint8]:
             if image.width * image.height > limits.TRACED_PIXELS:
                 raise OvuleError(_TOO_LARGE)
             image.draft(None, (_SIDE, _SIDE))
-            small = _reduced(image)
+            small = _in_srgb(_reduced(image), image)
             small.info = image.info
             return np.array(ImageOps.exif_transpose(small))
     except Image.DecompressionBombError as error:
@@ -52,12 +57,33 @@ def _reduced(image: Image.Image) -> Image.Image:
     width, height = image.size
     factor = max(1, max(width, height) // _SIDE)
     rows = factor * max(1, _STRIP_PIXELS // (width * factor))
-    small = Image.new("RGBA", (-(-width // factor), -(-height // factor)))
+    mode = "CMYK" if image.mode == "CMYK" else "RGBA"
+    small = Image.new(mode, (-(-width // factor), -(-height // factor)))
     for top in range(0, height, rows):
         strip = image.crop((0, top, width, min(top + rows, height)))
-        small.paste(_rgba(strip).reduce(factor), (0, top // factor))
+        small.paste((strip if mode == "CMYK" else _rgba(strip)).reduce(factor), (0, top // factor))
     small.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING)
     return small
+
+
+def _in_srgb(small: Image.Image, original: Image.Image) -> Image.Image:
+    """As RGBA. Like a browser, it passes over a profile that is damaged or of the wrong kind."""
+    plain = small.convert("RGBA")
+    if not (embedded := original.info.get("icc_profile")):
+        return plain
+    own_mode = "CMYK" if small.mode == "CMYK" else "RGB"
+    try:
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+        if profile.profile.xcolor_space == "GRAY" and Image.getmodebase(original.mode) == "L":
+            own_mode = "L"
+        srgb = ImageCms.createProfile("sRGB")
+        transform = ImageCms.buildTransform(profile, srgb, own_mode, "RGB")
+        managed = transform.apply(small.convert(own_mode))
+    except (ImageCms.PyCMSError, OSError, ValueError):
+        _log.warning("The picture's colour profile is unusable, so its colours may be off.")
+        return plain
+    managed.putalpha(plain.getchannel("A"))
+    return managed
 
 
 def _rgba(image: Image.Image) -> Image.Image:
