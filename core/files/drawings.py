@@ -7,6 +7,7 @@ from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
+from ovule.core.files.stamps import unstamped
 
 
 def load_drawing(path: AnyPath) -> Drawing:
@@ -17,18 +18,23 @@ def load_drawing(path: AnyPath) -> Drawing:
 def save_drawing(drawing: Drawing, path: AnyPath) -> None:
     """Write plain SVG, unless it would be past the limits for opening it again."""
     suffix_among(path, ".svg")
-    data = write_svg(drawing)
     with writing(path) as file:
-        try:
-            read_svg(data)
-        except OvuleError as error:
-            raise OvuleError(f"not saved, because it could not be opened again: {error}") from error
-        file.write(data)
+        file.write(readable_svg(drawing))
+
+
+def readable_svg(drawing: Drawing) -> bytes:
+    """The drawing as SVG, once it is known to open again."""
+    data = write_svg(drawing)
+    try:
+        read_svg(data)
+    except OvuleError as error:
+        raise OvuleError(f"not saved, because it could not be opened again: {error}") from error
+    return data
 
 
 def holds_only(path: Path, drawing: Drawing) -> bool:
     """Whether the file is just what Ovule writes for `drawing`, so replacing it loses nothing."""
     try:
-        return read_limited(path) == write_svg(drawing)
+        return unstamped(read_limited(path)) == write_svg(drawing)
     except (OSError, OvuleError):
         return False

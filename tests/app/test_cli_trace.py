@@ -2,9 +2,10 @@ import pytest
 from PIL import Image
 
 from ovule.app.cli import main
-from ovule.core import load, render
+from ovule.core import OvuleError, load, render
 from ovule.core.drawing.model import ellipses
-from ovule.core.files.drawings import load_drawing
+from ovule.core.files.drawings import holds_only, load_drawing, save_drawing
+from ovule.core.files.stamps import SvgOutput
 from support.subjects import COLOURED, pixels_of
 
 
@@ -33,3 +34,60 @@ def test_a_refusal_is_one_line_and_writes_nothing(output, options, cause, tmp_pa
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert list(tmp_path.iterdir()) == [source]
+
+
+@pytest.fixture
+def traced(tmp_path):
+    """Traces a square of some colour to out.svg, and gives the exit status."""
+
+    def run(colour, *options):
+        picture = Image.new("RGB", (40, 40), "white")
+        picture.paste(colour, (10, 10, 30, 30))
+        picture.save(source := tmp_path / f"{colour}.png")
+        output = str(tmp_path / "out.svg")
+        return main(["trace", str(source), "-o", output, "--ellipses", "1", *options])
+
+    return run
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_an_untouched_trace_is_replaced_from_any_picture(line_end, traced, tmp_path):
+    output = tmp_path / "out.svg"
+    assert traced("red") == 0
+    assert holds_only(output, load_drawing(output))
+    output.write_bytes(output.read_bytes().replace(b"\n", line_end))
+    assert traced("blue") == 0
+    assert ellipses(load_drawing(output).items)[0].fill[:3] == (0, 0, 1)
+
+
+CHANGES = {
+    "drawn by hand": lambda path: path.write_text('<svg><circle r="5"/></svg>'),
+    "edited": lambda path: path.write_text(path.read_text().replace("#ff0000", "#ff0001")),
+    "added to": lambda path: path.write_text(path.read_text() + "<!-- mine -->"),
+    "saved from Draw": lambda path: save_drawing(load_drawing(path), path),
+    "of another command": lambda path: SvgOutput(path, "render", force=True).write(b"<svg/>"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_any_other_svg_is_replaced_only_by_force(change, traced, tmp_path, capsys):
+    output = tmp_path / "out.svg"
+    traced("red")
+    change(output)
+    before = output.read_bytes()
+    assert traced("white") == 1  # A blank picture, which tracing itself would have refused.
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "out.svg" in line
+    assert "--force" in line
+    assert output.read_bytes() == before
+    assert traced("blue", "--force") == 0
+    assert output.read_bytes() != before
+
+
+def test_a_file_saved_during_the_work_is_kept(tmp_path):
+    path = tmp_path / "out.svg"
+    output = SvgOutput(path, "trace")
+    path.write_text("mine")
+    with pytest.raises(OvuleError, match="--force"):
+        output.write(b"<svg/>")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
