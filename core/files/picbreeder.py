@@ -15,6 +15,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.model import Colour
 from ovule.core.genome.validation import check_size, validated
+from ovule.core.xml_text import as_utf8
 
 _ACTIVATIONS = {
     "identity(x)": Activation.IDENTITY,
@@ -58,7 +59,7 @@ def unzipped(data: bytes) -> bytes:
 
 def read_picbreeder(data: bytes) -> tuple[Genome, tuple[str, ...]]:
     """The genome, and notices of anything that had to change."""
-    root = _genome_element(data)
+    root = _genome_element(as_utf8(data))
     labels = {
         _child(button, "color-label").get("id"): re.sub(r":=\d+$", "", button.findtext("text", ""))
         for button in root.iterfind("buttons/colorButton")
@@ -108,8 +109,8 @@ def _genome_element(data: bytes) -> Element:
     # CPPN-X writes this before the root element, which makes its files ill-formed XML.
     data = re.sub(rb"<cppn-data\b[^>]*(/>|>\s*</cppn-data>)", b"", data, count=1)
     try:
-        root = ElementTree.fromstring(data.lstrip())
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        root = ElementTree.fromstring(data.lstrip(), ElementTree.XMLParser(encoding="utf-8"))
+    except ElementTree.ParseError as error:
         raise OvuleError(f"the XML is damaged: {error}") from error
     genomes = list(root.iter("genome"))
     if not genomes:

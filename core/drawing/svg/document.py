@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.xml_text import as_utf8
 
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
@@ -161,7 +162,7 @@ def _unpacked(data: bytes) -> bytes:
 def _check_entities(data: bytes) -> None:
     """Illustrator's entities are welcome, but expat alone would let a file grow a hundredfold."""
     longest = 0
-    for count, match in enumerate(_ENTITY.finditer(data.replace(b"\0", b""))):
+    for count, match in enumerate(_ENTITY.finditer(data)):
         if count > limits.SVG_ELEMENTS or _ENTITY_REFERENCE.search(match[1]):
             raise OvuleError("its XML entities could expand past the limit; save it as plain SVG")
         longest = max(longest, len(match[1]))
@@ -170,13 +171,13 @@ def _check_entities(data: bytes) -> None:
 
 
 def _parse(data: bytes) -> Element:
-    data = data.lstrip()
+    data = as_utf8(data).lstrip()
     if not data:
         raise OvuleError("it is empty")
     _check_entities(data)
     if data.count(b'="') + data.count(b"='") > _ATTRIBUTES:
         raise OvuleError(f"it has more than {_ATTRIBUTES:,} attributes, the limit; simplify it")
-    parser = XMLParser(target=_BoundedBuilder())
+    parser = XMLParser(target=_BoundedBuilder(), encoding="utf-8")
     try:
         # Expat finishes a piece after a refusal and rescans a token that spans two: double them.
         start, size = 0, 2**20
@@ -184,6 +185,6 @@ def _parse(data: bytes) -> Element:
             parser.feed(data[start : start + size])
             start, size = start + size, size * 2
         root: Element = parser.close()
-    except (ParseError, ValueError, LookupError) as error:
+    except ParseError as error:
         raise OvuleError(f"it is not readable as SVG ({error}); save it again as SVG") from None
     return root
