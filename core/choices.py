@@ -3,4 +3,4 @@
 from typing import Literal
 
 Marks = Literal["auto", "on", "off"]
-"""Whether a drawing's red and yellow are read as the paper's marks."""
+"""Whether a drawing's red and yellow are the paper's marks; "auto" leaves it to `data-marks`."""

@@ -17,6 +17,11 @@ from ovule.core.genome.codec import FORMAT, from_json, read_header
 
 SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip", ".png")
 
+_MARKS_HINT = (
+    "Red and yellow were read as paint. If they are the paper's marks, which mirror and repeat, "
+    'pass --marks on or put data-marks="on" on the root.'
+)
+
 _log = logging.getLogger("ovule")
 
 
@@ -67,4 +72,5 @@ def _is_champion(data: bytes) -> bool:
 def _compiled(reading: Reading) -> Opened:
     if not reading.drawing.items:
         raise OvuleError("; ".join(["there is no visible ellipse to compile", *reading.notices]))
-    return Opened(compile_drawing(reading.drawing), reading.notices, reading)
+    notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
+    return Opened(compile_drawing(reading.drawing), notices, reading)

@@ -44,14 +44,15 @@ def test_a_seed_repeats_a_brood_and_a_brood_is_never_replaced(tmp_path, capsys):
     assert contents("a") == contents("b")
 
 
-def test_marks_are_announced_and_can_be_switched_off(tmp_path, capsys):
+def test_marks_are_hinted_at_and_can_be_switched_on(tmp_path, capsys):
     shapes = (
         '<circle cx="128" cy="60" r="30" fill="#fff"/><circle cx="200" cy="200" r="20" fill="red"/>'
     )
     (tmp_path / "marked.svg").write_text(document(shapes))
-    main(["compile", "marked.svg", "-o", "on.json"])
-    assert "--marks off" in capsys.readouterr().err
-    main(["compile", "marked.svg", "-o", "off.json", "--marks", "off"])
+    main(["compile", "marked.svg", "-o", "off.json"])
+    assert "--marks on" in capsys.readouterr().err
+    main(["compile", "marked.svg", "-o", "on.json", "--marks", "on"])
+    assert "read as marks" in capsys.readouterr().err
     assert (load("on.json").colour, load("off.json").colour) == ("grey", "rgb")
 
 

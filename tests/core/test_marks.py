@@ -1,7 +1,13 @@
+from pathlib import Path
+
 import pytest
 
+from ovule.core import load, render
 from ovule.core.drawing.model import BLACK, WHITE, Paint, Repeat
 from ovule.core.drawing.svg.reader import read_svg
+from support.resvg import resvg_picture
+
+RED = Paint(1, 0, 0)
 
 
 def dot(x, y, fill, r=5, more=""):
@@ -12,7 +18,7 @@ HEAD = dot(50, 30, "white", 25)
 ARM = dot(90, 70, "red")
 
 
-def read(body, marks="auto", page="black", root=""):
+def read(body, marks="on", page="black", root=""):
     sheet = f'<rect width="100" height="100" fill="{page}"/>'
     return read_svg(f'<svg viewBox="0 0 100 100" {root}>{sheet}{body}</svg>'.encode(), marks)
 
@@ -49,21 +55,45 @@ def test_a_lone_yellow_fills_the_height_with_a_small_gap():
 
 
 @pytest.mark.parametrize(
-    ("body", "options"),
+    ("marks", "said", "are_marks", "is_open"),
     [
-        (HEAD, {"page": "navy"}),
-        (HEAD, {"root": 'data-marks="off"'}),
-        (HEAD, {"marks": "off"}),
-        (dot(50, 30, "yellow", 25), {}),
-        (HEAD + dot(50, 30, "black"), {}),
-        (HEAD + dot(9, 9, "white", more='data-mirror="x"'), {}),
+        ("auto", None, False, True),
+        ("auto", "on", True, False),
+        ("auto", " ON ", True, False),
+        ("auto", "off", False, False),
+        ("off", None, False, False),
+        ("off", "on", False, False),
+        ("on", "off", True, False),
     ],
 )
-def test_elsewhere_red_is_paint_until_the_switch_is_flipped(body, options):
-    reading = read(body + ARM, **options)
-    assert (reading.marks_read, reading.has_marks) == (False, True)
-    assert reading.drawing.items[-1].fill == Paint(1, 0, 0)
-    assert read(body + ARM, **options | {"marks": "on"}).drawing.items[-1].regularity.mirror == "x"
+def test_red_is_paint_unless_the_option_or_the_root_says_otherwise(marks, said, are_marks, is_open):
+    reading = read(HEAD + ARM, marks, root=f'data-marks="{said}"' if said else "")
+    arm = reading.drawing.items[-1]
+    assert (arm.fill, arm.regularity.mirror) == ((WHITE, "x") if are_marks else (RED, ""))
+    assert (reading.marks_read, reading.could_be_marked) == (are_marks, is_open)
+
+
+@pytest.mark.parametrize(
+    ("body", "page"),
+    [
+        (HEAD, "navy"),
+        (dot(50, 30, "yellow", 25), "black"),
+        (HEAD + dot(50, 30, "black"), "black"),
+        (HEAD + dot(9, 9, "white", more='data-mirror="x"'), "black"),
+    ],
+)
+def test_only_a_drawing_in_the_papers_manner_could_be_marked(body, page):
+    reading = read(body + ARM, "auto", page)
+    assert (reading.could_be_marked, reading.has_marks) == (False, True)
+    assert read(body + ARM, "on", page).drawing.items[-1].regularity.mirror == "x"
+
+
+@pytest.mark.parametrize("name", ["marks-smiley.svg", "marks-japan.svg"])
+def test_ordinary_red_and_yellow_on_black_keep_their_picture(name, caplog):
+    path = Path(__file__).parents[1] / "data" / "drawings" / name
+    error = render(load(path), 200) / 255 - resvg_picture(path.read_text(), 200)
+    assert abs(error).mean() < 2 / 255
+    assert "--marks on" in caplog.text
 
 
 def test_without_red_or_yellow_there_is_nothing_to_announce():
@@ -75,7 +105,7 @@ def test_a_mark_just_inside_ink_of_nearly_its_size_leaves_a_ring():
     discs = '<circle cx="100" cy="100" r="60" fill="#fff"/>'
     discs += '<circle cx="100" cy="100" r="58" fill="red"/>'
     svg = f'<svg viewBox="0 0 200 200"><rect width="200" height="200"/>{discs}</svg>'
-    assert [each.fill[:3] for each in read_svg(svg.encode()).drawing.items] == [
+    assert [each.fill[:3] for each in read_svg(svg.encode(), "on").drawing.items] == [
         (1, 1, 1),
         (0, 0, 0),
     ]

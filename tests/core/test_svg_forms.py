@@ -70,7 +70,7 @@ def test_every_editor_gives_the_same_figure(path):
     ours = picture(reading.drawing, page=square) > 0.5
     assert overlap(ours, resvg_picture((FORMS / "plain.svg").read_text(), 100) > 0.5) > 0.97
     assert reading.notices == ()
-    marked = read_svg(path.read_bytes()).drawing
+    marked = read_svg(path.read_bytes(), "on").drawing
     assert [each.regularity.mirror for each in ellipses(marked.items)] == ["", "", "x"]
 
 

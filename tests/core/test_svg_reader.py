@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ovule.core.drawing.model import BLACK, WHITE, Group, Oval, Page, Paint, Regularity, Repeat
+from ovule.core.drawing.model import Group, Oval, Page, Paint, Regularity, Repeat
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.errors import OvuleError
 
@@ -109,9 +109,7 @@ def test_saved_copies_are_skipped():
     assert len(items(DOT('id="a"') + '<use href="#a" x="9" data-copy=""/>')) == 1
 
 
-def test_a_transparent_page_suits_the_largest_shape():
-    assert read(DOT('fill="#fafafa"') + '<circle r="2"/>').drawing.background == BLACK
-    assert read(PLAIN_DOT + '<circle r="2" fill="white"/>').drawing.background == WHITE
+def test_the_roots_background_is_the_ground():
     assert read(PLAIN_DOT, 'style="background:red"').drawing.background == Paint(1, 0, 0)
 
 

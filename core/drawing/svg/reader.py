@@ -7,20 +7,19 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.choices import Marks
+from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.marks import has_marks, is_marked_drawing
-from ovule.core.drawing.model import BLACK, WHITE, Drawing, Ellipse, Item, Page, Paint, ellipses
+from ovule.core.drawing.model import Drawing, Page
 from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.drawing.svg.approximation import approximated, exact_part
-from ovule.core.drawing.svg.colours import over
 from ovule.core.drawing.svg.document import Document
 from ovule.core.drawing.svg.placement import UNSIZED, Frame, frame_of
-from ovule.core.drawing.svg.regions import StandIn
+from ovule.core.drawing.svg.raster import rough_picture
 from ovule.core.drawing.svg.style import Source, Style
 from ovule.core.drawing.svg.values import LARGEST, Scale
 from ovule.core.drawing.svg.walk import Walk
 
 MARKS_NOTICE = "Red and yellow were read as marks: red mirrors and yellow repeats."
-_NEAR_WHITE = 0.85
 
 
 class Reading(Struct, frozen=True):
@@ -31,6 +30,7 @@ class Reading(Struct, frozen=True):
     marks_read: bool
     has_marks: bool  # flipping the switch would change something
     skipped: tuple[str, ...]  # the names of visible things that were left out
+    could_be_marked: bool = False  # it has only the paper's colours, and nothing says which way
 
 
 def read_svg(
@@ -55,22 +55,23 @@ def read_svg(
         source = Source(document, size)
         walk = Walk(source, frame, approximate=approximate)
     items, backdrop = walk.layer
-    drawing = Drawing(frame.page, items, over(backdrop, _blank_page(items)))
+    check_copies(items, frame.page)
+    if backdrop.alpha < 1:
+        backdrop = ground_for(rough_picture(items, frame.page), backdrop)
+    drawing = Drawing(frame.page, items, backdrop)
     exact = exact_part(drawing)
     markable = has_marks(exact)
-    if marks == "auto":
-        declined = document.root.get("data-marks", "").strip().lower() == "off"
-        marked = is_marked_drawing(exact) and is_marked_drawing(drawing)
-        marks = "on" if marked and not (declined or walk.annotated) else "off"
-    marks_read = markable and marks == "on"
-    check_copies(drawing.items, drawing.page)
+    wish = document.root.get("data-marks", "").strip().lower() if marks == "auto" else marks
+    marks_read = markable and wish == "on"
+    is_open = markable and wish not in ("on", "off") and not walk.annotated
+    could_be_marked = is_open and is_marked_drawing(exact) and is_marked_drawing(drawing)
     if vet and exact != drawing:
         vet(drawing)
     drawing = approximated(drawing, marks_read)
     if marks_read:
         check_copies(drawing.items, drawing.page)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
-    return Reading(drawing, notices, marks_read, markable, source.report.skipped())
+    return Reading(drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked)
 
 
 def _frame(document: Document) -> Frame:
@@ -86,14 +87,3 @@ def _frame(document: Document) -> Frame:
     bottom = max((box.y + box.height for box in boxes), default=0)
     page = Page(0.0, 0.0, right, bottom) if min(right, bottom) > 1 / LARGEST else UNSIZED
     return Frame(page, page)
-
-
-def _area(each: Ellipse) -> float:
-    return each.region.area if isinstance(each, StandIn) else np.pi * each.oval.rx * each.oval.ry
-
-
-def _blank_page(items: tuple[Item, ...]) -> Paint:
-    """What shows through a transparent page."""
-    largest = max(ellipses(items), key=_area, default=None)
-    paint = largest and (largest.fill or largest.stroke)
-    return BLACK if paint and min(paint[:3]) >= _NEAR_WHITE else WHITE

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,13 +33,14 @@ class Region:
         if within:
             self.box = common(self.box, within)
 
-    @cached_property
-    def area(self) -> float:
-        return float(self.coverage(self.box, 16, 16).mean()) * self.box.width * self.box.height
-
     def coverage(self, window: Page, columns: int, rows: int) -> NDArray[np.float32]:
         """The painted share of each pixel of a picture of `window`."""
-        size = columns * _SAMPLES, rows * _SAMPLES
+        mask = self.mask(window, columns * _SAMPLES, rows * _SAMPLES)
+        return np.asarray(mask.reshape(rows, _SAMPLES, columns, _SAMPLES).mean((1, 3)), np.float32)
+
+    def mask(self, window: Page, columns: int, rows: int) -> Mask:
+        """Which pixels of a picture of `window` have a painted centre."""
+        size = columns, rows
         scale = np.array(size) / (window.width, window.height)
 
         def raster(polygons: Sequence[Polygon], even_odd: bool) -> Mask:
@@ -53,7 +53,7 @@ class Region:
             mask = mask | band if self._band > 0 else mask & ~band
         for clip in self._clips:
             mask &= np.any([raster(*each) for each in clip.shapes], axis=0)
-        return np.asarray(mask.reshape(rows, _SAMPLES, columns, _SAMPLES).mean((1, 3)), np.float32)
+        return mask
 
 
 class StandIn(Ellipse, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.tracing.easel import Planes
 from ovule.core.drawing.tracing.kernels import Floats
 from ovule.core.errors import OvuleError
@@ -13,7 +14,6 @@ from ovule.core.errors import OvuleError
 Pixels = NDArray[np.uint8]
 
 _SIDE = 512
-_NEAR_WHITE = 0.85
 _BLANK = 0.05
 _HAIRLINE, _BOLD = 0.012, 0.025
 """Widths of a line, as shares of the subject's size."""
@@ -56,13 +56,10 @@ def read_tones(picture: Pixels) -> Tones:
 
 
 def _flattened(rgba: Planes) -> Planes:
-    """On white, or on black if the subject is mostly near white."""
     colours, alpha = rgba[..., :3], rgba[..., 3:]
     if alpha.min() == 1:
         return colours
-    subject = colours[alpha[..., 0] >= alpha.max() / 2]
-    is_white = _commonest(subject).min() >= _NEAR_WHITE
-    return np.asarray(colours * alpha + (0 if is_white else 1 - alpha), np.float32)
+    return np.asarray(colours * alpha + (1 - alpha) * ground_for(rgba)[:3], np.float32)
 
 
 def _commonest(colours: Planes) -> Floats:
