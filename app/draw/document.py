@@ -16,6 +16,7 @@ from ovule.core.drawing.model import ellipses
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.errors import OvuleError
+from ovule.core.text import printable
 
 BLANK = Drawing(Page(0, 0, 400, 400))
 
@@ -75,7 +76,7 @@ class Document(QObject):
     def start(self, drawing: Drawing, name: str, path: Path | None = None, draft: str = "") -> None:
         """Switch to another drawing. One that comes from a `draft` is not saved anywhere."""
         drawing, key = with_unique_names(drawing), draft or uuid4().hex
-        self.sources[key] = Source(name, key, None if draft else drawing, path)
+        self.sources[key] = Source(printable(name), key, None if draft else drawing, path)
         self._step(State(drawing, frozenset(), key), None)
 
     def select(self, names: Iterable[str]) -> None:

@@ -14,6 +14,7 @@ from ovule.app.widgets.controls import action, plain_entry
 from ovule.app.widgets.dialogs import ask_to_save
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.files.drawings import holds_only, save_drawing
+from ovule.core.text import printable
 
 _LISTED = 20
 
@@ -93,9 +94,9 @@ class Filing:
 
         def saved(_: None) -> None:
             self._document.sources[source.key] = source._replace(
-                name=path.stem, saved=drawing, path=path
+                name=printable(path.stem), saved=drawing, path=path
             )
             self._keep()
-            self._workspace.said.emit(Notice(f"Saved {path.name}", brief=True))
+            self._workspace.said.emit(Notice(f"Saved {printable(path.name)}", brief=True))
 
         self._worker.run(partial(save_drawing, drawing, path), saved)

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QActionGroup, QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QActionGroup, QImage, QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.commands import Commands
@@ -29,6 +29,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
 _PREVIEW = 280
+_HEADINGS = 30
 _MOST_FOLLOWED = 300
 """With more ellipses the preview waits for a drag to end, since compiling would slow it."""
 
@@ -45,7 +46,7 @@ class DrawPanel(Workspace):
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
-        self._previewed: tuple[Drawing, int] | None = None
+        self._previewed: tuple[Drawing, int, int] | None = None
         self._build_actions()
         self._build_layout()
         self.tracing.guide_changed.connect(self.canvas.set_guide)
@@ -64,6 +65,14 @@ class DrawPanel(Workspace):
         self.tracing.finish()
         self._filing.close()
         super().shut_down()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.preview.setMaximumHeight(min(_PREVIEW, self.height() // 2 - _HEADINGS))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._follow()
+        return super().event(event)
 
     def _build_actions(self) -> None:
         act, commands = partial(action, self), self.commands
@@ -127,13 +136,20 @@ class DrawPanel(Workspace):
         self.toolbar.setLayout(bar)
 
     def _build_layout(self) -> None:
-        self.preview.setFixedSize(_PREVIEW, _PREVIEW)
-        left = panel("side", column(self.tracing, self.properties, margin=12, spacing=10))
+        fields = QWidget()
+        fields.setLayout(column(self.tracing, self.properties, margin=12, spacing=10))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(fields)
+        left = panel("side", column(scroller))
         left.setProperty("edge", "left")
-        left.setFixedWidth(250)
+        left.setFixedWidth(260)
         heading = row(label("Parts", "heading"), None, *map(button, self._arranging), spacing=0)
         beside: list[QWidget] = [label("Compiled CPPN", "heading"), self.preview, self.counts]
-        right = panel("side", column(*beside, heading, self.parts, margin=12))
+        stack = column(*beside, heading, self.parts, margin=12)
+        stack.setStretchFactor(self.preview, 1)
+        right = panel("side", stack)
         right.setFixedWidth(_PREVIEW + 25)
         self.setLayout(row(left, self.canvas, right, spacing=0))
         self.setFocusProxy(self.canvas)
@@ -157,9 +173,9 @@ class DrawPanel(Workspace):
         if self.document.is_sketching and len(ellipses(drawing.items)) > _MOST_FOLLOWED:
             return
         samples = 1 if self.document.is_sketching else 2
-        if (drawing, samples) != self._previewed:
-            self._previewed = drawing, samples
-            side = round(_PREVIEW * self.devicePixelRatioF())
+        side = round(_PREVIEW * self.devicePixelRatioF())
+        if (drawing, side, samples) != self._previewed:
+            self._previewed = drawing, side, samples
             self._painter.follow(partial(_preview, drawing, side, samples), self._show_preview)
 
     def _show_preview(self, result: tuple[QImage, str]) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QColorDialog, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
@@ -36,6 +36,12 @@ class Swatch(QToolButton):
         if paint != self.paint or self.icon().isNull():
             self.paint = paint
             self.setIcon(self._chip(paint and colour_of(paint), self.iconSize()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.setIcon(QIcon())
+            self.show_paint(self.paint)
+        return super().event(event)
 
     def _fill_menu(self, optional: bool) -> None:
         menu = self.menu()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QTemporaryDir, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage, QKeySequence
 
 from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.banner import Notice
@@ -14,10 +14,12 @@ from ovule.app.widgets.controls import action
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
 from ovule.app.window.pasting import can_open, file_from
+from ovule.app.window.readings import PICTURE_SIDE, ReadingChoice
 from ovule.app.window.recent import RecentFiles
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.shell import Shell
 from ovule.core.choices import Marks
+from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
@@ -54,6 +56,9 @@ class Inlet(QObject):
             keys.Paste,
         )
         self.recent = RecentFiles(window, self.open)
+        self.readings = ReadingChoice(window.pages)
+        window.pages.currentChanged.connect(self.readings.hide)
+        self.arrived.connect(self.readings.hide)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -68,13 +73,18 @@ class Inlet(QObject):
 
     def announce(self, path: Path, opened: "Opened") -> None:
         """Say what was changed or left out, and offer the other reading of red and yellow."""
-        offer = None
-        if opened.reading and opened.reading.marks_read:
+        reading, offer = opened.reading, None
+        if reading and reading.could_be_marked:
+            side = round(PICTURE_SIDE * self._window.devicePixelRatioF())
+            self._reader.run(partial(_as_marks, path, opened, side), partial(self._ask, path))
+        elif reading and reading.marks_read:
             offer = "Read as paint", partial(self.open, path, "off")
-        elif opened.reading and opened.reading.has_marks:
+        elif reading and reading.has_marks:
             offer = "Read as marks", partial(self.open, path, "on")
-        if opened.notices or offer:
-            text = "\n".join(opened.notices) or "Red and yellow were read as paint."
+        # A reading's own notices lack the hint for the command line.
+        notices = (reading or opened).notices
+        if notices or offer:
+            text = "\n".join(notices) or "Red and yellow were read as paint."
             self._window.banner.tell(Notice(text, offer=offer))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -91,6 +101,10 @@ class Inlet(QObject):
     def _folder(self) -> QTemporaryDir:
         return QTemporaryDir()
 
+    def _ask(self, path: Path, found: "tuple[Opened, list[QImage]] | None") -> None:
+        if found:
+            self.readings.offer(found[1], partial(self.arrived.emit, path, found[0]))
+
     def _paste(self) -> None:
         self._take(QGuiApplication.clipboard().mimeData() or QMimeData())
 
@@ -103,3 +117,15 @@ class Inlet(QObject):
             return path, read_any(path, marks)
 
         self._reader.replace(read, lambda found: self.arrived.emit(*found))
+
+
+def _as_marks(path: Path, as_paint: "Opened", side: int) -> "tuple[Opened, list[QImage]] | None":
+    """The other reading and pictures of both, unless the marks' copies would pass a limit."""
+    from ovule.app.widgets.images import images_of
+    from ovule.core.files.opening import open_file
+
+    try:
+        marked = open_file(path, "on")
+    except OvuleError:
+        return None
+    return marked, images_of([as_paint.genome, marked.genome], side)
