@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QFont,
@@ -15,13 +15,19 @@ from PySide6.QtGui import (
     QKeyEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
     QShowEvent,
 )
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ovule.app.widgets.controls import column, label, plain_entry, plain_tip, row
+from ovule.app.widgets.controls import (
+    changes_pixel_ratio,
+    column,
+    label,
+    plain_entry,
+    plain_tip,
+    row,
+)
 from ovule.app.widgets.covers import icon_of, when
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.theme import COLOURS
@@ -57,7 +63,12 @@ class SeedCard(Tile):
     def picture_box(self) -> QRectF:
         return QRectF(self.rect()).adjusted(RIM, RIM, -RIM, -RIM - _CAPTION)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize or changes_pixel_ratio(event):
+            self._render()
+        return super().event(event)
+
+    def _render(self) -> None:
         size = (self.picture_box().size() * self.devicePixelRatioF()).toSize()
         image = QImage(size, QImage.Format.Format_RGB32)
         if not image.isNull():

@@ -6,19 +6,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from ovule.app.breed.current import Loaded
 from ovule.app.breed.grid import TileActions
 from ovule.app.breed.keeper import Scene
 from ovule.app.widgets.controls import action
-from ovule.app.widgets.covers import cover_of
-from ovule.app.widgets.images import images_of
+from ovule.app.widgets.images import cover_for
 from ovule.core.genome import Genome
 from ovule.core.library import Grid, Picture, Session
 from ovule.core.library.nursery import Nursery
 
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
-
-_FAVOURITE_SIDE = 256
 
 
 class Commands:
@@ -33,18 +31,16 @@ class Commands:
             "Shift+R",
             symbol="dice-multiple-outline",
         )
-        inspect = panel.inspection_wanted.emit
+        inspect, star = (partial(panel.current.use, use) for use in (panel.inspect, self._star))
         self.tile = TileActions(
             act("&Pin or unpin", "Keep this picture in the grid", self._pin, "P", symbol="pin"),
-            act(
-                "&Favourite or not", "Keep it among the favourites", self._star, "F", symbol="star"
-            ),
+            act("&Favourite or not", "Keep it among the favourites", star, "F", symbol="star"),
             act(
                 "Reroll &this one", "Replace this picture", self._reroll_one, "R", symbol="refresh"
             ),
             act("&Inspect", "Look inside this picture", inspect, "I", symbol="magnify"),
             act(
-                "Breed this &one", "Breed this picture alone", lambda: self._breed(self._current())
+                "Breed this &one", "Breed this picture alone", lambda: self._breed(self._focused())
             ),
         )
         back = partial(go, lambda session: session.step.previous)
@@ -55,7 +51,7 @@ class Commands:
         self.other = act("&Other brood", tip, partial(go, _other_brood), "O")
 
     def enable(self, scene: Scene | None, is_grid_shown: bool) -> None:
-        for each in (self.reroll, *self.tile):
+        for each in (self.reroll, self.tile.pin, self.tile.reroll, self.tile.breed):
             each.setEnabled(bool(scene) and is_grid_shown)
         self.breed.setEnabled(bool(scene) and is_grid_shown)
         self.back.setEnabled(bool(scene))
@@ -67,8 +63,8 @@ class Commands:
             self.other.setIconText(f"Brood {position} of {len(scene.alternatives)}")
 
     def make(self, grid: Callable[[Nursery], Grid], add_colour: bool = False) -> None:
-        side = self._panel.side
-        self._keeper.breed(grid, side.wishes(add_colour), side.count.currentData())
+        self._keeper.steer(self._panel.side.steering())
+        self._keeper.breed(grid, add_colour)
 
     def add_colour(self) -> None:
         """To the picked pictures, or else to the parents."""
@@ -79,42 +75,45 @@ class Commands:
         if not self._keeper.scene:
             self._panel.begin("Favourites", guests)
             return
-        self._breed((self._panel.grid.picked() or self._current()) if with_grid else [], guests)
+        self._breed((self._panel.grid.picked() or self._focused()) if with_grid else [], guests)
 
-    def refresh_stars(self) -> None:
-        self._keeper.ask(self._keeper.library.favourite_refs, self._panel.grid.show_favourites)
-
-    def _current(self) -> list[Picture]:
+    def _focused(self) -> list[Picture]:
         return [self._panel.grid.pictures[self._panel.grid.current]]
 
     def _enter(self) -> None:
-        self._breed(self._panel.grid.picked() or self._current())
+        self._breed(self._panel.grid.picked() or self._focused())
 
     def _breed(self, parents: Sequence[Picture], guests: Sequence[Genome] = ()) -> None:
+        if parents:  # It is the current picture already while its children are on their way.
+            self._panel.current.choose(parents[0].ref)
         self.make(lambda nursery: nursery.breed(parents, guests))
 
     def _reroll_one(self) -> None:
+        self._panel.grid.choose_focused()
         self.make(partial(Nursery.reroll, only=self._panel.grid.current))
 
     def _pin(self) -> None:
         if scene := self._keeper.scene:
             grid = self._panel.grid
-            grid.current_tile.is_pinned ^= True
-            grid.current_tile.update()
+            grid.choose_focused()
+            grid.focused_tile.is_pinned ^= True
+            grid.focused_tile.update()
             self._keeper.ask(partial(scene.session.pin, scene.grid.step.id, grid.pins()))
 
-    def _star(self) -> None:
-        (picture,), library, name = self._current(), self._keeper.library, self._panel.title
+    def _star(self, current: Loaded) -> None:
+        choice, genome, library = current.choice, current.picture.genome, self._keeper.library
+        favourites = self._panel.favourites
 
         def toggle() -> None:
-            if picture.ref in library.favourite_refs():
-                library.remove_favourite(picture.ref)
+            if choice.ref in library.favourite_refs():
+                library.remove_favourite(choice.ref)
             else:
-                (image,) = images_of([picture.genome], _FAVOURITE_SIDE)
-                library.add_favourite(picture.ref, picture.genome, name, cover_of(image))
+                library.add_favourite(choice.ref, genome, choice.name, cover_for(genome))
 
-        self._keeper.ask(toggle)
-        self.refresh_stars()
+        if choice.scene:
+            self._keeper.ask(toggle, favourites.announce)
+        elif favourite := favourites.named(choice.ref):
+            favourites.remove([favourite])  # It may be the last copy, so this offers it back.
 
 
 def _other_brood(session: Session) -> int:

@@ -5,14 +5,24 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QAction,
+    QContextMenuEvent,
+    QHelpEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from ovule.app.breed.keeper import Scene
-from ovule.app.widgets.controls import plain_tip
+from ovule.app.widgets.controls import ARROWS, plain_tip, show_context_menu
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded, icon
-from ovule.app.widgets.tiles import Tile, TileGrid, draw_hint
+from ovule.app.widgets.tiles import Tile, TileGrid, current_pen, draw_hint
 from ovule.app.widgets.worker import Worker
 from ovule.core.library import Picture, Ref
 
@@ -22,7 +32,7 @@ _SLACK = 3
 
 
 class TileActions(NamedTuple):
-    """Each acts on the current tile. All but the last are its hover buttons."""
+    """All but the last are a tile's hover buttons."""
 
     pin: QAction
     favourite: QAction
@@ -33,17 +43,29 @@ class TileActions(NamedTuple):
 
 class BroodTile(Tile):
     pulled = Signal()
+    chosen = Signal()
 
     def __init__(self, actions: TileActions) -> None:
         super().__init__()
         self._actions = actions
-        self.is_pinned = self.is_favourite = False
+        self.is_pinned = self.is_favourite = self.is_current = False
         self.is_pulled = False
         self._pressed_at: QPointF | None = None
         self.setCheckable(True)
         self.double_clicked.connect(actions.breed.trigger)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addActions([actions.breed, *actions[:-1]])
+        self.pressed.connect(self.chosen)
+
+    def ring(self) -> QPen | None:
+        if self.is_current:
+            return current_pen()
+        if self.hasFocus() and not self.isChecked():  # Too faint to be taken for the current one.
+            return QPen(COLOURS.faint, 1.5)
+        return super().ring()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.setFocus()
+        self.chosen.emit()
+        show_context_menu(self, event.globalPos())
 
     def badges(self) -> dict[QAction, QRectF]:
         """Where the hover buttons are. A small tile has only the pin and the star."""
@@ -73,6 +95,7 @@ class BroodTile(Tile):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
+        self.chosen.emit()
         badge = self._badge_at(event.position())
         if badge and event.button() == Qt.MouseButton.LeftButton:
             badge.trigger()
@@ -98,6 +121,7 @@ class BroodTile(Tile):
             self.mousePressEvent(event)
         else:
             self.setFocus()
+            self.chosen.emit()
             super().mouseDoubleClickEvent(event)
 
     def event(self, event: QEvent) -> bool:
@@ -112,7 +136,9 @@ class BroodTile(Tile):
 
 class BroodGrid(TileGrid):
     pulled = Signal()
-    """The current tile is being dragged away."""
+    """The focused tile is being dragged away."""
+    chosen = Signal(object)
+    """The user has turned to a tile. The focus alone, which comes and goes, is no such choice."""
 
     def __init__(self, actions: TileActions, painter: Worker) -> None:
         super().__init__()
@@ -131,7 +157,7 @@ class BroodGrid(TileGrid):
         return self.pictures[0].genome.aspect if self.pictures else 1.0
 
     @property
-    def current_tile(self) -> BroodTile:
+    def focused_tile(self) -> BroodTile:
         return self._own[self.current]
 
     def picked(self) -> list[Picture]:
@@ -160,6 +186,21 @@ class BroodGrid(TileGrid):
             self._sharpen()
         self.update()
 
+    def mark(self, current: Ref | None) -> None:
+        for tile, picture in zip(self._own, self.pictures, strict=True):
+            if tile.is_current != (picture.ref == current):
+                tile.is_current ^= True
+                tile.update()
+
+    def choose_focused(self) -> None:
+        if self.pictures:
+            self.chosen.emit(self.pictures[self.current].ref)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ARROWS:
+            self.choose_focused()
+
     def show_favourites(self, refs: frozenset[Ref]) -> None:
         for tile, picture in zip(self._own, self.pictures, strict=True):
             tile.is_favourite = picture.ref in refs
@@ -177,8 +218,15 @@ class BroodGrid(TileGrid):
 
     def _new_tile(self) -> BroodTile:
         tile = BroodTile(self._actions)
+        tile.addActions(self.actions())
         tile.pulled.connect(self.pulled)
+        tile.chosen.connect(partial(self._choose, tile))
         return tile
+
+    def _choose(self, tile: BroodTile) -> None:
+        if tile in self._own:
+            self.make_current(tile)
+            self.choose_focused()
 
     def _sharpen(self) -> None:
         if self.pictures:

@@ -8,17 +8,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from ovule.app.breed.claims import Claim
+from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.covers import cover_of
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.workspace import Workspace
-from ovule.core.breeding import Wishes
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
-from ovule.core.library import Grid, Library, Picture, Ref, Session
+from ovule.core.library import Grid, Library, Ref, Session, Steering
 from ovule.core.library.family import Family, line_to
-from ovule.core.library.nursery import Nursery
+from ovule.core.library.nursery import Nursery, wishes_for
 from ovule.core.library.records import Archive
 
 T = TypeVar("T")
@@ -35,8 +35,7 @@ class Scene(NamedTuple):
     images: list[QImage]
     portrait: QImage
     """The first parent, or nothing."""
-    elders: dict[Ref, Picture]
-    """The first parent of each tile."""
+    steering: Steering
     family: Family
     line: list[Ref]
     alternatives: list[int]
@@ -57,7 +56,11 @@ class Keeper(QObject):
         self.scene: Scene | None = None
         self.trouble = ""
         self.worker = workspace.new_worker()
-        self._sides = sides
+        self.is_opening = False
+        """Whether another session may be about to replace the one on show."""
+        self.opened: dict[str, str] = {}
+        """The names of the sessions that this window has shown, by id. The worker's."""
+        self._sides, self._said = sides, workspace.said
         self._claim = Claim()
         self._session: Session | None = None
         """The worker's, which may be ahead of the scene's."""
@@ -71,12 +74,14 @@ class Keeper(QObject):
         self.worker.run(job, done)
 
     def start(
-        self, name: str, seeds: list[Genome], drawing: Drawing | None, wishes: Wishes, count: int
+        self, name: str, seeds: list[Genome], drawing: Drawing | None, steering: Steering
     ) -> None:
         def begin() -> tuple[Session, Grid]:
             session = Session(self.library, name, drawing)
-            return session, Nursery(session, None, wishes, count).breed(guests=seeds)
+            session.steering = steering
+            return session, _nursery(session, None).breed(guests=seeds)
 
+        self.is_opening = True
         self._move(begin, seeds[0].aspect if seeds else 1.0)
 
     def reopen(self, source: str | Archive | None = None) -> None:
@@ -92,9 +97,32 @@ class Keeper(QObject):
             session = Session.reopened(self.library, key)
             return session, session.go_to(session.place.step)
 
-        self._move(find)
+        def recover() -> tuple[Session, Grid] | None:
+            if not (session := self._session) or not (edits := self.library.edits(session.id)):
+                return None
+            grids = [self._adopted(session, *edit, show=False) for edit in edits.items()]
+            self._said.emit(Notice("The picture that you were editing is in the family tree."))
+            return session, grids[-1]
 
-    def breed(self, make: Callable[[Nursery], Grid], wishes: Wishes, count: int) -> None:
+        self.is_opening = True
+        self._move(find)
+        self._move(recover)  # Apart, so that the session opens even if this fails.
+
+    def steer(self, steering: Steering) -> None:
+        """Keep the controls with the session on show. Later grids follow them."""
+        if self.scene:
+            self.ask(partial(self.scene.session.steer, steering))
+
+    def adopt(self, session: Session, original: Ref, edited: Genome, show: bool) -> None:
+        """Add an edited picture to the family tree and, with `show`, go to its children."""
+
+        def add() -> tuple[Session, Grid] | None:
+            grid = self._adopted(session, original, edited, show)
+            return (session, grid) if session is self._session else None
+
+        self._move(add)
+
+    def breed(self, make: Callable[[Nursery], Grid], add_colour: bool = False) -> None:
         """Follow the grid on screen, unless what follows it is already on its way."""
         if (scene := self.scene) is None or self._is_breeding:
             return
@@ -104,7 +132,7 @@ class Keeper(QObject):
             if session is not self._session:
                 return None
             before = scene.grid._replace(step=session.steps[scene.grid.step.id])  # Newer pins.
-            return session, make(Nursery(session, before, wishes, count))
+            return session, make(_nursery(session, before, add_colour))
 
         self._is_breeding = True
         self._move(bear)
@@ -125,6 +153,7 @@ class Keeper(QObject):
             if self._claim.is_open_elsewhere(key):
                 raise OvuleError("That session is open in another window. Close it there first.")
             self.library.delete(key)
+            self.opened.pop(key, None)
             if self._session and self._session.id == key:
                 self._session = None
                 self._claim.release()
@@ -137,6 +166,12 @@ class Keeper(QObject):
         self.worker.close(finish=True)
         self._claim.release()
 
+    def _adopted(self, session: Session, original: Ref, edited: Genome, show: bool) -> Grid:
+        nursery = _nursery(session, session.go_to(session.place.step))
+        grid = (nursery.adopt if show else nursery.keep)(session.picture(original), edited)
+        self.library.set_edit(session.id, original, None)
+        return grid
+
     def _move(self, move: _Move, aspect: float | None = None) -> None:
         job = partial(self._staged, move, *self._sides(aspect))
         self.ask(job, lambda scene: self._show(scene) if scene else None)
@@ -147,18 +182,17 @@ class Keeper(QObject):
         session, grid = moved
         if session is not self._session:
             self._session = session
+            self.opened[session.id] = session.name
             self._claim.move_to(session.id)
         images = images_of([tile.genome for tile in grid.tiles], tile_side)
         portraits = images_of([each.genome for each in grid.parents[:1]], parent_side)
         session.remember(cover_of((portraits or images)[0]))
-        known = {each.ref: each for each in grid.parents}
-        elders = {ref for tile in grid.tiles for ref in tile.parents[:1]}
         return Scene(
             session,
             grid,
             images,
             portraits[0] if portraits else QImage(),
-            {ref: known.get(ref) or session.picture(ref) for ref in elders},
+            session.steering,
             dict(session.family),
             line_to(session.family, grid.parents[0].ref) if grid.parents else [],
             session.alternatives(),
@@ -173,7 +207,7 @@ class Keeper(QObject):
     def _take_stock(self, is_busy: bool) -> None:
         if is_busy:
             return
-        self._is_breeding = False
+        self._is_breeding = self.is_opening = False
         store = self.library.store
         if not store.is_behind:
             self._retry.stop()
@@ -182,3 +216,8 @@ class Keeper(QObject):
         if store.trouble != self.trouble:
             self.trouble = store.trouble
             self.trouble_changed.emit()
+
+
+def _nursery(session: Session, before: Grid | None, add_colour: bool = False) -> Nursery:
+    steering = session.steering
+    return Nursery(session, before, wishes_for(steering, add_colour), steering.count)

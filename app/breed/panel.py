@@ -1,13 +1,18 @@
 """The Breed workspace: wiring between the grid, the side panel, the history and the library."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ovule.app.breed.choosing import Choosing
 from ovule.app.breed.commands import Commands
+from ovule.app.breed.current import CurrentPicture, Loaded
+from ovule.app.breed.current_bar import CurrentBar
+from ovule.app.breed.edits import Edits
 from ovule.app.breed.grid import BroodGrid
 from ovule.app.breed.keeper import Keeper, Scene
 from ovule.app.breed.sharing import Sharing
@@ -16,14 +21,13 @@ from ovule.app.breed.side import SidePanel
 from ovule.app.breed.strip import AncestorStrip
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.breed.tree import FamilyTree
-from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, button, column, label, panel, row
+from ovule.app.widgets.controls import action, button, column, label, panel, row, separator
 from ovule.app.widgets.exporting import Exporter, Subject
+from ovule.app.widgets.theme import COLOURS, icon
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
 from ovule.core.genome import Genome
-from ovule.core.library import Picture, Ref, Session
-from ovule.core.library.family import line_to
+from ovule.core.library import Ref, Session
 from ovule.core.library.records import Archive
 
 _EMPTY = "Nothing is being bred. Pick a seed (Ctrl+0), or drop a drawing here."
@@ -32,29 +36,35 @@ _PREPARING = "Preparing the renderer…\nThe very first launch takes longer."
 
 class BreedPanel(Workspace):
     editing_wanted = Signal(str, Drawing)
-    inspection_wanted = Signal()
-    """Of the current tile."""
-    current_changed = Signal()
-    """`current()` may have a new answer."""
+    inspection_wanted = Signal(object, object)
+    """A `Subject`, and its parent's genome or None."""
 
     def __init__(self) -> None:
         super().__init__()
         self.keeper = Keeper(self, self._sides)
+        self.current = CurrentPicture(self.keeper, self.new_worker())
+        self.edits = Edits(self.keeper)
         self.commands = commands = Commands(self)
-        self.exporter = Exporter(self, self.subject)
+        self.exporter = Exporter(self, self._fetch_subject)
         self.sharing = Sharing(self, self.keeper)
         self._session: Session | None = None
+        self._starred: frozenset[Ref] = frozenset()
         self._thumbnails = Thumbnails(self.new_worker())
         self.grid = BroodGrid(commands.tile, self.new_worker())
-        self.side = SidePanel(self.new_worker())
+        self.side = SidePanel(self.new_worker(), self.new_worker())
         self.strip, self.tree = AncestorStrip(self._thumbnails), FamilyTree(self._thumbnails)
-        self.favourites, self.sessions = Favourites(self.keeper), Sessions(self.keeper)
+        self.favourites = Favourites(self.keeper, self.new_worker())
+        self.sessions = Sessions(self.keeper, self.new_worker())
+        self.current_bar = CurrentBar(
+            self.current, self.keeper.library, self.new_worker(), commands.tile.favourite
+        )
         self.pages = QStackedWidget()
         self._tabs = QActionGroup(self)
         self._add_page(self.grid, "&Grid", "The offspring", "G")
         self._add_page(self.tree, "Family &tree", "All you have bred from", "T")
         self._add_page(self.favourites, "&Favourites", "Starred pictures", "Shift+F")
         self._add_page(self.sessions, "&Sessions", "All your sessions", "Shift+S")
+        self._choosing = Choosing(self.current, self.keeper, self.pages, self.grid, self.favourites)
         self._generation = label(role="hint")
         self._other = button(commands.other)
         self._unsaved = button(action(self, "Not being saved", "Why", self.sharing.tell_trouble))
@@ -69,63 +79,41 @@ class BreedPanel(Workspace):
         self.begin(name, [seed] if seed else [], drawing)
 
     def begin(self, name: str, seeds: list[Genome], drawing: Drawing | None = None) -> None:
-        self.side.start_afresh()
         self._show_page(self.grid)
-        self.keeper.start(name, seeds, drawing, self.side.wishes(), self.side.count.currentData())
+        # What was wished for one family's parts means nothing for another's.
+        steering = replace(self.side.steering(), lock=(), vary=None, only=None)
+        self.keeper.start(name, seeds, drawing, steering)
 
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session by its id, one from a file, or else the last."""
         self._show_page(self.grid)
         self.keeper.reopen(source)
 
-    def current(self) -> tuple[Genome, Genome | None] | None:
-        """The current tile's genome and its first parent's. None while the grid is empty."""
-        if not (scene := self.keeper.scene):
-            return None
-        tile = self._tile(scene)
-        return tile.genome, scene.elders[tile.parents[0]].genome if tile.parents else None
-
-    def lineage(self) -> Iterator[Genome]:
-        """From the seed to the current tile, as they are now. Run through it on a worker."""
-        scene = self.keeper.scene
-        return _lineage(scene, self._tile(scene)) if scene else iter(())
-
-    def subject(self) -> Subject | None:
-        """The current tile and what surrounds it, as they are now."""
-        if not (scene := self.keeper.scene):
-            return None
-        tile = self._tile(scene)
-        return Subject(
-            self.title,
-            tile.genome,
-            lineage=partial(_lineage, scene, tile) if tile.parents else None,
-            grid=self.shown(),
-            picked=[each.genome for each in self.grid.picked()],
-        )
-
     def shown(self) -> list[Genome]:
         return [each.genome for each in self.grid.pictures]
 
-    def adopt(self, genome: Genome) -> None:
-        """An edited copy of the current tile joins the family tree as its child, and is bred."""
-        if scene := self.keeper.scene:
-            original = self._tile(scene)
-            self.commands.make(lambda nursery: nursery.adopt(original, genome))
-
-    def keep(self, genome: Genome) -> None:
-        """Like `adopt`, but the grid stays as it is."""
-        if scene := self.keeper.scene:
-            original = self._tile(scene)
-            self.commands.make(lambda nursery: nursery.keep(original, genome))
-            self.said.emit(Notice("Your edited picture is in the family tree.", brief=True))
+    def inspect(self, current: Loaded) -> None:
+        self.edits.begin(current)
+        self.inspection_wanted.emit(self._subject(current), current.parent)
 
     def shut_down(self) -> None:
         self.keeper.close()
         super().shut_down()
         self.keeper.library.close()
 
-    def _tile(self, scene: Scene) -> Picture:
-        return scene.grid.tiles[min(self.grid.current, len(scene.grid.tiles) - 1)]
+    def _fetch_subject(self, use: Callable[[Subject], object]) -> None:
+        self.current.use(lambda current: use(self._subject(current)))
+
+    def _subject(self, current: Loaded) -> Subject:
+        choice = current.choice
+        return Subject(
+            choice.name,
+            current.picture.genome,
+            lineage=current.lineage if choice.has_ancestors else None,
+            grid=self.shown(),
+            picked=[each.genome for each in self.grid.picked()] if choice.is_tile else (),
+            label=choice.label,
+        )
 
     def _add_page(self, page: QWidget, text: str, tip: str, key: str) -> None:
         self.pages.addWidget(page)
@@ -154,6 +142,12 @@ class BreedPanel(Workspace):
             ],
             "&View": [*self._tabs.actions()],
         }  # fmt: skip
+        tile = commands.tile
+        offered = [tile.inspect, separator(self), *self.exporter.picture_entries]
+        self.grid.addActions([tile.breed, tile.pin, tile.reroll, separator(self)])
+        for view in (self.grid, self.side.portrait, self.strip, self.tree):
+            view.addActions([tile.favourite, *offered])
+        self.favourites.list.addActions([separator(self), *offered])
 
     def _lay_out(self) -> None:
         commands = self.commands
@@ -168,7 +162,9 @@ class BreedPanel(Workspace):
             )
         )  # fmt: skip
         foot = row(self.strip, self._unsaved, self._other, self._generation)
-        foot.setContentsMargins(8, 6, 12, 0)
+        foot.addSpacing(18)
+        foot.addWidget(self.current_bar)
+        foot.setContentsMargins(8, 4, 6, 0)
         foot.setStretch(0, 1)
         left = column(column(self.pages, margin=6), panel("foot", foot), spacing=0)
         left.setStretch(0, 1)
@@ -180,14 +176,22 @@ class BreedPanel(Workspace):
         keeper.shown.connect(self._show_scene)
         keeper.worker.busy_changed.connect(self._show_busy)
         keeper.trouble_changed.connect(lambda: self._unsaved.setVisible(bool(keeper.trouble)))
-        self.grid.current_changed.connect(self.current_changed)
+        self.current.changed.connect(self._show_current)
+        for view in (self.grid, self.strip, self.tree):
+            view.chosen.connect(self.current.choose)
+        self.side.portrait.chosen.connect(self._choosing.choose_parent)
+        self.edits.said.connect(self.said)
+        self.edits.guest_wanted.connect(lambda genome: self.favourites.wanted.emit([genome], False))
+        self.side.steered.connect(lambda: keeper.steer(self.side.steering()))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
-        self.strip.chosen.connect(self._visit)
-        self.tree.chosen.connect(self._visit)
-        self.favourites.wanted.connect(self.commands.bring_in)
+        self.strip.visited.connect(self._visit)
+        self.tree.visited.connect(self._visit)
         self.favourites.wanted.connect(lambda: self._show_page(self.grid))
-        self.favourites.changed.connect(self.commands.refresh_stars)
+        self.favourites.wanted.connect(self.commands.bring_in)
+        self.favourites.changed.connect(
+            lambda: keeper.ask(keeper.library.favourite_refs, self._show_stars)
+        )
         self.favourites.said.connect(self.said)
         self.sessions.wanted.connect(self.reopen)
         self.sessions.sharing_wanted.connect(self.sharing.share)
@@ -197,26 +201,47 @@ class BreedPanel(Workspace):
 
     def _sides(self, aspect: float | None) -> tuple[int, int]:
         tile = self.grid.picture_side(self.side.count.currentData(), aspect or self.grid.aspect)
-        return tile, self.side.portrait_side()
+        return tile, self.side.portrait.picture_side()
 
     def _show_scene(self, scene: Scene | None) -> None:
         session = scene.session if scene else None
-        if session is not self._session:
-            self._session = session
-            self.side.start_afresh()
-            self._thumbnails.use(session)
-            self.set_title(session.name if session else "")
         for view in (self.grid, self.side, self.strip, self.tree):
             view.show_scene(scene)
+        if session is not self._session:
+            self._session = session
+            self._thumbnails.use(partial(_genome, session) if session else None)
+            self.set_title(session.name if session else "")
+            if scene:
+                self.side.set_steering(scene.steering)
+        self._choosing.follow_scene(scene)
+        self._show_stars(scene.favourites if scene else frozenset())
         for each in self._filing:
             each.setEnabled(bool(scene))
-        self.exporter.refresh()
         self.edit.setEnabled(bool(session and session.drawing))
         self.commands.enable(scene, self.pages.currentWidget() is self.grid)
         self._other.setVisible(self.commands.other.isEnabled())
         self._generation.setText(f"Generation {scene.grid.step.generation:,}" if scene else "")
         if self.grid.isVisible():
             self.grid.setFocus()
+
+    def _show_stars(self, starred: frozenset[Ref]) -> None:
+        self._starred = starred
+        self.grid.show_favourites(starred)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        choice, scene, tile = self.current.choice, self.keeper.scene, self.commands.tile
+        ref = self.current.ref
+        for view in (self.grid, self.strip, self.tree):
+            view.mark(ref)
+        self.side.portrait.mark(bool(scene and ref in scene.grid.step.parents[:1]))
+        for each in (tile.favourite, tile.inspect):
+            each.setEnabled(bool(choice))
+        is_starred = choice and (not choice.scene or ref in self._starred)
+        tile.favourite.setIcon(icon("star", COLOURS.accent) if is_starred else icon("star-outline"))
+        self.exporter.enable(
+            picture=bool(choice), grid=bool(scene), lineage=bool(choice and choice.has_ancestors)
+        )
 
     def _show_page(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
@@ -233,15 +258,17 @@ class BreedPanel(Workspace):
         if self._session and self._session.id == key:
             self._session.name = name
             self.set_title(name)
+            if self.current.ref:
+                self.current.choose(self.current.ref)
 
     def _drag_out(self) -> None:
-        if subject := self.subject():
-            tile = self.grid.current_tile
-            self.exporter.handover.drag(subject, tile.image, lambda: tile.is_pulled)
+        tile = self.grid.focused_tile
+        subject = Subject(self.title, self.grid.pictures[self.grid.current].genome)
+        self.exporter.handover.drag(subject, tile.image, lambda: tile.is_pulled)
 
     def _visit(self, ref: Ref) -> None:
-        self.keeper.go(lambda session: session.brood_of(ref))
         self._show_page(self.grid)
+        self._choosing.visit(ref)
 
     def _rename(self) -> None:
         if self._session:
@@ -252,7 +279,5 @@ class BreedPanel(Workspace):
             self.editing_wanted.emit(self.title, self._session.drawing)
 
 
-def _lineage(scene: Scene, tile: Picture) -> Iterator[Genome]:
-    known = [ref for ref in tile.parents if ref in scene.family]
-    line = line_to(scene.family, known[0]) if known else []
-    return (scene.session.picture(ref).genome for ref in (*line, tile.ref))
+def _genome(session: Session, ref: Ref) -> Genome:
+    return session.picture(ref).genome

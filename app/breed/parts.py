@@ -44,6 +44,11 @@ class PartList(QTreeWidget):
     def ticked(self, column: int) -> tuple[str, ...]:
         return tuple(name for name, row in self.rows.items() if row.checkState(column) == _ON)
 
+    def tick(self, column: int, names: Sequence[str | None]) -> None:
+        """These parts, and no others."""
+        for name, row in self.rows.items():
+            row.setCheckState(column, _ON if name in names else _OFF)
+
     def toggle_lock(self, name: str) -> None:
         if row := self.rows.get(name):
             row.setCheckState(LOCK, _OFF if row.checkState(LOCK) == _ON else _ON)

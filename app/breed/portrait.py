@@ -3,11 +3,13 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 
+from ovule.app.widgets.controls import show_context_menu
+from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.app.widgets.tiles import Frame, draw_picture
+from ovule.app.widgets.tiles import RIM, Frame, current_pen, draw_picture, draw_ring, fitted
 from ovule.app.widgets.worker import Worker
 from ovule.core.breeding.parts import part_at, part_mask
 from ovule.core.genome import Genome
@@ -16,21 +18,38 @@ from ovule.core.genome import Genome
 class Portrait(Frame):
     part_hovered = Signal(str)
     part_clicked = Signal(str)
+    chosen = Signal()
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, largest: int) -> None:
         super().__init__("The parent", "The parent of the grid appears here.")
         self.setMouseTracking(True)
-        self._worker = worker
+        self._worker, self._largest = worker, largest
+        self._is_current = False
+        self._parent: Genome | None = None
         self._genome: Genome | None = None
+        """The parent, if it has parts to point at."""
         self._lit, self._glow = "", QImage()
+        self.pixels_changed.connect(self._sharpen)
+
+    def picture_side(self) -> int:
+        return round(self._largest * self.devicePixelRatioF())
+
+    def picture_box(self) -> QRectF:
+        return fitted(self.image.size(), QRectF(self.rect()).adjusted(RIM, RIM, -RIM, -RIM))
+
+    def mark(self, is_current: bool) -> None:
+        self._is_current = is_current
+        self.update()
 
     def show_parent(self, genome: Genome | None, image: QImage) -> None:
         self._worker.drop()
+        self._parent = genome
         self._genome = genome if genome and genome.parts else None
         self.light("")
         self.set_image(image)
         shape = Qt.CursorShape.PointingHandCursor if self._genome else Qt.CursorShape.ArrowCursor
         self.setCursor(shape)
+        self._sharpen()
 
     def light(self, name: str | None) -> None:
         """Tint one part, or none."""
@@ -47,9 +66,16 @@ class Portrait(Frame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._glow.isNull():
-            with QPainter(self) as painter:
+        with QPainter(self) as painter:
+            if not self._glow.isNull():
                 draw_picture(painter, self.picture_box(), self._glow)
+            if self._is_current:
+                draw_ring(painter, self.picture_box(), current_pen())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._parent:
+            self.chosen.emit()
+            show_context_menu(self, event.globalPos())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._genome:
@@ -58,12 +84,19 @@ class Portrait(Frame):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_inside = self.picture_box().contains(event.position())
+        if self._parent and is_inside:
+            self.chosen.emit()
         if self._genome and is_inside and event.button() == Qt.MouseButton.LeftButton:
             job = partial(part_at, self._genome, *self._on_page(event.position()))
             self._worker.run(job, lambda name: self.part_clicked.emit(name or ""))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.light("")
+
+    def _sharpen(self) -> None:
+        if self._parent and max(self.image.width(), self.image.height()) != self.picture_side():
+            job = partial(images_of, [self._parent], self.picture_side())
+            self._worker.run(job, lambda images: self.set_image(images[0]))
 
     def _on_page(self, point: QPointF) -> tuple[float, float]:
         box = self.picture_box()

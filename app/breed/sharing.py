@@ -1,5 +1,7 @@
-"""Saving a session as a file: to pass it on, or to rescue it when the library fails."""
+"""Saving a session as a file, to pass it on or to rescue it, and backing up the library."""
 
+from collections.abc import Callable
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -21,12 +23,23 @@ class Sharing(QObject):
         keeper.shown.connect(self._forget_warning)
 
     def share(self, key: str, name: str) -> None:
-        def chosen(path: Path) -> None:
-            saved = partial(self._workspace.said.emit, Notice(f"Saved {path.name}", brief=True))
-            library = self._keeper.library
-            self._keeper.ask(lambda: save_session(library.archive(key), path), lambda _: saved())
+        write = partial(self._write, key)
+        self._save("Share the session", name, {"Ovule session": SUFFIX}, write)
 
-        ask_to_save(self._workspace, "Share the session", name, {"Ovule session": SUFFIX}, chosen)
+    def back_up(self) -> None:
+        name, write = f"Ovule library {date.today()}", self._keeper.library.store.back_up
+        self._save("Back up the library", name, {"Ovule library": ".sqlite"}, write)
+
+    def rescue(self, save: Callable[[str, str, Callable[[Path], object]], None]) -> None:
+        """If the library is behind, pass each session's name, suffix and writer to `save`."""
+
+        def job() -> None:
+            self._keeper.library.store.write()
+            if self._keeper.library.store.is_behind:
+                for key, name in self._keeper.opened.items():
+                    save(name, SUFFIX, partial(self._write, key))
+
+        self._keeper.ask(job)
 
     def share_current(self) -> None:
         if scene := self._keeper.scene:
@@ -47,6 +60,18 @@ class Sharing(QObject):
         self._has_warned = True
         self._warn("Save the session to keep it, or close again to leave without it.")
         return False
+
+    def _write(self, key: str, path: Path) -> None:
+        save_session(self._keeper.library.archive(key), path)
+
+    def _save(
+        self, title: str, name: str, kinds: dict[str, str], write: Callable[[Path], object]
+    ) -> None:
+        def chosen(path: Path) -> None:
+            saved = Notice(f"Saved {path.name}", brief=True)
+            self._keeper.ask(partial(write, path), lambda _: self._workspace.said.emit(saved))
+
+        ask_to_save(self._workspace, title, name, kinds, chosen)
 
     def _forget_warning(self) -> None:
         self._has_warned = False

@@ -4,35 +4,54 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QMessageBox, QWidget
 
 from ovule.app.breed.keeper import Keeper
+from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, button, column, label, plain_tip, row
-from ovule.app.widgets.covers import icon_of, when
+from ovule.app.widgets.controls import (
+    action,
+    button,
+    column,
+    label,
+    plain_tip,
+    row,
+    show_context_menu,
+)
+from ovule.app.widgets.covers import COVER_SIDE, icon_of, when
+from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
-from ovule.core.library import Favourite, Summary
+from ovule.core.library import Favourite, Ref, Summary
+
+_SIDE = 144
 
 
 class Shelf(QWidget):
     """Covers with captions, under buttons that act on the selected ones."""
 
-    def __init__(self, name: str, hints: tuple[str, str], actions: list[QAction]) -> None:
+    filled = Signal()
+
+    def __init__(
+        self, name: str, hints: tuple[str, str], actions: list[QAction], painter: Worker
+    ) -> None:
         """`hints` are for an empty shelf and a filled one. Enter is the first action."""
         super().__init__()
         self.entries, self._hints = actions, hints
         self._things: list[Any] = []
         self._hint = label(role="hint", wrap=True)
         self.list = QListWidget()
+        self._thumbnails = Thumbnails(painter)
+        self._thumbnails.arrived.connect(self.list.viewport().update)
         self.list.setAccessibleName(name)
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setIconSize(QSize(144, 144))
+        self.list.setIconSize(QSize(_SIDE, _SIDE))
         self.list.setGridSize(QSize(164, 200))
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._offer_actions)
         self.list.addActions(actions)
         self.list.itemActivated.connect(lambda _: actions[0].trigger())
         self.list.itemSelectionChanged.connect(self._enable)
@@ -47,19 +66,39 @@ class Shelf(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def genome_of(self, thing: Any) -> Genome:
+        """What a cover shows. Called on a worker."""
+        raise NotImplementedError
+
     def fill(self, things: Iterable[tuple[Favourite | Summary, str]]) -> None:
-        current = self.list.currentRow()
-        self.list.clear()
-        self._things = []
-        for thing, caption in things:
-            self._things.append(thing)
-            item = _Cover(thing.cover, caption)
-            self.list.addItem(item)
-        self.list.setCurrentRow(min(max(current, 0), len(self._things) - 1))
+        """The selection stays on the same thing or, if that has gone, in the same place."""
+        row = max(self.list.currentRow(), 0)
+        key = self._things[row][0] if self.list.currentItem() else None
+        self._thumbnails.use(self.genome_of)
+        with QSignalBlocker(self):
+            self.list.clear()
+            self._things = []
+            for thing, caption in things:
+                row = len(self._things) if thing[0] == key else row
+                self._things.append(thing)
+                self.list.addItem(_Cover(thing.cover, caption, partial(self._sharper, thing)))
+            self.list.setCurrentRow(min(row, len(self._things) - 1))
         self._hint.setText(self._hints[bool(self._things)])
+        self.filled.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def _offer_actions(self, at: QPoint) -> None:
+        if self.selected():
+            show_context_menu(self.list, self.list.viewport().mapToGlobal(at))
+
+    def _sharper(self, thing: Favourite | Summary) -> QIcon | None:
+        """For a screen that has more pixels than a stored cover."""
+        if (pixels := _SIDE * self.devicePixelRatioF()) <= COVER_SIDE:
+            return None
+        image = self._thumbnails.get(thing, pixels)
+        return None if image.isNull() else icon_of(image)
 
     def _enable(self) -> None:
         for each in self.entries:
@@ -69,23 +108,27 @@ class Shelf(QWidget):
 class _Cover(QListWidgetItem):
     """Decodes its picture only once it comes into view."""
 
-    def __init__(self, cover: bytes, caption: str) -> None:
+    def __init__(self, cover: bytes, caption: str, sharper: Callable[[], QIcon | None]) -> None:
         super().__init__(caption)
+        self._sharper = sharper
         self._icon = cache(partial(icon_of, cover))
         self.setToolTip(plain_tip(caption))
         self.setSizeHint(QSize(158, 194))
 
     def data(self, role: int) -> Any:
-        return self._icon() if role == Qt.ItemDataRole.DecorationRole else super().data(role)
+        if role == Qt.ItemDataRole.DecorationRole:
+            return self._sharper() or self._icon()
+        return super().data(role)
 
 
 class Favourites(Shelf):
     wanted = Signal(list, bool)
     """Genomes to breed, and whether to cross them with the grid's picked tiles."""
+    chosen = Signal()
     changed = Signal()
     said = Signal(Notice)
 
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, painter: Worker) -> None:
         act = partial(action, keeper)
         super().__init__(
             "Favourites",
@@ -97,25 +140,42 @@ class Favourites(Shelf):
                     "Cross the selected favourites with the picked pictures",
                     lambda: self._bring(True),
                 ),
-                act("Remove", "Take the selected favourites off this page", lambda: self._remove()),
+                act(
+                    "Remove",
+                    "Take the selected favourites off this page",
+                    lambda: self.remove(self.selected()),
+                ),
             ],
+            painter,
         )
         self._keeper, self._library = keeper, keeper.library
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        for touched in (self.list.itemSelectionChanged, self.list.itemPressed):
+            touched.connect(self.chosen)
+
+    def current(self) -> Favourite | None:
+        """The one that was selected last."""
+        selected = self.selected()
+        latest = self._things[self.list.currentRow()] if selected else None
+        return latest if latest in selected else next(iter(selected), None)
+
+    def named(self, ref: Ref) -> Favourite | None:
+        return next((each for each in self._things if each.ref == ref), None)
+
+    def genome_of(self, thing: Favourite) -> Genome:
+        return self._library.favourite_genome(thing.ref)
 
     def refresh(self) -> None:
         self._keeper.ask(self._library.favourites, lambda all: self.fill((f, f.name) for f in all))
 
     def _genomes(self, chosen: list[Favourite]) -> list[Genome]:
-        return [self._library.favourite_genome(each.ref) for each in chosen]
+        return [self.genome_of(each) for each in chosen]
 
     def _bring(self, with_grid: bool) -> None:
         job = partial(self._genomes, self.selected())
         self._keeper.ask(job, lambda genomes: self.wanted.emit(genomes, with_grid))
 
-    def _remove(self) -> None:
-        chosen: list[Favourite] = self.selected()
-
+    def remove(self, chosen: list[Favourite]) -> None:
         def remove() -> list[Genome]:
             genomes = self._genomes(chosen)
             for each in chosen:
@@ -127,14 +187,15 @@ class Favourites(Shelf):
                 self._library.add_favourite(each.ref, genome, each.name, each.cover)
 
         def removed(genomes: list[Genome]) -> None:
-            undo = partial(self._keeper.ask, partial(restore, genomes), self._announce)
+            undo = partial(self._keeper.ask, partial(restore, genomes), self.announce)
             self.said.emit(Notice("Removed from the favourites.", offer=("Put back", undo)))
-            self._announce(None)
+            self.announce(None)
 
         self._keeper.ask(remove, removed)
 
-    def _announce(self, _: None) -> None:
-        self.refresh()
+    def announce(self, _: None) -> None:
+        if self.isVisible():
+            self.refresh()
         self.changed.emit()
 
 
@@ -143,7 +204,7 @@ class Sessions(Shelf):
     sharing_wanted = Signal(str, str)
     renamed = Signal(str, str)
 
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, painter: Worker) -> None:
         def act(text: str, tip: str, slot: Callable[[str, str], object]) -> QAction:
             return action(keeper, text, tip, lambda: slot(*self.selected()[0][:2]))
 
@@ -156,8 +217,12 @@ class Sessions(Shelf):
                 act("Share…", "Save it as one file", lambda *s: self.sharing_wanted.emit(*s)),
                 act("Delete…", "Delete this session for good", lambda *s: self._delete(*s)),
             ],
+            painter,
         )
         self._keeper = keeper
+
+    def genome_of(self, thing: Summary) -> Genome:
+        return self._keeper.library.cover_genome(thing.id)
 
     def refresh(self) -> None:
         def show(sessions: list[Summary]) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QImage
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
 
@@ -10,8 +10,11 @@ from ovule.app.breed.keeper import Scene
 from ovule.app.breed.parts import LOCK, ONLY, PartList
 from ovule.app.breed.portrait import Portrait
 from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
+from ovule.app.widgets.tiles import RIM
 from ovule.app.widgets.worker import Worker
-from ovule.core.breeding import Wishes
+from ovule.core.breeding.measures import looks_symmetric
+from ovule.core.genome import Genome
+from ovule.core.library import Steering
 
 _WIDTH, _MARGIN = 264, 12
 _COUNTS = (6, 12, 24, 40, 60)
@@ -19,12 +22,15 @@ _COUNTS = (6, 12, 24, 40, 60)
 
 class SidePanel(QFrame):
     colour_wanted = Signal()
+    steered = Signal()
+    """`steering()` may have a new answer."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, judge: Worker) -> None:
         super().__init__()
+        self._judge = judge
         self.setProperty("role", "side")
         self.setFixedWidth(_WIDTH)
-        self.portrait, self.parts = Portrait(worker), PartList()
+        self.portrait, self.parts = Portrait(worker, _WIDTH - 2 * (_MARGIN + RIM)), PartList()
         self.portrait.setMinimumHeight(110)
         self.portrait.setMaximumHeight(_WIDTH - 2 * _MARGIN)
         self.caption = label(role="hint")
@@ -37,14 +43,16 @@ class SidePanel(QFrame):
 
         act, toggle = partial(action, self), partial(action, self, checkable=True)
         self.change = slider("Change", "How much children differ from their parents", 0, 100, 50)
-        self._everything = toggle("Everything", "Change anything")
-        self._shape = toggle("Shape", "Change shapes, and keep the colours")
-        self._colour = toggle("Colour", "Change colours, and keep the shapes")
+        self._aspects = {
+            None: toggle("Everything", "Change anything"),
+            "shape": toggle("Shape", "Change shapes, and keep the colours"),
+            "colour": toggle("Colour", "Change colours, and keep the shapes"),
+        }
         aspects = QActionGroup(self)
-        for each in (self._everything, self._shape, self._colour):
+        for each in self._aspects.values():
             aspects.addAction(each)
-        self._everything.setChecked(True)
         self._symmetry = toggle("Keep symmetry", "Give a symmetric parent only symmetric children")
+        self.no_symmetry = label(role="hint")
         self._paper = toggle("Paper mode", "Plain NEAT at the paper's settings, with no filtering")
         self.add_colour = act(
             "Add colour", "Breed in colour", self.colour_wanted.emit, "C", symbol="palette"
@@ -56,10 +64,10 @@ class SidePanel(QFrame):
             self.add_colour, None, *aspects.actions(), None, self._symmetry, self._paper
         ]  # fmt: skip
         self.count = choice("Pictures in the next grid", {f"{n} pictures": n for n in _COUNTS})
-        self.count.setCurrentIndex(_COUNTS.index(24))
         self.count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
         fold, more = QWidget(), toggle("More", "Grid size and Paper mode", symbol="tune-variant")
+        self._more = more
         fold.setLayout(row(_check_box(self._paper), None, self.count))
         fold.hide()
         more.toggled.connect(fold.setVisible)
@@ -73,6 +81,7 @@ class SidePanel(QFrame):
             row(label("Change:", "heading"), subtle, self.change, wild),
             row(*map(button, aspects.actions()), spacing=2),
             row(_check_box(self._symmetry), None, button(more, text=True)),
+            self.no_symmetry,
             fold,
             self.parts,
             None,
@@ -82,27 +91,42 @@ class SidePanel(QFrame):
         layout.setStretchFactor(self.parts, 4)
         self.setLayout(layout)
         self.show_scene(None)
+        self.set_steering(Steering())
+        for changed in (
+            self.change.sliderReleased,
+            self.parts.itemChanged,
+            aspects.triggered,
+            self._symmetry.toggled,
+            self._paper.toggled,
+            self.count.currentIndexChanged,
+        ):
+            changed.connect(self.steered)
+        self.change.valueChanged.connect(self._slide)
 
-    def portrait_side(self) -> int:
-        return round((_WIDTH - 2 * _MARGIN) * self.devicePixelRatioF())
-
-    def wishes(self, add_colour: bool = False) -> Wishes:
-        if self._paper.isChecked() and not add_colour:
-            return Wishes(paper=True)
-        only_shape = self._shape.isChecked() and not add_colour
-        return Wishes(
+    def steering(self) -> Steering:
+        return Steering(
             strength=self.change.value() / 100,
             lock=self.parts.ticked(LOCK),
             vary=next(iter(self.parts.ticked(ONLY)), None),
-            only="colour" if self._colour.isChecked() else "shape" if only_shape else None,
+            only=next(name for name, each in self._aspects.items() if each.isChecked()),
             keep_symmetry=self._symmetry.isChecked(),
-            add_colour=add_colour,
+            paper=self._paper.isChecked(),
+            count=self.count.currentData(),
         )
 
-    def start_afresh(self) -> None:
-        """What was wished for one family's parts means nothing for another's."""
-        self.parts.show_parts([])
-        self._everything.setChecked(True)
+    def set_steering(self, steering: Steering) -> None:
+        """Call it once the parts that it names are on show."""
+        with QSignalBlocker(self):
+            self.change.setValue(round(100 * steering.strength))
+            self.parts.tick(LOCK, steering.lock)
+            self.parts.tick(ONLY, [steering.vary])
+            self._aspects.get(steering.only, self._aspects[None]).setChecked(True)
+            self._symmetry.setChecked(steering.keep_symmetry)
+            self._paper.setChecked(steering.paper)
+            nearest = min(_COUNTS, key=lambda count: abs(count - steering.count))
+            self.count.setCurrentIndex(_COUNTS.index(nearest))
+        if steering.paper:  # Or nothing would show why the other controls are off.
+            self._more.setChecked(True)
 
     def show_scene(self, scene: Scene | None) -> None:
         parents = [each.genome for each in scene.grid.parents] if scene else []
@@ -116,6 +140,25 @@ class SidePanel(QFrame):
         is_grey = bool(parents) and all(genome.colour == "grey" for genome in parents)
         self.add_colour.setEnabled(is_grey)
         self._colour_button.setVisible(is_grey)
+        self._judge_symmetry(parents)
+
+    def _judge_symmetry(self, parents: list[Genome]) -> None:
+        """The box stays usable, for the tiles that are bred next may have some."""
+
+        def show(has_symmetry: bool) -> None:
+            who = "These parents have" if len(parents) > 1 else "This parent has"
+            self.no_symmetry.setText(f"{who} no symmetry to keep")
+            self.no_symmetry.setVisible(not has_symmetry)
+
+        if parents:
+            self._judge.replace(lambda: any(map(looks_symmetric, parents)), show)
+        else:
+            self._judge.drop()
+            self.no_symmetry.hide()
+
+    def _slide(self) -> None:
+        if not self.change.isSliderDown():
+            self.steered.emit()
 
     def _lock(self, name: str) -> None:
         if self.parts.isEnabled():

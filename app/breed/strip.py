@@ -3,12 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ovule.app.breed.keeper import Scene
 from ovule.app.breed.thumbnails import Thumbnails
-from ovule.app.breed.tree import draw_member
+from ovule.app.breed.tree import draw_member, ring_for
+from ovule.app.widgets.controls import show_context_menu
 from ovule.core.library import Ref
 
 _CELL = 60
@@ -17,6 +18,7 @@ _Index = QModelIndex | QPersistentModelIndex
 
 class _Line(QAbstractListModel):
     scene: Scene | None = None
+    current: Ref | None = None
 
     def rowCount(self, parent: _Index | None = None) -> int:
         return len(self.scene.line) if self.scene else 0
@@ -29,7 +31,7 @@ class _Line(QAbstractListModel):
         if self.scene and role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
             generation = self.scene.family[self.ref(index)].generation
             name = f"Generation {generation:,}" if generation else "The seed"
-            return f"{name}. Click to go back to its children."
+            return f"{name}. Click to go back to its children, right-click for more."
         return None
 
 
@@ -45,11 +47,16 @@ class _Cell(QStyledItemDelegate):
         is_lit = option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus)
         room = option.rect.adjusted(4, 4, -4, -4).toRectF()
         is_parent = index.row() == self._line.rowCount() - 1
-        draw_member(painter, room, self._thumbnails, self._line.ref(index), is_parent, bool(is_lit))
+        ref = self._line.ref(index)
+        ring = ring_for(
+            is_current=ref == self._line.current, is_parent=is_parent, is_lit=bool(is_lit)
+        )
+        draw_member(painter, room, self._thumbnails, ref, ring)
 
 
 class AncestorStrip(QListView):
     chosen = Signal(object)
+    visited = Signal(object)
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
@@ -64,7 +71,7 @@ class AncestorStrip(QListView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setFixedHeight(_CELL + 10)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.clicked.connect(lambda index: self.chosen.emit(self._line.ref(index)))
+        self.clicked.connect(lambda index: self.visited.emit(self._line.ref(index)))
         thumbnails.arrived.connect(self.viewport().update)
 
     def show_scene(self, scene: Scene | None) -> None:
@@ -74,6 +81,16 @@ class AncestorStrip(QListView):
         self.setCurrentIndex(self._line.index(self._line.rowCount() - 1))
         self.scrollTo(self.currentIndex())
 
+    def mark(self, current: Ref | None) -> None:
+        self._line.current = current
+        self.viewport().update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if (index := self.currentIndex() if is_by_key else self.indexAt(event.pos())).isValid():
+            self.chosen.emit(self._line.ref(index))
+            show_context_menu(self, event.globalPos())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar, turned = self.horizontalScrollBar(), event.angleDelta()
         bar.setValue(bar.value() - turned.x() - turned.y())
@@ -82,4 +99,7 @@ class AncestorStrip(QListView):
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
             self.clicked.emit(self.currentIndex())
         else:
+            before = self.currentIndex()
             super().keyPressEvent(event)
+            if self.currentIndex() != before:
+                self.chosen.emit(self._line.ref(self.currentIndex()))

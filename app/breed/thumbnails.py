@@ -1,6 +1,8 @@
-"""Small pictures of a session's members, rendered only when something asks to paint them."""
+"""Small pictures from the library, rendered only when something asks to paint them."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
@@ -8,13 +10,15 @@ from PySide6.QtGui import QImage
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.worker import Worker
 from ovule.core.errors import OvuleError
-from ovule.core.library import Ref, Session
+from ovule.core.genome import Genome
 
 _SIDES = (64, 128, 256, 512)
 _BYTES_KEPT = 64 * 2**20
 _BATCH = 4
 
-_Key = tuple[Ref, int]
+_Key = tuple[Hashable, int]
+Read = Callable[[Any], Genome]
+"""Gives the genome that a name stands for. It is called on a worker."""
 
 
 class Thumbnails(QObject):
@@ -24,19 +28,18 @@ class Thumbnails(QObject):
     def __init__(self, worker: Worker) -> None:
         super().__init__(worker)
         self._worker = worker
-        self._session: Session | None = None
+        self._read: Read | None = None
         self._images: dict[_Key, QImage] = {}
         self._wanted: dict[_Key, None] = {}
         self._bytes = 0
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fetch)
 
-    def use(self, session: Session | None) -> None:
-        if session is not self._session:
-            self._worker.drop()
-            self._session, self._images, self._wanted, self._bytes = session, {}, {}, 0
+    def use(self, read: Read | None) -> None:
+        self._worker.drop()
+        self._read, self._images, self._wanted, self._bytes = read, {}, {}, 0
 
-    def get(self, ref: Ref, pixels: float) -> QImage:
+    def get(self, ref: Hashable, pixels: float) -> QImage:
         """The best there is now, which may be of another size or null."""
         key = ref, next((side for side in _SIDES if side >= pixels), _SIDES[-1])
         if key in self._images:
@@ -54,8 +57,8 @@ class Thumbnails(QObject):
         keys = [key for key in self._wanted if key not in self._images][-_BATCH:]
         self._wanted = {}
         self._soon.setInterval(0)
-        if self._session and keys:
-            self._worker.run(partial(_rendered, self._session, keys), self._keep)
+        if self._read and keys:
+            self._worker.run(partial(_rendered, self._read, keys), self._keep)
 
     def _keep(self, images: dict[_Key, QImage]) -> None:
         self._images |= images
@@ -65,11 +68,11 @@ class Thumbnails(QObject):
         self.arrived.emit()
 
 
-def _rendered(session: Session, keys: list[_Key]) -> dict[_Key, QImage]:
+def _rendered(read: Read, keys: list[_Key]) -> dict[_Key, QImage]:
     images = {}
     for ref, side in keys:
         try:
-            (images[ref, side],) = images_of([session.picture(ref).genome], side)
+            (images[ref, side],) = images_of([read(ref)], side)
         except OvuleError:  # It stays blank; a click on it says why.
             images[ref, side] = QImage()
     return images

@@ -3,23 +3,30 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QShowEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QShowEvent
 
 from ovule.app.breed.keeper import Scene
 from ovule.app.breed.thumbnails import Thumbnails
+from ovule.app.widgets.controls import ARROWS, show_context_menu
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.tiles import draw_hint, draw_picture, fitted
+from ovule.app.widgets.tiles import current_pen, draw_hint, draw_picture, fitted
 from ovule.app.widgets.viewport import Viewport
 from ovule.core.library import Ref
 from ovule.core.library.family import lanes
 
 _SIDE, _ACROSS, _DOWN = 96, 128, 116
 _SMALLEST_PICTURE = 24
-_HINT = "Click a picture to see its children. Drag to move, scroll to zoom, 0 shows everything."
+_HINT = "Click a picture to see its children, right-click for more. Drag to move, scroll to zoom."
+
+
+def ring_for(*, is_current: bool, is_parent: bool, is_lit: bool) -> QPen | None:
+    if is_current:
+        return current_pen()
+    return QPen(COLOURS.muted if is_lit else COLOURS.accent, 2) if is_lit or is_parent else None
 
 
 def draw_member(
-    painter: QPainter, room: QRectF, thumbnails: Thumbnails, ref: Ref, is_parent: bool, is_lit: bool
+    painter: QPainter, room: QRectF, thumbnails: Thumbnails, ref: Ref, ring: QPen | None
 ) -> None:
     image = thumbnails.get(ref, room.width() * painter.device().devicePixelRatioF())
     box = room if image.isNull() else fitted(image.size(), room)
@@ -27,14 +34,15 @@ def draw_member(
         painter.fillRect(box, COLOURS.raised)
     else:
         draw_picture(painter, box, image, 4)
-    if is_parent or is_lit:
-        painter.setPen(QPen(COLOURS.text if is_lit else COLOURS.accent, 2))
+    if ring:
+        painter.setPen(ring)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.adjusted(-2, -2, 2, 2), 6, 6)
 
 
 class FamilyTree(Viewport):
     chosen = Signal(object)
+    visited = Signal(object)
 
     greatest_fit = 1.5
 
@@ -49,12 +57,17 @@ class FamilyTree(Viewport):
         self._branches: list[QLineF] = []
         self._line: list[QLineF] = []
         self._hovered: Ref | None = None
+        self._current: Ref | None = None
         thumbnails.arrived.connect(self.update)
 
     def show_scene(self, scene: Scene | None) -> None:
         self._scene = scene
         if self.isVisible():
             self._lay_out()
+
+    def mark(self, current: Ref | None) -> None:
+        self._current = current
+        self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._lay_out()
@@ -70,7 +83,17 @@ class FamilyTree(Viewport):
 
     def clicked(self, point: QPointF) -> None:
         if ref := self._member_at(point):
+            self.visited.emit(ref)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if (
+            ref := self._current
+            if is_by_key
+            else self._member_at(self.to_plane(QPointF(event.pos())))
+        ):
             self.chosen.emit(ref)
+            show_context_menu(self, event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
@@ -78,6 +101,8 @@ class FamilyTree(Viewport):
         else:
             super().keyPressEvent(event)
             self.hovered(self.centre)
+            if event.key() in ARROWS and self._hovered:
+                self.chosen.emit(self._hovered)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -97,8 +122,12 @@ class FamilyTree(Viewport):
             for ref in self._in_view() if side >= _SMALLEST_PICTURE else parents:
                 room = QRectF(0, 0, max(side, _SMALLEST_PICTURE), max(side, _SMALLEST_PICTURE))
                 room.moveCenter(self.to_widget(self.places[ref]))
-                is_lit = ref == self._hovered
-                draw_member(painter, room, self._thumbnails, ref, ref in parents, is_lit)
+                ring = ring_for(
+                    is_current=ref == self._current,
+                    is_parent=ref in parents,
+                    is_lit=ref == self._hovered,
+                )
+                draw_member(painter, room, self._thumbnails, ref, ring)
             draw_hint(painter, QRectF(0, self.height() - 26, self.width(), 24), _HINT)
 
     def _in_view(self) -> list[Ref]:

@@ -1,10 +1,12 @@
 """Unsaved drawings, kept on disk after every step, so that no crash loses one."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QLockFile
 
+from ovule.app.draw.document import Document
 from ovule.app.widgets.settings import data_folder
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
@@ -23,6 +25,26 @@ class Draft(msgspec.Struct, frozen=True):
     drawing: Drawing
 
 
+_unwritten: dict[str, Draft] = {}
+"""By key, the drafts that are being written or could not be."""
+
+
+def unwritten_drafts(document: Document) -> list[Draft]:
+    """The drawings of `document` that quitting would lose, after one more try to write them."""
+    drafts = {key: draft for key, draft in _unwritten.copy().items() if key in document.sources}
+    source = document.source
+    drafts.pop(source.key, None)
+    if document.is_unsaved and document.drawing.items:  # Its last step may still be on its way.
+        drafts[source.key] = Draft(_FORMAT, _VERSION, source.name, document.drawing)
+    folder = Drafts()
+    for key, draft in list(drafts.items()):
+        with suppress(OvuleError):
+            folder.keep(key, draft.name, draft.drawing)
+            del drafts[key]
+    folder.release()
+    return list(drafts.values())
+
+
 class Drafts:
     """One window's access to the folder. A draft that another window has open is left alone."""
 
@@ -31,13 +53,16 @@ class Drafts:
         self._locks: dict[str, QLockFile] = {}
 
     def keep(self, key: str, name: str, drawing: Drawing) -> None:
+        draft = _unwritten[key] = Draft(_FORMAT, _VERSION, name, drawing)
         with blaming(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
         self._claim(key)
         with writing(self._path(key)) as file:
-            file.write(msgspec.json.encode(Draft(_FORMAT, _VERSION, name, drawing)))
+            file.write(msgspec.json.encode(draft))
+        _unwritten.pop(key, None)
 
     def discard(self, key: str) -> None:
+        _unwritten.pop(key, None)
         with blaming(self._folder):
             if self._folder.is_dir():
                 self._path(key).unlink(missing_ok=True)

@@ -32,6 +32,7 @@ class GeneEditor(QStackedWidget):
         super().__init__()
         self._worker = worker
         self._middle, self._reach = 0.0, 1.0
+        self._swept: tuple[Genome, Link] | None = None
         self._link_name, self._node_name = label(role="heading"), label(role="heading")
         self._formula = label(role="hint")
         self.weight = number("Weight", -1e15, 1e15, 4)
@@ -62,6 +63,7 @@ class GeneEditor(QStackedWidget):
             page.setLayout(layout)
             self.addWidget(page)
         self.slider.valueChanged.connect(lambda notch: self._move(notch / _NOTCHES))
+        self.sweep.tile_size_changed.connect(self._draw_sweep)
         self.slider.sliderReleased.connect(self.weight_settled)
         self.weight.valueChanged.connect(self.weight_moved)
         self.weight.editingFinished.connect(self.weight_settled)
@@ -73,16 +75,14 @@ class GeneEditor(QStackedWidget):
         """Turn to a gene. A weight's range is centred on where it is now."""
         found = None if gene is None else find(genome, gene)
         self._worker.drop()
+        self._swept = None
         self.hint.setText(_HINT)
         self.setCurrentIndex(1 if isinstance(found, Link) else 2 if found else 0)
         if isinstance(found, Link):
             self._link_name.setText(name_of(found))
             self.slider.setEnabled(False)
-            self._middle = found.weight
-            side = self.sweep.picture_side(len(_SWEEP), 1.0)
-            self._worker.run(
-                partial(_swept, genome, found.key, found.weight, side), self._show_sweep
-            )
+            self._middle, self._swept = found.weight, (genome, found)
+            self._draw_sweep()
         elif found:
             self._node_name.setText(name_of(found))
         self.show_values(genome, gene)
@@ -103,6 +103,12 @@ class GeneEditor(QStackedWidget):
     def ask(self, text: str) -> None:
         self.hint.setText(text)
         self.setCurrentIndex(0)
+
+    def _draw_sweep(self) -> None:
+        if self._swept:
+            (genome, link), side = self._swept, self.sweep.picture_side(len(_SWEEP), 1.0)
+            job = partial(_swept, genome, link.key, link.weight, side)
+            self._worker.replace(job, self._show_sweep)
 
     def _show_sweep(self, sweep: tuple[float, list[QImage]]) -> None:
         self._reach, images = sweep

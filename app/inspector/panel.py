@@ -30,6 +30,8 @@ class InspectorPanel(Workspace):
     breeding_wanted = Signal(Genome)
     keeping_wanted = Signal(Genome)
     """The user has gone elsewhere, leaving an edited picture behind."""
+    edited = Signal(object)
+    """The genome after each finished edit, or None if that one is kept already."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,10 +63,12 @@ class InspectorPanel(Workspace):
         is_same = self._subject is not None and self._subject.genome == subject.genome
         self._subject, self._parent = subject, parent
         self.set_title(subject.name)
+        self.exporter.enable(picture=True, grid=False, lineage=bool(subject.lineage))
         if not is_same:
             self._history.clear()
             self._kept = [subject.genome]
             self.selected = self._link_source = None
+            self.genes.search.clear()
             self.genes.narrow(None)
             self.network.light(())
             self._show(subject.genome)
@@ -77,6 +81,8 @@ class InspectorPanel(Workspace):
         if self._subject is None or self.genome is None:
             return None
         subject = self._subject._replace(genome=self.genome, grid=(), picked=())
+        if self.genome != self._subject.genome:
+            subject = subject._replace(label=f"{subject.label}, edited")
         if self.picture.is_fitted:
             return subject
         return subject._replace(
@@ -131,7 +137,7 @@ class InspectorPanel(Workspace):
             "&Remove", "Remove this link", self._cut, "Del", symbol="trash-can-outline"
         )
         undo, redo = undo_actions(self._history, self)
-        self.exporter = Exporter(self, self.subject)
+        self.exporter = Exporter(self, lambda use: (subject := self.subject()) and use(subject))
         self.menus = {
             "&File": [*self.exporter.entries],
             "&Edit": [undo, redo, None, self._add_link, self._remove_link, search],
@@ -168,7 +174,11 @@ class InspectorPanel(Workspace):
             self._select(None)
         self.editor.show_values(genome, self.selected)
         if not self.editor.slider.isSliderDown():
-            self._survey()
+            self._settle()
+
+    def _settle(self) -> None:
+        self.edited.emit(None if self.genome in self._kept else self.genome)
+        self._survey()
 
     def _survey(self) -> None:
         def show(survey: tuple[dict[str, QImage], dict[Gene, str], set[Gene]]) -> None:
@@ -229,7 +239,7 @@ class InspectorPanel(Workspace):
 
     def _end_gesture(self) -> None:
         self._gesture += 1
-        self._survey()
+        self._settle()
 
     def _set_activation(self, activation: Activation) -> None:
         if isinstance(name := self.selected, str):

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -81,6 +81,26 @@ def add_entries(menu: QMenu, entries: list[QAction | None]) -> None:
             menu.addSeparator()
         else:
             menu.addAction(entry)
+
+
+def separator(parent: QObject) -> QAction:
+    made = QAction(parent)
+    made.setSeparator(True)
+    return made
+
+
+def show_context_menu(widget: QWidget, at: QPoint) -> None:
+    """Offer the widget's actions at a point of the screen."""
+    menu = QMenu(widget)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.setToolTipsVisible(True)
+    menu.addActions(widget.actions())
+    menu.popup(at)
+
+
+def changes_pixel_ratio(event: QEvent) -> bool:
+    """As when the window moves to another screen. No resize event comes with it."""
+    return event.type() == QEvent.Type.DevicePixelRatioChange
 
 
 def button(source: QAction, *, text: bool = False, role: str = "") -> QToolButton:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from ovule.app.widgets.controls import ARROWS
+from ovule.app.widgets.controls import ARROWS, changes_pixel_ratio
 from ovule.app.widgets.theme import COLOURS
 
 RIM = 5
@@ -48,6 +48,19 @@ def draw_picture(painter: QPainter, box: QRectF, image: QImage, corner: float = 
     painter.drawRoundedRect(box, corner, corner)
 
 
+def draw_ring(painter: QPainter, box: QRectF, pen: QPen) -> None:
+    """Around a picture, within its rim."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), _CORNER + 3, _CORNER + 3)
+
+
+def current_pen() -> QPen:
+    """For the ring that marks the current picture, wherever it shows."""
+    return QPen(COLOURS.text, 3)
+
+
 def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor = COLOURS.muted) -> None:
     painter.setPen(colour)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
@@ -56,7 +69,8 @@ def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor = COLOUR
 class Frame(QWidget):
     """A picture as large as fits, or a hint while there is none."""
 
-    resized = Signal()
+    pixels_changed = Signal()
+    """Its size or the screen's pixel ratio is new, and so is `picture_side`."""
 
     def __init__(self, name: str, hint: str = "") -> None:
         super().__init__()
@@ -74,8 +88,10 @@ class Frame(QWidget):
     def picture_box(self) -> QRectF:
         return fitted(self.image.size(), QRectF(self.rect()))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.resized.emit()
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize or changes_pixel_ratio(event):
+            self.pixels_changed.emit()
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -116,7 +132,8 @@ class Tile(QAbstractButton):
                 painter.drawRoundedRect(box, _CORNER, _CORNER)
             else:
                 draw_picture(painter, box, self.image)
-            self._draw_ring(painter, box)
+            if pen := self.ring():
+                draw_ring(painter, box, pen)
             if self.isChecked():
                 self._draw_tick(painter, box.topRight() + QPointF(-15, 15))
 
@@ -134,16 +151,12 @@ class Tile(QAbstractButton):
         if event.button() == Qt.MouseButton.LeftButton:
             self.double_clicked.emit()
 
-    def _draw_ring(self, painter: QPainter, box: QRectF) -> None:
+    def ring(self) -> QPen | None:
         if self.isChecked():
-            pen = QPen(COLOURS.text if self.hasFocus() else COLOURS.accent, 3)
-        elif self.hasFocus() or self.underMouse():
-            pen = QPen(COLOURS.muted if self.hasFocus() else COLOURS.faint, 1.5)
-        else:
-            return
-        painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), _CORNER + 3, _CORNER + 3)
+            return QPen(COLOURS.accent, 3)
+        if self.hasFocus() or self.underMouse():
+            return QPen(COLOURS.muted if self.hasFocus() else COLOURS.faint, 1.5)
+        return None
 
     def _draw_tick(self, painter: QPainter, centre: QPointF) -> None:
         painter.setPen(QPen(COLOURS.on_accent, 1.5))
@@ -157,7 +170,6 @@ class TileGrid(QWidget):
     """Lays its tiles out as large as they can be, and moves the focus with the arrows."""
 
     tile_size_changed = Signal()
-    current_changed = Signal()
 
     def __init__(self, gap: int = 0, foot: int = 0, largest: int = 4096) -> None:
         """`foot` is the room that each tile needs under its picture."""
@@ -175,10 +187,10 @@ class TileGrid(QWidget):
         for tile in tiles:
             if tile.parent() is not self:
                 tile.setParent(self)
-                tile.focused.connect(partial(self._make_current, tile))
+                tile.focused.connect(partial(self.make_current, tile))
                 tile.show()
         if tiles:
-            self._make_current(tiles[min(self.current, len(tiles) - 1)])
+            self.make_current(tiles[min(self.current, len(tiles) - 1)])
         if any(tile.hasFocus() for tile in leaving):
             self.setFocus()
         for tile in leaving:
@@ -190,6 +202,11 @@ class TileGrid(QWidget):
         """The longer side, in device pixels, of each of `count` pictures laid out here."""
         _, size = self._best_fit(count, aspect)
         return round(max(size.width(), size.height()) * self.devicePixelRatioF())
+
+    def event(self, event: QEvent) -> bool:
+        if changes_pixel_ratio(event):
+            self.tile_size_changed.emit()
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -204,14 +221,13 @@ class TileGrid(QWidget):
         if 0 <= index < len(self.tiles):
             self.tiles[index].setFocus()
 
-    def _make_current(self, current: Tile) -> None:
+    def make_current(self, current: Tile) -> None:
         """Tab stops at this tile only; the arrows reach the others."""
         for tile in self.tiles:
             policy = Qt.FocusPolicy.StrongFocus if tile is current else Qt.FocusPolicy.ClickFocus
             tile.setFocusPolicy(policy)
         self.current = self.tiles.index(current)
         self.setFocusProxy(current)
-        self.current_changed.emit()
 
     def _best_fit(self, count: int, aspect: float) -> tuple[int, QSize]:
         """The number of columns that gives the largest pictures, and their size."""

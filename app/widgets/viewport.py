@@ -11,7 +11,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ovule.app.widgets.controls import ARROWS
+from ovule.app.widgets.controls import ARROWS, changes_pixel_ratio
 
 _NOTCH = 1.25
 _KEY_STEP = 60
@@ -98,6 +98,8 @@ class Viewport(QWidget):
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
             self.zoom(1 + event.value(), event.position())
             return True
+        if changes_pixel_ratio(event):
+            self.view_changed.emit()
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -18,6 +18,7 @@ from ovule.app.widgets.worker import Worker
 from ovule.app.window.crashes import catch_errors
 from ovule.app.window.looks import follow_theme
 from ovule.app.window.routing import Contents, read_any
+from ovule.app.window.signals import on_stop_signal
 from ovule.app.window.studio import Studio
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
@@ -58,7 +59,7 @@ def launch(path: Path | None, marks: Marks = "auto") -> int:
     app.setWindowIcon(app_icon())
     follow_theme(app)
     favour_the_interface()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Until there is something to lose.
     studio = Studio()
     catch_errors(studio.report)
     if path or settings().value("workspace", "Seeds") != "Seeds":
@@ -82,9 +83,14 @@ def launch(path: Path | None, marks: Marks = "auto") -> int:
             studio.resume()
             studio.warm_up()
 
+    def stop() -> None:
+        studio.quit_guard.force()
+        app.exit()  # Whatever dialog or menu is open.
+
     QTimer.singleShot(_FIRST_PAINT_MS, studio, begin)
-    status = app.exec()
-    reader.close()
+    with on_stop_signal(studio, stop):
+        status = app.exec()
+        reader.close()
     if app.platformName() == "offscreen":
         app.clipboard().clear()  # That platform frees what was copied after Python has gone.
     if refusals:

@@ -2,7 +2,7 @@
 
 import logging
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
@@ -14,6 +14,10 @@ from ovule.app.window.crashes import log_path
 from ovule.core.errors import OvuleError
 
 _BAR_PADDING = 28
+_USUAL_SIZE, _LEAST_SIZE = QSize(1280, 720), QSize(1040, 520)
+"""The least fits a 1093 by 614 screen, with a title bar and a task bar."""
+_DECORATION = QMargins(8, 36, 8, 8)
+"""Room for the system's frame, whose size is not known until the window is shown."""
 
 _log = logging.getLogger("ovule")
 
@@ -40,10 +44,11 @@ class Shell(QMainWindow):
         body.setLayout(column(bar, self.pages, spacing=0))
         self.setCentralWidget(body)
         self.banner = Banner(body)
-        self.setMinimumSize(1040, 600)
-        self.resize(1280, 720)
+        self.setMinimumSize(_LEAST_SIZE)
+        self.resize(_USUAL_SIZE)
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        self._fit_screen()
 
     def add_tab(self, tab: QAction) -> None:
         tab.setCheckable(True)
@@ -114,6 +119,13 @@ class Shell(QMainWindow):
         settings().setValue("geometry", self.saveGeometry())
         while self.workspaces:
             self.workspaces.pop().shut_down()
+
+    def _fit_screen(self) -> None:
+        room = self.screen().availableGeometry().marginsRemoved(_DECORATION)
+        is_filling = self.isMaximized() or self.isFullScreen()
+        if not is_filling and self.size().boundedTo(room.size()) != self.size():
+            self.resize(self.size().boundedTo(room.size()))
+            self.move(self.screen().availableGeometry().topLeft())
 
     def _fit_toolbar(self) -> None:
         """In a narrow window, buttons that have an icon do without their text."""

@@ -25,6 +25,7 @@ from ovule.app.window.floating import FloatingWindow
 from ovule.app.window.help import help_entries
 from ovule.app.window.inlet import Inlet
 from ovule.app.window.looks import theme_menu
+from ovule.app.window.quitting import QuitGuard
 from ovule.app.window.routing import Contents, Photo
 from ovule.app.window.shell import Shell
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ovule.app.draw.panel import DrawPanel
     from ovule.app.grow.panel import GrowPanel
     from ovule.app.inspector.panel import InspectorPanel
+    from ovule.app.widgets.exporting import Subject
     from ovule.core.drawing import Drawing
     from ovule.core.genome import Genome
     from ovule.core.library.records import Archive
@@ -45,6 +47,7 @@ class Studio(Shell):
         self._opener.failed.connect(self.report)
         self._warmer = Worker(self)
         self._warmer.failed.connect(self.report)
+        self.quit_guard = QuitGuard(self)
         self.inlet = inlet = Inlet(self, self._opener)
         inlet.arrived.connect(self.show_opened)
         act = partial(action, self)
@@ -62,7 +65,10 @@ class Studio(Shell):
             "&File": [inlet.opener, inlet.recent.menuAction(), inlet.paster, inlet.tracer, random]
         }
         self.closing_menus = {
-            "&File": [act("&Quit", "Close Ovule", self.close, "Ctrl+Q")],
+            "&File": [
+                act("Back up the librar&y…", "Copy all sessions and favourites", self._back_up),
+                act("&Quit", "Close Ovule", self.close, "Ctrl+Q"),
+            ],
             "&View": [*tabs, None, theme_menu(self)],
             "&Help": help_entries(self),
         }
@@ -87,9 +93,9 @@ class Studio(Shell):
     def breed(self) -> "BreedPanel":
         from ovule.app.breed.panel import BreedPanel
 
-        workspace = BreedPanel()
+        workspace = self.quit_guard.breed = BreedPanel()
         workspace.editing_wanted.connect(self._edit)
-        workspace.inspection_wanted.connect(partial(self._with, "inspector", self._inspect))
+        workspace.inspection_wanted.connect(self._inspect)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -100,9 +106,10 @@ class Studio(Shell):
         workspace = InspectorPanel()
         back = partial(self.show_workspace, self.breed)
         workspace.left.connect(back)
-        workspace.breeding_wanted.connect(self.breed.adopt)
+        workspace.breeding_wanted.connect(self.breed.edits.breed)
         workspace.breeding_wanted.connect(lambda: back())
-        workspace.keeping_wanted.connect(self.breed.keep)
+        workspace.keeping_wanted.connect(self.breed.edits.keep)
+        workspace.edited.connect(self.breed.edits.note)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -110,7 +117,7 @@ class Studio(Shell):
     def draw(self) -> "DrawPanel":
         from ovule.app.draw.panel import DrawPanel
 
-        workspace = DrawPanel()
+        workspace = self.quit_guard.draw = DrawPanel()
         workspace.breeding_wanted.connect(self._breed)
         self.add_workspace(workspace, self._draw_tab)
         return workspace
@@ -149,15 +156,16 @@ class Studio(Shell):
             self._with("grow", lambda: self.grow.show_opened(contents))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if "breed" in vars(self) and not self.breed.sharing.may_close():
+        if not self.quit_guard.allows_closing():
             event.ignore()
             return
         self.hide()  # A worker may take a moment to stop.
         self._opener.close()
-        self._warmer.close()
+        self.quit_guard.close()
         if self.floating:
             self.floating.close()
         super().closeEvent(event)
+        self._warmer.close()  # Last, for on the very first launch it may be compiling.
 
     def show_workspace(self, workspace: Workspace) -> None:
         is_another = workspace is not self.pages.currentWidget()
@@ -166,10 +174,15 @@ class Studio(Shell):
             shown = next(tab for tab in self._all_tabs if tab.isChecked())
             settings().setValue("workspace", shown.text())
 
-    def _inspect(self) -> None:
-        if (subject := self.breed.subject()) and (current := self.breed.current()):
+    def _inspect(self, subject: "Subject", parent: "Genome | None") -> None:
+        def show() -> None:
             self.show_workspace(self.inspector)
-            self.inspector.inspect(subject, current[1])
+            self.inspector.inspect(subject, parent)
+
+        self._with("inspector", show)
+
+    def _back_up(self) -> None:
+        self._with("breed", lambda: self.breed.sharing.back_up())
 
     def _reopen(self, session: "str | Archive") -> None:
         self._show_breed()

@@ -11,7 +11,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
 from ovule.core.genome.codec import decode_file
 from ovule.core.library.packing import compress, decompress, picture_from, unpack
-from ovule.core.library.records import Archive, Place, Ref, Step
+from ovule.core.library.records import Archive, Place, Ref, Steering, Step
 
 SUFFIX = ".ovule"
 _FORMAT, _VERSION = "ovule-session", 1
@@ -25,13 +25,16 @@ class _SessionFile(msgspec.Struct):
     drawing: str | None
     place: Place
     steps: list[tuple[Step, bytes]]
+    steering: Steering = Steering()
 
 
 def save_session(archive: Archive, path: AnyPath) -> None:
     suffix_among(path, SUFFIX)
     drawing = write_svg(archive.drawing).decode() if archive.drawing else None
     plain = msgspec.json.encode(
-        _SessionFile(_FORMAT, _VERSION, archive.name, drawing, archive.place, archive.steps)
+        _SessionFile(
+            _FORMAT, _VERSION, archive.name, drawing, archive.place, archive.steps, archive.steering
+        )
     )
     data = compress(plain)
     with writing(path) as file:
@@ -49,7 +52,7 @@ def open_session(path: AnyPath) -> Archive:
         _check_first_grid(file)
         drawing = read_svg(file.drawing.encode(), "off").drawing if file.drawing else None
     key = blake2b(data, digest_size=16).hexdigest()
-    return Archive(key, file.name[:_LONGEST_NAME], drawing, file.place, file.steps)
+    return Archive(key, file.name[:_LONGEST_NAME], drawing, file.place, file.steps, file.steering)
 
 
 def _check_history(file: _SessionFile) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ovule.core.breeding import Wishes, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
-from ovule.core.library.records import Grid, Picture
+from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Litter, Session
 
 
@@ -73,6 +73,21 @@ class Nursery:
             self._litter.add(child.genome, child.kind, [parents[i] for i in child.parents])
             for child in brood(genomes, wishes, count, beside=[tile.genome for tile in beside])
         ]
+
+
+def wishes_for(steering: Steering, add_colour: bool = False) -> Wishes:
+    """Adding colour sets aside whatever would forbid it."""
+    if steering.paper and not add_colour:
+        return Wishes(paper=True)
+    only_shape = steering.only == "shape" and not add_colour
+    return Wishes(
+        strength=steering.strength,
+        lock=steering.lock,
+        vary=steering.vary,
+        only="colour" if steering.only == "colour" else "shape" if only_shape else None,
+        keep_symmetry=steering.keep_symmetry,
+        add_colour=add_colour,
+    )
 
 
 def _within(wishes: Wishes, parents: Sequence[Genome]) -> Wishes:

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
+from ovule.core import limits
 from ovule.core.drawing import Drawing
 from ovule.core.genome import Genome
 
@@ -50,6 +51,21 @@ class Place(NamedTuple):
     tip: int
 
 
+class Steering(Struct, frozen=True):
+    """The breeding controls as the user left them in a session.
+
+    It is stored by field name, so a field with a default can be added without a migration.
+    """
+
+    strength: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    lock: tuple[str, ...] = ()
+    vary: str | None = None
+    only: str | None = None
+    keep_symmetry: bool = False
+    paper: bool = False
+    count: Annotated[int, Meta(ge=1, le=limits.BROOD)] = 24
+
+
 class Summary(NamedTuple):
     """A session as lists show it. `cover` is a JPEG, and `visited` is in seconds since 1970."""
 
@@ -75,3 +91,4 @@ class Archive(NamedTuple):
     drawing: Drawing | None
     place: Place
     steps: list[tuple[Step, bytes]]
+    steering: Steering

@@ -14,5 +14,10 @@ MIGRATIONS = (
         """CREATE TABLE favourites (step INTEGER, position INTEGER, name TEXT, added REAL,
            cover BLOB, picture BLOB, PRIMARY KEY (step, position))""",
     ),
+    (
+        "CREATE TABLE steering (session TEXT PRIMARY KEY, record BLOB)",
+        """CREATE TABLE edits (session TEXT, step INTEGER, position INTEGER, picture BLOB,
+           PRIMARY KEY (session, step, position))""",
+    ),
 )
 """The statements that lead to each version from the one before. Add to them; never edit them."""

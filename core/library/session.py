@@ -12,8 +12,14 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.family import Member
 from ovule.core.library.packing import pack, picture_from, unpack
-from ovule.core.library.records import Grid, Picture, Place, Ref, Step
-from ovule.core.library.shelves import Library, heading_entry, place_entry, step_entry
+from ovule.core.library.records import Grid, Picture, Place, Ref, Steering, Step
+from ovule.core.library.shelves import (
+    Library,
+    heading_entry,
+    place_entry,
+    steering_entry,
+    step_entry,
+)
 
 _PICTURES_CACHED = 96
 
@@ -41,6 +47,7 @@ class Session:
         self.steps: dict[int, Step] = {}
         self.family: dict[Ref, Member] = {}
         self.place = Place(0, 0)
+        self.steering = Steering()
         self.cover = b""
         self._lines = lru_cache(1)(lambda step: unpack(library.litter(self.id, step)))
         self.picture: Callable[[Ref], Picture] = lru_cache(_PICTURES_CACHED)(self._read)
@@ -49,6 +56,7 @@ class Session:
     def reopened(cls, library: Library, key: str) -> "Session":
         session = cls(library, *library.heading(key))
         session.id, session.place = key, library.place(key)
+        session.steering = library.steering(key)
         for step in library.steps(key):
             session._learn(step)
         if not session.steps.keys() >= set(session.place):
@@ -91,6 +99,7 @@ class Session:
         ]
         if not self.steps:
             entries.append(heading_entry(self.id, self.name, self.drawing))
+            entries.append(steering_entry(self.id, self.steering))
         self.library.store.write(entries)
         self._learn(step)
         self.place = Place(step.id, step.id)
@@ -112,6 +121,11 @@ class Session:
     def pin(self, key: int, pins: frozenset[int]) -> None:
         self.steps[key] = replace(self.steps[key], pins=pins)
         self.library.store.write([step_entry(self.id, self.steps[key])])
+
+    def steer(self, steering: Steering) -> None:
+        if steering != self.steering:
+            self.steering = steering
+            self.library.store.write([steering_entry(self.id, steering)])
 
     def next_step(self) -> int | None:
         """Where redo goes: back the way that undo came, or else into the newest branch."""

@@ -10,10 +10,20 @@ from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.packing import pack, picture_from, unpack
-from ovule.core.library.records import Archive, Favourite, Picture, Place, Ref, Step, Summary
+from ovule.core.library.records import (
+    Archive,
+    Favourite,
+    Picture,
+    Place,
+    Ref,
+    Steering,
+    Step,
+    Summary,
+)
 from ovule.core.library.store import Entry, Store
 
 FILE_NAME = "library.sqlite"
+_SESSION_TABLES = "sessions", "places", "steps", "litters", "steering", "edits"
 
 T = TypeVar("T")
 
@@ -47,22 +57,46 @@ class Library:
         query = "SELECT pictures FROM litters WHERE session = ? AND step = ?"
         return bytes(self._one(query, session, step)[0])
 
+    def cover_genome(self, session: str) -> Genome:
+        """What the session's cover shows: the first parent, or else the first tile."""
+        query = "SELECT record FROM steps WHERE session = ? AND step = ?"
+        step = _decoded(self._one(query, session, self.place(session).step)[0], Step)
+        ref = (step.parents or step.tiles)[0]
+        return picture_from(unpack(self.litter(session, ref[0])), ref).genome
+
+    def steering(self, session: str) -> Steering:
+        rows = self.store.read("SELECT record FROM steering WHERE session = ?", session)
+        return _decoded(rows[-1][0], Steering) if rows else Steering()
+
+    def edits(self, session: str) -> dict[Ref, Genome]:
+        """Edited pictures that have not joined the family tree yet, by their originals."""
+        query = "SELECT step, position, picture FROM edits WHERE session = ?"
+        rows = {row[:2]: row[2] for row in self.store.read(query, session)}
+        return {ref: _unpacked(packed) for ref, packed in rows.items() if packed}
+
+    def set_edit(self, session: str, original: Ref, edited: Genome | None) -> None:
+        # None is written like any edit: unlike a deletion, that can wait for a full disk.
+        self.store.write([("edits", (session, *original, _packed(edited) if edited else None))])
+
     def rename(self, session: str, name: str) -> None:
         self.store.write([heading_entry(session, name, self.heading(session)[1])])
 
     def delete(self, session: str) -> None:
-        self.store.delete(("sessions", "places", "steps", "litters"), "session = ?", session)
+        self.store.delete(_SESSION_TABLES, "session = ?", session)
 
     def archive(self, session: str) -> Archive:
         place = self.place(session)  # First, for another window may be adding steps.
         steps = [(step, self.litter(session, step.id)) for step in self.steps(session)]
-        return Archive(session, *self.heading(session), place, steps)
+        return Archive(session, *self.heading(session), place, steps, self.steering(session))
 
     def receive(self, archive: Archive) -> None:
         """Add a session, unless it is here already and may have grown since."""
         if self.store.read("SELECT 1 FROM sessions WHERE session = ?", archive.id):
             return
-        entries = [heading_entry(archive.id, archive.name, archive.drawing)]
+        entries = [
+            heading_entry(archive.id, archive.name, archive.drawing),
+            steering_entry(archive.id, archive.steering),
+        ]
         for step, litter in archive.steps:
             entries += [step_entry(archive.id, step), ("litters", (archive.id, step.id, litter))]
             if step.id == archive.place.step:
@@ -82,12 +116,11 @@ class Library:
         (packed,) = self._one(
             "SELECT picture FROM favourites WHERE step = ? AND position = ?", *ref
         )
-        return picture_from(unpack(packed), (0, 0)).genome
+        return _unpacked(packed)
 
     def add_favourite(self, ref: Ref, genome: Genome, name: str, cover: bytes) -> None:
         """It has its own copy of the genome, and so outlives its session."""
-        packed = pack([Picture(ref, genome, "", ())])
-        self.store.write([("favourites", (*ref, name, time.time(), cover, packed))])
+        self.store.write([("favourites", (*ref, name, time.time(), cover, _packed(genome)))])
 
     def remove_favourite(self, ref: Ref) -> None:
         self.store.delete(("favourites",), "step = ? AND position = ?", *ref)
@@ -111,6 +144,18 @@ def step_entry(session: str, step: Step) -> Entry:
 
 def place_entry(session: str, step: Step, tip: int, cover: bytes) -> Entry:
     return "places", (session, step.id, tip, step.generation, time.time(), cover)
+
+
+def steering_entry(session: str, steering: Steering) -> Entry:
+    return "steering", (session, msgspec.msgpack.encode(steering))
+
+
+def _packed(genome: Genome) -> bytes:
+    return pack([Picture((0, 0), genome, "", ())])
+
+
+def _unpacked(packed: bytes) -> Genome:
+    return picture_from(unpack(packed), (0, 0)).genome
 
 
 def _decoded(data: bytes, shape: type[T]) -> T:

@@ -1,6 +1,9 @@
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
+from ovule.core.breeding import Wishes
+from ovule.core.library import Steering, nursery
 from support.window import button_for, choose_file, click, drop, press, settle
 
 
@@ -63,7 +66,7 @@ def test_the_strip_and_the_tree_lead_back_to_every_branch(studio):
 
 def test_a_favourite_is_crossed_into_another_session(studio):
     (faces,) = bred(studio, 1)
-    press(studio, "F", "Ctrl+0")
+    press(studio, "Left", "F", "Ctrl+0")
     click(studio.gallery.cards[1])
     body = studio.breed.shown()[0]
     press(studio, "Shift+F")
@@ -113,3 +116,32 @@ def test_with_a_damaged_library_breeding_goes_on_and_closing_warns(open_studio, 
     assert (own_data_folder / "rescued.ovule").exists()
     assert studio.close()
     assert path.read_bytes() == b"damaged" * 999
+
+
+def test_the_controls_stay_with_their_session(open_studio, monkeypatch):
+    first = open_studio()
+    bred(first, 1)
+    side = first.breed.side
+    click(side.portrait, side.portrait.picture_box().topLeft().toPoint() + QPoint(5, 5))
+    side.parts.rows["nose"].setCheckState(2, Qt.CheckState.Checked)
+    for text in ("Keep symmetry", "Shape"):
+        click(button_for(side, text), QPoint(8, 8))
+    QTest.keyClick(side.change, Qt.Key.Key_End)
+    side.count.setCurrentText("6 pictures")
+    settle(first)
+    left = Steering(1.0, ("background",), "nose", "shape", keep_symmetry=True, count=6)
+
+    second, asked, brood = resumed(open_studio), [], nursery.brood
+    assert second.breed.side.steering() == left
+    monkeypatch.setattr(nursery, "brood", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
+    press(second, "Return")
+    assert asked == [Wishes(1.0, ("background",), "nose", "shape", keep_symmetry=True)]
+    assert len(second.breed.shown()) == 6
+
+    press(second, "Ctrl+0")
+    click(second.gallery.cards[1])
+    assert second.breed.side.steering() == Steering(1.0, keep_symmetry=True, count=6)
+    QTest.keyClick(second.breed.side.change, Qt.Key.Key_Home)
+    press(second, "Ctrl+0")
+    click(second.gallery.recent[1])
+    assert second.breed.side.steering() == left

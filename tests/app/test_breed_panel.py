@@ -6,7 +6,16 @@ from PySide6.QtTest import QTest
 
 from ovule.core import load
 from ovule.core.library import nursery
-from support.window import button_for, choose_file, click, double_click, drop, press, settle
+from support.window import (
+    button_for,
+    choose_file,
+    click,
+    double_click,
+    drop,
+    parent_of,
+    press,
+    settle,
+)
 
 
 def shown(studio):
@@ -98,18 +107,18 @@ def test_enter_twice_at_once_breeds_one_generation_from_the_focused_tile(studio)
         QTest.keyClick(studio.focusWidget(), Qt.Key.Key_Return)
     settle(studio)
     assert len(studio.breed.keeper.scene.session.steps) == 2
-    assert studio.breed.current() == (studio.breed.shown()[1], chosen)
+    assert parent_of(studio) == chosen
 
 
 def test_a_click_on_the_parent_locks_that_part(studio):
     start(studio)
     side = studio.breed.side
     click(side.portrait, side.portrait.picture_box().topLeft().toPoint() + QPoint(5, 5))
-    assert side.wishes().lock == ("background",)
+    assert side.steering().lock == ("background",)
     press(studio, "Return")
-    assert side.wishes().lock == ("background",)
+    assert side.steering().lock == ("background",)
     press(studio, "Ctrl+R", "Return")
-    assert side.wishes().lock == ()
+    assert side.steering().lock == ()
     assert studio.banner.notice is None
 
 
@@ -121,8 +130,24 @@ def test_add_colour_is_offered_for_grey_parents(studio):
 
 def test_an_adopted_genome_joins_the_lineage(studio):
     start(studio)
-    original, seed = studio.breed.current()
+    seed, original, lineage = parent_of(studio), studio.breed.shown()[1], []
     edited = replace(original, aspect=1.5)
-    studio.breed.adopt(edited)
+    press(studio, "Right", "I", "Esc")
+    studio.breed.edits.breed(edited)
     settle(studio)
-    assert list(studio.breed.lineage()) == [seed, original, edited, studio.breed.shown()[0]]
+    press(studio, "Left")
+    studio.breed.current.use(lambda current: lineage.extend(current.lineage()))
+    settle(studio)
+    assert lineage == [seed, original, edited, studio.breed.shown()[0]]
+
+
+def test_keep_symmetry_says_when_the_parent_has_none(studio, tmp_path):
+    start(studio)
+    note = studio.breed.side.no_symmetry
+    assert not note.isVisible()
+    (tmp_path / "lopsided.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<circle cx="25" cy="30" r="20"/><circle cx="70" cy="55" r="9" fill="teal"/></svg>'
+    )
+    drop(studio, tmp_path / "lopsided.svg")
+    assert (note.isVisible(), note.text()) == (True, "This parent has no symmetry to keep")

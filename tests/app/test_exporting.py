@@ -9,13 +9,24 @@ from PySide6.QtWidgets import QDialog
 from ovule.app.widgets.exporting.form import ExportDialog
 from ovule.app.widgets.exporting.queue import ExportQueue
 from ovule.core import load, render
-from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
+from support.window import (
+    LEFT,
+    button_for,
+    choose_file,
+    click,
+    drag,
+    drop,
+    parent_of,
+    press,
+    settle,
+)
 
 
 @pytest.fixture
 def tile(studio):
     click(studio.gallery.cards[3])
-    return studio.breed.current()[0]
+    press(studio, "Left")
+    return studio.breed.shown()[0]
 
 
 def dialog_after(studio, key):
@@ -45,7 +56,7 @@ def test_an_exported_picture_is_the_tile_and_can_be_dropped_back(studio, tile, t
     assert np.array_equal(picture, render(tile, 300, 2))
     assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.1)
     drop(studio, tmp_path / "mine.png")
-    assert (studio.windowTitle(), studio.breed.current()[1]) == ("mine – Ovule", tile)
+    assert (studio.windowTitle(), parent_of(studio)) == ("mine – Ovule", tile)
 
 
 def test_a_size_past_the_formats_limit_shrinks_in_shape(studio, tile):
@@ -99,6 +110,7 @@ def test_a_stopped_export_leaves_nothing_and_spares_the_old_file(studio, tile, t
     qtbot.waitUntil(lambda: queue.isVisible() and queue.bar.value() > 0)
     if by == "closing":
         studio.close()
+        button_for(studio, "Discard and quit").click()
     else:
         QTest.mouseClick(button_for(queue, "Cancel"), LEFT)
         settle(studio)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from ovule.app.widgets.images import to_image
 from ovule.core import render
 from ovule.core.genome.naming import find
-from support.window import NO_KEYS, button_for, click, drag, press, settle
+from support.window import NO_KEYS, button_for, click, drag, parent_of, press, settle
 
 WIDTH = "head:u", "head:gaussian"
 
@@ -16,7 +16,7 @@ WIDTH = "head:u", "head:gaussian"
 @pytest.fixture
 def inspector(studio):
     click(studio.gallery.cards[0])
-    press(studio, "I")
+    press(studio, "Left", "I")
     return studio.inspector
 
 
@@ -92,7 +92,7 @@ def test_an_edited_picture_can_be_bred(studio, inspector):
     edited = inspector.genome
     click(button_for(studio, "Breed this"))
     assert studio.pages.currentWidget() is studio.breed
-    assert studio.breed.current()[1] == edited
+    assert parent_of(studio) == edited
 
 
 def test_an_edit_left_behind_joins_the_family_tree(studio, inspector):
@@ -104,3 +104,44 @@ def test_an_edit_left_behind_joins_the_family_tree(studio, inspector):
     assert studio.breed.shown() == grid
     assert edited in [scene.session.picture(ref).genome for ref in scene.family]
     assert not np.array_equal(render(edited, 32), render(grid[0], 32))
+
+
+def test_the_search_does_not_follow_into_another_picture(studio, inspector):
+    choose(inspector, "nose")
+    press(studio, "Esc", "Right", "I")
+    assert inspector.genes.search.text() == ""
+    assert len(inspector.genes.rows.genes) == len(inspector.genes.rows.names) > 0
+
+
+def after_a_crash(open_studio):
+    """Another window, while the first has had no chance to tidy up."""
+    studio = open_studio()
+    studio.resume()
+    settle(studio)
+    scene = studio.breed.keeper.scene
+    return studio, [scene.session.picture(ref).genome for ref in scene.family]
+
+
+def test_an_edit_survives_a_crash_and_is_recovered_once(studio, inspector, open_studio):
+    grid = studio.breed.shown()
+    widen(inspector)
+    second, family = after_a_crash(open_studio)
+    assert (family[1:], second.breed.shown()) == ([grid[0], inspector.genome], grid)
+    assert "you were editing" in second.banner.text.text()
+    assert after_a_crash(open_studio)[1] == family
+
+
+def test_an_undone_edit_is_not_recovered(studio, inspector, open_studio):
+    widen(inspector)
+    press(studio, "Ctrl+Z")
+    assert after_a_crash(open_studio)[1] == [parent_of(studio)]
+
+
+def test_an_edited_favourite_is_at_once_a_new_one_and_can_be_bred(studio, inspector):
+    original, library = inspector.genome, studio.breed.keeper.library
+    press(studio, "Esc", "F", "Shift+F", "I")
+    widen(inspector)
+    kept = [library.favourite_genome(each.ref) for each in library.favourites()]
+    assert kept == [inspector.genome, original]
+    click(button_for(studio, "Breed this"))
+    assert (parent_of(studio), studio.breed.grid.isVisible()) == (kept[0], True)

@@ -13,7 +13,7 @@ from ovule.core import load
 from ovule.core.breeding import Wishes
 from ovule.core.errors import OvuleError
 from ovule.core.files.sessions import open_session, save_session
-from ovule.core.library import Library, Session, store
+from ovule.core.library import Library, Session, Steering, store
 from ovule.core.library.family import lanes, line_to
 from ovule.core.library.nursery import Nursery
 from ovule.core.library.packing import compress, decompress
@@ -77,6 +77,18 @@ def test_two_windows_add_to_one_session(library):
     grids = [grow(each, root, index) for index in range(3) for each in (first, second)]
     both = elsewhere(library, first.id)
     assert [both.go_to(grid.step.id) for grid in grids] == grids
+
+
+def test_steering_travels_in_a_session_file_and_goes_with_its_session(library, tmp_path):
+    session, steering = Session(library, "a"), Steering(0.9, ("eye",), keep_symmetry=True)
+    grid = grow(session)
+    session.steer(steering)
+    library.set_edit(session.id, grid.tiles[0].ref, GENOME)
+    save_session(library.archive(session.id), tmp_path / "a.ovule")
+    library.delete(session.id)
+    assert (library.steering(session.id), library.edits(session.id)) == (Steering(), {})
+    library.receive(archive := open_session(tmp_path / "a.ovule"))
+    assert elsewhere(library, archive.id).steering == steering
 
 
 def test_pins_survive_a_smaller_grid_and_unknown_locks_are_dropped(library):
@@ -228,6 +240,7 @@ def test_version_1_files_still_open_and_favourites_outlive_their_session(tmp_pat
             grid = session.go_to(session.place.step)
             assert (grid.step.generation, grid.step.pins, grid.tiles[1].genome) == (2, {1}, GENOME)
             assert session.drawing.items
+            assert session.steering == Steering()
             library.delete(session.id)
         assert library.sessions() == []
         assert [library.favourite_genome(each.ref) for each in library.favourites()] == [GENOME]
@@ -247,6 +260,8 @@ def test_version_1_files_still_open_and_favourites_outlive_their_session(tmp_pat
         (["steps", 1, 0, 5], [99], "damaged"),
         (["steps", 1, 0, 6], [], "damaged"),
         (["steps", 1, 1], "AAAA", "damaged"),
+        (["steering"], {"strength": 7}, "damaged"),
+        (["steering"], {"count": 0}, "damaged"),
         (["drawing"], "<svg", "bad.ovule"),
     ],
 )

@@ -15,7 +15,7 @@ import traceback
 from collections import Counter, deque
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
-from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMainWindow,
     QMenu,
+    QMessageBox,
     QWidget,
 )
 
@@ -53,8 +54,9 @@ _HELD = [NO_KEYS] * 5 + [
 ]
 _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
-    "click": 26, "double_click": 5, "drag": 14, "wheel": 5, "key": 12, "menu": 20, "type": 5,
-    "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5, "resize": 1, "rest": 1, "reopen": 0.15,
+    "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
+    "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
+    "resize": 1, "rest": 1, "reopen": 0.15,
 }  # fmt: skip
 
 
@@ -150,6 +152,10 @@ class Monkey(logging.Handler):
 
     def _close(self):
         while not self._studio.close():
+            for box in self._studio.findChildren(QMessageBox):
+                for each in box.buttons():
+                    if box.isVisible() and each.text() == "Discard and quit":
+                        each.click()
             pause(0.01)
         self._studio.deleteLater()
         self._studio = None
@@ -194,6 +200,13 @@ class Monkey(logging.Handler):
         handle, spot = window.windowHandle(), self._spot(window)
         QTest.mouseMove(handle, spot)
         QTest.mouseClick(handle, which, self.rng.choice(_HELD), spot)
+
+    def _context_menu(self, window):
+        spot = self._spot(window)
+        widget, reasons = window.childAt(spot) or window, QContextMenuEvent.Reason
+        reason = self.rng.choice([reasons.Mouse, reasons.Mouse, reasons.Keyboard])
+        places = widget.mapFrom(window, spot), window.mapToGlobal(spot)
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, *places))
 
     def _double_click(self, window):
         QTest.mouseDClick(window.windowHandle(), LEFT, NO_KEYS, self._spot(window))

@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
@@ -106,3 +106,25 @@ def button_for(window, text):
         if each.isVisible() and text in (each.accessibleName(), each.text())
     ]
     return found
+
+
+def right_click(widget, position=None):
+    """The context menu that opens there, or None."""
+    at = position or widget.rect().center()
+    QTest.mouseClick(widget, Qt.MouseButton.RightButton, NO_KEYS, at)
+    if not QApplication.activePopupWidget():
+        reason = QContextMenuEvent.Reason.Mouse
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, at, widget.mapToGlobal(at)))
+    return QApplication.activePopupWidget()
+
+
+def choose_from(menu, text):
+    window = menu.parentWidget().window()
+    (entry,) = [each for each in menu.actions() if each.iconText().startswith(text)]
+    QTest.mouseClick(menu, LEFT, NO_KEYS, menu.actionGeometry(entry).center())
+    window.activateWindow()  # As a window manager would.
+    settle(window)
+
+
+def parent_of(studio):
+    return studio.breed.keeper.scene.grid.parents[0].genome

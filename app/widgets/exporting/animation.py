@@ -27,7 +27,7 @@ Pictures = Callable[[], Sequence[Genome]]
 
 class AnimationDialog(ExportDialog):
     def __init__(self, parent: QWidget, subject: Subject, painter: Worker) -> None:
-        super().__init__(parent, "Export animation", painter)
+        super().__init__(parent, "Export animation", subject, painter)
         self._subject = subject
         self.images: list[QImage] = []
         self._shown = 0
@@ -64,6 +64,7 @@ class AnimationDialog(ExportDialog):
             self.source.currentIndexChanged,
             self.returns.toggled,
             self.frames.valueChanged,
+            self.preview.pixels_changed,
         ):
             changed.connect(self._prepare)
         self.fps.valueChanged.connect(self._pace)

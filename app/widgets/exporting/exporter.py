@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from ovule.app.widgets.controls import Key, action, add_entries, button
 from ovule.app.widgets.dialogs import ask_to_save
@@ -22,35 +22,31 @@ from ovule.core.files.genomes import save
 from ovule.core.files.shaders import save_shader
 from ovule.core.genome import Genome
 
+Use = Callable[[Subject], object]
+
 
 class Exporter(QObject):
-    """Each action exports what `subject` gives at the moment it is chosen."""
+    """Each action asks `fetch` for the subject, which may take a moment to arrive."""
 
-    def __init__(self, workspace: Workspace, subject: Callable[[], Subject | None]) -> None:
+    def __init__(self, workspace: Workspace, fetch: Callable[[Use], object]) -> None:
         super().__init__(workspace)
-        self._workspace, self._subject = workspace, subject
-        self._needs: dict[QAction, Callable[[Subject], object]] = {}
+        self._workspace, self._fetch = workspace, fetch
         self._previewer = workspace.new_worker()
         self.handover = Handover(workspace)
         entry, keys = self._entry, QKeySequence.StandardKey
         picture, film = (partial(self._open, kind) for kind in (PictureDialog, AnimationDialog))
-        self.entries: list[QAction | None] = [
+        files = [
             entry("Export &picture…", "A PNG, JPEG or WebP of any size", picture, "Ctrl+E"),
             entry("Export &animation…", "A morph or a swaying loop", film, "Ctrl+Shift+E"),
             entry("Export s&hader…", "GLSL that draws the picture", self._shader),
             entry("Save &genome…", "A file to open and breed from", self._genome, keys.Save),
-            None,
-            entry("Contact sheet of the gri&d…", "Every tile", self._grid, needs=lambda s: s.grid),
-            entry(
-                "Contact sheet of the &lineage…",
-                "From the seed on",
-                self._line,
-                needs=lambda s: s.lineage,
-            ),
-            None,
-            entry("&Copy the picture", "Put it on the clipboard", self.handover.copy, keys.Copy),
         ]
-        workspace.installEventFilter(self)
+        copy = entry("&Copy the picture", "Put it on the clipboard", self.handover.copy, keys.Copy)
+        self._grid_sheet = entry("Contact sheet of the gri&d…", "Every tile", self._grid)
+        self._line_sheet = entry("Contact sheet of the &lineage…", "From the seed on", self._line)
+        self.picture_entries = [*files, copy]
+        """Those that need nothing but the picture."""
+        self.entries = [*files, None, self._grid_sheet, self._line_sheet, None, copy]
 
     def button(self) -> QToolButton:
         """An "Export" button whose menu holds the entries."""
@@ -59,37 +55,23 @@ class Exporter(QObject):
         menu = QMenu(made)
         menu.setToolTipsVisible(True)
         add_entries(menu, self.entries)
-        menu.aboutToShow.connect(self.refresh)
         made.setMenu(menu)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return made
 
-    def refresh(self) -> None:
-        """Enable the entries that have their material. Call it when that comes or goes."""
-        subject = self._subject()
-        for entry, needs in self._needs.items():
-            entry.setEnabled(bool(subject and needs(subject)))
+    def enable(self, *, picture: bool, grid: bool, lineage: bool) -> None:
+        """Say what there is to export."""
+        for entry in self.picture_entries:
+            entry.setEnabled(picture)
+        self._grid_sheet.setEnabled(picture and grid)
+        self._line_sheet.setEnabled(picture and lineage)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show:
-            self.refresh()
-        return False
-
-    def _entry(
-        self,
-        text: str,
-        tip: str,
-        export: Callable[[Subject], object],
-        *keys: Key,
-        needs: Callable[[Subject], object] = lambda _: True,
-    ) -> QAction:
-        def chosen() -> None:
-            if (subject := self._subject()) and needs(subject):
+    def _entry(self, text: str, tip: str, export: Use, *keys: Key) -> QAction:
+        def arrived(subject: Subject) -> None:
+            if not QApplication.activeModalWidget():  # As after a key pressed twice.
                 export(subject)
 
-        made = action(self, text, tip, chosen, *keys)
-        self._needs[made] = needs
-        return made
+        return action(self, text, tip, partial(self._fetch, arrived), *keys)
 
     def _ask(self, name: str, kind: str, suffix: str, write: Write) -> None:
         add = partial(ExportQueue.of(self._workspace).add, write)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ovule.app.widgets.controls import column, label, panel, row
+from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.tiles import Frame
 from ovule.app.widgets.worker import Worker
@@ -25,12 +26,18 @@ _PREVIEW_SIDE, _FORM_WIDTH, _MARGIN = 380, 350, 16
 class ExportDialog(QDialog):
     """Shown with `open()`. It deletes itself, and stops its `painter`, when it closes."""
 
-    def __init__(self, parent: QWidget, title: str, painter: Worker) -> None:
+    def __init__(self, parent: QWidget, title: str, subject: Subject, painter: Worker) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.painter = painter
         self.preview = Frame("Preview", "Drawing the preview…")
         self.preview.setFixedSize(_PREVIEW_SIDE, _PREVIEW_SIDE)
+        words = " · ".join(filter(None, (subject.label, subject.name)))
+        self.caption = label(role="heading")
+        self.caption.ensurePolished()
+        fitting = self.caption.fontMetrics().elidedText
+        self.caption.setText(fitting(words, Qt.TextElideMode.ElideRight, _PREVIEW_SIDE))
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.summary = label(role="hint", wrap=True)
         self._remembered: dict[str, Field] = {}
         self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
@@ -48,7 +55,7 @@ class ExportDialog(QDialog):
         buttons = row(None, cancel, export)
         side = panel("side", column(self._form, self.summary, None, buttons, margin=_MARGIN))
         side.setFixedWidth(_FORM_WIDTH)
-        layout = row(column(self.preview, margin=_MARGIN), side, spacing=0)
+        layout = row(column(self.preview, self.caption, margin=_MARGIN), side, spacing=0)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         export.setDefault(True)

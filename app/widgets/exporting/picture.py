@@ -45,7 +45,7 @@ _FORMATS = {"PNG": ".png", "JPEG": ".jpg", "WebP": ".webp"}
 
 class PictureDialog(ExportDialog):
     def __init__(self, parent: QWidget, subject: Subject, painter: Worker) -> None:
-        super().__init__(parent, "Export picture", painter)
+        super().__init__(parent, "Export picture", subject, painter)
         self._subject = subject
         self.preset = choice("Size", dict.fromkeys(_PRESETS))
         self.across = number("Width", 1, limits.PNG_SIDE, suffix=" px")
@@ -80,6 +80,7 @@ class PictureDialog(ExportDialog):
         self.dpi.valueChanged.connect(self._update)
         self.format.currentIndexChanged.connect(self._update)
         self.framing.currentIndexChanged.connect(self._update)
+        self.preview.pixels_changed.connect(self._draw_preview)
         self._update()
         self.preset.setFocus()
 
@@ -141,7 +142,11 @@ class PictureDialog(ExportDialog):
             + ("A PNG carries its genome: drop it on Ovule to go on breeding." if is_png else
                f"Unlike a PNG, a {name} cannot be opened to go on breeding.")
         )  # fmt: skip
-        small = size_of(size[0] / size[1], self.preview.picture_side())
+        self._draw_preview()
+
+    def _draw_preview(self) -> None:
+        width, height = self._size()
+        small = size_of(width / height, self.preview.picture_side())
         draw = partial(_image, self._subject.genome, small, self._view())
         self.painter.replace(draw, self.preview.set_image)
 

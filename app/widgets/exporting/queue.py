@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from ovule.app.widgets.banner import Notice
@@ -34,6 +34,9 @@ class _Export(NamedTuple):
 class ExportQueue(QFrame):
     """Floats in the window's corner, whichever workspace is shown."""
 
+    emptied = Signal()
+    failed = Signal()
+
     @classmethod
     def of(cls, workspace: Workspace) -> "ExportQueue":
         """The one queue of the workspace's window."""
@@ -42,6 +45,7 @@ class ExportQueue(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.window())
         self._said, self._writer = workspace.said, workspace.new_worker()
+        self._writer.failed.connect(self.failed)
         self._writer.failed.connect(self._move_on)
         self._exports: deque[_Export] = deque()
         self.setProperty("role", "banner")
@@ -57,6 +61,9 @@ class ExportQueue(QFrame):
         self._delay.timeout.connect(self._appear)
         self.window().installEventFilter(self)
         self.hide()
+
+    def unfinished(self) -> list[Path]:
+        return [each.path for each in self._exports if not each.cancelled.is_set()]
 
     def add(self, write: Write, path: Path) -> None:
         export = _Export(self._unclaimed(path), Event())
@@ -86,7 +93,7 @@ class ExportQueue(QFrame):
 
     def _unclaimed(self, path: Path) -> Path:
         """The file dialog cannot warn of replacing a file that is still to be written."""
-        claimed = {each.path for each in self._exports if not each.cancelled.is_set()}
+        claimed = self.unfinished()
         free, number = path, 1
         while free in claimed or (number > 1 and free.exists()):
             number += 1
@@ -109,6 +116,7 @@ class ExportQueue(QFrame):
         else:
             self._delay.stop()
             self.hide()
+            self.emptied.emit()
 
     def _describe(self) -> None:
         path, cancelled = self._exports[0]

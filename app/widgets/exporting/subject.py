@@ -21,6 +21,8 @@ class Subject(NamedTuple):
     """Called on the interface thread; what it gives is run through on a worker."""
     grid: Sequence[Genome] = ()
     picked: Sequence[Genome] = ()
+    label: str = ""
+    """Tells the user which picture this is."""
 
     @property
     def shape(self) -> float:

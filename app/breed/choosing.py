@@ -1,0 +1,101 @@
+"""Which picture becomes the current one as grids come and pages turn."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ovule.app.breed.current import Choice, CurrentPicture
+from ovule.app.breed.grid import BroodGrid
+from ovule.app.breed.keeper import Keeper, Scene
+from ovule.app.breed.shelves import Favourites
+from ovule.app.breed.tree import FamilyTree
+from ovule.core.library import Ref
+
+
+class Choosing:
+    """A picture that goes out of sight stops being the current one, and the parent takes over."""
+
+    def __init__(
+        self,
+        current: CurrentPicture,
+        keeper: Keeper,
+        pages: QStackedWidget,
+        grid: BroodGrid,
+        favourites: Favourites,
+    ) -> None:
+        self._current, self._keeper, self._pages = current, keeper, pages
+        self._grid, self._favourites = grid, favourites
+        self._page: QWidget | None = grid
+        self._visiting: Ref | None = None
+        self._left_in_grid: Ref | None = None
+        pages.currentChanged.connect(self._follow_page)
+        favourites.chosen.connect(self._choose_favourite)
+        favourites.filled.connect(self._follow_favourites)
+
+    def choose_parent(self) -> None:
+        """Random networks have none, so there it is the focused tile, if that is in view."""
+        scene, tile = self._keeper.scene, None
+        if scene and self._page is self._grid:
+            tile = scene.grid.step.tiles[self._grid.current]
+        self._current.choose(next(iter(scene.grid.step.parents), tile) if scene else None)
+
+    def visit(self, ref: Ref) -> None:
+        """Show a picture's children. It stays current even if it is not their first parent."""
+
+        def forget(_: None) -> None:
+            self._visiting = None
+
+        self._current.choose(ref)
+        self._visiting = ref
+        self._keeper.go(lambda session: session.brood_of(ref))
+        self._keeper.ask(lambda: None, forget)
+
+    def follow_scene(self, scene: Scene | None) -> None:
+        """Call it once the views show `scene`."""
+        choice, self._left_in_grid = self._current.choice, None
+        if choice and not choice.scene:
+            return
+        if scene and self._visiting in scene.family:
+            self._current.choose(self._visiting)
+        else:
+            self._choose(_carried_over(choice, scene) if choice and scene else None)
+
+    def _choose(self, ref: Ref | None) -> None:
+        if ref:
+            self._current.choose(ref)
+        else:
+            self.choose_parent()
+
+    def _follow_page(self) -> None:
+        choice, ref = self._current.choice, self._current.ref
+        if self._page is self._grid:
+            self._left_in_grid = ref
+        page = self._page = self._pages.currentWidget()
+        if page is self._favourites:
+            self._current.choose(None)  # Until the page is filled.
+        elif isinstance(page, FamilyTree) and choice and choice.scene:
+            self._choose(ref if ref in choice.scene.family else None)
+        else:
+            self._choose(self._left_in_grid if page is self._grid else None)
+
+    def _follow_favourites(self) -> None:
+        if not self._current.ref:
+            self._choose_favourite()
+
+    def _choose_favourite(self) -> None:
+        if self._page is not self._favourites:
+            return
+        if favourite := self._favourites.current():
+            self._current.choose_favourite(favourite)
+        else:
+            self.choose_parent()
+
+
+def _carried_over(choice: Choice, scene: Scene) -> Ref | None:
+    """What stays current in `scene`: a picture that stays in place, or a tile rerolled alone."""
+    if not (choice.scene and choice.scene.session is scene.session):
+        return None
+    before, now = choice.scene.grid.step, scene.grid.step
+    if before.id == now.id or (before.parents == now.parents and choice.ref in now.tiles):
+        return choice.ref
+    replaced = {old: new for old, new in zip(before.tiles, now.tiles, strict=False) if old != new}
+    is_one_reroll = before.parents == now.parents and len(replaced) == 1
+    return replaced.get(choice.ref) if is_one_reroll else None
