@@ -64,7 +64,7 @@ def opening(
     for path, each in zip(paths, opened, strict=True):
         for notice in each.notices:
             tell(f"{path}: {notice}")
-        if each.reading and each.reading.marks_read:
+        if marks == "auto" and each.reading and each.reading.marks_read:
             tell(f"{path}: Pass --marks off to keep them as paint.")
 
 
