@@ -85,13 +85,10 @@ def click(name: str, genomes: list[Genome]) -> list[object]:
     for genome in genomes:
         children = partial(breed, [genome], seed=FIRST_SEED)
         arrays = [peers.with_numpy(child, 256) for child in children()]
-        rivals = {
-            "ours": lambda children=children: render_many(children(), 256),
-            "numpy": lambda arrays=arrays: [paint() for paint in arrays],
-        }
-        times = race(rivals, rounds=2)
-        ours.append(times["ours"])
-        ratios.append(times["numpy"] / times["ours"])
+        rivals = {"ours": lambda children=children: render_many(children(), 256)}
+        times = race(rivals | peers.on_threads("numpy", arrays), rounds=2)
+        ours.append(times.pop("ours"))
+        ratios.append(min(times.values()) / ours[-1])
     return [name, duration(median(ours)), f"{median(ratios):.1f}×", f"{min(ratios):.1f}×"]
 
 
@@ -101,12 +98,12 @@ def main() -> None:
     old = [lineage(genome, 100, rng)[-1][0] for genome in drawings[::3]]
     everything = groups | {"100th generation": old}
     print_table(
-        "A click (breed 24, render at 256 px) against numpy only rendering them",
+        "A click (breed 24, render at 256 px) against numpy only rendering them, threaded or not",
         ["Parents", "Median click", "Median lead", "Least lead"],
         (click(*each) for each in (everything | {"240 ellipses": [scattered(240)]}).items()),
     )
     print_table(
-        f"{GENERATIONS} generations of random picks",
+        f"{GENERATIONS} generations of random picks, by the rules that the breeder filters with",
         ["From", "Useful", "Twins", "Stay symmetric", "With keep symmetry"],
         (quality(name, genomes, rng) for name, genomes in groups.items()),
     )

@@ -29,7 +29,7 @@ _OVULE = "from ovule.app.__main__ import main; main()"
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        environment = os.environ | {"XDG_DATA_HOME": folder}
+        environment = os.environ | {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder}
 
         def start(script: str, *arguments: str) -> None:
             command = [sys.executable, "-c", _UNTIL_PAINTED + script, *arguments]
@@ -42,7 +42,7 @@ def main() -> None:
         }
         times = race(rivals, rounds=5)
     print_table(
-        "From starting Python to the first painted window",
+        "From starting Python to the first painted window, which has no pictures yet",
         ["", "Time", "Ratio"],
         (
             [name, duration(t), f"{t / times['An empty Qt window']:.1f}×"]

@@ -1,8 +1,9 @@
-"""A poster written in strips, beside the same pixels rendered whole and saved by Pillow."""
+"""A poster written in strips, beside the same pixels saved by Pillow."""
 
 import resource
 import sys
 import time
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.resources import files
@@ -18,29 +19,35 @@ from ovule.core import breed, load, render
 from ovule.core.files.pictures import save_picture
 from ovule.core.genome import Genome
 
-SIDE, THUMBNAIL = 16_384, 256
+SIDE, THUMBNAIL, STRIP = 16_384, 256, 256
 _RSS_UNITS_A_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def with_pillow(genome: Genome, path: Path, size: tuple[int, int], level: int = 6) -> None:
-    Image.fromarray(render(genome, size, 2)).save(path, compress_level=level)
+def with_pillow(genome: Genome, path: Path, size: tuple[int, int], **options: int) -> None:
+    """Pasted in strips, so that the picture is held only once. Pillow encodes on one thread."""
+    image, rows = Image.new("RGB", size, None), range(size[1])
+    for top in rows[::STRIP]:
+        image.paste(
+            Image.fromarray(render(genome, size, 2, rows=rows[top : top + STRIP])), (0, top)
+        )
+    image.save(path, **options)
 
 
 WRITERS = {
     "Ovule": save_picture,
-    "Pillow": with_pillow,
-    "Pillow, fastest level": partial(with_pillow, level=1),
+    "Pillow, fastest level": partial(with_pillow, compress_level=1),
+    "Pillow, run lengths as in Ovule": partial(with_pillow, compress_type=zlib.Z_RLE),
 }
 
 
 def measure(writer: str, genome: Genome, path: Path, size: tuple[int, int]) -> tuple[float, ...]:
-    """Seconds, cores kept busy and the process's peak in MB."""
+    """Seconds on the clock, seconds of processor time, and the process's peak in MB."""
     WRITERS[writer](genome, path, (64, 64))
     start, busy = time.perf_counter(), time.process_time()
     WRITERS[writer](genome, path, size)
     seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _RSS_UNITS_A_MB
-    return seconds, (time.process_time() - busy) / seconds, peak
+    return seconds, time.process_time() - busy, peak
 
 
 def thumbnail_error(genome: Genome, path: Path) -> float:
@@ -63,14 +70,14 @@ def main() -> None:
         path = Path(folder, "poster.png")
         for name, genome, size in jobs:
             for writer in WRITERS:
-                seconds, cores, peak = fresh.submit(measure, writer, genome, path, size).result()
+                seconds, busy, peak = fresh.submit(measure, writer, genome, path, size).result()
                 error = "–"
                 if size == poster and writer == "Ovule":
                     error = f"{fresh.submit(thumbnail_error, genome, path).result():.2f}/255"
                 label, stored = f"{name}, {size[0]} × {size[1]}", path.stat().st_size / 2**20
-                figures = duration(seconds), f"{cores:.2f}", f"{peak:.0f} MB", f"{stored:.2f} MB"
+                figures = duration(seconds), duration(busy), f"{peak:.0f} MB", f"{stored:.2f} MB"
                 rows.append([label, writer, *figures, error])
-    header = ["Picture", "Writer", "Time", "Cores busy", "Peak", "File", "From the thumbnail"]
+    header = ["Picture", "Writer", "Time", "Processor", "Peak", "File", "From the thumbnail"]
     print_table("Posters", header, rows)
 
 

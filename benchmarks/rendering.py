@@ -1,6 +1,7 @@
 """The renderer beside numpy, neat-python and generated C: `python -m benchmarks.rendering`.
 
 Ovule's times include preparing each genome. The peers' times leave out all their preparation.
+With `--avx2`, Ovule, numpy and the C all leave out the processor's newer instructions.
 """
 
 import os
@@ -21,10 +22,16 @@ from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.model import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.genome import Genome
 from ovule.core.rendering import evaluate, prepare, probe, render, render_many
-from ovule.core.rendering.pool import core_count, run_all
+from ovule.core.rendering.pool import core_count
 
 SIZE = 256
 NEAT_SIZE = 32
+
+_AVX2_ONLY = {
+    "NUMBA_CPU_NAME": "x86-64-v3",
+    "NUMBA_CPU_FEATURES": "",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+}
 
 _FIRST_PICTURE = """
 import time
@@ -54,39 +61,34 @@ def scattered(count: int, seed: int = 0) -> Genome:
     return compile_drawing(Drawing(Page(0, 0, 100, 100), tuple(items)))
 
 
-def checked(peer: Callable[..., peers.Painter], genome: Genome, size: int) -> peers.Painter:
-    """A peer's painter, once it is seen to paint the same picture."""
-    paint = peer(genome, size)
-    agreement = (np.abs(paint().astype(int) - render(genome, size)) <= 2).mean()
+def checked(peer: Callable[..., peers.Painting], genome: Genome, size: int) -> peers.Painting:
+    """A peer's painting, once it is seen to be the same picture."""
+    painting = peer(genome, size)
+    for job in painting.jobs:
+        job()
+    agreement = (np.abs(painting.pixels.astype(int) - render(genome, size)) <= 2).mean()
     if agreement < 0.99:
         raise SystemExit(f"{peer.__name__} agrees on only {agreement:.1%} of {genome}.")
-    return paint
+    return painting
 
 
 def compare(title: str, genomes: Sequence[Genome]) -> None:
-    """The peers that can use threads get one genome a job, the largest first."""
+    """The largest genomes come first, so that no thread is left with one at the end."""
     genomes = sorted(genomes, key=lambda genome: -len(genome.links))
-    threads = f"threads: {core_count()}"
-    arrays = [checked(peers.with_numpy, genome, SIZE) for genome in genomes]
-    rivals = {
-        f"Ovule, {threads}": partial(render_many, genomes, SIZE),
-        "numpy, float32": lambda: [paint() for paint in arrays],
-        f"numpy, float32, {threads}": partial(run_all, arrays),
-    }
+    rivals = {f"Ovule, threads: {core_count()}": partial(render_many, genomes, SIZE)}
+    rivals |= peers.on_threads("numpy", [checked(peers.with_numpy, it, SIZE) for it in genomes])
     if shutil.which("gcc"):
-        compiled = [checked(peers.with_c, genome, SIZE) for genome in genomes]
-        rivals[f"C written for each genome, {threads}"] = partial(run_all, compiled)
-    times = race(rivals)
+        rivals |= peers.on_threads("C", [checked(peers.with_c, it, SIZE) for it in genomes])
+    times = race(rivals, rounds=10)
     networks = [checked(peers.with_neat_python, genome, NEAT_SIZE) for genome in genomes]
-    small = best_time(lambda: [paint() for paint in networks])
-    times[f"neat-python, scaled up from {NEAT_SIZE} × {NEAT_SIZE}"] = (
-        small * (SIZE / NEAT_SIZE) ** 2
-    )
+    small = best_time(lambda: [job() for network in networks for job in network.jobs])
+    name = f"neat-python, scaled up from {NEAT_SIZE} px and as if processes shared it perfectly"
+    times[name] = small * (SIZE / NEAT_SIZE) ** 2 / core_count()
     ours = next(iter(times.values()))
     print_table(
         f"{title}: {len(genomes)} at {SIZE} × {SIZE}",
         ["Way", "Time", "Times Ovule's"],
-        [(name, duration(time), f"{time / ours:,.1f}") for name, time in times.items()],
+        [(name, duration(time), f"{time / ours:,.2f}") for name, time in times.items()],
     )
 
 
@@ -124,6 +126,9 @@ def overheads() -> None:
 
 
 def main() -> None:
+    if "--avx2" in sys.argv:  # numpy and numba read these as they are imported.
+        command = [sys.executable, "-m", "benchmarks.rendering"]
+        os.execve(sys.executable, command, os.environ | _AVX2_ONLY)
     bred = [path for path in OUTSIDE_DATA.glob("picbreeder/*") if path.suffix in (".xml", ".zip")]
     if bred:
         compare("Picbreeder genomes", [load(path) for path in bred])
