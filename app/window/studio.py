@@ -28,6 +28,7 @@ from ovule.app.window.looks import theme_menu
 from ovule.app.window.quitting import QuitGuard
 from ovule.app.window.routing import Contents, Photo
 from ovule.app.window.shell import Shell
+from ovule.core.text import printable
 
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
@@ -142,7 +143,7 @@ class Studio(Shell):
             if drawing and self._draw_tab.isChecked():
                 self._edit(path.stem, drawing, path)
             else:
-                self._breed(path.stem, contents.genome, drawing)
+                self._breed(printable(path.stem), contents.genome, drawing)
             self.inlet.announce(path, contents)
         elif isinstance(contents, Photo):
             self._show_draw()

@@ -146,7 +146,8 @@ class Store:
         disk = self._opened()
         if self._unfit:
             raise _UnfitError(self._unfit)
-        _version(disk)  # A newer Ovule may have upgraded it meanwhile.
+        if _version(disk) < len(MIGRATIONS):  # It also refuses a newer Ovule's upgrade.
+            _migrate(disk)
         _leave_write_ahead_log(disk)
         return disk
 
@@ -172,7 +173,8 @@ class Store:
                 disk.execute("PRAGMA wal_autocheckpoint = 0")
                 _leave_write_ahead_log(disk)
                 if version < len(MIGRATIONS):
-                    _migrate(disk)
+                    with self._noting_failure():  # An older file can be read all the same.
+                        _migrate(disk)
         except BaseException:
             disk.close()
             raise

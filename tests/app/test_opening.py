@@ -134,3 +134,11 @@ def test_the_preview_is_painted_again_for_another_pixel_ratio(studio, monkeypatc
         QApplication.sendEvent(widget, QEvent(QEvent.Type.DevicePixelRatioChange))
     settle(studio)
     assert draw.preview.image.width() == 2 * before
+
+
+@only_linux
+def test_a_name_that_is_not_utf8_names_a_session(studio, latin_path):
+    drop_bytes(studio, latin_path)
+    assert not studio.banner.isVisible()
+    assert studio.breed.isVisible()
+    assert "caf�" in studio.windowTitle()
