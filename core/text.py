@@ -1,18 +1,26 @@
 """Bytes and file names as text."""
 
-_ENCODINGS = (
+_USUAL = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "shift_jis"),
 )
 """With more to choose from, the few accents of a small table are often taken for another script."""
 
 
-def decoded(data: bytes) -> str:
-    """A file's text without its byte order mark, in Unicode or in a code page of Windows."""
+def decoded(data: bytes, among: tuple[str, ...] | None = _USUAL) -> str:
+    """A file's text without its byte order mark."""
     import chardet  # Only now: launching does not need it.
 
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    escaped = "utf-7", "hz"  # ASCII with escapes, which path data and base64 can resemble.
+    guess = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=among, exclude_encodings=escaped
+    )
     return data.decode(guess["encoding"] or "utf-8", "replace")
+
+
+def as_utf8(xml: bytes) -> bytes:
+    """XML declares its encoding, so any is allowed. The result keeps the stale declaration."""
+    return decoded(xml, None).encode()
 
 
 def printable(text: str) -> str:

@@ -15,7 +15,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.model import Colour
 from ovule.core.genome.validation import check_size, validated
-from ovule.core.xml_text import as_utf8
+from ovule.core.text import as_utf8
 
 _ACTIVATIONS = {
     "identity(x)": Activation.IDENTITY,

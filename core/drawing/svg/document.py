@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.xml_text import as_utf8
+from ovule.core.text import as_utf8
 
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
