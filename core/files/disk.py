@@ -1,5 +1,6 @@
 """Reading and writing files so that failures name the file and lose nothing."""
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import BinaryIO
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.replacing import replacing
-from ovule.core.text import decoded, printable
+from ovule.core.text import printable
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[float], None]
@@ -27,14 +28,18 @@ def blaming(path: AnyPath) -> Iterator[None]:
 
 
 def read_limited(path: AnyPath) -> bytes:
-    """The file's bytes, unless it is empty or too large. JSON comes as UTF-8, however saved."""
+    """The file's bytes, unless it is empty or too large. Any Unicode JSON comes as UTF-8."""
     with Path(path).open("rb") as file:
         data = file.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise OvuleError(f"the file is past the limit of {limits.FILE_BYTES >> 20} MB")
     if not data:
         raise OvuleError("the file is empty")
-    return decoded(data).encode() if Path(path).suffix.lower() == ".json" else data
+    try:
+        is_json = Path(path).suffix.lower() == ".json"
+        return data.decode(json.detect_encoding(data)).encode() if is_json else data
+    except UnicodeDecodeError:
+        raise OvuleError("the file is damaged, or not Unicode text; save it as UTF-8") from None
 
 
 @contextmanager

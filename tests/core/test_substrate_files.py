@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -162,7 +163,7 @@ def test_truth_words_head_a_table_with_missing_rows_only_if_they_are_no_row(tmp_
     assert len(table(tmp_path, "yes,no\nno,yes").rows) == 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "utf-32"])
 def test_json_opens_however_an_editor_saved_it(saved, tmp_path, encoding):
     clean = saved.read_bytes()
     saved.write_text(clean.decode(), encoding)
@@ -173,6 +174,14 @@ def test_json_opens_however_an_editor_saved_it(saved, tmp_path, encoding):
     genome = replace(genome, nodes=tuple(replace(node, label="tête") for node in genome.nodes))
     (tmp_path / "genome.JSON").write_text(to_json(genome).decode(), encoding)
     assert load(tmp_path / "genome.JSON") == genome
+
+
+def test_the_encoding_of_json_is_never_guessed(saved, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)  # It takes longer to load than any genome.
+    assert is_champion(saved)
+    saved.write_bytes(saved.read_bytes().replace(b"{", '{"note": "tête",'.encode("cp1252"), 1))
+    with pytest.raises(OvuleError, match="save it as UTF-8"):
+        open_champion(saved)
 
 
 def test_a_table_needs_no_header(tmp_path):
