@@ -7,7 +7,8 @@ import warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageChops, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL.ImageFilter import Color3DLUT
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -17,6 +18,8 @@ _FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
 _SIDE = 1024
 _STRIP_PIXELS = 2**22
 _TOO_LARGE = f"the picture is past the limit of {limits.TRACED_PIXELS // 10**6} megapixels"
+_INKS = bytes.fromhex("ffffff 00aeef ec008c 2e3192 fff200 00a651 ed1c24 363639")
+"""What a usual press makes of no ink, C, M, CM, Y, CY, MY and CMY."""
 
 _log = logging.getLogger("ovule")
 
@@ -68,7 +71,7 @@ def _reduced(image: Image.Image) -> Image.Image:
 
 def _in_srgb(small: Image.Image, original: Image.Image) -> Image.Image:
     """As RGBA. Like a browser, it passes over a profile that is damaged or of the wrong kind."""
-    plain = small.convert("RGBA")
+    plain = (_printed(small) if small.mode == "CMYK" else small).convert("RGBA")
     if not (embedded := original.info.get("icc_profile")):
         return plain
     own_mode = "CMYK" if small.mode == "CMYK" else "RGB"
@@ -84,6 +87,12 @@ def _in_srgb(small: Image.Image, original: Image.Image) -> Image.Image:
         return plain
     managed.putalpha(plain.getchannel("A"))
     return managed
+
+
+def _printed(inks: Image.Image) -> Image.Image:
+    """Pillow's own conversion takes inks for pure light, and gives colours that no press can."""
+    colours = inks.filter(Color3DLUT(2, [level / 255 for level in _INKS], target_mode="RGB"))
+    return ImageChops.multiply(colours, ImageChops.invert(inks.getchannel("K")).convert("RGB"))
 
 
 def _rgba(image: Image.Image) -> Image.Image:

@@ -82,6 +82,22 @@ def test_cmyk_has_the_colours_of_its_press(inks, size):
     assert pixel == pytest.approx([*encoded(printed(inks)), 255], abs=3)
 
 
+@pytest.mark.parametrize("icc", [None, b"junk"])
+@pytest.mark.parametrize(
+    ("inks", "swop", "within"),
+    [
+        ((0, 0, 0, 0), (255, 255, 255), 0),
+        ((255, 255, 255, 255), (0, 0, 0), 0),
+        ((255, 0, 0, 0), (0, 175, 239), 3),
+        ((255, 255, 0, 0), (52, 55, 148), 8),
+        ((0, 255, 255, 0), (237, 39, 45), 12),
+        ((218, 33, 255, 0), (17, 159, 78), 28),
+    ],
+)
+def test_cmyk_without_a_profile_is_near_what_a_swop_profile_gives(inks, swop, within, icc):
+    assert abs(read("CMYK", inks, "JPEG", icc) - np.array([*swop, 255])).max() <= within
+
+
 @pytest.mark.parametrize(
     ("mode", "kind", "alpha"),
     [("RGB", "JPEG", 255), ("RGBA", "PNG", 99), ("RGBA", "WEBP", 99), ("P", "PNG", 255)],
