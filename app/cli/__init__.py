@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -46,6 +47,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
     allow_any_character()
+    logging.basicConfig(format="ovule: %(message)s")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
         arguments = ["open", *arguments]

@@ -103,7 +103,9 @@ def breed_command(
 ) -> None:
     """Breed a folder of children, with a contact sheet."""
     with opening(parents, marks, output, shapes) as opened:
-        from ovule.core.breeding import Wishes, brood
+        from msgspec.structs import asdict
+
+        from ovule.core.breeding import Wishes, breed
         from ovule.core.files.broods import check_brood_folder, save_brood
         from ovule.core.files.disk import blaming
 
@@ -111,5 +113,5 @@ def breed_command(
         wishes = Wishes(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper)
         wishes.refuse_any_that_paper_ignores()
         with blaming(parents[0]):
-            children = brood([each.genome for each in opened], wishes, count, seed)
-        save_brood([child.genome for child in children], output)
+            children = breed([each.genome for each in opened], count, seed=seed, **asdict(wishes))
+        save_brood(children, output)

@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import subprocess
 import sys
 from contextlib import closing
 from importlib.resources import files
@@ -71,6 +72,20 @@ def test_wildcards_are_expanded_on_windows(monkeypatch):
         patch.setattr(sys, "platform", "win32")
         __main__.main()
     assert given == ["breed", "a.svg", "b.svg", "[a].svg", "[a].svg", "*.png"]
+
+
+def test_breed_says_when_there_is_no_symmetry_to_keep():
+    Path("lopsided.svg").write_text(
+        '<svg viewBox="0 0 9 9"><circle cx="3" cy="3" r="2"/><circle cx="7" cy="6" r="1"/></svg>'
+    )
+
+    def said(parent, folder):
+        command = [sys.executable, "-m", "ovule.app", "breed", parent, "-o", folder]
+        options = ["--keep-symmetry", "--count", "1"]
+        return subprocess.run(command + options, capture_output=True, text=True, check=True).stderr
+
+    assert said("lopsided.svg", "a").startswith("ovule: no parent is symmetric")
+    assert not said(BODY, "b")
 
 
 def test_a_backup_restores_as_the_library(own_data_folder, tmp_path):
