@@ -66,7 +66,7 @@ class Store:
             rows = []
             with self._noting_failure():
                 if self._disk or self.path.exists():
-                    rows = self._opened().execute(query, values).fetchall()
+                    rows = self._read_file(query, values)
             return rows + self._memory.execute(query, values).fetchall()
 
     def write(self, entries: Sequence[Entry] = ()) -> None:
@@ -117,6 +117,16 @@ class Store:
                 self._disk.close()
             self._memory.close()
 
+    def _read_file(self, query: str, values: Sequence[object]) -> list[Row]:
+        try:
+            return _rows(self._opened(), query, values)
+        except sqlite3.OperationalError as error:
+            if not _needs_a_log(self.path, error):
+                raise
+            self._hitch = _cause(error)
+        with closing(_connect_without_log(self.path)) as disk:
+            return _rows(disk, query, values)
+
     def _waiting_entries(self) -> list[Entry]:
         return [
             (table, row)
@@ -129,10 +139,12 @@ class Store:
             with self._lock:
                 waiting = self._waiting_entries()
                 if self.path.exists():
-                    with closing(_connect(self.path)) as disk:
-                        disk.execute("BEGIN")
-                        _version(disk)  # Takes the lock, for which `backup` would wait for ever.
-                        disk.backup(copy)
+                    try:
+                        _copy(_connect(self.path), copy)
+                    except sqlite3.OperationalError as error:
+                        if not _needs_a_log(self.path, error):
+                            raise
+                        _copy(_connect_without_log(self.path), copy)
             copy.execute("PRAGMA journal_mode = DELETE")
             if not _is_sound(copy):
                 raise _UnfitError(_DAMAGED)
@@ -195,6 +207,33 @@ class Store:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _needs_a_log(path: Path, error: sqlite3.OperationalError) -> bool:
+    """Whether it is a whole file from Ovule 0.1.0, in a folder where no log can be started."""
+    is_refused = error.sqlite_errorname in ("SQLITE_READONLY_DIRECTORY", "SQLITE_CANTOPEN")
+    return is_refused and not any(Path(f"{path}-{end}").exists() for end in ("wal", "journal"))
+
+
+def _connect_without_log(path: Path) -> sqlite3.Connection:
+    """It takes no locks, so close it soon."""
+    return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
+
+
+def _rows(disk: sqlite3.Connection, query: str, values: Sequence[object]) -> list[Row]:
+    try:
+        return disk.execute(query, values).fetchall()
+    except sqlite3.OperationalError as error:
+        if str(error).startswith("no such table") and _version(disk) < len(MIGRATIONS):
+            return []  # The file could not be migrated.
+        raise
+
+
+def _copy(disk: sqlite3.Connection, copy: sqlite3.Connection) -> None:
+    with closing(disk):
+        disk.execute("BEGIN")
+        _version(disk)  # Takes the lock, for which `backup` would wait for ever.
+        disk.backup(copy)
 
 
 def _leave_write_ahead_log(disk: sqlite3.Connection) -> None:

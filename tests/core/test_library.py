@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -5,6 +6,7 @@ import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import msgspec
 import pytest
@@ -227,6 +229,41 @@ def test_a_log_that_another_window_uses_is_shared_until_that_has_gone(tmp_path):
         grow(session, grid)
         assert not Path(f"{path}-wal").exists()
         assert steps_in_a_plain_copy(path) == before + 2
+
+
+@contextmanager
+def without_privileges():
+    """Root may write anything."""
+    user = os.geteuid()
+    os.seteuid(user or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these permissions are POSIX's")
+@pytest.mark.parametrize("folder_mode", [0o777, 0o555], ids=["file", "folder too"])
+def test_a_read_only_version_1_library_is_read_bred_from_and_backed_up(folder_mode):
+    with TemporaryDirectory() as scratch:  # Unlike tmp_path, any user can be let in.
+        Path(scratch).chmod(0o777)
+        (folder := Path(scratch, "50% #1?")).mkdir()
+        path = Path(shutil.copy(FIRST / "library.sqlite", folder))
+        run_sql(path, "PRAGMA journal_mode = WAL")
+        before = path.read_bytes()
+        path.chmod(0o444)
+        folder.chmod(folder_mode)
+        with without_privileges(), closing(Library(folder)) as library:
+            (summary,) = library.sessions()
+            session = Session.reopened(library, summary.id)
+            grid = session.go_to(session.place.step)
+            assert (grid.tiles[1].genome, session.steering) == (GENOME, Steering())
+            grow(session, grid)
+            assert library.edits(session.id) == {}
+            assert library.store.trouble.endswith("attempt to write a readonly database.")
+            library.store.back_up(backup := Path(scratch, "backup"))
+        assert run_sql(backup, "SELECT count(*) FROM steps") == [(len(session.steps),)]
+        assert path.read_bytes() == before
 
 
 def test_version_1_files_still_open_and_favourites_outlive_their_session(tmp_path):
