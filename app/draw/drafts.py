@@ -1,12 +1,11 @@
 """Unsaved drawings, kept on disk after every step, so that no crash loses one."""
 
-from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 
 import msgspec
 from PySide6.QtCore import QLockFile
 
-from ovule.app.draw.document import Document
 from ovule.app.widgets.settings import data_folder
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
@@ -24,25 +23,9 @@ class Draft(msgspec.Struct, frozen=True):
     name: str
     drawing: Drawing
 
-
-_unwritten: dict[str, Draft] = {}
-"""By key, the drafts that are being written or could not be."""
-
-
-def unwritten_drafts(document: Document) -> list[Draft]:
-    """The drawings of `document` that quitting would lose, after one more try to write them."""
-    drafts = {key: draft for key, draft in _unwritten.copy().items() if key in document.sources}
-    source = document.source
-    drafts.pop(source.key, None)
-    if document.is_unsaved and document.drawing.items:  # Its last step may still be on its way.
-        drafts[source.key] = Draft(_FORMAT, _VERSION, source.name, document.drawing)
-    folder = Drafts()
-    for key, draft in list(drafts.items()):
-        with suppress(OvuleError):
-            folder.keep(key, draft.name, draft.drawing)
-            del drafts[key]
-    folder.release()
-    return list(drafts.values())
+    @classmethod
+    def of(cls, name: str, drawing: Drawing) -> "Draft":
+        return cls(_FORMAT, _VERSION, name, drawing)
 
 
 class Drafts:
@@ -51,18 +34,17 @@ class Drafts:
     def __init__(self) -> None:
         self._folder = data_folder() / "drafts"
         self._locks: dict[str, QLockFile] = {}
+        self._keeping = Lock()  # On quitting, the interface thread writes too.
 
-    def keep(self, key: str, name: str, drawing: Drawing) -> None:
-        draft = _unwritten[key] = Draft(_FORMAT, _VERSION, name, drawing)
+    def keep(self, key: str, draft: Draft) -> None:
         with blaming(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-        self._claim(key)
-        with writing(self._path(key)) as file:
-            file.write(msgspec.json.encode(draft))
-        _unwritten.pop(key, None)
+        with self._keeping:
+            self._claim(key)
+            with writing(self._path(key)) as file:
+                file.write(msgspec.json.encode(draft))
 
     def discard(self, key: str) -> None:
-        _unwritten.pop(key, None)
         with blaming(self._folder):
             if self._folder.is_dir():
                 self._path(key).unlink(missing_ok=True)

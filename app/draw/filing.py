@@ -1,9 +1,11 @@
 """Saving the document, and keeping and recovering what has not been saved."""
 
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -13,16 +15,20 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, plain_entry
 from ovule.app.widgets.dialogs import ask_to_save
 from ovule.app.widgets.workspace import Workspace
+from ovule.core.errors import OvuleError
 from ovule.core.files.drawings import holds_only, save_drawing
 from ovule.core.text import printable
 
 _LISTED = 20
 
 
-class Filing:
+class Filing(QObject):
     def __init__(self, workspace: Workspace, document: Document) -> None:
+        super().__init__(workspace)
         self._workspace, self._document = workspace, document
         self._worker, self._drafts = workspace.new_worker(), Drafts()
+        self._unwritten: dict[str, Draft] = {}
+        """By key, the drafts that are on their way to the disk, or failed to get there."""
         keys, act = QKeySequence.StandardKey, partial(action, workspace)
         self._unsaved = QMenu("&Unsaved drawings", workspace)
         self._unsaved.menuAction().setEnabled(False)
@@ -42,6 +48,14 @@ class Filing:
         self._worker.run(partial(self._drafts.waiting, 1), self._recover)
         self._keep()
 
+    def unwritten(self) -> list[Draft]:
+        """The drawings that quitting would lose, after one more try to write their drafts."""
+        for key, draft in list(self._unwritten.items()):
+            with suppress(OvuleError):
+                self._drafts.keep(key, draft)
+                del self._unwritten[key]
+        return list(self._unwritten.values())
+
     def close(self) -> None:
         self._worker.close(finish=True)
         self._drafts.release()
@@ -58,12 +72,21 @@ class Filing:
         document, source = self._document, self._document.source
         self._workspace.set_title(source.name + " •" * document.is_unsaved)
         if document.is_unsaved and document.drawing.items:
-            self._worker.run(partial(self._drafts.keep, source.key, source.name, document.drawing))
+            self._write_draft(source.key, Draft.of(source.name, document.drawing))
         else:
+            self._unwritten.pop(source.key, None)
             self._worker.run(partial(self._drafts.discard, source.key))
         if self._listed_for != source.key:
             self._listed_for = source.key
             self._worker.run(partial(self._drafts.waiting, _LISTED), self._list)
+
+    def _write_draft(self, key: str, draft: Draft) -> None:
+        def written(_: None) -> None:
+            if self._unwritten.get(key) is draft:
+                del self._unwritten[key]
+
+        self._unwritten[key] = draft
+        self._worker.run(partial(self._drafts.keep, key, draft), written)
 
     def _list(self, found: list[tuple[str, Draft, float]]) -> None:
         self._unsaved.clear()

@@ -85,9 +85,10 @@ class QuitGuard(QObject):
     def _unwritten(self) -> "list[Draft]":
         if not self.draw:
             return []
-        from ovule.app.draw.drafts import unwritten_drafts
+        from ovule.app.draw.filing import Filing
 
-        return [each for each in unwritten_drafts(self.draw.document) if each not in self._saved]
+        filing = self.draw.findChild(Filing)
+        return [each for each in filing.unwritten() if each not in self._saved] if filing else []
 
     def _ask_about_drawing(self, draft: "Draft") -> None:
         def saved(_: None) -> None:

@@ -104,6 +104,11 @@ def test_a_drawing_without_a_draft_can_be_discarded(studio, obstacle):
     assert studio.isHidden()
 
 
+def test_a_drawing_that_was_undone_needs_no_question(studio, obstacle):
+    press(studio, "Ctrl+Z")
+    assert studio.close()
+
+
 def test_a_draft_that_can_be_written_after_all_needs_no_question(studio, open_studio, obstacle):
     drawing = studio.draw.document.drawing
     obstacle.unlink()
