@@ -61,7 +61,13 @@ class SeedCard(Tile):
         self._svg = QSvgRenderer(str(path), self)
 
     def picture_box(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(RIM, RIM, -RIM, -RIM - _CAPTION)
+        side = self.height() - 2 * RIM - _CAPTION
+        return QRectF(RIM, RIM, side, side)
+
+    def sizeHint(self) -> QSize:
+        """Wide enough for the whole caption."""
+        width = self.fontMetrics().horizontalAdvance(self.accessibleDescription()) + 2 * RIM
+        return QSize(width, width + _CAPTION)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize or changes_pixel_ratio(event):
@@ -84,7 +90,7 @@ class SeedCard(Tile):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        box = self.picture_box()
+        box, room = self.picture_box(), self.width() - RIM
         lines = (self.accessibleName(), COLOURS.text), (self.accessibleDescription(), COLOURS.muted)
         with QPainter(self) as painter:
             for index, (text, colour) in enumerate(lines):
@@ -92,11 +98,9 @@ class SeedCard(Tile):
                 font.setWeight(QFont.Weight.Normal if index else QFont.Weight.DemiBold)
                 painter.setFont(font)
                 painter.setPen(colour)
-                line = QRectF(box.left(), box.bottom() + 9 + 18 * index, box.width(), 18)
+                line = QRectF(box.left(), box.bottom() + 9 + 18 * index, room, 18)
                 elide = Qt.TextElideMode.ElideRight
-                painter.drawText(
-                    line, painter.fontMetrics().elidedText(text, elide, int(box.width()))
-                )
+                painter.drawText(line, painter.fontMetrics().elidedText(text, elide, room))
 
 
 class Gallery(Workspace):

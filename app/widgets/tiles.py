@@ -248,7 +248,13 @@ class TileGrid(QWidget):
         self.columns, picture = self._best_fit(len(self.tiles), self._aspect)
         size = picture + QSize(2 * RIM, 2 * RIM + self._foot)
         across, down = size.width() + self._gap, size.height() + self._gap
-        left = (self.width() - self.columns * across + self._gap) // 2
+        if self._foot:  # A caption may be wider than its picture, if there is room.
+            wanted = min(
+                max(t.sizeHint().width() for t in self.tiles), self.width() // self.columns
+            )
+            across = max(across, wanted)
+            size.setWidth(max(size.width(), wanted))
+        left = (self.width() - (self.columns - 1) * across - size.width()) // 2
         top = (self.height() - math.ceil(len(self.tiles) / self.columns) * down + self._gap) // 2
         for index, tile in enumerate(self.tiles):
             row, column = divmod(index, self.columns)

@@ -82,6 +82,11 @@ def fits():
     for key in ("F", "T", "Shift+F", "Shift+S", "I", "Ctrl+0", "Ctrl+1", "Ctrl+3"):
         press(studio, key)
         check_page(studio)
+    press(studio, "Ctrl+0")
+    for card in studio.gallery.cards:
+        caption = card.fontMetrics().horizontalAdvance(card.accessibleDescription())
+        assert card.picture_box().left() + caption <= card.width(), card.accessibleName()
+        assert card.parentWidget().rect().contains(card.geometry())
     studio.close()
 
 
