@@ -73,7 +73,7 @@ class Commands:
 
     def bring_in(self, guests: list[Genome], with_grid: bool) -> None:
         if not self._keeper.scene:
-            self._panel.begin("Favourites", guests)
+            self._panel.start("Favourites", guests)
             return
         self._breed((self._panel.grid.picked() or self._focused()) if with_grid else [], guests)
 
@@ -84,6 +84,7 @@ class Commands:
         self._breed(self._panel.grid.picked() or self._focused())
 
     def _breed(self, parents: Sequence[Picture], guests: Sequence[Genome] = ()) -> None:
+        self._panel.moved_on.emit()
         if parents:  # It is the current picture already while its children are on their way.
             self._panel.current.choose(parents[0].ref)
         self.make(lambda nursery: nursery.breed(parents, guests))

@@ -1,6 +1,7 @@
 """Everything that changes the session, in order, on one background thread."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -64,6 +65,8 @@ class Keeper(QObject):
         self._claim = Claim()
         self._session: Session | None = None
         """The worker's, which may be ahead of the scene's."""
+        self._started: tuple[Session, str, list[Genome]] | None = None
+        """The worker's: the last session that was started, its first name, and its seeds."""
         self._is_breeding = False
         self._retry = QTimer(self, interval=1000 * _RETRY_SECONDS)
         self._retry.timeout.connect(lambda: self.ask(self.library.store.write))
@@ -74,12 +77,23 @@ class Keeper(QObject):
         self.worker.run(job, done)
 
     def start(
-        self, name: str, seeds: list[Genome], drawing: Drawing | None, steering: Steering
+        self,
+        name: str,
+        seeds: list[Genome],
+        drawing: Drawing | None,
+        steering: Steering,
+        instead_of: Genome | None = None,
     ) -> None:
+        """A session that was just started from `instead_of`, and not used, is deleted."""
+
         def begin() -> tuple[Session, Grid]:
             session = Session(self.library, name, drawing)
             session.steering = steering
-            return session, _nursery(session, None).breed(guests=seeds)
+            grid = _nursery(session, None).breed(guests=seeds)
+            if instead_of:
+                self._delete_if_unused(instead_of)
+            self._started = session, name, seeds
+            return session, grid
 
         self.is_opening = True
         self._move(begin, seeds[0].aspect if seeds else 1.0)
@@ -101,7 +115,8 @@ class Keeper(QObject):
             if not (session := self._session) or not (edits := self.library.edits(session.id)):
                 return None
             grids = [self._adopted(session, *edit, show=False) for edit in edits.items()]
-            self._said.emit(Notice("The picture that you were editing is in the family tree."))
+            text = "The picture that you were editing is in the family tree."
+            self._said.emit(Notice(text, brief=True))
             return session, grids[-1]
 
         self.is_opening = True
@@ -150,13 +165,7 @@ class Keeper(QObject):
 
     def delete(self, key: str) -> None:
         def remove() -> bool:
-            if self._claim.is_open_elsewhere(key):
-                raise OvuleError("That session is open in another window. Close it there first.")
-            self.library.delete(key)
-            self.opened.pop(key, None)
-            if self._session and self._session.id == key:
-                self._session = None
-                self._claim.release()
+            self._delete(key)
             return self._session is None
 
         self.ask(remove, lambda was_shown: self._show(None) if was_shown else None)
@@ -165,6 +174,22 @@ class Keeper(QObject):
         self._retry.stop()
         self.worker.close(finish=True)
         self._claim.release()
+
+    def _delete(self, key: str) -> None:
+        if self._claim.is_open_elsewhere(key):
+            raise OvuleError("That session is open in another window. Close it there first.")
+        self.library.delete(key)
+        self.opened.pop(key, None)
+        if self._session and self._session.id == key:
+            self._session = None
+            self._claim.release()
+
+    def _delete_if_unused(self, seed: Genome) -> None:
+        if (session := self._session) and self._started == (session, session.name, [seed]):
+            with suppress(OvuleError):  # It is only clutter.
+                first, *later = self.library.steps(session.id)
+                if not (later or first.pins):
+                    self._delete(session.id)
 
     def _adopted(self, session: Session, original: Ref, edited: Genome, show: bool) -> Grid:
         nursery = _nursery(session, session.go_to(session.place.step))

@@ -38,6 +38,8 @@ class BreedPanel(Workspace):
     editing_wanted = Signal(str, Drawing)
     inspection_wanted = Signal(object, object)
     """A `Subject`, and its parent's genome or None."""
+    moved_on = Signal()
+    """The user has bred, turned to another page or started another session."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -74,15 +76,19 @@ class BreedPanel(Workspace):
         self._connect()
         self._show_scene(None)
 
-    def start(self, name: str, seed: Genome | None, drawing: Drawing | None = None) -> None:
-        """Begin a session with the offspring of `seed`, or with random networks."""
-        self.begin(name, [seed] if seed else [], drawing)
-
-    def begin(self, name: str, seeds: list[Genome], drawing: Drawing | None = None) -> None:
+    def start(
+        self,
+        name: str,
+        seeds: list[Genome],
+        drawing: Drawing | None = None,
+        instead_of: Genome | None = None,
+    ) -> None:
+        """Begin a session with the offspring of `seeds`, or with random networks."""
+        self.moved_on.emit()
         self._show_page(self.grid)
         # What was wished for one family's parts means nothing for another's.
         steering = replace(self.side.steering(), lock=(), vary=None, only=None)
-        self.keeper.start(name, seeds, drawing, steering)
+        self.keeper.start(name, seeds, drawing, steering, instead_of)
 
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session by its id, one from a file, or else the last."""
@@ -177,6 +183,7 @@ class BreedPanel(Workspace):
         keeper.worker.busy_changed.connect(self._show_busy)
         keeper.trouble_changed.connect(lambda: self._unsaved.setVisible(bool(keeper.trouble)))
         self.current.changed.connect(self._show_current)
+        self.pages.currentChanged.connect(self.moved_on)
         for view in (self.grid, self.strip, self.tree):
             view.chosen.connect(self.current.choose)
         self.side.portrait.chosen.connect(self._choosing.choose_parent)

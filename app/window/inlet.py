@@ -23,6 +23,7 @@ from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
+    from ovule.core.genome import Genome
 
 _KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
 
@@ -30,7 +31,8 @@ _KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv 
 class Inlet(QObject):
     """Reads in the background. If that fails, the window keeps what it had."""
 
-    arrived = Signal(Path, object)
+    arrived = Signal(Path, object, object)
+    """A file, its contents, and the genome of the reading that they replace, or None."""
 
     def __init__(self, window: Shell, reader: Worker) -> None:
         super().__init__(window)
@@ -62,8 +64,8 @@ class Inlet(QObject):
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
-    def open(self, path: Path, marks: Marks = "auto") -> None:
-        self._read(lambda: path, marks)
+    def open(self, path: Path, marks: Marks = "auto", instead_of: "Genome | None" = None) -> None:
+        self._read(lambda: path, marks, instead_of)
 
     def remember(self, path: Path) -> None:
         """List a file among the recent ones, unless it is a bundled seed or was only pasted."""
@@ -76,11 +78,12 @@ class Inlet(QObject):
         reading, offer = opened.reading, None
         if reading and reading.could_be_marked:
             side = round(PICTURE_SIDE * self._window.devicePixelRatioF())
-            self._reader.run(partial(_as_marks, path, opened, side), partial(self._ask, path))
+            ask = partial(self._ask, path, opened.genome)
+            self._reader.run(partial(_as_marks, path, opened, side), ask)
         elif reading and reading.marks_read:
-            offer = "Read as paint", partial(self.open, path, "off")
+            offer = "Read as paint", partial(self.open, path, "off", opened.genome)
         elif reading and reading.has_marks:
-            offer = "Read as marks", partial(self.open, path, "on")
+            offer = "Read as marks", partial(self.open, path, "on", opened.genome)
         # A reading's own notices lack the hint for the command line.
         notices = (reading or opened).notices
         if notices or offer:
@@ -101,9 +104,11 @@ class Inlet(QObject):
     def _folder(self) -> QTemporaryDir:
         return QTemporaryDir()
 
-    def _ask(self, path: Path, found: "tuple[Opened, list[QImage]] | None") -> None:
+    def _ask(
+        self, path: Path, as_paint: "Genome", found: "tuple[Opened, list[QImage]] | None"
+    ) -> None:
         if found:
-            self.readings.offer(found[1], partial(self.arrived.emit, path, found[0]))
+            self.readings.offer(found[1], partial(self.arrived.emit, path, found[0], as_paint))
 
     def _paste(self) -> None:
         self._take(QGuiApplication.clipboard().mimeData() or QMimeData())
@@ -111,12 +116,14 @@ class Inlet(QObject):
     def _take(self, data: QMimeData) -> None:
         self._read(file_from(data, self._folder), "auto")
 
-    def _read(self, find: Callable[[], Path], marks: Marks) -> None:
+    def _read(
+        self, find: Callable[[], Path], marks: Marks, instead_of: "Genome | None" = None
+    ) -> None:
         def read() -> tuple[Path, Contents]:
             path = find()
             return path, read_any(path, marks)
 
-        self._reader.replace(read, lambda found: self.arrived.emit(*found))
+        self._reader.replace(read, lambda found: self.arrived.emit(*found, instead_of))
 
 
 def _as_marks(path: Path, as_paint: "Opened", side: int) -> "tuple[Opened, list[QImage]] | None":

@@ -97,6 +97,7 @@ class Studio(Shell):
         workspace = self.quit_guard.breed = BreedPanel()
         workspace.editing_wanted.connect(self._edit)
         workspace.inspection_wanted.connect(self._inspect)
+        workspace.moved_on.connect(self.inlet.readings.hide)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -132,7 +133,10 @@ class Studio(Shell):
         self.floating = FloatingWindow(self, workspace, self._grow_tab)
         return workspace
 
-    def show_opened(self, path: Path, contents: Contents) -> None:
+    def show_opened(
+        self, path: Path, contents: Contents, instead_of: "Genome | None" = None
+    ) -> None:
+        """`instead_of` is the reading of the same file that the user has turned down."""
         from ovule.core.files.opening import Opened
         from ovule.core.library.records import Archive
 
@@ -143,7 +147,7 @@ class Studio(Shell):
             if drawing and self._draw_tab.isChecked():
                 self._edit(path.stem, drawing, path)
             else:
-                self._breed(printable(path.stem), contents.genome, drawing)
+                self._breed(printable(path.stem), contents.genome, drawing, instead_of)
             self.inlet.announce(path, contents)
         elif isinstance(contents, Photo):
             self._show_draw()
@@ -200,9 +204,15 @@ class Studio(Shell):
     def _with(self, panel: str, then: Callable[[], object]) -> None:
         self._opener.run(partial(_import_panel, panel), lambda _: then())
 
-    def _breed(self, name: str, genome: "Genome", drawing: "Drawing | None") -> None:
+    def _breed(
+        self,
+        name: str,
+        genome: "Genome",
+        drawing: "Drawing | None",
+        instead_of: "Genome | None" = None,
+    ) -> None:
         self._show_breed()
-        self._with("breed", lambda: self.breed.start(name, genome, drawing))
+        self._with("breed", lambda: self.breed.start(name, [genome], drawing, instead_of))
 
     def _edit(self, name: str, drawing: "Drawing", path: Path | None = None) -> None:
         self._show_draw()
@@ -228,7 +238,7 @@ class Studio(Shell):
 
     def _start_random(self) -> None:
         self._show_breed()
-        self._with("breed", lambda: self.breed.start("Random networks", None))
+        self._with("breed", lambda: self.breed.start("Random networks", []))
 
 
 def _import_panel(panel: str) -> None:

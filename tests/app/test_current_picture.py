@@ -69,7 +69,7 @@ def test_an_opened_file_and_a_double_clicked_tile_export_as_themselves(studio, t
 def test_a_key_pressed_before_the_grid_arrives_gets_the_new_picture(studio):
     drop(studio, SEED)
     other = load(bundled_seeds()[0])
-    studio.breed.start("face", other)
+    studio.breed.start("face", [other])
     QTest.keyClick(studio.focusWidget(), Qt.Key.Key_I)
     settle(studio)
     assert studio.inspector.genome == other

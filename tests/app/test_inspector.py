@@ -128,6 +128,7 @@ def test_an_edit_survives_a_crash_and_is_recovered_once(studio, inspector, open_
     second, family = after_a_crash(open_studio)
     assert (family[1:], second.breed.shown()) == ([grid[0], inspector.genome], grid)
     assert "you were editing" in second.banner.text.text()
+    assert second.banner.notice.brief  # Or it would follow the user into other sessions.
     assert after_a_crash(open_studio)[1] == family
 
 

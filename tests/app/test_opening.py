@@ -46,11 +46,28 @@ def test_one_click_breeds_the_marked_reading(studio):
     assert studio.draw.document.drawing.items[-1].fill[:3] == (0, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("keys", "kept"),
+    [([], 0), (["P"], 1), (["Shift+R", "Ctrl+Z"], 1)],
+    ids=["unused", "pinned", "rerolled"],
+)
+def test_a_reading_that_is_turned_down_leaves_no_session_unless_it_was_used(studio, keys, kept):
+    drop(studio, JAPAN)
+    library, earlier = studio.breed.keeper.library, studio.breed.keeper.scene.session.id
+    drop(studio, JAPAN)
+    press(studio, *keys)
+    click(button_for(studio, "As marks"))
+    assert len(library.sessions()) == 2 + kept
+    click(button_for(studio, "Read as paint"))
+    assert len(library.sessions()) == 2 + kept
+    assert earlier in [each.id for each in library.sessions()]
+
+
 def test_the_question_goes_when_the_user_moves_on(studio):
-    for move_on in (lambda: press(studio, "Ctrl+0"), lambda: drop(studio, DATA / "panda.svg")):
+    for way in ("Ctrl+0", DATA / "panda.svg", "Return", "Shift+S", "Ctrl+R"):
         drop(studio, JAPAN)
         assert studio.inlet.readings.isVisible()
-        move_on()
+        (drop if isinstance(way, Path) else press)(studio, way)
         assert not studio.inlet.readings.isVisible()
 
 
