@@ -10,7 +10,7 @@ from benchmarks import peers
 from benchmarks.harness import OUTSIDE_DATA, ROOT, duration, print_table, race
 from benchmarks.rendering import scattered
 from ovule.core import Genome, breed, load, random_genomes, render, render_many
-from ovule.core.breeding.parts import part_mask
+from ovule.core.parts.masks import part_mask
 from tests.support.likeness import change, is_symmetric, is_useful, small, twins
 
 GENERATIONS = 30

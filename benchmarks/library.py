@@ -18,7 +18,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.harness import ROOT, duration, print_table
-from ovule.core.genome.codec import to_json
+from ovule.core.formats.codec import to_json
 from ovule.core.library import Library, Session
 
 SEED = ROOT / "seeds" / "butterfly.svg"

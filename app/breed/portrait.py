@@ -11,8 +11,8 @@ from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.tiles import RIM, Frame, current_pen, draw_picture, draw_ring, fitted
 from ovule.app.widgets.worker import Worker
-from ovule.core.breeding.parts import part_at, part_mask
 from ovule.core.genome import Genome
+from ovule.core.parts.masks import part_at, part_mask
 
 
 class Portrait(Frame):

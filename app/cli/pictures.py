@@ -105,12 +105,12 @@ def breed_command(
     with opening(parents, marks, output, shapes) as opened:
         from msgspec.structs import asdict
 
-        from ovule.core.breeding import Wishes, breed
+        from ovule.core.breeding import BreedOptions, breed
         from ovule.core.files.broods import check_brood_folder, save_brood
         from ovule.core.files.disk import blaming
 
         check_brood_folder(output)
-        wishes = Wishes(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper)
+        wishes = BreedOptions(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper)
         wishes.refuse_any_that_paper_ignores()
         with blaming(parents[0]):
             children = breed([each.genome for each in opened], count, seed=seed, **asdict(wishes))

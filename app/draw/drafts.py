@@ -10,7 +10,7 @@ from ovule.app.widgets.settings import data_folder
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import blaming, read_limited, writing
-from ovule.core.genome.codec import decode_file
+from ovule.core.formats.codec import decode_file
 
 _FORMAT, _VERSION = "ovule-draft", 1
 

@@ -2,7 +2,7 @@
 
 A node that both have takes weights between its two sets. A node that only one has keeps its
 weights whole, and counts for as much as the links out of it. So structure that a move inserted
-without changing the picture changes nothing on the way either.
+without changing the picture changes nothing on the way either. A shape that only one has grows.
 """
 
 from collections.abc import Callable
@@ -13,70 +13,70 @@ from msgspec.structs import replace
 
 from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
-from ovule.core.animation.wiring import Wiring, summing, unused_mark, wired, wiring_of
-from ovule.core.breeding.anatomy import Anatomy
-from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import framed, in_colour, is_painted, renamed
-from ovule.core.genome import BIAS, Genome
-from ovule.core.genome.graph import find_cycle, prune
-from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.graph import find_cycle, fresh_ids, prune, renamed
+from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
+from ovule.core.parts.frames import framed
+from ovule.core.parts.kinship import lined_up, recombined
+from ovule.core.parts.paints import in_colour
+from ovule.core.parts.structure import Frame, Structure
+from ovule.core.rendering import prepare, sample
+
+Feeds = Callable[[float], dict[str, Sum]]
+"""The inputs of some nodes, at each share of the way."""
 
 _ALIKE = 0.5
 """The correlation from which two strangers' nodes are treated as one."""
-_MOST_COMPARED = 300
+_MOST_COMPARED, _COMPARED_SIZE = 300, 32
 _MOST_CYCLES = 50
 
 
-def are_related(first: Genome, second: Genome) -> bool:
-    """Whether they have the same drawn parts or, if neither has any, many of the same nodes."""
-    if first.parts or second.parts:
-        # Two fresh drawings can share no more than default names.
-        plans = _plan(first), _plan(second)
-        return set(first.parts) == set(second.parts) and (None in plans or plans[0] == plans[1])
-    own = [{n.id for n in genome.nodes if not n.part} for genome in (first, second)]
-    return 2 * len(own[0] & own[1]) > min(map(len, own))
-
-
-def _plan(genome: Genome) -> set[str] | None:
-    """A drawing's nodes and mirrored parts, or None once breeding has added nodes."""
-    hidden = [node for node in genome.nodes if node.id not in genome.outputs]
-    if not all(node.part and node.id.startswith(f"{node.part}:") for node in hidden):
-        return None
-    mirrors = {node.id for node in hidden if node.label == Role.MIRROR}
-    mirrored = {link.part for link in genome.links if link.source in mirrors and link.label}
-    return mirrored | {node.id for node in hidden}
-
-
 def blend(start: Genome, end: Genome) -> Passage:
-    start, end = _comparable(prune(start), prune(end))
-    mark = unused_mark(start, end)
-    end = _untangled(end, start, mark)
-    first, last = wiring_of(start), wiring_of(end)
-    planes = _turning_planes(start, first, last)
-    outputs = tuple(
-        a if a == b else f"{mark}output {index}"
-        for index, (a, b) in enumerate(zip(start.outputs, end.outputs, strict=True))
-    )
+    first, last = _comparable(start, end)
+    leaving, coming = (a.shapes.keys() - b.shapes.keys() for a, b in ((first, last), (last, first)))
+    if (leaving or coming) and first.stack and last.stack:
+        # Each is given the other's further shapes, which then differ only in size.
+        gained, lost = (
+            {p.name for p in a.genome.parts} - {p.name for p in b.genome.parts}
+            for a, b in ((last, first), (first, last))
+        )
+        first, last = (
+            Structure(recombined(first, last, side_of))
+            for side_of in (lambda name: int(name in gained), lambda name: int(name not in lost))
+        )
+    else:
+        leaving = coming = set()
+    last = Structure(_untangled(last.genome, first.genome))
+    genes, ends = _merged(first, last)
+    feeds = [
+        way
+        for name, shape in first.shapes.items()
+        for frame in shape.frames
+        if name in last.shapes and frame in last.shapes[name].frames
+        if (way := _turning(frame, first, last))
+    ]
 
     def at(t: float) -> Genome:
-        wiring = first | last
-        for name in first:
-            if name in last and first[name] != last[name]:
-                wiring |= _node_between(first, last, name, t, mark)
-        for plane in planes:
-            wiring |= {name: (first[name][0], inputs) for name, inputs in plane(t).items()}
-        for name, a, b in zip(outputs, start.outputs, end.outputs, strict=True):
-            if a != b:
-                wiring |= summing(name, {a: 1 - t, b: t})
-        return wired(wiring, replace(start, outputs=outputs))
+        inputs = {
+            name: {s: (1 - t) * a.get(s, 0) + t * b.get(s, 0) for s in a | b}
+            for name, (a, b) in ends.items()
+        }
+        for way in feeds:
+            inputs |= way(t)
+        for names, size in ((leaving, 1 - t), (coming, t)):
+            for frame in [
+                each for name in names & first.shapes.keys() for each in first.shapes[name].frames
+            ]:
+                inputs |= {n: mix((ellipses.shrinking(size), first.inputs(n))) for n in frame[:2]}
+        return genes.fed(inputs)
 
     return at
 
 
 def paired_by_likeness(genome: Genome, other: Genome) -> Genome:
     """`genome` with the ids of those nodes of `other` that draw much the same as its own."""
-    mark = unused_mark(genome, other)
     own, theirs = (
         [node for node in each.nodes if not node.part][-_MOST_COMPARED:] for each in (genome, other)
     )
@@ -84,12 +84,14 @@ def paired_by_likeness(genome: Genome, other: Genome) -> Genome:
         return genome
     likeness = _signals(genome, [n.id for n in own]) @ _signals(other, [n.id for n in theirs]).T
     likeness *= np.equal.outer([n.activation for n in own], [n.activation for n in theirs])
+    own_channels, their_channels = _channels(genome), _channels(other)
     for row, node in enumerate(own):
         for column, partner in enumerate(theirs):
-            ends = _place(genome, node.id), _place(other, partner.id)
-            if any(ends):
-                likeness[row, column] = 2 * (ends[0] == ends[1])
-    ids = {node.id: mark + node.id for node in genome.nodes if not node.part}
+            if node.id in own_channels or partner.id in their_channels:
+                likeness[row, column] = 2 * (
+                    own_channels.get(node.id) == their_channels.get(partner.id)
+                )
+    ids = fresh_ids([node.id for node in genome.nodes if not node.part], genome, other)
     while likeness.max() > _ALIKE:
         row, column = divmod(int(likeness.argmax()), len(theirs))
         ids[own[row].id] = theirs[column].id
@@ -97,79 +99,84 @@ def paired_by_likeness(genome: Genome, other: Genome) -> Genome:
     return renamed(genome, ids)
 
 
-def _place(genome: Genome, node: str) -> str:
-    """Which channel a node gives, if any. Grey is a brightness."""
-    channels = {"grey": "v", "hsb": "hsv", "rgb": "rgb"}[genome.colour]
-    return dict(zip(genome.outputs, channels, strict=True)).get(node, "v" * (node == "ink"))
+def _channels(genome: Genome) -> dict[str, str]:
+    """The nodes that give a channel, or gave one before it was painted. Grey is a brightness."""
+    structure = Structure(genome)
+    sources = {s for node in structure.with_role[Role.TONE] for s in structure.sources[node.id]}
+    inks = [name for name in sources - {BIAS} if structure.role(name) is not Role.TONE]
+    letters = {"grey": "v", "hsb": "hsv", "rgb": "rgb"}[genome.colour]
+    return dict(
+        zip(inks, "v", strict=True) if len(inks) == 1 else zip(genome.outputs, letters, strict=True)
+    )
 
 
 def _signals(genome: Genome, nodes: list[str]) -> np.ndarray:
-    anatomy = Anatomy(Draft(genome))
-    values = np.array([anatomy.values(node).ravel() for node in nodes], np.float64)
+    values = sample(prepare(genome, nodes), _COMPARED_SIZE).reshape(len(nodes), -1).astype(float)
     values -= values.mean(axis=1, keepdims=True)
     return np.asarray(values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-9))
 
 
-def _comparable(*genomes: Genome) -> list[Genome]:
+def _comparable(*genomes: Genome) -> tuple[Structure, Structure]:
     """Both in the forms that breeding may have given to only one."""
-    result = list(genomes)
-    if any(node.id == f"{PAGE}:x" for genome in genomes for node in genome.nodes):
-        result = [framed(genome) for genome in result]
-    if len({(genome.colour, is_painted(genome)) for genome in genomes}) > 1:
-        result = [in_colour(genome) for genome in result]
-    return result
+    pair = [Structure(prune(genome)) for genome in genomes]
+    if any(each.page for each in pair):
+        pair = [Structure(framed(each.genome)) for each in pair]
+    if len({(each.genome.colour, each.genome.outputs if each.paints else ()) for each in pair}) > 1:
+        pair = [Structure(in_colour(each.genome)) for each in pair]
+    return pair[0], lined_up(pair[1], pair[0])
 
 
-def _untangled(genome: Genome, other: Genome, mark: str) -> Genome:
+def _untangled(genome: Genome, other: Genome) -> Genome:
     """`genome` with ids of its own for nodes that it orders otherwise than `other` does."""
     for attempt in count():
         cycle = find_cycle(genome.links + other.links)
         if not cycle:
             break
         shared = {node.id for node in genome.nodes} & {node.id for node in other.nodes}
-        parted = shared if attempt > _MOST_CYCLES else [min(shared.intersection(cycle))]
-        genome = renamed(genome, {name: f"{mark}other {name}" for name in parted})
+        parted = sorted(shared) if attempt > _MOST_CYCLES else [min(shared.intersection(cycle))]
+        genome = renamed(genome, fresh_ids(parted, genome, other))
     return genome
 
 
-def _node_between(first: Wiring, last: Wiring, name: str, t: float, mark: str) -> Wiring:
-    (old, before), (new, after) = first[name], last[name]
-    if (old.activation, old.combine) == (new.activation, new.combine):
-        if old.combine == "sum":
-            return {name: (old, mix((1 - t, before), (t, after)))}
-        if before.keys() == after.keys():
-            return {name: (old, {s: (1 - t) * before[s] + t * after[s] for s in before})}
-    # Neither an activation nor a factor can be had by half, so both versions are computed.
-    was, will = f"{mark}was {name}", f"{mark}will {name}"
-    versions = {was: (replace(old, id=was), before), will: (replace(new, id=will), after)}
-    return versions | summing(name, {was: 1 - t, will: t})
+def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple[Sum, Sum]]]:
+    """The genes of both, and for each node that changes its inputs at either end."""
+    genes = Builder(replace(first.genome, nodes=(), links=()))
+    ends, twofold = {}, []
+    for name, node in (last.nodes | first.nodes).items():
+        before, after = first.inputs(name), last.inputs(name)
+        other = last.nodes.get(name, node)
+        is_alike = (node.activation, node.combine) == (other.activation, other.combine)
+        if name not in first.nodes or name not in last.nodes or (is_alike and before == after):
+            genes.adopt(node, first.incoming[name] or last.incoming[name])
+        elif is_alike and (node.combine == "sum" or before.keys() == after.keys()):
+            genes.adopt(node, first.incoming[name])
+            ends[name] = before, after
+        else:
+            genes.adopt(replace(node, activation=Activation.IDENTITY, combine="sum"))
+            twofold.append((node, other))
+    for pair in twofold:  # Neither an activation nor a factor can be had by half.
+        was, will = (
+            genes.add(node.activation, side.inputs(node.id), combine=node.combine)
+            for node, side in zip(pair, (first, last), strict=True)
+        )
+        ends[pair[0].id] = {was: 1.0}, {will: 1.0}
+    outputs = []
+    for a, b in zip(first.genome.outputs, last.genome.outputs, strict=True):
+        outputs.append(a if a == b else genes.add(Activation.IDENTITY, {a: 1.0}))
+        ends |= {outputs[-1]: ({a: 1.0}, {b: 1.0})} if a != b else {}
+    return Builder(genes.genome(outputs=tuple(outputs))), ends
 
 
-def _turning_planes(
-    start: Genome, first: Wiring, last: Wiring
-) -> list[Callable[[float], dict[str, Sum]]]:
-    """For each ellipse that both place by two coordinates and a bias, the weights on its way."""
-    found = []
-    for node in start.nodes:
-        names = node.id, node.id.replace(f"{node.part}:{Role.U}", f"{node.part}:{Role.V}", 1)
-        if names[0] == names[1] or node.label != Role.U:
-            continue
-        if not all(
-            name in first and name in last and first[name][0] == last[name][0] for name in names
-        ):
-            continue
-        rows = [[wiring[name][1] for name in names] for wiring in (first, last)]
-        sources = sorted({source for pair in rows for row in pair for source in row})
-        biases = [s for s in sources if s == BIAS or s.endswith(f":{Role.BIAS}")]
-        axes = [source for source in sources if source not in biases]
-        if rows[0] != rows[1] and len(axes) == 2 and (way := _plane(names, rows, axes, biases)):
-            found.append(way)
-    return found
+def _turning(frame: Frame, first: Structure, last: Structure) -> Feeds | None:
+    """The way of a shape that both place by two coordinates and a bias, as a shape moves."""
+    rows = [[side.inputs(name) for name in frame[:2]] for side in (first, last)]
+    sources = sorted({source for pair in rows for row in pair for source in row})
+    biases = [s for s in sources if s == BIAS or Role.BIAS in (first.role(s), last.role(s))]
+    axes = [source for source in sources if source not in biases]
+    is_kept = all(first.nodes[name] == last.nodes[name] for name in frame[:2])
+    if rows[0] == rows[1] or len(axes) != 2 or not is_kept:
+        return None
 
-
-def _plane(
-    names: tuple[str, str], rows: list[list[Sum]], axes: list[str], biases: list[str]
-) -> Callable[[float], dict[str, Sum]] | None:
     def matrix(pair: list[Sum]) -> np.ndarray:
         lines = [[*(r.get(s, 0) for s in axes), sum(r.get(s, 0) for s in biases)] for r in pair]
         return np.array([*lines, [0, 0, 1]], np.float64)
@@ -184,7 +191,7 @@ def _plane(
         detours = (way(t) - (1 - t) * start - t * end)[:2].tolist()
         return {
             name: mix((1 - t, a), (t, b), (1, dict(zip([*axes, BIAS], detour, strict=True))))
-            for name, a, b, detour in zip(names, *rows, detours, strict=True)
+            for name, a, b, detour in zip(frame[:2], *rows, detours, strict=True)
         }
 
     return at

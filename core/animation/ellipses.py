@@ -12,6 +12,7 @@ import numpy as np
 from ovule.core.drawing.geometry import Matrix
 
 _FLAT = 1e-9
+_SMALLEST = 1e-4
 
 
 def is_sound(ellipse: Matrix) -> bool:
@@ -48,6 +49,11 @@ def nearest_relabelling(ellipse: Matrix, like: Matrix) -> Matrix:
     handed = [each for each in options if np.linalg.det(each @ ellipse @ like) > 0]
     goal = np.linalg.inv(like)[:2, :2]
     return max(handed, key=lambda each: np.sum(np.linalg.inv(each @ ellipse)[:2, :2] * goal))
+
+
+def shrinking(size: float) -> float:
+    """What u and v are multiplied by, as a shape eases from nothing, at 0, to its full size."""
+    return 1 / max(size * size * (3 - 2 * size), _SMALLEST)
 
 
 def _turning(angle: float) -> Matrix:

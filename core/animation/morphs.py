@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ovule.core.animation.blending import are_related, blend, paired_by_likeness
-from ovule.core.animation.detours import late_blend, tide
+from ovule.core.animation.blending import blend, paired_by_likeness
+from ovule.core.animation.detours import late_blend, wipe
 from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.animation.travelling import travel
 from ovule.core.breeding.measures import distance
@@ -16,6 +16,8 @@ from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import Role
+from ovule.core.parts.kinship import are_related
+from ovule.core.parts.structure import Structure
 
 _SLIGHT, _CLOSE_LOOK = 0.08, 3 * PROBE_SIZE
 """A slight change may lie in details that the usual probe misses."""
@@ -80,9 +82,10 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
     probe = probe_for([start, end])
     if is_slight := distance(probe.picture_of(start), probe.picture_of(end)) <= _SLIGHT:
         probe = probe_for([start, end], _CLOSE_LOOK)
-    if not are_related(start, end):
-        if any(node.part and node.label == Role.MIX for node in start.nodes + end.nodes):
-            return _paced(tide(start, end), probe)  # A cross has no single stack to shuffle.
+    pair = Structure(start), Structure(end)
+    if not are_related(*pair):
+        if any(each.with_role[Role.MIX] for each in pair):
+            return _paced(wipe(start, end), probe)  # A mix has no single stack to shuffle.
         way = travel(start, end) or blend(start, paired_by_likeness(end, start))
         return _eased(_paced(way, probe), easing)
     ends = probe.picture_of(start), probe.picture_of(end)
@@ -93,7 +96,7 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
             pictures = [ends[0], *[probe.picture_of(way(share)) for share in _TRIAL], ends[1]]
             if all(distance(*pair) <= longest for pair in pairwise(pictures)):
                 return way
-    return _paced(tide(start, end), probe)
+    return _paced(wipe(start, end), probe)
 
 
 def _eased(passage: Passage, easing: float) -> Passage:

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import framed
 from ovule.core.breeding.measures import SYMMETRIC, distance
 from ovule.core.breeding.moves import network, shape
 from ovule.core.breeding.moves.kinds import Move
+from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
-from ovule.core.breeding.probing import Picture, probe_for
-from ovule.core.breeding.wishes import Wishes
+from ovule.core.breeding.probing import Snapshot, probe_for
 from ovule.core.genome import Genome
+from ovule.core.parts.frames import framed
 from ovule.core.rendering import Program, evaluate, inputs_at
 
 _PART_MOVES = (shape.swing, shape.resize, shape.sculpt, shape.swing) * 4
@@ -43,9 +43,9 @@ def sway(genome: Genome, frames: int) -> Sequence[Genome]:
 
 
 def _loop(genome: Genome) -> Passage:
-    parent, rng = Parent(Draft(framed(genome)), Wishes(), probe_for([genome])), Random(0)
+    parent, rng = Parent(Draft(framed(genome)), BreedOptions(), probe_for([genome])), Random(0)
     moves: list[Move] = [*_PART_MOVES, shape.warp, shape.warp]
-    if not parent.anatomy.ellipses:
+    if not parent.structure.shapes:
         moves += [network.nudge_weights] * 12
     draft, made, subjects = parent.draft.settled(), [], []
     for move in moves:
@@ -53,10 +53,10 @@ def _loop(genome: Genome) -> Passage:
         move(draft, parent, rng)
         subjects.append(draft.subject)
         made.append({index: slope * draft.limit for index, slope in draft.slopes.items()})
-    base = draft.genome()
+    base = draft.genome(links=tuple(draft.links))
     program = draft.program()
 
-    def seen(offsets: NDArray[np.float64]) -> Picture:
+    def seen(offsets: NDArray[np.float64]) -> Snapshot:
         return parent.probe.picture(
             program._replace(weights=program.weights + offsets), base.colour
         )

@@ -6,7 +6,7 @@ and `variation` chains moves until the child differs enough. docs/breeding.md ha
 """
 
 from ovule.core.breeding.broods import Offspring, breed, brood
+from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.starters import random_genomes
-from ovule.core.breeding.wishes import Wishes
 
-__all__ = ["Offspring", "Wishes", "breed", "brood", "random_genomes"]
+__all__ = ["BreedOptions", "Offspring", "breed", "brood", "random_genomes"]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from copy import copy
+from functools import cache
 from itertools import cycle
 from operator import index
 from random import Random
@@ -12,12 +13,12 @@ import numpy as np
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import Trial
-from ovule.core.breeding.crossing import crossed
+from ovule.core.breeding.crossing import Couple
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import folded, framed, in_colour
 from ovule.core.breeding.measures import (
     BLANK,
     LEAST_USEFUL,
+    SURELY,
     SYMMETRIC,
     Siblings,
     looks_symmetric,
@@ -26,16 +27,19 @@ from ovule.core.breeding.measures import (
     symmetric_probe,
 )
 from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
+from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
-from ovule.core.breeding.wishes import Wishes
 from ovule.core.errors import OvuleError
-from ovule.core.genome import Genome
+from ovule.core.genome import Activation, Genome
 from ovule.core.genome.graph import prune
+from ovule.core.genome.roles import Role
+from ovule.core.parts.frames import framed, insert_after
+from ovule.core.parts.paints import in_colour
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
@@ -43,6 +47,8 @@ _CHANGES = 0.19, 0.5, 1.0
 """What is aimed for at strength 0, ½ and 1."""
 _BOLDNESS = {"shape": 1.15, "colour": 0.85}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
+_SCATTER = 0.85, 1.15
+_GREY = 0.01
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
 
@@ -59,11 +65,11 @@ def breed(
     count: int = 24,
     strength: float = 0.5,
     seed: int | None = None,
-    **wishes: Any,
+    **options: Any,
 ) -> list[Genome]:
-    """`count` children. A seed repeats a brood; `wishes` are the other fields of `Wishes`."""
-    lock = wishes.pop("lock", ())
-    asked = Wishes(strength, (lock,) if isinstance(lock, str) else tuple(lock), **wishes)
+    """`count` children. A seed repeats a brood; `options` are those of `BreedOptions`."""
+    lock = options.pop("lock", ())
+    asked = BreedOptions(strength, (lock,) if isinstance(lock, str) else tuple(lock), **options)
     asked.refuse_any_that_paper_ignores()
     if asked.keep_symmetry and parents and not any(map(looks_symmetric, parents)):
         logging.getLogger("ovule").warning("no parent is symmetric, so there is none to keep")
@@ -72,7 +78,7 @@ def breed(
 
 def brood(
     parents: Sequence[Genome],
-    wishes: Wishes,
+    options: BreedOptions,
     count: int = 24,
     seed: int | None = None,
     beside: Sequence[Genome] = (),
@@ -84,42 +90,43 @@ def brood(
         raise OvuleError(f"a brood has 0 to {limits.BROOD:,} children, not {count}")
     # With the seed that bred its neighbours, a reroll would only find their twins.
     rng = Random(Random(None if seed is None else index(seed)).random() + len(beside))
-    if wishes.paper:
+    if options.paper:
         couples = _couples(range(len(parents)), len(parents), count, rng)
         children = [paper_child([parents[i] for i in couple], rng) for couple in couples]
         return [
             Offspring(each, "plain NEAT", couple)
             for each, couple in zip(children, couples, strict=True)
         ]
-    _check_names(parents, wishes)
-    probe = _probe(parents, wishes)
-    studied = [_studied(genome, wishes, probe) for genome in parents]
-    leaders = _leaders(studied, wishes)
+    _check_names(parents, options)
+    probe = _probe(parents, options)
+    studied = [_studied(genome, options, probe) for genome in parents]
+    leaders = _leaders(studied, options)
     couples = _couples(leaders, len(parents), count, rng)
-    nursery = _Nursery(studied, leaders, wishes, count, beside, rng)
-    return [nursery.raise_child(slot, couple) for slot, couple in enumerate(couples)]
+    breeder = _Breeder(studied, leaders, options, count, beside, rng)
+    return [breeder.child(slot, couple) for slot, couple in enumerate(couples)]
 
 
-class _Nursery:
+class _Breeder:
     def __init__(
         self,
         parents: list[Parent],
         leaders: list[int],
-        wishes: Wishes,
+        options: BreedOptions,
         count: int,
         beside: Sequence[Genome],
         rng: Random,
     ) -> None:
-        self._parents, self._wishes, self._rng = parents, wishes, rng
-        self._kinds = [kinds_for(parent, wishes) for parent in parents]
+        self._parents, self._wishes, self._rng = parents, options, rng
+        self._kinds = [kinds_for(parent, options) for parent in parents]
         if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
+        self._couple = cache(lambda first, second: Couple(parents[first], parents[second]))
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
 
-    def raise_child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
+    def child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
         """The first useful child that is no twin; failing that, the one that changed most."""
         parent = self._parents[couple[0]]
         is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._wishes.keep_symmetry
@@ -128,12 +135,12 @@ class _Nursery:
             trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
             if not parent.keeps_locked_parts(trial.draft):
                 continue
-            if trial.change >= 1.02 * LEAST_USEFUL and self._siblings.admit(
+            if trial.change >= SURELY * LEAST_USEFUL and self._siblings.admit(
                 trial.picture, trial.spread
             ):
-                return Offspring(_born(trial.draft), words, couple)
+                return Offspring(_born(trial.draft, parent), words, couple)
             if trial.change > most:
-                best, most = Offspring(_born(trial.draft), words, couple), trial.change
+                best, most = Offspring(_born(trial.draft, parent), words, couple), trial.change
         if parent.spread < BLANK and not parent.genome.parts:
             return Offspring(
                 random_genomes(1, self._rng.getrandbits(32))[0], "a fresh start", couple
@@ -141,13 +148,13 @@ class _Nursery:
         return best
 
     def _try(self, couple: tuple[int, ...], least: float, is_free: bool) -> tuple[Trial, str]:
-        rng, wishes = self._rng, self._wishes
+        rng, options = self._rng, self._wishes
         base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(base, couple[0])
-        wanted = _wanted_change(wishes.strength) * _BOLDNESS[kind.changes] * rng.uniform(0.85, 1.15)
+        wanted = _wanted_change(options.strength) * _BOLDNESS[kind.changes] * rng.uniform(*_SCATTER)
         if len(couple) > 1:
-            cross = Parent(crossed(base, self._parents[couple[1]], wishes, rng), wishes, base.probe)
-            base, kinds, wanted = cross, kinds_for(cross, wishes) or kinds, wanted / 2
+            cross = Parent(self._couple(*couple).crossed(rng), options, base.probe)
+            base, kinds, wanted = cross, kinds_for(cross, options) or kinds, wanted / 2
             kind = kind if kind in kinds else rng.choice(kinds)
         if is_free:
             base = copy(base)
@@ -157,23 +164,25 @@ class _Nursery:
 
     def _kind(self, parent: Parent, number: int) -> Kind:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
-        is_waiting = parent.is_painted and all(colour.chroma < 0.01 for colour in parent.palette)
+        is_waiting = parent.is_painted and all(colour.chroma < _GREY for colour in parent.palette)
         if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[number]:
             return FIRST_COLOUR
         return next(self._turns[number])
 
 
-def _born(draft: Draft) -> Genome:
-    return prune(draft.genome()) if draft.has_cuts else draft.genome()
+def _born(draft: Draft, parent: Parent) -> Genome:
+    # A network that reads only x or only y has no use for half of the page's frame.
+    is_lean = not draft.has_cuts and all(map(draft.out_of, (parent.structure.page or ())[:2]))
+    return draft.genome() if is_lean else prune(draft.genome())
 
 
-def _leaders(parents: list[Parent], wishes: Wishes) -> list[int]:
+def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
     """The parents that a child may take after first: those with most of what is to be kept."""
-    named = {*wishes.lock, wishes.vary}
+    named = {*options.lock, options.vary}
     fitness = [
         (
             sum(part.name in named for part in each.genome.parts),
-            wishes.keep_symmetry and each.is_symmetric,
+            options.keep_symmetry and each.is_symmetric,
         )
         for each in parents
     ]
@@ -190,35 +199,36 @@ def _couples(
     return [(first, (first + rng.randrange(1, parents)) % parents) for first in firsts]
 
 
-def _probe(parents: Sequence[Genome], wishes: Wishes) -> Probe:
+def _probe(parents: Sequence[Genome], options: BreedOptions) -> Probe:
     # Single parts can be too small to judge at the usual size.
-    side = 2 * PROBE_SIZE if wishes.vary else PROBE_SIZE
+    side = 2 * PROBE_SIZE if options.vary else PROBE_SIZE
     usual = probe_for(parents, side)
-    if not wishes.keep_symmetry or any(seeming_axis(usual.picture_of(each)) for each in parents):
+    if not options.keep_symmetry or any(seeming_axis(usual.picture_of(each)) for each in parents):
         return usual
     return next(filter(None, (symmetric_probe(each, side) for each in parents)), usual)
 
 
-def _studied(genome: Genome, wishes: Wishes, probe: Probe) -> Parent:
+def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
     genome = framed(prune(genome))
-    if wishes.only == "colour" or (wishes.add_colour and genome.colour == "grey"):
+    if options.only == "colour" or (options.add_colour and genome.colour == "grey"):
         genome = in_colour(genome)
     if len(genome.nodes) > limits.NODES or len(genome.links) > limits.LINKS:
         raise OvuleError(
             f"its children would pass the limit of {limits.NODES:,} nodes or {limits.LINKS:,} links"
         )
-    parent = Parent(Draft(genome), wishes, probe)
+    parent = Parent(Draft(genome), options, probe)
     tidy = tidied(parent)
     if parent.is_symmetric and parent.asymmetry >= SYMMETRIC and not genome.parts:
-        tidy = folded(
-            tidy, parent.axis
-        )  # A drawing's lopsided detail is meant; a network's is not.
-    return parent if tidy is genome else Parent(Draft(tidy), wishes, probe)
+        # A drawing's lopsided detail is meant; a network's is not, so one half is mirrored.
+        draft = Draft(tidy)
+        insert_after(draft, parent.axis, Activation.ABS, Role.MIRROR)
+        tidy = draft.genome()
+    return parent if tidy is genome else Parent(Draft(tidy), options, probe)
 
 
-def _check_names(parents: Sequence[Genome], wishes: Wishes) -> None:
+def _check_names(parents: Sequence[Genome], options: BreedOptions) -> None:
     known = list(dict.fromkeys(part.name for genome in parents for part in genome.parts))
-    for name in (*wishes.lock, *([wishes.vary] if wishes.vary else [])):
+    for name in (*options.lock, *([options.vary] if options.vary else [])):
         if name not in known:
             have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
             raise OvuleError(f"there is no part called {name!r}; {have}")

@@ -6,12 +6,14 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+DEEP, PALE = 0.62, 0.8
+"""The lightness below which a background counts as deep, and above which it can only darken."""
 _MUD = 100.0
 _WARM, _COOL = 95.0, 285.0
 """The hues towards which painters shift light and shade."""
 
 
-class Colour(NamedTuple):
+class Oklch(NamedTuple):
     """Lightness from 0 to 1, chroma up to about 0.3, and hue in degrees."""
 
     lightness: float
@@ -39,7 +41,7 @@ class Colour(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def colour_of(rgb: tuple[float, ...]) -> Colour:
+def colour_of(rgb: tuple[float, ...]) -> Oklch:
     red, green, blue = [_decoded(value) for value in rgb]
     long = math.cbrt(0.41222147 * red + 0.53633254 * green + 0.05144599 * blue)
     medium = math.cbrt(0.21190350 * red + 0.68069955 * green + 0.10739696 * blue)
@@ -47,38 +49,38 @@ def colour_of(rgb: tuple[float, ...]) -> Colour:
     a = 1.97799850 * long - 2.42859221 * medium + 0.45059371 * short
     b = 0.02590404 * long + 0.78277177 * medium - 0.80867577 * short
     lightness = 0.21045426 * long + 0.79361779 * medium - 0.00407205 * short
-    return Colour(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)))
+    return Oklch(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)))
 
 
-def clean(colour: Colour) -> Colour:
+def clean(colour: Oklch) -> Oklch:
     """Away from khaki and olive, which is what yellow becomes unless it is light."""
     off_yellow = (colour.hue - _MUD + 180) % 360 - 180
     barred = 50 * min(max((0.84 - colour.lightness) / 0.16, 0.0), 1.0)
     return colour._replace(hue=_MUD + math.copysign(max(abs(off_yellow), barred), off_yellow))
 
 
-def shade(under: Colour, rng: Random) -> Colour:
+def shade(under: Oklch, rng: Random) -> Oklch:
     """Darker, cooler and no greyer."""
     hue = _towards(under.hue, _COOL, rng.uniform(25, 70))
-    return Colour(under.lightness * rng.uniform(0.42, 0.65), min(under.chroma + 0.04, 0.16), hue)
+    return Oklch(under.lightness * rng.uniform(0.42, 0.65), min(under.chroma + 0.04, 0.16), hue)
 
 
-def light(under: Colour, rng: Random) -> Colour:
+def light(under: Oklch, rng: Random) -> Oklch:
     """Brighter and warmer."""
     lightness = min(under.lightness + rng.uniform(0.22, 0.42), 0.96)
-    return Colour(
+    return Oklch(
         lightness, rng.uniform(0.08, 0.17), _towards(under.hue, _WARM, rng.uniform(25, 70))
     )
 
 
-def neighbour(under: Colour, rng: Random) -> Colour:
+def neighbour(under: Oklch, rng: Random) -> Oklch:
     """A vivid colour some way round the wheel, at a lightness that suits its hue."""
     hue = under.hue + rng.choice((-1, 1)) * rng.uniform(35, 80)
     lightness = (under.lightness + 2 * _natural_lightness(hue)) / 3 + rng.gauss(0, 0.05)
-    return Colour(lightness, rng.uniform(0.14, 0.21), hue)
+    return Oklch(lightness, rng.uniform(0.14, 0.21), hue)
 
 
-def contrast(under: Colour, palette: Sequence[Colour], rng: Random) -> Colour:
+def contrast(under: Oklch, palette: Sequence[Oklch], rng: Random) -> Oklch:
     """Clearly lighter or darker; often a colour that the picture already has."""
     apart = [each for each in palette if abs(each.lightness - under.lightness) > 0.22]
     if apart and rng.random() < 0.5:
@@ -86,22 +88,22 @@ def contrast(under: Colour, palette: Sequence[Colour], rng: Random) -> Colour:
     return (shade if under.lightness > rng.uniform(0.5, 0.85) else light)(under, rng)
 
 
-def turned(colour: Colour, degrees: float) -> Colour:
+def turned(colour: Oklch, degrees: float) -> Oklch:
     """Round the wheel. Yellows lighten and blues darken on the way, or they would turn muddy."""
     hue = colour.hue + degrees
     drift = (_natural_lightness(hue) - _natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
-    return Colour(
+    return Oklch(
         colour.lightness + drift * colour.lightness,
         min(colour.chroma * 1.3, max(colour.chroma, 0.19)),
         hue,
     )
 
 
-def drawn_towards(colour: Colour, goal: Colour) -> Colour:
+def drawn_towards(colour: Oklch, goal: Oklch) -> Oklch:
     """`goal`, or as near as a short turn gets: halfway between distant hues lies grey."""
     if colour.chroma < 0.04:
         return goal
-    return Colour(
+    return Oklch(
         goal.lightness, max(colour.chroma, goal.chroma), _towards(colour.hue, goal.hue, 50)
     )
 
@@ -113,11 +115,11 @@ class Scheme(NamedTuple):
     sweep: float
     chroma: float
 
-    def at(self, lightness: float, offset: float = 0.0) -> Colour:
+    def at(self, lightness: float, offset: float = 0.0) -> Oklch:
         """Its colour for a lightness. Black and white come out as deep and pale colours."""
         lightness = min(max(lightness, 0.2 + 0.15 * lightness), 0.72 + 0.16 * lightness)
         hue = self.darkest_hue + self.sweep * (lightness - 0.2) / 0.68 + offset
-        return clean(Colour(lightness, self.chroma * min(0.4 + 1.6 * (lightness - 0.2), 1.0), hue))
+        return clean(Oklch(lightness, self.chroma * min(0.4 + 1.6 * (lightness - 0.2), 1.0), hue))
 
 
 def some_scheme(rng: Random) -> Scheme:

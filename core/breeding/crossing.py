@@ -1,190 +1,193 @@
 """Children that take after two parents.
 
-Relatives share most genes, which line up by identity and are inherited a part at a time. Strangers
-share none, so their child holds both networks, and a mask says where each one shows.
+Relatives' parts line up, and each comes from one parent or the other. Strangers share nothing, so
+their child holds some of both.
 """
 
-from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 from random import Random
 
 from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import (
-    Paints,
-    paints_in,
-    renamed,
-    with_paints,
-    without_outputs,
-)
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.parent import Parent
-from ovule.core.breeding.wishes import Wishes
 from ovule.core.errors import OvuleError
-from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
+from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome.builder import Builder
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
-from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum, mix
+from ovule.core.parts.coats import painting_links, silence
+from ovule.core.parts.kinship import are_related, lined_up, recombined, set_apart
+from ovule.core.parts.paints import add_shares, in_colour, repainted
+from ovule.core.parts.structure import Structure
+
+Way = Callable[[Random], Genome]
 
 _TRIES = 8
 _FAIR = 0.88
 """A child takes after both when neither is further from it than this share of their distance."""
+_MOST_JOINED_LINKS = limits.NODES // 4
+_KEEPS_PART = 0.8
+"""The chance that a child of two unrelated drawings has a part, if it has what that is on."""
+_KEEPS_GROUND = 0.3
+"""The chance that a drawing which shows in front also keeps its background."""
+_FILLS_PART, _MOST_FILLED = 0.25, 6
+"""The chance that a network fills one of a drawing's parts, and how many it may."""
+_SOLID = 5.0
 
 
-def crossed(first: Parent, second: Parent, wishes: Wishes, rng: Random) -> Draft:
-    """The first fair child, or the fairest of a few. It keeps `first`'s locked parts."""
-    related = _are_related(first.genome, second.genome)
-    apart = distance(first.picture, second.picture)
-    best, best_gap = first.draft, apart
-    for _ in range(_TRIES):
-        if related:
-            draft = _spliced(first, second, rng)
-        elif len(first.genome.links) + len(second.genome.links) < limits.NODES / 4:
-            draft = Draft(_joined(first, second, rng))
-        else:
-            draft = Draft(crossover(first.genome, second.genome, rng))
-        picture = first.probe.picture(draft.program(), draft.base.colour)
-        gap = max(distance(picture, parent.picture) for parent in (first, second))
-        lopsided = wishes.keep_symmetry and not first.keeps_symmetry(picture)
-        if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
-            best, best_gap = draft, gap
-        if best_gap <= _FAIR * apart:
-            break
-    return best
+class Couple:
+    """Two parents, lined up once for all their children. The first's locked parts are kept."""
+
+    def __init__(self, first: Parent, second: Parent) -> None:
+        self._first, self._second = first, second
+        self._way: Way = partial(crossover, first.genome, second.genome)
+        if are_related(first.structure, second.structure):
+            self._way = _part_by_part(first, second)
+        elif len(first.genome.links) + len(second.genome.links) < _MOST_JOINED_LINKS:
+            self._way = _of_strangers(first, second)
+
+    def crossed(self, rng: Random) -> Draft:
+        """The first fair child, or the fairest of a few."""
+        first, second = self._first, self._second
+        apart = distance(first.picture, second.picture)
+        best, best_gap = first.draft, apart
+        for _ in range(_TRIES):
+            draft = Draft(self._way(rng))
+            try:
+                program = draft.program()
+            except OvuleError:  # The two halves close a cycle.
+                draft = Draft(crossover(first.genome, second.genome, rng))
+                program = draft.program()
+            picture = first.probe.picture(program, draft.base.colour)
+            gap = max(distance(picture, parent.picture) for parent in (first, second))
+            lopsided = first.options.keep_symmetry and not first.keeps_symmetry(picture)
+            if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
+                best, best_gap = draft, gap
+            if best_gap <= _FAIR * apart:
+                break
+        return best
 
 
-def _are_related(first: Genome, second: Genome) -> bool:
-    undrawn = [{n.id for n in genome.nodes if not n.part} - {"ink"} for genome in (first, second)]
-    shared = len(undrawn[0] & undrawn[1])
-    return set(first.parts) == set(second.parts) and 2 * shared >= min(map(len, undrawn))
+def _part_by_part(first: Parent, second: Parent) -> Way:
+    own, other = first.structure, second.structure
+    if own.genome.outputs != other.genome.outputs or bool(own.paints) != bool(other.paints):
+        own, other = Structure(in_colour(own.genome)), Structure(in_colour(other.genome))
+    other = lined_up(other, own)
+    records = [{part.name: part for part in each.genome.parts} for each in (own, other)]
+    # A part that only one parent has comes and goes with what holds it, if that is as rare.
+    rare = {name: (records[1] | records[0])[name] for name in records[0].keys() ^ records[1].keys()}
+    holders = {
+        name: each
+        for name, part in rare.items()
+        for each in (part.attached_to, part.module)
+        if each in rare
+    }
+    kept = {name for name in records[0] if not first.may_change(name)}
+    kept |= own.modules.keys() - first.frames.keys() if first.is_confined else set()
+    return lambda rng: recombined(own, other, _sides(holders, kept, lambda _: rng.getrandbits(1)))
 
 
-def _spliced(first: Parent, second: Parent, rng: Random) -> Draft:
-    """Each part, or each undrawn node, with its incoming links from one parent or the other."""
-    pair = [first, second]
-    if first.genome.outputs != second.genome.outputs:
-        pair = [parent.in_colour for parent in pair]
-    genomes = [parent.genome for parent in pair]
-    sides: dict[str, int] = defaultdict(lambda: rng.getrandbits(1))
-    sides.update({part.name: 0 for part in genomes[0].parts if not first.may_change(part.name)})
-    if first.is_confined:
-        sides.update(dict.fromkeys(set(first.anatomy.frames) - set(first.frames), 0))
-    nodes = [parent.anatomy.nodes for parent in pair]
-    incoming = [parent.incoming for parent in pair]
+def _sides(
+    holders: dict[str, str], kept: set[str], choose: Callable[[str], int]
+) -> Callable[[str], int]:
+    @cache
+    def side_of(name: str) -> int:
+        for _ in holders:  # Not `while`, as a file could attach two parts to each other.
+            if name in kept or name not in holders:
+                break
+            name = holders[name]
+        return chosen(name)
 
-    chosen: dict[str, Node] = {}
-    inherited: list[Link] = []
-    pending = list(genomes[0].outputs)
-    while pending:
-        name = pending.pop()
-        if name in chosen or name in genomes[0].inputs:
-            continue
-        node = nodes[0].get(name) or nodes[1][name]
-        side = sides[node.part or name]
-        side = side if name in nodes[side] else 1 - side
-        chosen[name], own = nodes[side][name], incoming[side][name]
-        if node.part and name in genomes[0].outputs:
-            kept = [
-                link for each in (0, 1) for link in incoming[each][name] if sides[link.part] == each
-            ]
-            own = list({link.key: link for link in kept}.values())
-        inherited += own
-        pending += [link.source for link in own]
-    in_order = tuple([chosen[name] for name in nodes[0] | nodes[1] if name in chosen])
-    draft = Draft(replace(genomes[0], nodes=in_order, links=tuple(inherited)))
-    try:
-        draft.program()
-    except OvuleError:  # The two halves close a cycle.
-        return Draft(crossover(genomes[0], genomes[1], rng))
-    return draft
+    chosen = cache(lambda name: 0 if name in kept else choose(name))
+    return side_of
 
 
-def _joined(first: Parent, second: Parent, rng: Random) -> Genome:
-    """Both networks side by side, each showing where the other does not."""
+def _of_strangers(first: Parent, second: Parent) -> Way:
     # The same parent is set apart whichever came first, so that all their children are relatives.
     host, guest = (first, second) if first.is_confined else sorted((first, second), key=_seniority)
-    hosted = host.in_colour.genome
-    visitor, ids = _set_apart(guest.in_colour.genome, hosted)
-    bodies = without_outputs(hosted), without_outputs(visitor)
-    parts = (*hosted.parts, *visitor.parts)
-    nodes, links = bodies[0].nodes + bodies[1].nodes, bodies[0].links + bodies[1].links
-    draft = Draft(replace(hosted, nodes=nodes, links=links, parts=parts))
-
-    leader = first if first.is_confined else rng.choice((host, guest))
-    inputs = {(ids.get(s, s) if leader is guest else s): w for s, w in _mask(leader, rng).items()}
-    leading = draft.add(Activation.POSITIVE_TANH, inputs, PAGE, Role.MIX, label="border")
-    trailing = draft.add(Activation.IDENTITY, {BIAS: 1.0, leading: -1.0}, PAGE, Role.MIX)
-    paints: Paints = {}
-    for genome, parent in ((hosted, host), (visitor, guest)):
-        share = leading if parent is leader else trailing
-        for node, (part, rgb) in paints_in(genome).items():
-            mixed = draft.add(
-                Activation.IDENTITY, {node: 1.0, share: 1.0}, part, Role.SHARE, "product"
-            )
-            paints[mixed] = part, rgb
-    return prune(with_paints(draft.genome(), paints))
+    hosted = Structure(in_colour(host.genome))
+    visitor = Structure(set_apart(in_colour(guest.genome), hosted.genome))
+    if hosted.stack and visitor.stack:
+        return partial(_overlaid, host, hosted, visitor)
+    if hosted.stack and not visitor.genome.parts:
+        return partial(_filled, host, hosted, visitor)
+    return partial(_side_by_side, host, hosted, visitor)
 
 
 def _seniority(parent: Parent) -> tuple[int, list[str]]:
-    return -len(parent.genome.parts), sorted(parent.anatomy.nodes)
+    return -len(parent.genome.parts), sorted(parent.structure.nodes)
 
 
-def _set_apart(guest: Genome, host: Genome) -> tuple[Genome, dict[str, str]]:
-    """`guest` with ids and part names that `host` does not use."""
-    taken = _part_names(host)
-    own = _part_names(guest)
-    number = 2
-    while any(f"{name} {number}" in taken | own for name in own):
-        number += 1
-    names = {name: f"{name} {number}" if name and name in taken else name for name in own}
-    host_ids = {node.id for node in host.nodes}
-    ids = {}
-    for node in guest.nodes:
-        stem = node.id.removeprefix(f"{node.part}:")
-        if node.id not in guest.outputs:
-            ids[node.id] = f"{names[node.part]}:{stem}" if stem != node.id else node.id
-            while ids[node.id] in host_ids:
-                ids[node.id] += f"'{number}"
-    guest = renamed(guest, ids)
-
-    def renamed_part(part: Part) -> Part:
-        name = names[part.name]
-        namesake = names.get(part.namesake, part.namesake) or part.name * (name != part.name)
-        return Part(name, names.get(part.module, ""), namesake)
-
-    return replace(
-        guest,
-        nodes=tuple([replace(node, part=names[node.part]) for node in guest.nodes]),
-        links=tuple([replace(link, part=names[link.part]) for link in guest.links]),
-        parts=tuple(map(renamed_part, guest.parts)),
-    ), ids
+def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) -> Genome:
+    """Some of one drawing's parts over some of the other's, on either's background."""
+    front, back = (hosted, visitor) if host.is_confined or rng.random() < 0.5 else (visitor, hosted)
+    sides = {
+        name: side
+        for side, each in enumerate((front, back))
+        for name in {node.part for node in each.genome.nodes}
+    }
+    sides[BACKGROUND] = int(host.may_change(BACKGROUND) and rng.random() > _KEEPS_GROUND)
+    for side, each in enumerate((front, back)):
+        lost = {
+            name
+            for name, shape in each.shapes.items()
+            if shape.attached_to and rng.random() > _KEEPS_PART
+        }
+        for name in each.with_attached(lost):
+            if side or host.may_change(name):
+                sides[name] = 1 - side
+    return recombined(front, back, lambda name: sides.get(name, 0))
 
 
-def _part_names(genome: Genome) -> set[str]:
-    names = {part.name for part in genome.parts} | {node.part for node in genome.nodes}
-    return names | {link.part for link in genome.links}
+def _filled(host: Parent, drawing: Structure, network: Structure, rng: Random) -> Genome:
+    """A drawing, with a network in place of its background or of the paint of some parts."""
+    genes = _both(drawing, network)
+    free = [name for name in drawing.shapes if host.may_change(name)]
+    on_ground = host.may_change(BACKGROUND) and rng.random() > _KEEPS_GROUND
+    chance = _FILLS_PART if on_ground else 1 - _FILLS_PART
+    names = [name for name in rng.sample(free, len(free)) if rng.random() < chance][:_MOST_FILLED]
+    records = drawing.shapes | drawing.grounds
+    for name in (*names, *drawing.grounds) if on_ground else names:
+        for surface in records[name].surfaces:
+            silence(genes, painting_links(genes, surface.node))
+            add_shares(genes, network.paints, surface.node, name)
+    return prune(genes.genome())
 
 
-def _mask(leader: Parent, rng: Random) -> Sum:
-    """Positive where `leader` is to show: on its figure, on some parts, or in a region."""
-    anatomy = leader.anatomy
-    surfaces = {part: [each.node for each in fills] for part, fills in anatomy.fills.items()}
-    surfaces |= {part: [node] for part, node in anatomy.grounds.items()}
-    if surfaces and (leader.is_confined or rng.random() < 0.65):
-        grounded = rng.random() < 0.25
-        shown = [
-            part
-            for part in surfaces
-            if not leader.may_change(part)
-            or (grounded if part in anatomy.grounds else rng.random() < (0.4 if grounded else 0.85))
-        ]
-        return {node: 5.0 for part in shown for node in surfaces[part]}
-    leader = leader.in_colour  # Whose ids are those that the child will have.
-    sharpness = rng.choice((-1, 1)) * rng.uniform(3, 9)
-    signals = [node.id for node in leader.free_nodes if not node.part][-4:]
-    source = rng.choice(["y", "d", *signals])
-    mean, deviation, _ = leader.anatomy.signal(source)
+def _side_by_side(host: Parent, hosted: Structure, visitor: Structure, rng: Random) -> Genome:
+    """Both whole, each showing where the other does not."""
+    genes = Builder(repainted(_both(hosted, visitor).genome(), []))
+    genes.parts += tuple(part for part in visitor.genome.parts if part not in genes.parts)
+    inside = genes.add(Activation.POSITIVE_TANH, _border(host, rng), PAGE, Role.MIX, label="border")
+    outside = genes.add(Activation.IDENTITY, {BIAS: 1.0, inside: -1.0}, PAGE, Role.MIX)
+    add_shares(genes, hosted.paints, inside)
+    add_shares(genes, visitor.paints, outside)
+    return prune(genes.genome())
+
+
+def _both(shown: Structure, hidden: Structure) -> Builder:
+    """One picture, with the other's genes beside it but none of its paints."""
+    nodes = [node for node in hidden.genome.nodes if node.role is not Role.CHANNEL]
+    links = [link for link in hidden.genome.links if Role.CHANNEL not in map(hidden.role, link.key)]
+    genome = shown.genome
+    return Builder(replace(genome, nodes=(*genome.nodes, *nodes), links=(*genome.links, *links)))
+
+
+def _border(host: Parent, rng: Random) -> Sum:
+    """Positive where the host is to show: on its figure, or else in some region."""
+    if shapes := host.structure.shapes:
+        shown = [name for name in shapes if not host.may_change(name) or rng.random() < _KEEPS_PART]
+        return {surface.node: _SOLID for name in shown for surface in shapes[name].surfaces}
+    outputs = host.genome.outputs
+    signals = [node.id for node in host.free_nodes if not node.part and node.id not in outputs]
+    source = rng.choice(["y", "d", *signals[-4:]])
+    mean, deviation, _ = host.survey.signal(source)
     level = (0.55 if source == "d" else mean) + rng.gauss(0, 0.35 * deviation)
+    sharpness = rng.choice((-1, 1)) * rng.uniform(3, 9)
     return mix((sharpness / (2 * deviation + 0.01), {source: 1.0, BIAS: -level}))

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Picture, Probe, probe_for
+from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Probe, Snapshot, probe_for
 from ovule.core.genome import Genome
 
 Axis = Literal["x", "y"]
@@ -20,41 +20,43 @@ TWINS = 0.1
 """Pictures with less change than this between them are twins."""
 SYMMETRIC = 0.1
 """A picture with less asymmetry than this is symmetric."""
+SURELY = 1.02
+"""A margin over these limits, so that they also hold for a picture rounded to bytes."""
 LEAST_USEFUL = 0.15
 """A child that has changed less than this is hard to tell from its parent."""
 _UNSEEN_MIRROR_ERROR, _MOST_UNSEEN_ASYMMETRY = 5 / 255, 0.6
 """A picture looks symmetric below this mean error, unless the error is most of what it shows."""
 
 
-def spread(picture: Picture) -> float:
+def spread(picture: Snapshot) -> float:
     """The RMS distance of a picture from its mean colour."""
     channels = picture.reshape(len(picture), -1)
     means = [total / channels.shape[1] for total in np.einsum("ij->i", channels).tolist()]
     return math.sqrt(max(_rms(channels) ** 2 - sum([mean**2 for mean in means]) / len(means), 0.0))
 
 
-def distance(first: Picture, second: Picture) -> float:
+def distance(first: Snapshot, second: Snapshot) -> float:
     """The RMS difference of two pictures."""
     return _rms(first - second)
 
 
-def flipped(picture: Picture, axis: Axis) -> Picture:
+def flipped(picture: Snapshot, axis: Axis) -> Snapshot:
     return picture[..., ::-1] if axis == "x" else picture[..., ::-1, :]
 
 
-def asymmetry(picture: Picture, axis: Axis = "x", known_spread: float | None = None) -> float:
+def asymmetry(picture: Snapshot, axis: Axis = "x", known_spread: float | None = None) -> float:
     """The change that flipping makes."""
     return distance(picture, flipped(picture, axis)) / max(known_spread or spread(picture), BLANK)
 
 
-def seems_symmetric(picture: Picture, axis: Axis) -> bool:
+def seems_symmetric(picture: Snapshot, axis: Axis) -> bool:
     """To the eye, which forgives more than `SYMMETRIC` does."""
     change = asymmetry(picture, axis)
     error = float(abs(picture - flipped(picture, axis)).mean())
     return change < SYMMETRIC or (change < _MOST_UNSEEN_ASYMMETRY and error < _UNSEEN_MIRROR_ERROR)
 
 
-def seeming_axis(picture: Picture) -> Axis | None:
+def seeming_axis(picture: Snapshot) -> Axis | None:
     axes: tuple[Axis, ...] = ("x", "y")
     return next((axis for axis in axes if seems_symmetric(picture, axis)), None)
 
@@ -74,12 +76,12 @@ class Siblings:
     """The pictures in a grid so far. `scale` shrinks the difference that tells two apart."""
 
     def __init__(self, most: int, scale: float = 1.0) -> None:
-        self._least = 1.02 * TWINS * scale
-        self._pictures: list[Picture] = []
+        self._least = SURELY * TWINS * scale
+        self._pictures: list[Snapshot] = []
         self._spreads = np.empty(most, np.float32)
         self._blurs = np.empty((most, 3, BLOCKS**2), np.float32)
 
-    def admit(self, picture: Picture, its_spread: float) -> bool:
+    def admit(self, picture: Snapshot, its_spread: float) -> bool:
         """Add a picture, unless it is blank or the twin of one that is there."""
         count = len(self._pictures)
         self._blurs[count], self._spreads[count] = _blurred(picture), its_spread
@@ -87,7 +89,7 @@ class Siblings:
         # Blurring only brings pictures closer, and most pairs are far apart even then.
         gaps = self._blurs[:count] - self._blurs[count]
         doubtful = np.einsum("ijk,ijk->i", gaps, gaps) < least**2 * self._blurs[0].size
-        if its_spread < 1.02 * BLANK or any(
+        if its_spread < SURELY * BLANK or any(
             distance(picture, self._pictures[other]) < least[other]
             for other in doubtful.nonzero()[0]
         ):
@@ -96,7 +98,7 @@ class Siblings:
         return True
 
 
-def _blurred(picture: Picture) -> Picture:
+def _blurred(picture: Snapshot) -> Snapshot:
     """The mean of each block."""
     down, across = picture.shape[1] // BLOCKS, picture.shape[2] // BLOCKS
     bands = np.einsum("ijk->ik", picture.reshape(-1, down, picture.shape[2]))
@@ -104,7 +106,7 @@ def _blurred(picture: Picture) -> Picture:
     return np.asarray(sums / (down * across))
 
 
-def _rms(values: Picture) -> float:
+def _rms(values: Snapshot) -> float:
     # Not np.dot, whose last digits, and so a seeded brood, would depend on the number of threads.
     flat = values.reshape(-1)
     return math.sqrt(np.einsum("i,i->", flat, flat) / len(flat))

@@ -3,14 +3,17 @@
 from random import Random
 
 from ovule.core.breeding.colours import some_scheme
-from ovule.core.breeding.forms import in_colour, paints_in, with_paints, without_outputs
 from ovule.core.breeding.measures import spread
 from ovule.core.breeding.probing import Probe
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.model import derived_id
+from ovule.core.parts.paints import in_colour, repainted
+from ovule.core.parts.structure import paints_in
 
 _HIDDEN = (Activation.SIN, Activation.COS, Activation.SIGNED_GAUSSIAN, Activation.SIGMOID)
 _LIVELY = 0.12
+"""The least spread of a network that is offered."""
+_MIRRORED = 0.6
 
 
 def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
@@ -26,17 +29,17 @@ def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
 
 def _coloured(genome: Genome, rng: Random) -> Genome:
     genome, scheme = in_colour(genome), some_scheme(rng)
-    paints = {
-        node: (part, scheme.at(0.1 + 0.9 * rgb[0], rng.gauss(0, 15)).rgb())
-        for node, (part, rgb) in paints_in(genome).items()
-    }
-    return with_paints(without_outputs(genome), paints)
+    paints = [
+        paint._replace(rgb=scheme.at(0.1 + 0.9 * paint.rgb[0], rng.gauss(0, 15)).rgb())
+        for paint in paints_in(genome)
+    ]
+    return repainted(genome, paints)
 
 
 def _random_genome(rng: Random) -> Genome:
     signals = ["x", "y", "d"]
     nodes, links = [], []
-    if rng.random() < 0.6:
+    if rng.random() < _MIRRORED:
         nodes.append(Node(derived_id(rng.random()), Activation.GAUSSIAN))
         links.append(Link("x", nodes[0].id, rng.uniform(1, 2.5)))
         signals[0] = nodes[0].id

@@ -9,6 +9,8 @@ from ovule.core.breeding.parent import Parent
 
 _MOVES_TRIED = 10
 _NOTICEABLE = 0.06
+"""The least change that a move must add."""
+_STAYS_IN_KIND = 0.5
 _RICH_SPREAD = 0.2
 _MOST_FADING = 0.93
 """Below a rich spread a child keeps this much of its parent's, or lineages would turn to mud."""
@@ -23,7 +25,7 @@ def varied(
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.
-        if attempt > 1 or (words and rng.random() < 0.5):
+        if attempt > 1 or (words and rng.random() >= _STAYS_IN_KIND):
             kind = rng.choice(sweeping if len(words) in (2, 3) else others)
         draft = child.draft.settled()
         rng.choice(kind.moves)(draft, parent, rng)

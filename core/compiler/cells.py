@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.compiler.coats import painted_reach, paints_of
+from ovule.core.compiler.ellipses import painted_reach, paints_of
 from ovule.core.drawing.copies import Mirror, Placed, Radial, span
 from ovule.core.drawing.geometry import Matrix
 from ovule.core.drawing.model import Axis, Point

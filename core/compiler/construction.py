@@ -1,45 +1,74 @@
-"""The walk over a drawing that turns modules, regularities and ellipses into genes."""
+"""The walk over a drawing that turns modules, regularities and shapes into genes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ovule.core.compiler.coats import coats_of
-from ovule.core.compiler.folds import Site, readings_of
-from ovule.core.compiler.genes import Frame, Genes
-from ovule.core.compiler.stacking import Stack
+from ovule.core.compiler.contacts import with_attachments
+from ovule.core.compiler.ellipses import add_ellipse, paints_of
+from ovule.core.compiler.folds import Site, instances_of
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page
 from ovule.core.drawing.copies import Step, place, steps_of
 from ovule.core.drawing.model import ellipses, walk
 from ovule.core.drawing.naming import with_unique_names
+from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
+from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
+from ovule.core.genome.validation import check_size
+from ovule.core.parts.frames import INPUTS, Coordinates, add_module_frame
+from ovule.core.parts.paints import add_paint, with_channels
+from ovule.core.parts.stack import add_fade, add_layer, links_from_entry
 
 _INVISIBLE_RADIUS = 1e-6
 
 
-def compile_drawing(drawing: Drawing) -> Genome:
-    """A CPPN that paints `drawing`, with copies sharing genes and every gene named by its part."""
+def compile_drawing(drawing: Drawing, attach: bool = True) -> Genome:
+    """A CPPN that paints `drawing`, with copies sharing genes and every gene named by its part.
+
+    A preview can do without `attach`, which finds the part that each is attached to.
+    """
     page, unique = drawing.page, with_unique_names(drawing)
     half = max(page.width, page.height) / 2
     items = _rescaled(unique.items, page, half)
     width, height = page.width / half, page.height / half
-    construction = _Construction(Page(-width / 2, -height / 2, width, height))
-    frame = construction.module_frame(PAGE, Frame({"x": 1.0}, {"y": 1.0}, BIAS))
-    construction.draw_all(items, _Context(frame, PAGE))
-    colour, outputs = construction.stack.finish(drawing.background)
-    nodes, links = tuple(construction.genes.nodes), tuple(construction.genes.links)
-    construction.genes.check_size()
+    page = Page(-width / 2, -height / 2, width, height)
+    paints = [drawing.background, *[paint for each in ellipses(items) for paint in paints_of(each)]]
+    is_grey = all(paint.red == paint.green == paint.blue for paint in paints)
+
+    blank = Genome((), (), (), aspect=drawing.page.width / drawing.page.height)
+    genes = Builder(
+        with_channels(replace(blank, parts=(Part(BACKGROUND),)), "grey" if is_grey else "rgb")
+    )
+    frame = add_module_frame(genes, PAGE, INPUTS, 0)
+    ground = genes.add(Activation.IDENTITY, {BIAS: 1.0}, BACKGROUND, Role.GROUND, label="cover")
+    add_paint(genes, ground, BACKGROUND, drawing.background)
+    add_items(genes, items, page, frame)
+
     pairs = zip(walk(unique.items), walk(drawing.items), strict=True)
     namesakes = {new.name: old.name for new, old in pairs if new.name != old.name}
-    parts = (Part(BACKGROUND), *_parts(items, "", namesakes))
-    return Genome(nodes, links, outputs, colour, page.width / page.height, parts)
+    parts = [replace(part, namesake=namesakes.get(part.name, "")) for part in genes.parts]
+    genome = genes.genome(parts=tuple(parts))
+    return with_attachments(genome, items, page) if attach else genome
+
+
+def add_items(genes: Builder, items: tuple[Item, ...], page: Page, frame: Coordinates) -> None:
+    """Draw items on top of a drawn picture, as new parts. Their names must be free.
+
+    They and `page` are in the units of `frame`, which may be another part's.
+    """
+    beneath = links_from_entry(genes, BIAS)
+    construction = _Construction(genes, page)
+    construction.draw_all(items, _Context(frame, PAGE))
+    genes.rewire(beneath, source=construction.uncovered)
+    genes.parts += tuple(_parts(items, ""))
 
 
 class _Context(NamedTuple):
-    """What an item inherits. `names`, if given, are the only ellipses that this reading draws."""
+    """What an item inherits. `names`, if given, are the only shapes that this instance draws."""
 
-    frame: Frame
+    frame: Coordinates
     module: str
     gates: tuple[str, ...] = ()
     names: frozenset[str] | None = None
@@ -47,18 +76,12 @@ class _Context(NamedTuple):
 
 
 class _Construction:
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self.genes = Genes()
-        self.stack = Stack(self.genes)
+    """Draws from the top down."""
 
-    def module_frame(self, part: str, outer: Frame) -> Frame:
-        """A module's own x, y and bias, so that one weight acts on all its members."""
-        add, identity = self.genes.add, Activation.IDENTITY
-        x = add(part, Role.X, identity, outer.x, "width", {outer.bias: "left or right"})
-        y = add(part, Role.Y, identity, outer.y, "height", {outer.bias: "up or down"})
-        bias = add(part, Role.BIAS, identity, {outer.bias: 1.0}, "spread")
-        return Frame({x: 1.0}, {y: 1.0}, bias)
+    def __init__(self, genes: Builder, page: Page) -> None:
+        self.genes, self.page, self.uncovered = genes, page, BIAS
+        self._instances: Counter[str] = Counter()
+        self._lines: dict[object, str] = {}
 
     def draw_all(self, items: tuple[Item, ...], context: _Context) -> None:
         for item in reversed(items):
@@ -67,7 +90,7 @@ class _Construction:
                 continue
             inner = context
             if isinstance(item, Group):
-                frame = self.module_frame(item.name, context.frame)
+                frame = add_module_frame(self.genes, item.name, context.frame, self._instance(item))
                 inner = context._replace(frame=frame, module=item.name)
             self._copy(item, steps_of(item.regularity, self.page), inner)
 
@@ -81,21 +104,36 @@ class _Construction:
             for placed in place(item, self.page, steps[:-1])
             if context.names is None or placed.ellipse.name in context.names
         ]
-        site = Site(self.genes, item.name, context.module, context.frame)
-        for frame, gates, names in readings_of(steps[-1], originals, site):
+        site = Site(self.genes, item.name, context.module, context.frame, self._lines)
+        for frame, gates, names in instances_of(steps[-1], originals, site):
             inner = context._replace(frame=frame, gates=context.gates + gates, names=names)
             self._copy(item, steps[:-1], inner)
 
     def _draw(self, item: Item, context: _Context) -> None:
-        since = self.stack.uncovered
+        genes, since = self.genes, self.uncovered
         context = context._replace(opacity=context.opacity * item.opacity)
         if isinstance(item, Group):
             self.draw_all(item.items, context)
         else:
-            for coat in coats_of(self.genes, item, context.frame):
-                self.stack.lay(item.name, coat, context.gates, context.opacity)
+            instance = self._instance(item)
+            for masks, paint, name in add_ellipse(genes, item, context.frame, instance):
+                factors = dict.fromkeys([*masks, *context.gates], 1.0) | {masks[0]: paint.alpha}
+                layer = add_layer(genes, item.name, factors, self.uncovered, instance)
+                rgb = [context.opacity * level for level in paint[:3]]
+                add_paint(genes, layer.visible, item.name, rgb, name)
+                self.uncovered = layer.exit
         if item.opacity < 1:
-            self.stack.fade(item.name, since, item.opacity)
+            self.uncovered = add_fade(genes, item.name, self.uncovered, since, item.opacity).exit
+        try:
+            check_size(len(genes.nodes), len(genes.links))
+        except OvuleError as error:
+            raise OvuleError(
+                f"{error}; draw fewer ellipses, or fewer copies that overlap"
+            ) from None
+
+    def _instance(self, item: Item) -> int:
+        self._instances[item.name] += 1
+        return self._instances[item.name] - 1
 
 
 def _rescaled(items: tuple[Item, ...], page: Page, half: float) -> tuple[Item, ...]:
@@ -120,10 +158,10 @@ def _rescaled(items: tuple[Item, ...], page: Page, half: float) -> tuple[Item, .
     return tuple(result)
 
 
-def _parts(items: tuple[Item, ...], module: str, namesakes: dict[str, str]) -> list[Part]:
+def _parts(items: tuple[Item, ...], module: str) -> list[Part]:
     parts = []
     for item in items:
-        parts.append(Part(item.name, module, namesakes.get(item.name, "")))
+        parts.append(Part(item.name, module))
         if isinstance(item, Group):
-            parts += _parts(item.items, item.name, namesakes)
+            parts += _parts(item.items, item.name)
     return parts

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.compiler.coats import paints_of
 from ovule.core.compiler.construction import compile_drawing
+from ovule.core.compiler.ellipses import paints_of
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Regularity, Repeat
 from ovule.core.drawing.copies import Placed, place, span
 from ovule.core.drawing.geometry import Matrix, oval_of
@@ -178,7 +178,9 @@ def _look_the_same(before: list[Item], after: list[Item], page: Page, boxes: Mat
     view = View(x, y, side / (high - low).max())
     try:
         old, new = (
-            render(compile_drawing(Drawing(page, tuple(items))), _PROOF_SIDE, view=view)
+            render(
+                compile_drawing(Drawing(page, tuple(items)), attach=False), _PROOF_SIDE, view=view
+            )
             for items in (before, after)
         )
     except OvuleError:

@@ -16,8 +16,8 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, Progress, blaming
 from ovule.core.files.embedding import SHEET_TEXTS
 from ovule.core.files.strips import Strip, save_strips, write_strips
+from ovule.core.formats.codec import to_json
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import to_json
 from ovule.core.rendering import fitted_size, render
 from ovule.core.rendering.pictures import Pixels
 from ovule.core.replacing import claim, replacing

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
-from ovule.core.genome.codec import decode_file, read_header
+from ovule.core.formats.codec import decode_file, read_header
+from ovule.core.formats.migration import substrate_from_version_1
 from ovule.core.substrate import Individual, Report, Settings, Study, Task
 from ovule.core.substrate.validation import validated
 
 FORMAT = "ovule-champion"
-VERSION = 1
+VERSION = 2
 
 
 class Champion(Struct, frozen=True):
@@ -55,6 +56,8 @@ def open_champion(path: AnyPath) -> Champion:
         file = decode_file(read_limited(path), _ChampionFile, FORMAT, VERSION)
         individual = None
         for ancestor in file.lineage:
+            if file.version == 1:
+                ancestor = replace(ancestor, genome=substrate_from_version_1(ancestor.genome))
             individual = replace(validated(ancestor, file.task), parent=individual)
         if individual is None:
             raise OvuleError("its lineage is empty")

@@ -8,8 +8,8 @@ from pathlib import Path
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming
 from ovule.core.files.png import find_text, inflate
+from ovule.core.formats.codec import from_json, to_json
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import from_json, to_json
 
 _GENOME, _SHEET = b"ovule-genome", b"ovule-sheet"
 

@@ -1,8 +1,8 @@
 """Writing a genome."""
 
 from ovule.core.files.disk import AnyPath, suffix_among, writing
+from ovule.core.formats.codec import to_json
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import to_json
 
 
 def save(genome: Genome, path: AnyPath) -> None:

@@ -12,8 +12,8 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.embedding import read_embedded
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
+from ovule.core.formats.codec import FORMAT, from_json, read_header
 from ovule.core.genome import Genome
-from ovule.core.genome.codec import FORMAT, from_json, read_header
 
 SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip", ".png")
 

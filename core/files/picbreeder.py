@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
-from ovule.core.genome.model import Colour
+from ovule.core.genome.model import ColourModel
 from ovule.core.genome.validation import check_size, validated
 from ovule.core.text import as_utf8
 
@@ -25,7 +25,7 @@ _ACTIVATIONS = {
     "cos(x)": Activation.COS,
 }
 _INPUT_SCALES = {"x": 1.0, "y": 1.0, "d": 1.4, BIAS: 1.0}
-_OUTPUTS: list[tuple[Colour, tuple[str, ...]]] = [
+_OUTPUTS: list[tuple[ColourModel, tuple[str, ...]]] = [
     ("hsb", ("hue", "saturation", "brightness")),
     ("grey", ("ink",)),
     ("grey", ("brightness",)),
@@ -94,7 +94,7 @@ def read_picbreeder(data: bytes) -> tuple[Genome, tuple[str, ...]]:
     return validated(Genome(tuple(nodes), tuple(links), outputs, colour)), tuple(notices)
 
 
-def _outputs_among(ids: set[str]) -> tuple[Colour, tuple[str, ...]]:
+def _outputs_among(ids: set[str]) -> tuple[ColourModel, tuple[str, ...]]:
     for colour, outputs in _OUTPUTS:
         if set(outputs) <= ids:
             return colour, outputs

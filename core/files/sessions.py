@@ -9,7 +9,7 @@ from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
-from ovule.core.genome.codec import decode_file
+from ovule.core.formats.codec import decode_file
 from ovule.core.library.packing import compress, decompress, picture_from, unpack
 from ovule.core.library.records import Archive, Place, Ref, Steering, Step
 

@@ -58,6 +58,32 @@ def find_cycle(links: Iterable[Link]) -> list[str]:
     return []
 
 
+def renamed(genome: Genome, ids: Mapping[str, str]) -> Genome:
+    """The same function with other ids for some nodes."""
+    nodes = [replace(node, id=ids[node.id]) if node.id in ids else node for node in genome.nodes]
+    links = [
+        replace(
+            link, source=ids.get(link.source, link.source), target=ids.get(link.target, link.target)
+        )
+        for link in genome.links
+    ]
+    outputs = tuple([ids.get(name, name) for name in genome.outputs])
+    return replace(genome, nodes=tuple(nodes), links=tuple(links), outputs=outputs)
+
+
+def fresh_ids(names: Iterable[str], *genomes: Genome) -> dict[str, str]:
+    """For each of `names`, an id that none of the genomes uses."""
+    taken = {node.id for genome in genomes for node in genome.nodes}
+    ids = {}
+    for name in names:
+        new = f"{name}'"
+        while new in taken:
+            new += "'"
+        taken.add(new)
+        ids[name] = new
+    return ids
+
+
 def prune(genome: Genome) -> Genome:
     """The same function without disabled links and nodes that reach no output."""
     live = upstream(genome, genome.outputs)

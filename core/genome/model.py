@@ -6,11 +6,12 @@ from typing import Literal
 from msgspec import Struct
 
 from ovule.core.genome.activations import Activation
+from ovule.core.genome.roles import Pattern, Role
 
 BIAS = "bias"
 PICTURE_INPUTS = ("x", "y", "d", "angle", BIAS)
 
-Colour = Literal["grey", "rgb", "hsb"]
+ColourModel = Literal["grey", "rgb", "hsb"]
 Combine = Literal["sum", "product"]
 LinkKey = tuple[str, str]
 Gene = str | LinkKey
@@ -18,13 +19,18 @@ Gene = str | LinkKey
 
 
 class Node(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A node gene. `part` and `label` say where it came from and never affect the picture."""
+    """A node gene. Its id is only an identity, and what follows `combine` never affects it."""
 
     id: str
     activation: Activation
     combine: Combine = "sum"
     part: str = ""
     label: str = ""
+    """Text for people, from which nothing is read."""
+    role: Role = Role.FREE
+    instance: int = 0
+    """Which time its part is drawn, in a frame or a visible node."""
+    pattern: Pattern = Pattern.NONE
 
 
 class Link(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -50,6 +56,7 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     module: str = ""
     namesake: str = ""
     """What the drawing called it, if that name was taken. Locking that name locks this too."""
+    attached_to: str = ""
 
 
 class Genome(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -61,7 +68,7 @@ class Genome(Struct, frozen=True, gc=False, omit_defaults=True):
     nodes: tuple[Node, ...]
     links: tuple[Link, ...]
     outputs: tuple[str, ...]
-    colour: Colour = "grey"
+    colour: ColourModel = "grey"
     aspect: float = 1.0
     parts: tuple[Part, ...] = ()
     inputs: tuple[str, ...] = PICTURE_INPUTS

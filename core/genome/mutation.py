@@ -10,8 +10,9 @@ from random import Random
 from msgspec.structs import replace
 
 from ovule.core.genome.activations import Activation
+from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import downstream
-from ovule.core.genome.model import Genome, Link, Node, derived_id
+from ovule.core.genome.model import Genome, Link, derived_id
 
 
 def mutate_weights(
@@ -55,16 +56,12 @@ def add_node(
     if old is None:
         return genome
     activation = rng.choice(activations)
-    node = Node(unused_id(genome, *old.key, activation.value), activation, part=old.part)
-    return replace(
-        genome,
-        nodes=(*genome.nodes, node),
-        links=(
-            *[replace(link, enabled=False) if link is old else link for link in genome.links],
-            Link(old.source, node.id, 1.0, part=old.part),
-            Link(node.id, old.target, old.weight, part=old.part),
-        ),
-    )
+    genes = Builder(genome)
+    name = derived_id(*old.key, activation.value)
+    node = genes.add(activation, {old.source: 1.0}, old.part, name=name)
+    genes.join(Link(node, old.target, old.weight, part=old.part))
+    links = [replace(link, enabled=False) if link is old else link for link in genes.links]
+    return genes.genome(links=tuple(links))
 
 
 def delete_node(genome: Genome, rng: Random, spared: Container[str] = ()) -> Genome:
@@ -94,15 +91,6 @@ def with_link(genome: Genome, new: Link) -> Genome:
     """Add `new`, in place of any link between the same ends. The caller rules out cycles."""
     kept = [link for link in genome.links if link.target != new.target or link.source != new.source]
     return replace(genome, links=(*kept, new))
-
-
-def unused_id(genome: Genome, *origin: object) -> str:
-    """The id derived from `origin`, derived anew while the genome already has such a node."""
-    taken = {node.id for node in genome.nodes}
-    candidate = derived_id(*origin)
-    while candidate in taken:
-        candidate = derived_id(candidate)
-    return candidate
 
 
 def _choose_link(genome: Genome, rng: Random, spared: Container[str]) -> Link | None:

@@ -12,7 +12,7 @@ def find(genome: Genome, gene: Gene) -> Node | Link | None:
 def name_of(gene: Node | Link) -> str:
     """Like "wing: width" for a compiled gene, its label for an imported one, else what it is."""
     if gene.part or gene.label:
-        kind = "link" if isinstance(gene, Link) else gene.activation.value
+        kind = "link" if isinstance(gene, Link) else gene.pattern or gene.role or gene.activation
         return ": ".join(filter(None, [gene.part, gene.label or kind]))
     return f"{gene.source} → {gene.target}" if isinstance(gene, Link) else gene.id
 

@@ -1,53 +1,58 @@
-"""The labels by which the breeder recognises what a compiled or bred node is for."""
+"""What a node is for. Roles never affect the picture; docs/formats.md lists them for users."""
 
 from enum import StrEnum
 
 PAGE = "page"
-"""The part that owns the whole drawing's frame and the outputs."""
+"""The part that owns the whole picture's frame and its outputs."""
 BACKGROUND = "background"
-
-GAUSSIAN_SCALE = 0.2
-"""What an ellipse's Gaussians multiply u and v by. The smaller it is, the nearer a level set of
-their sum is to an ellipse (here within 0.25% of a radius), and the more float32 noise shows."""
-
-CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
-
-COAT_STRENGTH = " strength"
-"""Follows a pattern's name in the label of the links into its coat."""
-BEND_DEPTH = "depth of a bend"
-"""Labels the link by which a bend displaces a coordinate."""
-UNBENT = "unbent"
-"""Labels the link that brings in a coordinate as it was before any bend."""
 
 
 class Role(StrEnum):
-    """What a node computes."""
+    """The values are the words of the file format."""
 
+    FREE = ""
+    """No job: imported, or added by plain NEAT."""
+
+    # Where a part lies.
     X = "x"
     Y = "y"
     BIAS = "bias"
+    """With X and Y, the frame of the page or of a module."""
+    U = "u"
+    V = "v"
+    """A shape's frame, which spans about −1 to 1 across it."""
+    UNBENT = "unbent"
+    """A frame's coordinate before any bend."""
+    BEND = "bend"
+    DISTANCE = "distance"
+    """The input `d`, with any bends."""
+
+    # Where its copies lie.
     MIRROR = "mirror"
     PHASE = "phase"
     REPEAT = "repeat"
     TURN = "turn"
     GATE = "gate"
-    U = "u"
-    """Distance from an ellipse's centre along its width, in radii."""
-    V = "v"
-    """The same along its height."""
+
+    # Its edge.
     GAUSSIAN = "gaussian"
+    """1 in a shape's middle, and falling towards its edge."""
     MASK = "mask"
-    """1 inside an ellipse and 0 outside."""
+    """1 inside a shape and 0 outside."""
     HOLE = "hole"
-    """0 inside an ellipse and 1 outside."""
+    """0 inside and 1 outside."""
+
+    # The stack.
     VISIBLE = "visible"
-    """How much of a coat of paint shows."""
+    """How much of a surface shows."""
     UNCOVERED = "uncovered"
     """How much is left for whatever lies beneath."""
+    GROUND = "ground"
+    """How much of the background shows."""
+
+    # Paint.
     PATTERN = "pattern"
     """Grown by breeding, and free to take any value."""
-    BEND = "bend"
-    """Grown by breeding to displace a plane."""
     AURA = "aura"
     """Falls away from the whole figure."""
     COAT = "coat"
@@ -55,8 +60,33 @@ class Role(StrEnum):
     REST = "rest"
     """The share that it leaves."""
     TONE = "tone"
-    """A step from an imported picture to shares of paints."""
+    """A step from a network's own outputs to shares of paints."""
     MIX = "mix"
-    """The share of the first of two unrelated parents."""
+    """Where one of two unrelated networks shows."""
     SHARE = "share"
-    """What shows of one parent's paint in a mix."""
+    """What shows of one of a network's paints, where the network fills only a region."""
+    CHANNEL = "channel"
+    """An output that mixes paints."""
+
+    DIAGONAL = "diagonal"
+    """In a substrate's CPPN, paints the mapping that hands a sheet on unchanged."""
+
+
+class Pattern(StrEnum):
+    """What a coat shows. The values are the words of the file format."""
+
+    NONE = ""
+    GRADIENT = "gradient"
+    RIM = "rim"
+    GLOW = "glow"
+    STRIPES = "stripes"
+    SCALES = "scales"
+    DOTS = "dots"
+    RINGS = "rings"
+    VEINS = "veins"
+    MARBLING = "marbling"
+    RAYS = "rays"
+    MOON = "moon"
+    HILLS = "hills"
+    HALO = "halo"
+    ECHOES = "echoes"

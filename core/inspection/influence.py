@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ovule.core.breeding.forms import framed
 from ovule.core.breeding.measures import BLANK, distance, spread
-from ovule.core.breeding.parts import part_at
 from ovule.core.breeding.probing import probe_for
 from ovule.core.genome import Genome
 from ovule.core.genome.model import Gene, LinkKey
+from ovule.core.parts.frames import framed
+from ovule.core.parts.masks import part_at
 from ovule.core.rendering import Program, View, prepare, probe
 from ovule.core.rendering.lanes import Floats
 from ovule.core.rendering.pictures import Size

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ovule.core.breeding import Wishes, brood, random_genomes
+from ovule.core.breeding import BreedOptions, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.records import Grid, Picture, Steering
@@ -14,7 +14,9 @@ from ovule.core.library.session import Litter, Session
 class Nursery:
     """Makes one grid to follow `before`, whose pinned tiles stay where they are."""
 
-    def __init__(self, session: Session, before: Grid | None, wishes: Wishes, count: int) -> None:
+    def __init__(
+        self, session: Session, before: Grid | None, wishes: BreedOptions, count: int
+    ) -> None:
         self._session, self._before, self._wishes, self._count = session, before, wishes, count
         self._litter: Litter = session.new_litter()
         pins = sorted(before.step.pins) if before else []
@@ -75,12 +77,12 @@ class Nursery:
         ]
 
 
-def wishes_for(steering: Steering, add_colour: bool = False) -> Wishes:
+def wishes_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
     """Adding colour sets aside whatever would forbid it."""
     if steering.paper and not add_colour:
-        return Wishes(paper=True)
+        return BreedOptions(paper=True)
     only_shape = steering.only == "shape" and not add_colour
-    return Wishes(
+    return BreedOptions(
         strength=steering.strength,
         lock=steering.lock,
         vary=steering.vary,
@@ -90,7 +92,7 @@ def wishes_for(steering: Steering, add_colour: bool = False) -> Wishes:
     )
 
 
-def _within(wishes: Wishes, parents: Sequence[Genome]) -> Wishes:
+def _within(wishes: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
     """Without the parts that these parents lack."""
     names = {part.name for genome in parents for part in genome.parts}
     lock = tuple(name for name in wishes.lock if name in names)

@@ -11,7 +11,7 @@ import zstandard
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.genome.codec import from_json, to_json
+from ovule.core.formats.codec import from_json, to_json
 from ovule.core.library.records import Picture, Ref
 
 _Line = tuple[str, tuple[Ref, ...], msgspec.Raw]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import PICTURE_INPUTS, Genome
-from ovule.core.genome.model import Colour
+from ovule.core.genome.model import ColourModel
 from ovule.core.rendering.functions import HUGE
 from ovule.core.rendering.lanes import Floats
 from ovule.core.rendering.painting import GREY, HSB, RAW, RGB, TILE, paint
@@ -63,7 +63,7 @@ def sample(program: Program, size: Size, view: View = _WHOLE) -> Floats:
     return _planes(program, RAW, program.n_outputs, size, view)
 
 
-def probe(program: Program, colour: Colour, size: Size, view: View = _WHOLE) -> Floats:
+def probe(program: Program, colour: ColourModel, size: Size, view: View = _WHOLE) -> Floats:
     """RGB from 0 to 1 at pixel centres, (3, height, width). On the calling thread."""
     return _planes(program, _colour_code(program, colour), 3, size, view)
 
@@ -138,7 +138,7 @@ def _arrays(
     return program.steps, program.terms, weights, program.n_outputs
 
 
-def _colour_code(program: Program, colour: Colour) -> int:
+def _colour_code(program: Program, colour: ColourModel) -> int:
     expected = 1 if colour == "grey" else 3
     if program.n_outputs != expected:
         raise OvuleError(

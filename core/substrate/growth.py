@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from numpy import float32
 
 from ovule.core import limits
-from ovule.core.genome import BIAS, Activation, Genome, Link, Node
-from ovule.core.genome.mutation import unused_id
+from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.model import derived_id
+from ovule.core.genome.roles import Role
 from ovule.core.substrate.decoding import THRESHOLD
 from ovule.core.substrate.individual import (
     CPPN_INPUTS,
@@ -25,9 +27,6 @@ from ovule.core.substrate.individual import (
     kind_between,
 )
 
-MOTIF = "identity pattern"
-"""The label of the Gaussian nodes that paint a new layer's identity mapping."""
-
 
 def increment_depth(individual: Individual) -> Individual:
     """Put a sheet under the output. It takes over the output's sum and hands it on."""
@@ -38,7 +37,7 @@ def increment_depth(individual: Individual) -> Individual:
     sheet = Sheet(sheet_id(output.layer, 1), output.layer, shape, output.bias)
     inputs = varying_inputs(shape, (1, 1))
     genome, bias = with_output(individual.genome, f"bias {sheet.id}", [(BIAS, 0.0)])
-    genome, pattern = _with_motif(genome, sheet)
+    genome, pattern = _with_diagonal(genome, sheet)
     links = [(pattern, 1 + THRESHOLD), *[(name, 0.0) for name in inputs]]
     genome, node = with_output(genome, f"{sheet.id} {OUTPUT}", links)
     moved = [
@@ -113,13 +112,9 @@ def with_output(
     activation: Activation = Activation.IDENTITY,
 ) -> tuple[Genome, str]:
     """The genome with one more output node, and its id, which is the same in every lineage."""
-    name = unused_id(genome, purpose)
-    return replace(
-        genome,
-        nodes=(*genome.nodes, Node(name, activation)),
-        links=(*genome.links, *[Link(source, name, weight) for source, weight in links]),
-        outputs=(*genome.outputs, name),
-    ), name
+    genes = Builder(genome)
+    name = genes.add(activation, dict(links), name=derived_id(purpose))
+    return genes.genome(outputs=(*genome.outputs, name)), name
 
 
 def varying_inputs(source: Shape, target: Shape) -> list[str]:
@@ -144,18 +139,14 @@ def _with_copy(genome: Genome, node: str, purpose: str) -> tuple[Genome, str]:
     return with_output(genome, purpose, links, activation)
 
 
-def _with_motif(genome: Genome, sheet: Sheet) -> tuple[Genome, str]:
+def _with_diagonal(genome: Genome, sheet: Sheet) -> tuple[Genome, str]:
     """Add a node that is 1 where (x1, y1) = (x2, y2), and all but 0 a neuron away."""
-    same_x, same_y, both = [unused_id(genome, MOTIF, sheet.id, role) for role in ("x", "y", "xy")]
-    sharpness = 2.0 * max(sheet.shape)
-    nodes = [Node(name, Activation.GAUSSIAN, label=MOTIF) for name in (same_x, same_y, both)]
-    links = [
-        Link("x1", same_x, sharpness),
-        Link("x2", same_x, -sharpness),
-        Link("y1", same_y, sharpness),
-        Link("y2", same_y, -sharpness),
-        Link(same_x, both, 4.0),
-        Link(same_y, both, 4.0),
-        Link(BIAS, both, -8.0),
-    ]
-    return replace(genome, nodes=(*genome.nodes, *nodes), links=(*genome.links, *links)), both
+    genes, sharpness = Builder(genome), 2.0 * max(sheet.shape)
+
+    def add(axes: str, inputs: dict[str, float]) -> str:
+        name = derived_id(Role.DIAGONAL.value, sheet.id, axes)
+        return genes.add(Activation.GAUSSIAN, inputs, role=Role.DIAGONAL, name=name)
+
+    same = {add(axis, {f"{axis}1": sharpness, f"{axis}2": -sharpness}): 4.0 for axis in "xy"}
+    both = add("xy", same | {BIAS: -8.0})
+    return genes.genome(), both

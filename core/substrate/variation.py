@@ -10,6 +10,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Activation, Genome, mutation
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
+from ovule.core.genome.roles import Role
 from ovule.core.substrate import growth
 from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, Sheet
 from ovule.core.substrate.settings import Settings
@@ -69,7 +70,7 @@ def _grown(child: Individual, task: Task, settings: Settings, rng: Random) -> In
 
 
 def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random) -> Genome:
-    spared = {node.id for node in genome.nodes if node.label == growth.MOTIF}
+    spared = {node.id for node in genome.nodes if node.role is Role.DIAGONAL}
     before = genome
     if rng.random() < settings.add_node:
         genome = mutation.add_node(genome, rng, _ACTIVATIONS, spared)

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
-from ovule.core.breeding import Wishes
+from ovule.core.breeding import BreedOptions
 from ovule.core.library import Steering, nursery
 from support.window import button_for, choose_file, click, drop, press, settle
 
@@ -135,7 +135,7 @@ def test_the_controls_stay_with_their_session(open_studio, monkeypatch):
     assert second.breed.side.steering() == left
     monkeypatch.setattr(nursery, "brood", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
     press(second, "Return")
-    assert asked == [Wishes(1.0, ("background",), "nose", "shape", keep_symmetry=True)]
+    assert asked == [BreedOptions(1.0, ("background",), "nose", "shape", keep_symmetry=True)]
     assert len(second.breed.shown()) == 6
 
     press(second, "Ctrl+0")

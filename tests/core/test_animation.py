@@ -10,17 +10,18 @@ from msgspec.structs import replace
 from ovule.core import load, render, render_many
 from ovule.core.animation import morph, sway
 from ovule.core.animation.blending import blend
-from ovule.core.animation.detours import late_blend, tide
-from ovule.core.breeding import Wishes, brood, random_genomes
-from ovule.core.breeding.forms import framed, in_colour
+from ovule.core.animation.detours import late_blend, wipe
+from ovule.core.breeding import BreedOptions, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.validation import validated
+from ovule.core.parts.frames import framed
+from ovule.core.parts.paints import in_colour
 from support.genomes import random_genome
 from support.outside import outside_files
 
 SEEDS = sorted(p.name[:-4] for p in files("ovule.seeds").iterdir() if p.name.endswith(".svg"))
-WISHES = Wishes(), Wishes(1.0, add_colour=True), Wishes(paper=True)
+WISHES = BreedOptions(), BreedOptions(1.0, add_colour=True), BreedOptions(paper=True)
 
 
 def seed(name):
@@ -92,7 +93,7 @@ def test_structure_that_changes_nothing_changes_nothing_on_the_way(colour):
     assert abs(shown - shown[0]).max() < 3 / 255
 
 
-@pytest.mark.parametrize("route", [blend, late_blend, tide])
+@pytest.mark.parametrize("route", [blend, late_blend, wipe])
 @pytest.mark.parametrize("number", range(6))
 def test_every_route_joins_networks_that_use_the_same_ids_differently(route, number):
     start = random_genome(number)
@@ -189,6 +190,6 @@ def test_a_sway_keeps_symmetry(name, image):
 
 def test_a_cross_of_strangers_is_reached_smoothly_from_either_parent():
     parents = [seed("owl"), seed("fish")]
-    for child in brood(parents, Wishes(), 2, seed=1):
+    for child in brood(parents, BreedOptions(), 2, seed=1):
         for parent in parents:
             assert_smooth(parent, child.genome)

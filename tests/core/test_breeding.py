@@ -8,16 +8,17 @@ import pytest
 from msgspec.structs import replace
 
 from ovule.core import OvuleError, breed, load, random_genomes, render
-from ovule.core.breeding import Wishes, brood
+from ovule.core.breeding import BreedOptions, brood
 from ovule.core.breeding.colours import colour_of
-from ovule.core.breeding.forms import framed, in_colour
-from ovule.core.breeding.parts import part_at
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.activations import PAPER_ACTIVATIONS
 from ovule.core.genome.graph import prune
 from ovule.core.genome.validation import validated
+from ovule.core.parts.frames import framed
+from ovule.core.parts.masks import part_at
+from ovule.core.parts.paints import in_colour
 from support import reference
 from support.genomes import random_genome
 from support.likeness import change, is_symmetric, is_useful, small, spread, twins
@@ -78,7 +79,7 @@ def test_the_slider_means_the_same_for_any_parent():
 
 
 def test_a_grid_offers_every_kind_of_change():
-    stories = " ".join(child.kind for child in brood([seed("owl")], Wishes(), seed=0))
+    stories = " ".join(child.kind for child in brood([seed("owl")], BreedOptions(), seed=0))
     for kind in ("proportions", "shape", "colour", "shading", "pattern", "new structure"):
         assert kind in stories
 
@@ -219,7 +220,7 @@ def test_a_blank_parent_still_has_pictures_for_children(links):
 def test_a_seed_repeats_a_brood_and_a_reroll_avoids_its_neighbours():
     children = breed([seed("fish")], seed=7)
     assert children == breed([seed("fish")], seed=7) != breed([seed("fish")], seed=8)
-    (again,) = brood([seed("fish")], Wishes(), 1, seed=7, beside=children)
+    (again,) = brood([seed("fish")], BreedOptions(), 1, seed=7, beside=children)
     assert not twins([small(genome) for genome in (*children, again.genome)])
 
 

@@ -123,7 +123,8 @@ def test_softness_fades_from_the_middle_through_one_half_on_the_outline():
 def test_every_gene_knows_its_part_and_no_cycle_is_made(seed):
     genome = compiled(random_drawing(seed, colour=True)[0])
     names = {part.name for part in genome.parts} | {"page"}
-    assert all(gene.part in names and gene.label for gene in (*genome.nodes, *genome.links))
+    assert all(node.part in names and node.role for node in genome.nodes)
+    assert all(link.part in names and link.label for link in genome.links)
     assert len({link.key for link in genome.links}) == len(genome.links)
     assert not find_cycle(genome.links)
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from ovule.core import load, random_genomes
-from ovule.core.breeding import Wishes
+from ovule.core.breeding import BreedOptions
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.forms import framed
 from ovule.core.breeding.moves.kinds import kinds_for
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import Probe
+from ovule.core.parts.frames import framed
 from ovule.core.rendering import prepare
 
 
@@ -20,12 +20,14 @@ from ovule.core.rendering import prepare
 def test_a_chain_of_moves_keeps_program_and_links_true_and_the_parent_untouched(name):
     path, rng = files("ovule.seeds") / f"{name}.svg", Random(0)
     genome = framed(load(path) if path.is_file() else random_genomes(1, 0)[0])
-    parent = Parent(Draft(genome), Wishes(), Probe())
+    parent = Parent(Draft(genome), BreedOptions(), Probe())
     draft = parent.draft.settled()
     for _ in range(60):
-        rng.choice(rng.choice(kinds_for(parent, Wishes())).moves)(draft, parent, rng)
+        rng.choice(rng.choice(kinds_for(parent, BreedOptions())).moves)(draft, parent, rng)
         draft = draft.settled(rng.random())
-        assert all(map(np.array_equal, draft.program(), prepare(draft.genome())))
+        assert all(
+            map(np.array_equal, draft.program(), prepare(draft.genome(links=tuple(draft.links))))
+        )
     links = [(index, link) for index, link in enumerate(draft.links) if link.enabled]
     for node in (*genome.inputs, *[node.id for node in draft.nodes]):
         assert draft.into(node) == {link.source: i for i, link in links if link.target == node}

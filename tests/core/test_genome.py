@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ovule.core import OvuleError
+from ovule.core.formats.codec import from_json, to_json
 from ovule.core.genome import Activation, Genome, Link, Node
-from ovule.core.genome.codec import from_json, to_json
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
 from ovule.core.genome.mutation import add_link, add_node, delete_link, delete_node, mutate_weights
@@ -80,7 +80,7 @@ def test_a_genome_cannot_be_changed():
         (ring()[:-20], "damaged"),
         (b"[]", "damaged"),
         (b'{"a":' + b"[" * 100_000, "damaged"),
-        (ring(version=2, nodes="anything"), "newer Ovule"),
+        (ring(version=3, nodes="anything"), "newer Ovule"),
         (ring(format="other"), "'other'"),
         (ring(colour="rgb"), "3 output"),
         (ring(outputs=["nothing"]), "'nothing'"),

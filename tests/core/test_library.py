@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 from ovule.core import load
-from ovule.core.breeding import Wishes
+from ovule.core.breeding import BreedOptions
 from ovule.core.errors import OvuleError
 from ovule.core.files.sessions import open_session, save_session
 from ovule.core.library import Library, Session, Steering, store
@@ -94,7 +94,7 @@ def test_steering_travels_in_a_session_file_and_goes_with_its_session(library, t
 
 
 def test_pins_survive_a_smaller_grid_and_unknown_locks_are_dropped(library):
-    session, wishes = Session(library, "a"), Wishes(lock=("tail",), vary="fin")
+    session, wishes = Session(library, "a"), BreedOptions(lock=("tail",), vary="fin")
     first = Nursery(session, None, wishes, 6).breed(guests=[GENOME])
     session.pin(first.step.id, frozenset({1, 5}))
     second = Nursery(session, session.go_to(first.step.id), wishes, 3).breed(first.tiles[:1])

@@ -19,7 +19,7 @@ from ovule.core.files.champions import (
     save_champion,
 )
 from ovule.core.files.tables import load_task
-from ovule.core.genome.codec import to_json
+from ovule.core.formats.codec import to_json
 from ovule.core.substrate import TASKS, Settings, assess, evolve, study
 
 TASK, SETTINGS = TASKS["sequence"], Settings(sheet=(1, 2))
@@ -66,7 +66,7 @@ def test_a_champion_is_told_from_a_picture(saved, tmp_path):
 @pytest.mark.parametrize(
     ("where", "value", "cause"),
     [
-        (["version"], 2, "newer Ovule"),
+        (["version"], 3, "newer Ovule"),
         (["lineage"], [], "lineage is empty"),
         (["settings", "population"], 0, "population"),
         (["task", "steps"], 1, "do not fit its task"),

@@ -30,11 +30,13 @@ class Diagram:
             if node.id not in hidden:
                 kind = "product" if node.combine == "product" else node.activation.value
                 kind = kind.replace("signed_", "±").replace("positive_", "+")
-                named = node.part and node.label not in ("", Role.PATTERN)
-                self.captions[node.id] = titles.get(node.id, node.label if named else kind)
+                job = "" if node.role is Role.PATTERN else node.label or node.pattern or node.role
+                self.captions[node.id] = titles.get(node.id, (node.part and job) or kind)
         for part in layout.folded_parts:
             showing = [
-                name for name in members[part] if nodes[name].label in (Role.VISIBLE, Role.COAT)
+                name
+                for name in members[part]
+                if nodes[name].role in (Role.VISIBLE, Role.GROUND, Role.COAT)
             ]
             self.captions[(showing or members[part])[0]] = part
         centres = (layout.nodes[name].center() for name in self.captions)
@@ -49,7 +51,7 @@ class Diagram:
         points = np.array(list(self._controls.values())).reshape(-1, 4, 2)
         self._points = (_BEZIER @ points).astype(np.float32)
         self._low, self._high = points.min(axis=1), points.max(axis=1)
-        plumbing = {BIAS, *(name for name, node in nodes.items() if node.label == Role.UNCOVERED)}
+        plumbing = {BIAS, *(name for name, node in nodes.items() if node.role is Role.UNCOVERED)}
         self.bundles: dict[tuple[bool, float, int], QPainterPath] = defaultdict(QPainterPath)
         """Links by sign and prominence, in batches: Qt holds the interpreter during a stroke."""
         drawn = set()

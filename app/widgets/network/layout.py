@@ -43,7 +43,7 @@ def lay_out(genome: Genome, folded: Container[str]) -> NetworkLayout:
     """Arrange the nodes within each part, and then the parts like large nodes."""
     members = members_by_part(genome)
     # Stacking chains every part to the next, which would stretch a drawing into one long line.
-    stacking = {node.id for node in genome.nodes if node.part and node.label == Role.UNCOVERED}
+    stacking = {node.id for node in genome.nodes if node.role is Role.UNCOVERED}
     part_of = {node: part for part, nodes in members.items() for node in nodes}
     links = [link.key for link in genome.links if link.enabled]
     used = {source for source, _ in links}

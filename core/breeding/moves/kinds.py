@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.moves import colour, network, ornament, shape
+from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
-from ovule.core.breeding.wishes import Wishes
 
 Move = Callable[[Draft, Parent, Random], None]
 
@@ -39,7 +39,7 @@ COLOUR = Kind(
 FIRST_COLOUR = COLOUR._replace(moves=(colour.harmonise,))
 TINT = Kind("colour", (colour.tint,), "colour", 4)
 SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
-PATTERN = Kind("pattern", (ornament.pattern,), "colour", 4)
+PATTERN = Kind("pattern", (ornament.marking,), "colour", 4)
 SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
 GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
 WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7, is_sweeping=True)
@@ -47,19 +47,19 @@ STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
 RINGS = Kind("proportions", (shape.unround,), "shape", 2, is_sweeping=True)
 
 
-def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
-    """The kinds that suit this parent and these wishes, each once for every slot that it has."""
-    anatomy, may_change = parent.anatomy, parent.may_change
-    has_fills = parent.is_painted and any(map(may_change, anatomy.fills))
-    has_ground = parent.is_painted and any(map(may_change, anatomy.grounds))
+def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
+    """The kinds that suit this parent and these options, each once for every slot that it has."""
+    structure, may_change = parent.structure, parent.may_change
+    has_fills = parent.is_painted and any(map(may_change, structure.shapes))
+    has_ground = parent.is_painted and any(map(may_change, structure.grounds))
     is_undrawn = any(not node.part for node in parent.free_nodes)
     in_colour = parent.genome.colour != "grey"
     # In a colour network with no paints, any weight may decide a colour as well as a shape.
-    keeps_colours = wishes.only != "shape" or parent.is_painted or not in_colour
+    keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
     possible = {
         PROPORTIONS: bool(parent.frames),
-        SHAPE: any(map(may_change, anatomy.ellipses)),
-        COLOUR: in_colour and parent.is_painted and any(map(may_change, anatomy.areas)),
+        SHAPE: any(map(may_change, structure.shapes)),
+        COLOUR: in_colour and parent.is_painted and any(map(may_change, parent.survey.areas)),
         TINT: in_colour and not parent.is_painted,
         SHADING: has_fills or has_ground,
         PATTERN: has_fills,
@@ -69,5 +69,5 @@ def kinds_for(parent: Parent, wishes: Wishes) -> list[Kind]:
         STRUCTURE: is_undrawn and keeps_colours,
         RINGS: is_undrawn and any(link.source == "d" for link in parent.genome.links),
     }
-    kinds = [kind for kind in possible if possible[kind] and wishes.only in (None, kind.changes)]
+    kinds = [kind for kind in possible if possible[kind] and options.only in (None, kind.changes)]
     return [kind for kind in kinds for _ in range(kind.slots)]

@@ -3,10 +3,10 @@
 import math
 from random import Random
 
-from ovule.core.breeding.anatomy import Parity
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
-from ovule.core.genome import BIAS, Activation, Link, Node
+from ovule.core.breeding.survey import Parity
+from ovule.core.genome import BIAS, Activation, Node
 from ovule.core.genome.graph import reachable, targets_of
 from ovule.core.genome.roles import Role
 
@@ -26,16 +26,17 @@ _SOURCES_TRIED = 8
 
 def nudge_weights(draft: Draft, parent: Parent, rng: Random) -> None:
     """Move up to three weights."""
-    anatomy = parent.anatomy
     for _ in range(rng.randint(1, 3)):
         if (target := parent.some_free_node(rng)) is None:
             return
         if sources := [
-            source for source in draft.into(target.id) if source in anatomy.sources[target.id]
+            source
+            for source in draft.into(target.id)
+            if source in parent.structure.sources[target.id]
         ]:
             source = rng.choice(sources)
             draft.subject = target.part
-            size = math.hypot(*anatomy.signal(source)[:2])
+            size = math.hypot(*parent.survey.signal(source)[:2])
             draft.push(target.id, {source: rng.gauss(0, _STEP) / max(size, _FLAT)}, target.part, "")
     draft.limit = _MOST_STEPS
 
@@ -56,7 +57,7 @@ def new_node(draft: Draft, parent: Parent, rng: Random) -> None:
         inputs = _standardised(parent, source, rng.lognormvariate(0.4, 0.6))
         inputs[BIAS] += rng.gauss(0, 1)
         node = draft.add(rng.choice(_NEW_NODES), inputs, target.part, Role.PATTERN)
-        draft.join(Link(node, target.id, 0.0, part=target.part), rng.choice((-_STEP, _STEP)))
+        draft.push(target.id, {node: rng.choice((-_STEP, _STEP))}, target.part, "")
         draft.limit = _MOST_STEPS
 
 
@@ -65,17 +66,17 @@ def _ends(draft: Draft, parent: Parent, rng: Random) -> tuple[str, Node] | None:
     target = parent.some_free_node(rng)
     if target is None:
         return None
-    anatomy = parent.anatomy
+    structure = parent.structure
     barred = reachable([target.id], targets_of(draft.links)) | {"angle"}
     # A drawn part's pattern listens only to that part, so that it follows the part around.
-    near = anatomy.upstream(target.id) if target.part else None
+    near = structure.upstream(target.id) if target.part else None
     sources = [
         name
-        for name in (*parent.genome.inputs, *anatomy.nodes)
-        if name not in barred and (name in near if near else not anatomy.has_role(name, Role.TONE))
+        for name in (*parent.genome.inputs, *structure.nodes)
+        if name not in barred and (name in near if near else structure.role(name) is not Role.TONE)
     ]
     for source in rng.sample(sources, min(len(sources), _SOURCES_TRIED)):
-        _, deviation, parity = anatomy.signal(source)
+        _, deviation, parity = parent.survey.signal(source)
         if deviation > _FLAT and (parity is Parity.EVEN or not parent.is_symmetric):
             draft.subject = target.part
             return source, target
@@ -84,5 +85,5 @@ def _ends(draft: Draft, parent: Parent, rng: Random) -> tuple[str, Node] | None:
 
 def _standardised(parent: Parent, source: str, gain: float) -> dict[str, float]:
     """The weights that give `source` a mean of 0 and a deviation of `gain`."""
-    mean, deviation, _ = parent.anatomy.signal(source)
+    mean, deviation, _ = parent.survey.signal(source)
     return {source: gain / deviation, BIAS: -gain * mean / deviation}

@@ -8,11 +8,12 @@ from msgspec import Meta, Raw, Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.genome.model import Colour, Genome, Link, Node, Part
+from ovule.core.formats.migration import picture_from_version_1
+from ovule.core.genome.model import ColourModel, Genome, Link, Node, Part
 from ovule.core.genome.validation import check_size, validated
 
 FORMAT = "ovule-genome"
-VERSION = 1
+VERSION = 2
 
 T = TypeVar("T")
 
@@ -27,7 +28,7 @@ class Header(Struct):
 class _GenomeFile(Struct, omit_defaults=True):
     format: str
     version: int
-    colour: Colour
+    colour: ColourModel
     outputs: tuple[str, ...]
     nodes: tuple[Node, ...]
     links: tuple[Link, ...]
@@ -60,9 +61,9 @@ def from_json(data: bytes) -> Genome:
         raise OvuleError(
             f"a {file.colour} genome has {wanted} output(s), but this lists {len(file.outputs)}"
         )
-    return validated(
-        Genome(file.nodes, file.links, file.outputs, file.colour, file.aspect, file.parts)
-    )
+    fields = file.nodes, file.links, file.outputs, file.colour, file.aspect, file.parts
+    genome = validated(Genome(*fields))
+    return picture_from_version_1(genome) if file.version == 1 else genome
 
 
 def read_header(data: bytes) -> Header:

@@ -6,16 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.compiler.genes import Frame, Genes
 from ovule.core.drawing import Ellipse, Oval, Paint
 from ovule.core.drawing.geometry import Matrix, matrix_of
 from ovule.core.genome import BIAS, Activation
-from ovule.core.genome.roles import GAUSSIAN_SCALE, Role
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.roles import Role
+from ovule.core.genome.sums import mix
+from ovule.core.parts.frames import Coordinates, add_shape_frame
+from ovule.core.parts.structure import HALF_COVERED
 
-_ON_AXIS = 1 + math.exp(-(GAUSSIAN_SCALE**2))
-_ON_DIAGONAL = 2 * math.exp(-(GAUSSIAN_SCALE**2) / 2)
+_GAUSSIAN_SCALE = 0.2
+"""What an ellipse's Gaussians multiply u and v by. The smaller it is, the nearer a level set of
+their sum is to an ellipse (here within 0.25% of a radius), and the more float32 noise shows."""
+_ON_AXIS = 1 + math.exp(-(_GAUSSIAN_SCALE**2))
+_ON_DIAGONAL = 2 * math.exp(-(_GAUSSIAN_SCALE**2) / 2)
 _THRESHOLD = (_ON_AXIS + _ON_DIAGONAL) / 2
-_HALF_COVERED = math.atanh(0.5)
 
 _CRISP_EDGE = 0.0015
 """How wide a crisp edge is, where the page spans −1 to 1."""
@@ -27,26 +32,28 @@ _ANGLES = (np.arange(16) + 0.5) * math.pi / 32
 _QUARTER = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
 
-class Coat(NamedTuple):
+class PaintedMask(NamedTuple):
     """Paint that covers wherever all of `masks` are 1."""
 
     masks: tuple[str, ...]
     paint: Paint
-    is_outline: bool = False
+    name: str = ""
 
 
-def coats_of(genes: Genes, ellipse: Ellipse, frame: Frame) -> list[Coat]:
+def add_ellipse(
+    genes: Builder, ellipse: Ellipse, frame: Coordinates, instance: int
+) -> list[PaintedMask]:
     """The ellipse's outline and fill, topmost first."""
     oval, part = ellipse.oval, ellipse.name
-    local = _unit_frame(genes, part, frame, oval)
+    local = add_shape_frame(genes, part, frame, _onto_circle(oval), instance)
     sharpness = _sharpness(ellipse)
 
     def edge(shape: Oval, role: Role = Role.MASK) -> str:
-        return _edge(genes, part, _seen_from(local, shape), sharpness, role)
+        return _edge(genes, part, local.mapped(_onto_circle(shape)), sharpness, role)
 
-    def filling(paint: Paint) -> Coat:
+    def filling(paint: Paint) -> PaintedMask:
         holes = [edge(hole, Role.HOLE) for hole in ellipse.holes]
-        return Coat((edge(_UNIT), *holes), paint)
+        return PaintedMask((edge(_UNIT), *holes), paint)
 
     fill, stroke = ellipse.fill, outline_of(ellipse)
     if stroke is None:
@@ -54,9 +61,9 @@ def coats_of(genes: Genes, ellipse: Ellipse, frame: Frame) -> list[Coat]:
     reach = ellipse.stroke_width / 2
     outer, inner = edge(_offset(oval, reach) or _UNIT), _offset(oval, -reach)
     if inner and fill and fill.alpha == stroke.alpha == 1 and not ellipse.holes:
-        return [Coat((edge(inner),), fill), Coat((outer,), stroke, is_outline=True)]
+        return [PaintedMask((edge(inner),), fill), PaintedMask((outer,), stroke, "outline")]
     band = (outer, edge(inner, Role.HOLE)) if inner else (outer,)
-    return [Coat(band, stroke, is_outline=True), *([filling(fill)] if fill else [])]
+    return [PaintedMask(band, stroke, "outline"), *([filling(fill)] if fill else [])]
 
 
 def outline_of(ellipse: Ellipse) -> Paint | None:
@@ -70,7 +77,7 @@ def paints_of(ellipse: Ellipse) -> list[Paint]:
 def painted_reach(ellipse: Ellipse) -> Matrix:
     """The scaling of the unit circle that takes in the outline and the glow."""
     edge = (outline_of(ellipse) and _offset(ellipse.oval, ellipse.stroke_width / 2)) or _UNIT
-    glow = math.sqrt(1 + _HALF_COVERED / _sharpness(ellipse)) if ellipse.softness else 1.0
+    glow = math.sqrt(1 + HALF_COVERED / _sharpness(ellipse)) if ellipse.softness else 1.0
     return np.diag([glow * edge.rx, glow * edge.ry, 1])
 
 
@@ -80,36 +87,24 @@ def _sharpness(ellipse: Ellipse) -> float:
     return 1 / (1 / crisp + _GLOW * ellipse.softness)
 
 
-def _seen_from(frame: Frame, oval: Oval) -> Frame:
-    """The frame in which `oval` is the unit circle."""
+def _onto_circle(oval: Oval) -> list[list[float]]:
+    """The rows of the map that makes `oval` the unit circle."""
     (a, b, x), (c, d, y) = matrix_of(oval)[:2].tolist()
-    area = oval.rx * oval.ry
-    u = frame.line(d / area, -b / area, (b * y - d * x) / area)
-    v = frame.line(-c / area, a / area, (c * x - a * y) / area)
-    return Frame(u, v, frame.bias)
+    rows = (d, -b, b * y - d * x), (-c, a, c * x - a * y)
+    return [[each / (oval.rx * oval.ry) for each in row] for row in rows]
 
 
-def _unit_frame(genes: Genes, part: str, frame: Frame, oval: Oval) -> Frame:
-    """Nodes for u and v, so that all of a part's edges and later patterns move as one."""
-    u, v, bias = _seen_from(frame, oval)
-    u_labels = dict.fromkeys(frame.x, "stretch across") | {bias: "position across"}
-    v_labels = dict.fromkeys(frame.y, "stretch along") | {bias: "position along"}
-    u_node = genes.add(part, Role.U, Activation.IDENTITY, u, "slant across", u_labels)
-    v_node = genes.add(part, Role.V, Activation.IDENTITY, v, "slant along", v_labels)
-    return Frame({u_node: 1.0}, {v_node: 1.0}, BIAS)
-
-
-def _edge(genes: Genes, part: str, frame: Frame, sharpness: float, role: Role) -> str:
+def _edge(genes: Builder, part: str, frame: Coordinates, sharpness: float, role: Role) -> str:
     """A node that passes ½ on the unit circle of `frame`."""
-    across = genes.add(
-        part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(GAUSSIAN_SCALE, 0, 0), "width"
+    across, along = (
+        genes.add(
+            Activation.GAUSSIAN, mix((_GAUSSIAN_SCALE, axis)), part, Role.GAUSSIAN, label=label
+        )
+        for axis, label in ((frame.x, "width"), (frame.y, "height"))
     )
-    along = genes.add(
-        part, Role.GAUSSIAN, Activation.GAUSSIAN, frame.line(0, GAUSSIAN_SCALE, 0), "height"
-    )
-    gain = sharpness / GAUSSIAN_SCALE**2 * (-1 if role is Role.HOLE else 1)
-    inputs = {across: gain, along: gain, BIAS: _HALF_COVERED - gain * _THRESHOLD}
-    return genes.add(part, role, Activation.POSITIVE_TANH, inputs, "edge", {BIAS: "size"})
+    gain = sharpness / _GAUSSIAN_SCALE**2 * (-1 if role is Role.HOLE else 1)
+    inputs = {across: gain, along: gain, BIAS: HALF_COVERED - gain * _THRESHOLD}
+    return genes.add(Activation.POSITIVE_TANH, inputs, part, role, "sum", "edge", {BIAS: "size"})
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ovule.core.errors import OvuleError
 
 
-class Wishes(Struct, frozen=True):
+class BreedOptions(Struct, frozen=True):
     """`strength` runs from 0, subtle, to 1, wild. `lock` and `vary` name parts of the parents.
 
     `paper` is plain NEAT at the paper's settings, and overrides the rest.
@@ -28,7 +28,7 @@ class Wishes(Struct, frozen=True):
             raise OvuleError(f"only shape or colour can be singled out, not {self.only!r}")
 
     def refuse_any_that_paper_ignores(self) -> None:
-        if self.paper and self != Wishes(self.strength, paper=True):
+        if self.paper and self != BreedOptions(self.strength, paper=True):
             raise OvuleError(
                 "paper mode is plain NEAT, which cannot lock, single out or keep anything"
             )

@@ -4,54 +4,43 @@ import math
 from functools import cached_property
 from random import Random
 
-from ovule.core.breeding.anatomy import Surface
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.model import Combine
-from ovule.core.genome.roles import GAUSSIAN_SCALE, Role
+from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
+from ovule.core.parts.structure import Surface
 
 ONE: Sum = {BIAS: 1.0}
 
 
-class Loom:
-    """Builds a pattern on one surface, whose plane spans about −1 to 1 either way."""
+class PatternBuilder:
+    """Builds a pattern on one surface, whose frame spans about −1 to 1 either way."""
 
     def __init__(
-        self, draft: Draft, parent: Parent, surface: Surface, part: str, rng: Random
+        self, draft: Draft, parent: Parent, surface: Surface, part: str, label: str, rng: Random
     ) -> None:
-        self.draft, self.parent, self.surface, self.part, self.rng = (
-            draft,
-            parent,
-            surface,
-            part,
-            rng,
-        )
-        self.label = ""
-        plane = surface.plane
-        self.across, self.along = plane.x, plane.y
-        radius = parent.anatomy.radius
-        if parent.odd(plane.y) or (
-            not parent.odd(plane.x) and radius(plane.x) > 1.05 * radius(plane.y)
+        self.draft, self.parent, self.surface = draft, parent, surface
+        self.part, self.label, self.rng = part, label, rng
+        frame, radius = surface.frame, parent.survey.radius
+        self.across, self.along = frame.x, frame.y
+        if parent.odd(frame.y) or (
+            not parent.odd(frame.x) and radius(frame.x) > 1.05 * radius(frame.y)
         ):
-            self.across, self.along = plane.y, plane.x
+            self.across, self.along = frame.y, frame.x
 
     @cached_property
     def is_hub(self) -> bool:
         """Whether the surface lies amid radial copies, and so must look alike all round."""
-        anatomy = self.parent.anatomy
-        return self.parent.is_radial and not any(
-            anatomy.has_role(node, Role.TURN) for node in anatomy.upstream(self.across)
-        )
+        parent = self.parent
+        return parent.is_radial and Role.TURN not in parent.structure.folds(self.surface.frame)
 
     def node(
         self, activation: Activation, *terms: tuple[float, Sum], combine: Combine = "sum"
     ) -> Sum:
-        inputs = mix(*terms)
-        return {
-            self.draft.add(activation, inputs, self.part, Role.PATTERN, combine, self.label): 1.0
-        }
+        tags = self.part, Role.PATTERN, combine, str(self.label)
+        return {self.draft.add(activation, mix(*terms), *tags): 1.0}
 
     def axis(self, coordinate: str) -> Sum:
         """A coordinate, folded where its sign would break the symmetry."""
@@ -60,12 +49,7 @@ class Loom:
 
     def outwards(self) -> Sum:
         """0 in the middle and 1 at the edge."""
-        if not self.surface.gaussians:
-            return {"d": 1.0}
-        gain = 1 / GAUSSIAN_SCALE**2
-        return dict.fromkeys(self.surface.gaussians, -gain) | {
-            BIAS: gain * len(self.surface.gaussians)
-        }
+        return self.parent.structure.outwards(self.surface)
 
     def slope(self) -> Sum:
         """Something that rises by 1 from the middle: along the part, or outwards."""
@@ -75,7 +59,7 @@ class Loom:
 
     def wave(self, wavelength: float, coordinate: str, *more: tuple[float, Sum]) -> Sum:
         """A cosine with the given wavelength on the page, and at least a few crests on the part."""
-        frequency = max(math.tau * self.parent.anatomy.radius(coordinate) / wavelength, 6.0)
+        frequency = max(math.tau * self.parent.survey.radius(coordinate) / wavelength, 6.0)
         return self.node(Activation.COS, (frequency, {coordinate: 1.0}), *more)
 
     def bell(self, width: float, across: float = 0.0, along: float = 0.0) -> Sum:
@@ -104,4 +88,4 @@ class Loom:
         )
 
     def wavelength(self) -> float:
-        return self.rng.uniform(0.06, 0.14) * (1 if self.surface.gaussians else 1.5)
+        return self.rng.uniform(0.06, 0.14) * (1 if self.surface.mask else 1.5)

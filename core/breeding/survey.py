@@ -1,0 +1,106 @@
+"""What a parent's nodes and parts look like over the page, measured once for every move."""
+
+import math
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.measures import Axis, flipped
+from ovule.core.breeding.probing import Probe
+from ovule.core.parts.structure import PaintShare
+from ovule.core.rendering import sample
+
+_SIDE, _FEWEST_ROWS = 32, 12
+_MIRROR_TOLERANCE, _MOSTLY = 0.1, 0.85
+"""A signal is even or odd if most points are within this many deviations of their mirror image:
+a fold's seam may run through a few."""
+
+
+class Parity(Enum):
+    """What flipping the picture does to a signal."""
+
+    EVEN = "nothing"
+    ODD = "negates it"
+    NEITHER = "something else"
+
+
+class Signal(NamedTuple):
+    """A node's or input's values over the page."""
+
+    mean: float
+    deviation: float
+    parity: Parity
+
+
+class Survey:
+    def __init__(self, draft: Draft, paints: list[PaintShare], probe: Probe, axis: Axis) -> None:
+        ids = [*draft.base.inputs, *[node.id for node in draft.base.nodes]]
+        scale = max(_SIDE / math.sqrt(math.prod(probe.size)), _FEWEST_ROWS / min(probe.size))
+        width, height = (round(side * scale) for side in probe.size)
+        self._rows = {name: row for row, name in enumerate(ids)}
+        self._values = sample(draft.program(ids), (width, height), probe.view)
+        self._step = 2 / (max(width, height) * probe.view.zoom)
+        self._paints, self._axis = paints, axis
+        self._signals: dict[str, Signal] = {}
+        self._radii: dict[str, float] = {}
+
+    def values(self, node: str) -> NDArray[np.float32]:
+        return np.asarray(self._values[self._rows[node]])
+
+    def signal(self, node: str) -> Signal:
+        if node not in self._signals:
+            self._signals[node] = _signal(self.values(node), self._axis)
+        return self._signals[node]
+
+    def radius(self, coordinate: str) -> float:
+        """How far on the page it takes for a coordinate to change by 1."""
+        if coordinate not in self._radii:
+            values = self.values(coordinate)[4:-4:3, 4:-4]
+            below = self.values(coordinate)[5:-3:3, 4:-5]
+            steps = np.sort(np.hypot(np.diff(values), below - values[:, :-1]), axis=None)
+            self._radii[coordinate] = self._step / max(float(steps[len(steps) // 2]), 1e-3)
+        return self._radii[coordinate]
+
+    def at_centre(self, node: str) -> float:
+        values = self.values(node)
+        return float(values[len(values) // 2, values.shape[1] // 2])
+
+    @cached_property
+    def areas(self) -> dict[str, float]:
+        """The share of the page on which each painted part shows."""
+        return {part: total[0] for part, total in self._totals.items()}
+
+    @cached_property
+    def colours(self) -> dict[str, tuple[float, ...]]:
+        """The mean RGB of each painted part that shows."""
+        totals = self._totals.items()
+        return {
+            part: tuple([c / area for c in rgb]) for part, (area, *rgb) in totals if area > 1e-4
+        }
+
+    @cached_property
+    def _totals(self) -> dict[str, list[float]]:
+        """For each part its area, and that times each channel."""
+        shares = self._values[[self._rows[paint.node] for paint in self._paints]].clip(0, 1)
+        totals: dict[str, list[float]] = {}
+        for paint, area in zip(self._paints, shares.mean(axis=(1, 2)).tolist(), strict=True):
+            before = totals.get(paint.part, [0.0] * 4)
+            totals[paint.part] = [
+                a + area * b for a, b in zip(before, (1, *paint.rgb), strict=True)
+            ]
+        return totals
+
+
+def _signal(values: NDArray[np.float32], axis: Axis) -> Signal:
+    flat = values.ravel().astype(np.float64)
+    mean = float(flat.sum()) / flat.size
+    deviation = math.sqrt(max(float(np.einsum("i,i->", flat, flat)) / flat.size - mean**2, 0.0))
+    tolerance, image = _MIRROR_TOLERANCE * deviation + 1e-6, flipped(values, axis)
+    if np.count_nonzero(abs(values - image) <= tolerance) > _MOSTLY * flat.size:
+        return Signal(mean, deviation, Parity.EVEN)
+    is_odd = np.count_nonzero(abs(values + image) <= tolerance) > _MOSTLY * flat.size
+    return Signal(mean, deviation, Parity.ODD if is_odd else Parity.NEITHER)

@@ -1,0 +1,245 @@
+"""What a picture is made of, read from the roles of its nodes.
+
+Nothing here trusts a genome to be as Ovule built it: plain NEAT and the inspector can rewire
+anything, and what no longer fits is left out.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ovule.core.genome import BIAS, Genome, Link, Node
+from ovule.core.genome.graph import reachable, sources_of
+from ovule.core.genome.roles import PAGE, Pattern, Role
+from ovule.core.genome.sums import Sum
+
+HALF_COVERED = math.atanh(0.5)
+"""What a mask's links add up to on its shape's edge."""
+
+
+class Frame(NamedTuple):
+    """Two nodes that serve as coordinates: a module's x and y, or a shape's u and v."""
+
+    x: str
+    y: str
+    part: str
+
+
+class Surface(NamedTuple):
+    """A node that holds a share of the picture to paint on, the frame it lies in, and its mask."""
+
+    node: str
+    frame: Frame
+    mask: str = ""
+    """A background has none."""
+
+
+class PaintShare(NamedTuple):
+    """A node that holds a share of the picture, and the colour that it is shown in."""
+
+    node: str
+    part: str
+    rgb: tuple[float, ...]
+    pattern: Pattern = Pattern.NONE
+
+
+class Layer(NamedTuple):
+    """One step down the stack, which takes what `entry` left uncovered and leaves `exit`.
+
+    With no `visible` node it is the ground, or it fades the layers of `part` to `opacity`.
+    """
+
+    part: str
+    exit: str
+    entry: str
+    visible: str = ""
+    opacity: float = 1.0
+
+
+class PartGenes(NamedTuple):
+    """A part whose copies overlap is drawn more than once, and has a frame and surface for each."""
+
+    attached_to: str
+    frames: list[Frame]
+    surfaces: list[Surface]
+    paints: list[PaintShare]
+
+
+class Structure:
+    def __init__(self, genome: Genome) -> None:
+        self.genome = genome
+        self.nodes = {node.id: node for node in genome.nodes}
+        self.sources = sources_of(genome.links)
+        self.with_role: dict[Role, list[Node]] = defaultdict(list)
+        for node in genome.nodes:
+            self.with_role[node.role].append(node)
+        self._upstream: dict[str, set[str]] = {}
+
+    def role(self, name: str) -> Role:
+        return self.nodes[name].role if name in self.nodes else Role.FREE
+
+    def upstream(self, name: str) -> set[str]:
+        if name not in self._upstream:
+            self._upstream[name] = reachable([name], self.sources)
+        return self._upstream[name]
+
+    def inputs(self, name: str) -> Sum:
+        return {link.source: link.weight for link in self.incoming[name]}
+
+    @cached_property
+    def incoming(self) -> dict[str, list[Link]]:
+        links = defaultdict(list)
+        for link in self.genome.links:
+            if link.enabled:
+                links[link.target].append(link)
+        return links
+
+    @cached_property
+    def modules(self) -> dict[str, list[Frame]]:
+        """The frames of the page and of each module."""
+        found = defaultdict(list)
+        for frame in self._frames(Role.X, Role.Y).values():
+            found[frame.part].append(frame)
+        return dict(found)
+
+    @cached_property
+    def page(self) -> Frame | None:
+        return self.modules[PAGE][0] if PAGE in self.modules else None
+
+    @cached_property
+    def shapes(self) -> dict[str, PartGenes]:
+        """The parts that have an edge."""
+        frames, surfaces = self._frames(Role.U, Role.V), defaultdict(list)
+        for node in self.with_role[Role.VISIBLE]:
+            masks = [each for each in self.sources[node.id] if self.role(each) is Role.MASK]
+            # Of a fill and its outline, the first stands for both.
+            if masks and (frame := frames.pop((node.part, node.instance), None)):
+                surfaces[node.part].append(Surface(node.id, frame, masks[0]))
+        return self._records(surfaces)
+
+    @cached_property
+    def grounds(self) -> dict[str, PartGenes]:
+        """The background, which lies in the page's frame. A mix of two pictures may have two."""
+        nodes, page = self.with_role[Role.GROUND], self.page
+        return self._records({node.part: [Surface(node.id, page)] for node in nodes if page})
+
+    @cached_property
+    def paints(self) -> list[PaintShare]:
+        return paints_in(self.genome)
+
+    @cached_property
+    def stack(self) -> list[Layer]:
+        """From the top down to the ground; empty unless the picture is just one such stack."""
+        if len(self.with_role[Role.GROUND]) != 1 or self.with_role[Role.MIX]:
+            return []
+        layers: list[Layer] = []
+        name = self.with_role[Role.GROUND][0].id
+        while name != BIAS and (layer := self._layer(name)):
+            layers.append(layer)
+            name = layer.entry
+        is_whole = name == BIAS and len(layers) == len(self.with_role[Role.UNCOVERED]) + 1
+        return layers[::-1] if is_whole else []
+
+    def folds(self, frame: Frame) -> frozenset[Role]:
+        """How the frame is copied: X or Y for each mirror, REPEAT for a row and TURN for a ring."""
+        above = self.upstream(frame.x) | self.upstream(frame.y)
+        mirrors = [name for name in above if self.role(name) is Role.MIRROR]
+        axes = {self.role(source) for name in mirrors for source in self.sources[name]}
+        return frozenset(axes & {Role.X, Role.Y} | {*map(self.role, above)} & _COPYING)
+
+    def with_attached(self, names: Iterable[str]) -> set[str]:
+        """The names, and those of all the parts that hang from them."""
+        held = defaultdict(list)
+        for part in self.genome.parts:
+            held[part.attached_to].append(part.name)
+        return reachable(names, held)
+
+    def outwards(self, surface: Surface) -> Sum:
+        """0 in a surface's middle and 1 at its edge."""
+        inputs = self.inputs(surface.mask)
+        hills = {
+            name: weight for name, weight in inputs.items() if self.role(name) is Role.GAUSSIAN
+        }
+        rise = sum(hills.values()) + inputs.get(BIAS, 0.0) - HALF_COVERED
+        if not hills or rise <= 0:
+            return {"d": 1.0}
+        return {name: -w / rise for name, w in hills.items()} | {BIAS: sum(hills.values()) / rise}
+
+    def _records(self, surfaces: dict[str, list[Surface]]) -> dict[str, PartGenes]:
+        anchors = {part.name: part.attached_to for part in self.genome.parts}
+        records = {
+            name: PartGenes(anchors.get(name, ""), [each.frame for each in own], own, [])
+            for name, own in surfaces.items()
+        }
+        for paint in self.paints:
+            if paint.part in records:
+                records[paint.part].paints.append(paint)
+        return records
+
+    def _frames(self, x_role: Role, y_role: Role) -> dict[tuple[str, int], Frame]:
+        xs, ys = (
+            {(node.part, node.instance): node.id for node in self.with_role[role]}
+            for role in (x_role, y_role)
+        )
+        # Plain NEAT can make one coordinate feed the other; mixing them would close a cycle.
+        return {
+            key: Frame(x, y, key[0])
+            for key, x in xs.items()
+            if (y := ys.get(key)) and x not in self.upstream(y) and y not in self.upstream(x)
+        }
+
+    def _layer(self, name: str) -> Layer | None:
+        """The layer that leaves `name`, if its links are as `stack.py` makes them."""
+        if self.role(name) not in (Role.UNCOVERED, Role.GROUND):
+            return None
+        part = self.nodes[name].part
+        match sorted(self.inputs(name).items(), key=lambda each: each[1]):
+            case [(entry, 1.0)]:
+                return Layer(part, name, entry)
+            case [(visible, -1.0), (entry, 1.0)] if self.inputs(visible).get(entry) == 1:
+                return Layer(part, name, entry, visible)
+            case [(first, a), (second, b)] if a > 0 and math.isclose(a + b, 1):
+                is_lower = second in reachable([first], self.sources)
+                return (
+                    Layer(part, name, first, "", a)
+                    if is_lower
+                    else Layer(part, name, second, "", b)
+                )
+        return None
+
+
+_COPYING = {Role.REPEAT, Role.TURN}
+
+
+def paints_in(genome: Genome) -> list[PaintShare]:
+    """The shares that the outputs mix. A network whose outputs are its own has none."""
+    nodes = {node.id: node for node in genome.nodes if node.role in (Role.CHANNEL, Role.COAT)}
+    if not all(name in nodes for name in genome.outputs):
+        return []
+    channels = {name: index for index, name in enumerate(genome.outputs)}
+    found: dict[str, tuple[str, list[float]]] = {}
+    for link in genome.links:
+        if link.target in channels and link.enabled and link.source not in channels:
+            if link.source not in found:
+                found[link.source] = link.part, [0.0] * len(channels)
+            found[link.source][1][channels[link.target]] = link.weight
+    return [
+        PaintShare(
+            name,
+            part,
+            tuple(rgb * (3 // len(rgb))),
+            nodes[name].pattern if name in nodes else Pattern.NONE,
+        )
+        for name, (part, rgb) in found.items()
+    ]
+
+
+def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
+    """The names, with those of their namesakes and of all that their modules hold."""
+    inside = defaultdict(list)
+    for part in genome.parts:
+        inside[part.module].append(part.name)
+        inside[part.namesake].append(part.name)
+    return reachable(names, inside)
