@@ -11,9 +11,12 @@ import pytest
 from ovule.app.cli import main
 from ovule.core import load
 from ovule.core.genome import Activation
+from ovule.core.genome.roles import Pattern, Role
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests" / "fixtures").glob("manual-*/*.md"))
+"""The examples of each release's manual, which must go on working."""
 FILES = {"csv": "table.csv", "json": "example.json", "svg": "example.svg"}
 
 
@@ -22,7 +25,9 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:sh|python|json|svg)")], ids=lambda p: p.name
+    "page",
+    [page for page in PAGES + RELEASED if blocks(page, "(?:sh|python|json|svg)")],
+    ids=lambda page: f"{page.parent.name}/{page.name}",
 )
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -53,3 +58,8 @@ def test_links_lead_somewhere(page):
 def test_every_activation_is_documented_as_it_is_defined():
     table = (ROOT / "docs" / "formats.md").read_text("utf-8").replace(r"\|", "|")
     assert all(f"| `{each}` | {each.formula} |" in table for each in Activation)
+
+
+def test_every_role_and_pattern_is_documented():
+    page = (ROOT / "docs" / "formats.md").read_text("utf-8")
+    assert [word for word in (*Role, *Pattern) if word and f"`{word}`" not in page] == []

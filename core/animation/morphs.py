@@ -90,8 +90,8 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
         return _eased(_paced(way, probe), easing)
     ends = probe.picture_of(start), probe.picture_of(end)
     longest = (_SLIGHT_STEP if is_slight else _LONGEST_STEP) * distance(*ends) + _UNSEEN
-    for route in (blend, late_blend):
-        paced = _paced(route(start, end), probe)
+    for passage in filter(None, (route(start, end) for route in (blend, late_blend, travel))):
+        paced = _paced(passage, probe)
         for way in (_eased(paced, easing), paced):
             pictures = [ends[0], *[probe.picture_of(way(share)) for share in _TRIAL], ends[1]]
             if all(distance(*pair) <= longest for pair in pairwise(pictures)):

@@ -152,14 +152,16 @@ class _Breeder:
         base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(base, couple[0])
         wanted = _wanted_change(options.strength) * _BOLDNESS[kind.changes] * rng.uniform(*_SCATTER)
+        most_nodes = limits.NODES
         if len(couple) > 1:
+            most_nodes = self._couple(*couple).most_nodes
             cross = Parent(self._couple(*couple).crossed(rng), options, base.probe)
             base, kinds, wanted = cross, kinds_for(cross, options) or kinds, wanted / 2
             kind = kind if kind in kinds else rng.choice(kinds)
         if is_free:
             base = copy(base)
             base.is_symmetric = False
-        trial, words = varied(base, kind, kinds, max(wanted, least), rng)
+        trial, words = varied(base, kind, kinds, max(wanted, least), most_nodes, rng)
         return trial, f"cross, {words}" if len(couple) > 1 else words
 
     def _kind(self, parent: Parent, number: int) -> Kind:

@@ -4,8 +4,9 @@ Relatives' parts line up, and each comes from one parent or the other. Strangers
 their child holds some of both.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -18,12 +19,12 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.crossover import crossover
-from ovule.core.genome.graph import prune
+from ovule.core.genome.graph import prune, reachable
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.coats import painting_links, silence
 from ovule.core.parts.kinship import are_related, lined_up, recombined, set_apart
-from ovule.core.parts.paints import add_shares, in_colour, repainted
+from ovule.core.parts.paints import add_shares, in_colour, with_channels
 from ovule.core.parts.structure import Structure
 
 Way = Callable[[Random], Genome]
@@ -32,6 +33,8 @@ _TRIES = 8
 _FAIR = 0.88
 """A child takes after both when neither is further from it than this share of their distance."""
 _MOST_JOINED_LINKS = limits.NODES // 4
+_MOST_GROWTH = 1.35
+"""Relatives' children can already inherit the patterns of both, so they gain few more."""
 _KEEPS_PART = 0.8
 """The chance that a child of two unrelated drawings has a part, if it has what that is on."""
 _KEEPS_GROUND = 0.3
@@ -47,7 +50,11 @@ class Couple:
     def __init__(self, first: Parent, second: Parent) -> None:
         self._first, self._second = first, second
         self._way: Way = partial(crossover, first.genome, second.genome)
+        self.most_nodes = limits.NODES
+        """Past which the moves that follow the cross may not take a child."""
         if are_related(first.structure, second.structure):
+            smaller = min(len(first.genome.nodes), len(second.genome.nodes))
+            self.most_nodes = min(int(_MOST_GROWTH * smaller), limits.NODES)
             self._way = _part_by_part(first, second)
         elif len(first.genome.links) + len(second.genome.links) < _MOST_JOINED_LINKS:
             self._way = _of_strangers(first, second)
@@ -79,33 +86,25 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
     if own.genome.outputs != other.genome.outputs or bool(own.paints) != bool(other.paints):
         own, other = Structure(in_colour(own.genome)), Structure(in_colour(other.genome))
     other = lined_up(other, own)
-    records = [{part.name: part for part in each.genome.parts} for each in (own, other)]
+    rare = {part.name for part in own.genome.parts} ^ {part.name for part in other.genome.parts}
     # A part that only one parent has comes and goes with what holds it, if that is as rare.
-    rare = {name: (records[1] | records[0])[name] for name in records[0].keys() ^ records[1].keys()}
     holders = {
-        name: each
-        for name, part in rare.items()
-        for each in (part.attached_to, part.module)
-        if each in rare
+        part.name: [name for name in (part.attached_to, part.module) if name in rare]
+        for part in (*own.genome.parts, *other.genome.parts)
+        if part.name in rare
     }
-    kept = {name for name in records[0] if not first.may_change(name)}
+    ties = {
+        name: min(reachable([name], holders), key=lambda n: (len(holders[n]), n))
+        for name in holders
+    }
+    kept = {part.name for part in own.genome.parts if not first.may_change(part.name)}
     kept |= own.modules.keys() - first.frames.keys() if first.is_confined else set()
-    return lambda rng: recombined(own, other, _sides(holders, kept, lambda _: rng.getrandbits(1)))
 
+    def way(rng: Random) -> Genome:
+        sides = defaultdict(lambda: rng.getrandbits(1), {ties.get(name, name): 0 for name in kept})
+        return recombined(own, other, lambda name: sides[ties.get(name, name)])
 
-def _sides(
-    holders: dict[str, str], kept: set[str], choose: Callable[[str], int]
-) -> Callable[[str], int]:
-    @cache
-    def side_of(name: str) -> int:
-        for _ in holders:  # Not `while`, as a file could attach two parts to each other.
-            if name in kept or name not in holders:
-                break
-            name = holders[name]
-        return chosen(name)
-
-    chosen = cache(lambda name: 0 if name in kept else choose(name))
-    return side_of
+    return way
 
 
 def _of_strangers(first: Parent, second: Parent) -> Way:
@@ -147,7 +146,10 @@ def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) 
 
 def _filled(host: Parent, drawing: Structure, network: Structure, rng: Random) -> Genome:
     """A drawing, with a network in place of its background or of the paint of some parts."""
-    genes = _both(drawing, network)
+    genes = Builder(drawing.genome)
+    # If the network is itself a mix, that no longer parts the whole picture.
+    nodes = [replace(n, role=Role.TONE) if n.role is Role.MIX else n for n in network.genome.nodes]
+    genes.include(replace(network.genome, nodes=tuple(nodes)))
     free = [name for name in drawing.shapes if host.may_change(name)]
     on_ground = host.may_change(BACKGROUND) and rng.random() > _KEEPS_GROUND
     chance = _FILLS_PART if on_ground else 1 - _FILLS_PART
@@ -162,21 +164,15 @@ def _filled(host: Parent, drawing: Structure, network: Structure, rng: Random) -
 
 def _side_by_side(host: Parent, hosted: Structure, visitor: Structure, rng: Random) -> Genome:
     """Both whole, each showing where the other does not."""
-    genes = Builder(repainted(_both(hosted, visitor).genome(), []))
+    genes = Builder(hosted.genome)
+    genes.include(visitor.genome)
+    genes = Builder(with_channels(genes.genome()))
     genes.parts += tuple(part for part in visitor.genome.parts if part not in genes.parts)
     inside = genes.add(Activation.POSITIVE_TANH, _border(host, rng), PAGE, Role.MIX, label="border")
     outside = genes.add(Activation.IDENTITY, {BIAS: 1.0, inside: -1.0}, PAGE, Role.MIX)
     add_shares(genes, hosted.paints, inside)
     add_shares(genes, visitor.paints, outside)
     return prune(genes.genome())
-
-
-def _both(shown: Structure, hidden: Structure) -> Builder:
-    """One picture, with the other's genes beside it but none of its paints."""
-    nodes = [node for node in hidden.genome.nodes if node.role is not Role.CHANNEL]
-    links = [link for link in hidden.genome.links if Role.CHANNEL not in map(hidden.role, link.key)]
-    genome = shown.genome
-    return Builder(replace(genome, nodes=(*genome.nodes, *nodes), links=(*genome.links, *links)))
 
 
 def _border(host: Parent, rng: Random) -> Sum:

@@ -17,7 +17,7 @@ _MOST_FADING = 0.93
 
 
 def varied(
-    parent: Parent, kind: Kind, others: list[Kind], wanted: float, rng: Random
+    parent: Parent, kind: Kind, others: list[Kind], wanted: float, most_nodes: int, rng: Random
 ) -> tuple[Trial, str]:
     """A child that begins with a move of `kind`, and a few words on what changed."""
     child = Trial(parent.draft, parent.picture, 0.0, parent.spread)
@@ -29,7 +29,8 @@ def varied(
             kind = rng.choice(sweeping if len(words) in (2, 3) else others)
         draft = child.draft.settled()
         rng.choice(kind.moves)(draft, parent, rng)
-        if not draft.slopes or len(draft.nodes) > limits.NODES or len(draft.links) > limits.LINKS:
+        is_too_large = len(draft.nodes) > max(most_nodes, len(child.draft.nodes))
+        if not draft.slopes or is_too_large or len(draft.links) > limits.LINKS:
             continue
         # A move that shows nowhere would only leave dead genes.
         trial = calibrated(draft, parent, child.change, wanted)

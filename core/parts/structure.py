@@ -113,10 +113,10 @@ class Structure:
         """The parts that have an edge."""
         frames, surfaces = self._frames(Role.U, Role.V), defaultdict(list)
         for node in self.with_role[Role.VISIBLE]:
-            masks = [each for each in self.sources[node.id] if self.role(each) is Role.MASK]
+            masks = (each for each in self.sources[node.id] if self.role(each) is Role.MASK)
             # Of a fill and its outline, the first stands for both.
-            if masks and (frame := frames.pop((node.part, node.instance), None)):
-                surfaces[node.part].append(Surface(node.id, frame, masks[0]))
+            if frame := frames.pop((node.part, node.instance), None):
+                surfaces[node.part].append(Surface(node.id, frame, next(masks, "")))
         return self._records(surfaces)
 
     @cached_property

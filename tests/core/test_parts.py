@@ -1,0 +1,194 @@
+"""A picture knows its parts, whatever its nodes are called."""
+
+from collections import Counter
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from ovule.core import breed, load, random_genomes, render, save
+from ovule.core.animation import morph
+from ovule.core.breeding import BreedOptions, brood
+from ovule.core.breeding.draft import Draft
+from ovule.core.compiler import compile_drawing
+from ovule.core.compiler.construction import add_items
+from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Paint, Regularity
+from ovule.core.files.drawings import load_drawing
+from ovule.core.genome.graph import renamed
+from ovule.core.genome.validation import validated
+from ovule.core.parts.frames import Coordinates
+from ovule.core.parts.kinship import are_related, lined_up, recombined
+from ovule.core.parts.masks import part_at
+from ovule.core.parts.structure import Structure
+from support import reference
+
+SEEDS = files("ovule.seeds")
+NAMES = sorted(path.name[:-4] for path in SEEDS.iterdir() if path.suffix == ".svg")
+RED, GREEN, BLUE = Paint(1, 0.2, 0.2), Paint(0.2, 0.8, 0.3), Paint(0.2, 0.3, 1)
+PAGE = Page(0, 0, 100, 100)
+
+
+@cache
+def seed(name):
+    return load(SEEDS / f"{name}.svg")
+
+
+def drawn(*items):
+    return compile_drawing(Drawing(PAGE, items))
+
+
+def with_a_limb(name, at, mirror="x"):
+    drawing = load_drawing(SEEDS / f"{name}.svg")
+    limb = Ellipse(
+        Oval(290, 340, 14, 45, -30), RED, regularity=Regularity(None, mirror), name="tip"
+    )
+    items = list(drawing.items)
+    items.insert(at, limb)
+    return compile_drawing(replace(drawing, items=tuple(items)))
+
+
+def descendant(genome, generations):
+    for generation in range(generations):
+        (genome,) = breed([genome], 1, seed=generation)
+    return genome
+
+
+def anchors(genome):
+    return {part.name: part.attached_to for part in genome.parts if part.attached_to}
+
+
+@pytest.mark.parametrize("name", ["butterfly", "centipede", "flower", "cross", "network"])
+def test_ids_and_labels_mean_nothing(name, tmp_path):
+    starts = {
+        "cross": lambda: breed([seed("owl"), seed("fish")], 1, seed=0)[0],
+        "network": lambda: random_genomes(1, 0)[0],
+    }
+    parent = descendant(starts.get(name, lambda: seed(name))(), 15)
+    hidden = [node.id for node in parent.nodes if node.id not in parent.outputs]
+    numbers = Random(0).sample(range(10**6), len(hidden))
+    masked = renamed(parent, {old: f"k{new}" for old, new in zip(hidden, numbers, strict=True)})
+    nodes = tuple(replace(node, label="mask") for node in masked.nodes)
+    links = tuple(replace(link, label="rest") for link in masked.links)
+    save(replace(masked, nodes=nodes, links=links), tmp_path / "renamed.json")
+
+    broods = [brood([g], BreedOptions(), seed=1) for g in (parent, load(tmp_path / "renamed.json"))]
+    for child, twin in zip(*broods, strict=True):
+        assert child.kind == twin.kind
+        assert np.mean(abs(render(child.genome, 48).astype(int) - render(twin.genome, 48))) < 0.1
+
+
+def test_a_part_has_a_frame_a_mask_and_its_paints():
+    genome = drawn(Ellipse(Oval(70, 50, 20, 10), RED, BLUE, 2, name="egg"))
+    egg = Structure(genome).shapes["egg"]
+    ((_, frame, mask),) = egg.surfaces
+    x, y = np.array([0.4, 0.8, 0.4, 0.0]), np.array([0.0, 0.0, 0.1, 0.0])
+    values = reference.node_values(genome, {"x": x, "y": y, "d": x, "angle": x, "bias": x * 0 + 1})
+    assert values[frame.x] == pytest.approx([0, 1, 0, -1])
+    assert values[frame.y] == pytest.approx([0, 0, 0.5, 0])
+    assert values[mask] == pytest.approx([1, 0, 1, 0])
+    assert [paint.rgb for paint in egg.paints] == [RED[:3], BLUE[:3]]
+
+
+def test_a_part_is_attached_to_the_largest_larger_part_that_it_touches():
+    mirrored = Regularity(mirror="x")
+    genome = drawn(
+        Ellipse(Oval(50, 60, 20, 25), RED, name="body"),
+        Ellipse(Oval(50, 25, 12, 10), GREEN, name="head"),
+        Ellipse(Oval(54, 24, 2, 2), BLUE, regularity=mirrored, name="eye"),
+        Ellipse(Oval(50, 35, 4, 4), BLUE, name="collar"),
+        Ellipse(Oval(24, 60, 10, 3), GREEN, regularity=mirrored, name="arm"),
+        Ellipse(Oval(87, 60, 2, 2), BLUE, name="ball"),
+        Ellipse(Oval(12, 12, 9, 9), None, RED, 1, name="hoop"),
+        Ellipse(Oval(12, 12, 2, 2), RED, name="dot"),
+        *[Ellipse(Oval(x, 92, 4, 4), RED, name=f"twin {x}") for x in (85, 90)],
+    )
+    expected = {"head": "body", "eye": "head", "collar": "body", "arm": "body", "ball": "arm"}
+    assert anchors(genome) == expected == anchors(descendant(genome, 5))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(("at", "mirror"), [(0, ""), (1, "x"), (99, "y")])
+def test_pictures_that_differ_by_a_limb_cross_part_by_part(name, at, mirror):
+    parent = seed(name)
+    children = breed([parent, with_a_limb(name, at, mirror)], seed=0)
+    assert max(len(child.nodes) for child in children) <= 1.4 * len(parent.nodes)
+    gains = Counter(len(child.parts) - len(parent.parts) for child in children)
+    assert gains.keys() == {0, 1}
+    assert all(Structure(validated(child)).stack for child in children)
+
+
+@pytest.mark.parametrize("number", range(20))
+def test_recombining_gives_the_picture_of_the_drawing_with_those_parts(number):
+    """The reference is the compiler, given each part as the parent that gave it drew it."""
+    rng = Random(number)
+
+    def shape(name):
+        oval = Oval(*(rng.uniform(25, 75) for _ in "xy"), *(rng.uniform(8, 25) for _ in "xy"))
+        colour = Paint(rng.random(), rng.random(), rng.random(), rng.choice((1, 0.6)))
+        mirror = Regularity(mirror=rng.choice(("", "x", "y")))
+        return Ellipse(oval, colour, opacity=rng.choice((1, 0.7)), regularity=mirror, name=name)
+
+    def drawing(shapes):
+        group = Group(tuple(shapes[n] for n in "cde" if n in shapes), 0.5, name="group")
+        return drawn(*[shapes[n] for n in "ab" if n in shapes], group, shapes["f"])
+
+    shared = {name: shape(name) for name in "acef"}
+    recoloured = {name: replace(each, fill=shape("").fill) for name, each in shared.items()}
+    versions = shared | {"b": shape("b")}, recoloured | {"d": shape("d")}
+    first, second = (Structure(drawing(each)) for each in versions)
+    sides = {name: rng.getrandbits(1) for name in "abcdef"}
+    child = recombined(first, lined_up(second, first), lambda name: sides.get(name, 0))
+    expected = drawing({n: versions[side][n] for n, side in sides.items() if n in versions[side]})
+    assert abs(render(validated(child), 64).astype(int) - render(expected, 64)).max() <= 1
+    assert [part.name for part in child.parts] == [part.name for part in expected.parts]
+
+
+@pytest.mark.parametrize("name", ["butterfly", "owl", "face"])
+def test_a_limb_grows_in_a_morph_and_nothing_else_moves(name):
+    start, end = seed(name), with_a_limb(name, 99)
+    frames = np.array([render(frame, 128) for frame in morph([start, end], 20)], int)
+    limb = abs(frames[-1] - frames[0]).max(axis=2) > 0
+    assert abs(frames - frames[0])[:, ~limb].max() <= 1
+    areas = (abs(frames - (255, 51, 51)).max(axis=3) < 8).sum(axis=(1, 2))
+    assert all(0 <= after - before < 0.2 * limb.sum() for before, after in pairwise(areas))
+
+
+def test_relatedness_is_by_overlap():
+    def related(first, second):
+        return are_related(Structure(first), Structure(second))
+
+    network, other = random_genomes(2, 0)
+    assert related(seed("owl"), descendant(with_a_limb("owl", 2), 20))
+    assert related(network, descendant(network, 10))
+    assert not related(seed("owl"), seed("fish"))
+    assert not related(network, other)
+    assert not related(network, seed("face"))
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_shares_add_up_to_one_however_pictures_are_crossed_and_painted(number):
+    rng = Random(number)
+    pool = [*map(seed, rng.sample(NAMES, 3)), *random_genomes(2, number)]
+    for _ in range(8):
+        child = breed(rng.sample(pool, rng.choice((1, 2, 2))), 1, seed=rng.getrandbits(16))[0]
+        structure = Structure(validated(child))
+        values = reference.node_values(child, reference.picture_inputs(24, 24))
+        assert np.allclose(sum(values[paint.node] for paint in structure.paints), 1, atol=1e-6)
+        assert bool(structure.stack) == bool(child.parts)
+        pool[rng.randrange(len(pool))] = child
+
+
+def test_a_move_can_add_a_part_with_the_compilers_code():
+    parent = descendant(drawn(Ellipse(Oval(50, 60, 25, 20), GREEN, name="body")), 3)
+    frame = Structure(parent).shapes["body"].frames[0]
+    draft = Draft(parent)
+    horn = Ellipse(Oval(0, 0, 0.3, 0.3), RED, name="horn")
+    add_items(draft, (horn,), Page(-1, -1, 2, 2), Coordinates({frame.x: 1}, {frame.y: 1}))
+    child = validated(draft.genome())
+    assert [layer.part for layer in Structure(child).stack] == ["horn", "body", "background"]
+    assert part_at(child, 0, 0.2) == "horn"
+    assert "horn" in " ".join(each.kind for each in brood([child], BreedOptions(vary="horn"), 4, 0))
