@@ -40,9 +40,10 @@ def take_apart(genes: Builder, structure: Structure) -> tuple[list[Piece], str]:
     """The pieces, topmost first, and the ground. With no stack, the picture is all ground."""
     if not structure.stack:
         ground = genes.add(Activation.IDENTITY, {})
-        for output in structure.genome.outputs:
-            shares = structure.inputs(output).items()
-            genes.feed(output, {genes.multiply({name: 1, ground: 1}): w for name, w in shares})
+        for paint in structure.paints:
+            onward = genes.out_of(paint.node)
+            painting = [onward[name] for name in structure.genome.outputs if name in onward]
+            genes.rewire(painting, source=genes.multiply({paint.node: 1, ground: 1}))
         return [], ground
     frames = {
         (frame.part, structure.nodes[frame.x].instance): frame

@@ -5,6 +5,8 @@ and share its paint out between them; a shape without a partner shrinks or grows
 rows, bends and patterns come along, since each shape still reads its own network's frame.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ovule.core.animation import ellipses
@@ -36,6 +38,7 @@ def travel(start: Genome, end: Genome) -> Passage | None:
     if not (old_pieces or new_pieces):
         return None
     pairs = _paired(old_pieces, new_pieces)
+    meetings = {first.entry: _meeting(first, last) for first, last in pairs if first and last}
     channels = zip(old.outputs, new.outputs, strict=True)
     outputs = tuple(genes.add(Activation.IDENTITY, {a: 1.0, b: 1.0}) for a, b in channels)
     genes = Builder(genes.genome(outputs=outputs, parts=()))
@@ -46,7 +49,7 @@ def travel(start: Genome, end: Genome) -> Passage | None:
         for first, last in pairs:
             present = [(each, share) for each, share in ((first, 1 - t), (last, t)) if each]
             if first and last:
-                inputs |= _met(first, last, t)
+                inputs |= meetings[first.entry](t)
             else:
                 ((piece, size),) = present
                 rows = np.eye(3) * ellipses.shrinking(size)
@@ -94,17 +97,21 @@ def _likeness(a: Piece, b: Piece) -> float:
     return small / large * (small + 0.1) / (0.4 + abs(a.centre - b.centre))
 
 
-def _met(first: Piece, last: Piece, t: float) -> dict[str, Sum]:
+def _meeting(first: Piece, last: Piece) -> Callable[[float], dict[str, Sum]]:
     """Both frames, made one."""
     relabelling = ellipses.nearest_relabelling(last.ellipse, first.ellipse)
-    ellipse = ellipses.between(first.ellipse, relabelling @ last.ellipse)(t)
-    onto = [ellipse @ np.linalg.inv(piece.ellipse) for piece in (first, last)]
-    result: dict[str, Sum] = {}
-    for piece, back in ((first, np.eye(3)), (last, relabelling.T)):
-        for row, name in enumerate(piece.frame):
-            old, new = _line(first, (back @ onto[0])[row]), _line(last, (back @ onto[1])[row])
-            result[name] = mix((1 - t, old), (t, new))
-    return result
+    way = ellipses.between(first.ellipse, relabelling @ last.ellipse)
+    inverses = np.linalg.inv([first.ellipse, last.ellipse])
+
+    def at(t: float) -> dict[str, Sum]:
+        onto = way(t) @ inverses
+        return {
+            name: mix((1 - t, _line(first, old[row])), (t, _line(last, new[row])))
+            for piece, (old, new) in ((first, onto), (last, relabelling.T @ onto))
+            for row, name in enumerate(piece.frame)
+        }
+
+    return at
 
 
 def _line(piece: Piece, row: Matrix) -> Sum:

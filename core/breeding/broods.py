@@ -35,10 +35,9 @@ from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
 from ovule.core.errors import OvuleError
-from ovule.core.genome import Activation, Genome
+from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
-from ovule.core.genome.roles import Role
-from ovule.core.parts.frames import framed, insert_after
+from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
 
 _TRIES = 8
@@ -174,8 +173,12 @@ class _Breeder:
 
 def _born(draft: Draft, parent: Parent) -> Genome:
     # A network that reads only x or only y has no use for half of the page's frame.
-    is_lean = not draft.has_cuts and all(map(draft.out_of, (parent.structure.page or ())[:2]))
-    return draft.genome() if is_lean else prune(draft.genome())
+    page = () if draft.parts else (parent.structure.page or ())[:2]
+    return (
+        prune(draft.genome())
+        if draft.has_cuts or not all(map(draft.out_of, page))
+        else draft.genome()
+    )
 
 
 def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
@@ -221,10 +224,8 @@ def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
     parent = Parent(Draft(genome), options, probe)
     tidy = tidied(parent)
     if parent.is_symmetric and parent.asymmetry >= SYMMETRIC and not genome.parts:
-        # A drawing's lopsided detail is meant; a network's is not, so one half is mirrored.
-        draft = Draft(tidy)
-        insert_after(draft, parent.axis, Activation.ABS, Role.MIRROR)
-        tidy = draft.genome()
+        # A drawing's lopsided detail is meant; a network's is not.
+        tidy = mirrored(tidy, parent.axis)
     return parent if tidy is genome else Parent(Draft(tidy), options, probe)
 
 

@@ -23,6 +23,7 @@ from ovule.core.genome.graph import prune, reachable
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.coats import painting_links, silence
+from ovule.core.parts.frames import mirrored
 from ovule.core.parts.kinship import are_related, lined_up, recombined, set_apart
 from ovule.core.parts.paints import add_shares, in_colour, with_channels
 from ovule.core.parts.structure import Structure
@@ -64,8 +65,13 @@ class Couple:
         first, second = self._first, self._second
         apart = distance(first.picture, second.picture)
         best, best_gap = first.draft, apart
+        # Or no child could take after a lopsided network.
+        is_kept = first.options.keep_symmetry and first.is_symmetric
+        is_folded = is_kept and not (
+            second.is_symmetric or first.genome.parts or second.genome.parts
+        )
         for _ in range(_TRIES):
-            draft = Draft(self._way(rng))
+            draft = Draft(mirrored(self._way(rng), first.axis) if is_folded else self._way(rng))
             try:
                 program = draft.program()
             except OvuleError:  # The two halves close a cycle.
@@ -73,7 +79,7 @@ class Couple:
                 program = draft.program()
             picture = first.probe.picture(program, draft.base.colour)
             gap = max(distance(picture, parent.picture) for parent in (first, second))
-            lopsided = first.options.keep_symmetry and not first.keeps_symmetry(picture)
+            lopsided = is_kept and not first.keeps_symmetry(picture)
             if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
                 best, best_gap = draft, gap
             if best_gap <= _FAIR * apart:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core.genome import Genome, Link
@@ -33,7 +34,9 @@ class Draft(Builder):
         draft = self.copy()
         draft.slopes, draft.limit, draft.subject = {}, 1.0, ""
         for index, slope in self.slopes.items() if amount else ():
-            draft.reweigh(index, self.links[index].weight + amount * slope)
+            link = self.links[index]
+            draft.links[index] = replace(link, weight=link.weight + amount * slope)
+            draft.changed.add(index)
         return draft
 
     def push(self, target: str, slopes: Sum, part: str, label: str) -> None:

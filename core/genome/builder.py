@@ -50,7 +50,7 @@ class Builder:
         self.base, self.parts = genome, genome.parts
         self.nodes, self.links = list(genome.nodes), list(genome.links)
         self.changed: set[int] = set()
-        """The links that have been rewired, reweighed or cut."""
+        """The links that have been changed."""
         self.has_cuts = False
         self._index = _Index(genome)
         self._new: dict[str, Node] = {}
@@ -110,8 +110,9 @@ class Builder:
         while self.node(name) or name in self.base.inputs:
             self._uses[stem] = self._uses.get(stem, 1) + 1
             name = f"{stem}{self._uses[stem]}"
+        label = label or role.value
         links = [
-            Link(source, name, float(weight), True, part, labels.get(source) or label or str(role))
+            Link(source, name, float(weight), True, part, labels.get(source, label))
             for source, weight in inputs.items()
         ]
         self.adopt(Node(name, activation, combine, part, "", role, **tags), links)
@@ -140,16 +141,13 @@ class Builder:
         self.links.append(link)
         return len(self.links) - 1
 
-    def reweigh(self, index: int, weight: float) -> None:
-        self.links[index] = replace(self.links[index], weight=weight)
-        self.changed.add(index)
-
     def rewire(self, indices: Iterable[int], **ends: str) -> None:
         """Give links another `source` or `target`."""
         for index in indices:
             self.links[index] = replace(self.links[index], **ends)
             self.changed.add(index)
-            self._note(index, *ends.values())
+            for end in ends.values():
+                self._new_links_at[end] = (*self._new_links_at.get(end, ()), index)
 
     def cut(self, indices: Iterable[int]) -> None:
         """Remove links. Nodes that no longer matter are for `prune` to clear."""
@@ -158,31 +156,19 @@ class Builder:
             self.changed.add(index)
             self.has_cuts = True
 
-    def feed(self, target: str, inputs: Sum) -> None:
-        """Give a node these inputs in place of its own."""
-        old = self.into(target)
-        self.cut(index for source, index in old.items() if source not in inputs)
-        for source, weight in inputs.items():
-            if source in old:
-                self.reweigh(old[source], weight)
-            else:
-                self.join(Link(source, target, weight))
-
     def fed(self, inputs: Mapping[str, Sum]) -> Genome:
         """The genome with other inputs for some nodes. The builder stays as it is."""
-        genes = self.copy()
-        for target, own in inputs.items():
-            genes.feed(target, own)
-        return genes.genome()
-
-    def _note(self, index: int, *ends: str) -> None:
-        for end in ends:
-            self._new_links_at[end] = (*self._new_links_at.get(end, ()), index)
+        links = [link for link in self.links if link.target not in inputs and link.enabled]
+        links += [Link(s, target, w) for target, own in inputs.items() for s, w in own.items()]
+        return self.genome(links=tuple(links))
 
     def _links_at(self, node: str) -> list[tuple[int, Link]]:
         """In order, the enabled links that touch `node` or once did."""
-        for index in range(self._indexed, len(self.links)):  # Late, as the compiler never asks.
-            self._note(index, *self.links[index].key)
-        self._indexed = len(self.links)
-        indices = [*self._index.links_at.get(node, ()), *self._new_links_at.get(node, ())]
-        return [(i, link) for i in sorted({*indices}) if (link := self.links[i]).enabled]
+        links, new = self.links, self._new_links_at
+        for index in range(self._indexed, len(links)):  # Late, as most new links are never sought.
+            for end in (links[index].source, links[index].target):
+                new[end] = (*new.get(end, ()), index)
+        self._indexed = len(links)
+        indices = self._index.links_at.get(node, [])
+        indices = sorted([*indices, *new[node]]) if node in new else indices
+        return [(i, link) for i in indices if (link := links[i]).enabled]

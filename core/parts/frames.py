@@ -78,6 +78,13 @@ def framed(genome: Genome) -> Genome:
     return genes.genome()
 
 
+def mirrored(genome: Genome, axis: str) -> Genome:
+    """With one half of the picture reflected onto the other."""
+    genes = Builder(genome)
+    insert_after(genes, axis, Activation.ABS, Role.MIRROR)
+    return genes.genome()
+
+
 def insert_after(
     genes: Builder, source: str, activation: Activation, role: Role, label: str = ""
 ) -> str:

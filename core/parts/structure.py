@@ -187,8 +187,11 @@ class Structure:
         return {
             key: Frame(x, y, key[0])
             for key, x in xs.items()
-            if (y := ys.get(key)) and x not in self.upstream(y) and y not in self.upstream(x)
+            if (y := ys.get(key)) and not self._feeds(x, y) and not self._feeds(y, x)
         }
+
+    def _feeds(self, name: str, other: str) -> bool:
+        return any(name in self.upstream(source) for source in self.sources[other])
 
     def _layer(self, name: str) -> Layer | None:
         """The layer that leaves `name`, if its links are as `stack.py` makes them."""

@@ -74,6 +74,15 @@ def test_a_network_that_looks_symmetric_has_only_symmetric_children():
         assert all(is_symmetric(small(child)) for child in children)
 
 
+def test_a_symmetric_network_takes_after_a_lopsided_one_and_stays_symmetric():
+    networks = random_genomes(12, seed=2)
+    even, lopsided = min(networks, key=mirror_error), max(networks, key=mirror_error)
+    children = [small(each) for each in breed([even, lopsided], seed=0, keep_symmetry=True)]
+    assert all(map(is_symmetric, children))
+    gaps = [change(small(lopsided), picture) for picture in children]
+    assert np.median(gaps) < 0.9 * change(small(lopsided), small(even))
+
+
 def test_a_drawing_that_looks_symmetric_keeps_its_odd_detail_and_leans_no_further():
     eyes = Ellipse(Oval(62, 40, 6, 6), WHITE, regularity=Regularity(mirror="x"))
     spot = Ellipse(Oval(64, 62, 4, 4), GOLD, name="spot")

@@ -8,7 +8,6 @@ from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import BIAS
-from ovule.core.parts.structure import paints_in
 
 _DEEP_GROUND, _PALE_GROUND, _GROUND_CHROMA = (0.16, 0.34), (0.84, 0.96), 0.08
 _GREYISH = 0.03
@@ -69,13 +68,10 @@ def tint(draft: Draft, parent: Parent, rng: Random) -> None:
 
 def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Oklch], Oklch | None]) -> None:
     """Aim each paint that may change at the colour that `choose` gives for it."""
-    moves = {}
-    for node, part, rgb, _ in paints_in(draft.genome()):
-        if parent.may_change(part) and (new := choose(part, colour_of(rgb))):
-            moves[node] = [
-                after - before for before, after in zip(rgb, colours.clean(new).rgb(), strict=True)
-            ]
-    for channel, output in enumerate(draft.base.outputs):
-        for source, index in draft.into(output).items():
-            if source in moves:
-                draft.slopes[index] = moves[source][channel]
+    channels = [draft.into(output) for output in draft.base.outputs]
+    for node in [node for node in channels[0] if all(node in each for each in channels)]:
+        red, green, blue = links = [draft.links[each[node]] for each in channels]
+        old = red.weight, green.weight, blue.weight
+        if parent.may_change(red.part) and (new := choose(red.part, colour_of(old))):
+            for each, link, level in zip(channels, links, colours.clean(new).rgb(), strict=True):
+                draft.slopes[each[node]] = level - link.weight
