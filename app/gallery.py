@@ -28,7 +28,7 @@ from ovule.app.widgets.controls import (
     plain_tip,
     row,
 )
-from ovule.app.widgets.covers import icon_of, when
+from ovule.app.widgets.previews import icon_of, when
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.tiles import RIM, Tile, TileGrid
@@ -152,7 +152,7 @@ class Gallery(Workspace):
         for each, session in zip(self.recent, sessions, strict=False):
             name = self.fontMetrics().elidedText(session.name, Qt.TextElideMode.ElideRight, 90)
             each.setText(plain_entry(name))
-            each.setIcon(icon_of(session.cover))
+            each.setIcon(icon_of(session.preview))
             details = f"Generation {session.generation:,}, {when(session.visited)}"
             each.setToolTip(plain_tip(f"{session.name}\n{details}"))
 

@@ -57,15 +57,15 @@ def victim():
     app, studio = opened_window()
     panel = studio.breed
 
-    def shown(scene):
-        print(scene.session.id, scene.grid.step.id, digest(scene.grid.tiles), flush=True)
+    def shown(snapshot):
+        print(snapshot.session.id, snapshot.grid.step.id, digest(snapshot.grid.tiles), flush=True)
         QTimer.singleShot(0, panel.commands.breed.trigger)
 
-    panel.keeper.shown.connect(shown)
-    if panel.keeper.library.sessions():
+    panel.controller.shown.connect(shown)
+    if panel.controller.library.sessions():
         studio.resume()
     else:
-        studio.inlet.open(SEED)
+        studio.file_opener.open(SEED)
     app.exec()
 
 
@@ -112,11 +112,11 @@ def fill(folder, broods, generations):
         session = Session(library, "long")
         for number in range(generations):
             before = grids[-3] if number % 25 == 24 else grids[-1]
-            litter, brood = session.new_litter(), broods[number % len(broods)]
-            parent = rng.choice(before.tiles) if before else litter.add(brood[0], "seed")
-            tiles = [litter.add(genome, "child", [parent]) for genome in brood]
+            batch, brood = session.new_batch(), broods[number % len(broods)]
+            parent = rng.choice(before.tiles) if before else batch.add(brood[0], "seed")
+            tiles = [batch.add(genome, "child", [parent]) for genome in brood]
             start = time.perf_counter()
-            grids = [*grids[-2:], session.record(litter, before and before.step, [parent], tiles)]
+            grids = [*grids[-2:], session.record(batch, before and before.step, [parent], tiles)]
             times.append(time.perf_counter() - start)
     return times
 
@@ -135,7 +135,7 @@ def browser():
     images_of([load(SEED)], 64)  # Loading the renderer costs the same for any session.
     start = time.perf_counter()
     panel.reopen()
-    while not panel.keeper.scene:
+    while not panel.controller.snapshot:
         QTest.qWait(1)
     figures = [time.perf_counter() - start]
 
@@ -152,7 +152,7 @@ def browser():
     bar, tree = panel.strip.horizontalScrollBar(), panel.tree
     figures.append(frame_time(lambda t: bar.setValue(int(t * bar.maximum())), panel.strip))
     panel.pages.setCurrentWidget(tree)
-    line = [tree.places[ref] for ref in panel.keeper.scene.line]
+    line = [tree.places[ref] for ref in panel.controller.snapshot.line]
     figures.append(
         frame_time(lambda t: tree.look_at(QPointF(line[int(t * (len(line) - 1))]), 1.0), tree)
     )

@@ -118,7 +118,7 @@ def _script(studio: Studio, folder: Path, drawing: Path, photo: Path) -> Script:
     yield "Draw: undo", press("Ctrl+Z")
     yield "Draw: select all", press("Ctrl+A")
     yield "Draw: move all", _drag(canvas, canvas.to_widget(centre).toPoint())
-    yield "Draw: trace a picture", [partial(studio.inlet.open, photo)]
+    yield "Draw: trace a picture", [partial(studio.file_opener.open, photo)]
     yield "Grow: show", press("Ctrl+3")
     studio.grow.runner.set_pace(0)
     yield "Grow: run XOR", [studio.grow.controls.run.trigger]

@@ -2,36 +2,51 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
-from ovule.app.breed.current import Loaded
-from ovule.app.breed.grid import TileActions
-from ovule.app.breed.keeper import Scene
+from ovule.app.breed.current import CurrentPicture, Loaded
+from ovule.app.breed.grid import BroodGrid, TileActions
+from ovule.app.breed.library_pages import Favourites
+from ovule.app.breed.session_controller import SessionController, Snapshot
+from ovule.app.breed.side import SidePanel
 from ovule.app.widgets.controls import action
-from ovule.app.widgets.images import cover_for
+from ovule.app.widgets.images import preview_for
 from ovule.core.genome import Genome
 from ovule.core.library import Grid, Picture, Session
-from ovule.core.library.nursery import Nursery
-
-if TYPE_CHECKING:
-    from ovule.app.breed.panel import BreedPanel
+from ovule.core.library.grid_breeder import GridBreeder
 
 
-class Commands:
-    def __init__(self, panel: "BreedPanel") -> None:
-        self._panel, self._keeper = panel, panel.keeper
-        act, keys, go = partial(action, panel), QKeySequence.StandardKey, self._keeper.go
+class BreedCommands(QObject):
+    bred = Signal()
+    inspection_wanted = Signal(object)
+    """The current picture, `Loaded`."""
+
+    def __init__(
+        self,
+        panel: QWidget,
+        controller: SessionController,
+        current: CurrentPicture,
+        grid: BroodGrid,
+        side: SidePanel,
+        favourites: Favourites,
+    ) -> None:
+        super().__init__(panel)
+        self._controller, self._current = controller, current
+        self._grid, self._side, self._favourites = grid, side, favourites
+        act, keys, go = partial(action, panel), QKeySequence.StandardKey, self._controller.go
         self.breed = act("&Breed", "Breed the picked pictures", self._enter, "Return", "Enter")
         self.reroll = act(
             "&Reroll",
             "New children of the same parents; pinned pictures stay",
-            lambda: self.make(Nursery.reroll),
+            lambda: self.make(GridBreeder.reroll),
             "Shift+R",
             symbol="dice-multiple-outline",
         )
-        inspect, star = (partial(panel.current.use, use) for use in (panel.inspect, self._star))
+        inspect = partial(current.use, self.inspection_wanted.emit)
+        star = partial(current.use, self._star)
         self.tile = TileActions(
             act("&Pin or unpin", "Keep this picture in the grid", self._pin, "P", symbol="pin"),
             act("&Favourite or not", "Keep it among the favourites", star, "F", symbol="star"),
@@ -50,71 +65,69 @@ class Commands:
         tip = "See the next of this parent's broods"
         self.other = act("&Other brood", tip, partial(go, _other_brood), "O")
 
-    def enable(self, scene: Scene | None, is_grid_shown: bool) -> None:
+    def enable(self, snapshot: Snapshot | None, is_grid_shown: bool) -> None:
         for each in (self.reroll, self.tile.pin, self.tile.reroll, self.tile.breed):
-            each.setEnabled(bool(scene) and is_grid_shown)
-        self.breed.setEnabled(bool(scene) and is_grid_shown)
-        self.back.setEnabled(bool(scene))
-        self.forward.setEnabled(bool(scene and scene.can_redo))
-        self.other.setEnabled(bool(scene and len(scene.alternatives) > 1))
-        if scene:
-            self.back.setEnabled(scene.grid.step.previous is not None)
-            position = scene.alternatives.index(scene.grid.step.id) + 1
-            self.other.setIconText(f"Brood {position} of {len(scene.alternatives)}")
+            each.setEnabled(bool(snapshot) and is_grid_shown)
+        self.breed.setEnabled(bool(snapshot) and is_grid_shown)
+        self.back.setEnabled(bool(snapshot))
+        self.forward.setEnabled(bool(snapshot and snapshot.can_redo))
+        self.other.setEnabled(bool(snapshot and len(snapshot.alternatives) > 1))
+        if snapshot:
+            self.back.setEnabled(snapshot.grid.step.previous is not None)
+            position = snapshot.alternatives.index(snapshot.grid.step.id) + 1
+            self.other.setIconText(f"Brood {position} of {len(snapshot.alternatives)}")
 
-    def make(self, grid: Callable[[Nursery], Grid], add_colour: bool = False) -> None:
-        self._keeper.steer(self._panel.side.steering())
-        self._keeper.breed(grid, add_colour)
+    def make(self, grid: Callable[[GridBreeder], Grid], add_colour: bool = False) -> None:
+        self._controller.steer(self._side.steering())
+        self._controller.breed(grid, add_colour)
 
     def add_colour(self) -> None:
         """To the picked pictures, or else to the parents."""
-        picked = self._panel.grid.picked()
-        self.make(partial(Nursery.breed, parents=picked) if picked else Nursery.reroll, True)
+        picked = self._grid.picked()
+        self.make(
+            partial(GridBreeder.breed, parents=picked) if picked else GridBreeder.reroll, True
+        )
 
     def bring_in(self, guests: list[Genome], with_grid: bool) -> None:
-        if not self._keeper.scene:
-            self._panel.start("Favourites", guests)
-            return
-        self._breed((self._panel.grid.picked() or self._focused()) if with_grid else [], guests)
+        self._breed((self._grid.picked() or self._focused()) if with_grid else [], guests)
 
     def _focused(self) -> list[Picture]:
-        return [self._panel.grid.pictures[self._panel.grid.current]]
+        return [self._grid.pictures[self._grid.current]]
 
     def _enter(self) -> None:
-        self._breed(self._panel.grid.picked() or self._focused())
+        self._breed(self._grid.picked() or self._focused())
 
     def _breed(self, parents: Sequence[Picture], guests: Sequence[Genome] = ()) -> None:
-        self._panel.moved_on.emit()
+        self.bred.emit()
         if parents:  # It is the current picture already while its children are on their way.
-            self._panel.current.choose(parents[0].ref)
-        self.make(lambda nursery: nursery.breed(parents, guests))
+            self._current.choose(parents[0].ref)
+        self.make(lambda breeder: breeder.breed(parents, guests))
 
     def _reroll_one(self) -> None:
-        self._panel.grid.choose_focused()
-        self.make(partial(Nursery.reroll, only=self._panel.grid.current))
+        self._grid.choose_focused()
+        self.make(partial(GridBreeder.reroll, only=self._grid.current))
 
     def _pin(self) -> None:
-        if scene := self._keeper.scene:
-            grid = self._panel.grid
+        if snapshot := self._controller.snapshot:
+            grid = self._grid
             grid.choose_focused()
             grid.focused_tile.is_pinned ^= True
             grid.focused_tile.update()
-            self._keeper.ask(partial(scene.session.pin, scene.grid.step.id, grid.pins()))
+            self._controller.ask(partial(snapshot.session.pin, snapshot.grid.step.id, grid.pins()))
 
     def _star(self, current: Loaded) -> None:
-        choice, genome, library = current.choice, current.picture.genome, self._keeper.library
-        favourites = self._panel.favourites
+        choice, genome, library = current.choice, current.picture.genome, self._controller.library
 
         def toggle() -> None:
             if choice.ref in library.favourite_refs():
                 library.remove_favourite(choice.ref)
             else:
-                library.add_favourite(choice.ref, genome, choice.name, cover_for(genome))
+                library.add_favourite(choice.ref, genome, choice.name, preview_for(genome))
 
-        if choice.scene:
-            self._keeper.ask(toggle, favourites.announce)
-        elif favourite := favourites.named(choice.ref):
-            favourites.remove([favourite])  # It may be the last copy, so this offers it back.
+        if choice.snapshot:
+            self._controller.ask(toggle, self._favourites.announce)
+        elif favourite := self._favourites.named(choice.ref):
+            self._favourites.remove([favourite])  # It may be the last copy, so this offers it back.
 
 
 def _other_brood(session: Session) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from ovule.app.breed.keeper import Keeper, Scene
+from ovule.app.breed.session_controller import SessionController, Snapshot
 from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
 from ovule.core.library import Favourite, Library, Picture, Ref
@@ -14,32 +14,32 @@ from ovule.core.library.family import line_to
 
 
 class Choice(NamedTuple):
-    """A picture of a scene's session or, without a scene, a favourite."""
+    """A picture of a snapshot's session or, without a snapshot, a favourite."""
 
     ref: Ref
     label: str
     """Tells the user which picture this is."""
     name: str
     """Of its session."""
-    scene: Scene | None
+    snapshot: Snapshot | None
 
     @property
     def is_tile(self) -> bool:
-        return bool(self.scene and self.ref in self.scene.grid.step.tiles)
+        return bool(self.snapshot and self.ref in self.snapshot.grid.step.tiles)
 
     @property
     def has_ancestors(self) -> bool:
-        if self.scene and (member := self.scene.family.get(self.ref)):
+        if self.snapshot and (member := self.snapshot.family.get(self.ref)):
             return bool(member.parents)
-        return bool(self.scene and self.scene.grid.parents)
+        return bool(self.snapshot and self.snapshot.grid.parents)
 
     def picture(self, library: Library) -> Picture:
         """It may have to be read from the library, so call this on a worker."""
-        if not self.scene:
+        if not self.snapshot:
             return Picture(self.ref, library.favourite_genome(self.ref), "", ())
-        shown = (*self.scene.grid.parents, *self.scene.grid.tiles)
+        shown = (*self.snapshot.grid.parents, *self.snapshot.grid.tiles)
         found = next((each for each in shown if each.ref == self.ref), None)
-        return found or self.scene.session.picture(self.ref)
+        return found or self.snapshot.session.picture(self.ref)
 
 
 class Loaded(NamedTuple):
@@ -51,10 +51,10 @@ class Loaded(NamedTuple):
 
     def lineage(self) -> Iterator[Genome]:
         """From the seed to this picture. Run through it on a worker."""
-        if scene := self.choice.scene:
-            known = [ref for ref in self.picture.parents if ref in scene.family]
-            for ref in line_to(scene.family, known[0]) if known else ():
-                yield scene.session.picture(ref).genome
+        if snapshot := self.choice.snapshot:
+            known = [ref for ref in self.picture.parents if ref in snapshot.family]
+            for ref in line_to(snapshot.family, known[0]) if known else ():
+                yield snapshot.session.picture(ref).genome
         yield self.picture.genome
 
 
@@ -63,21 +63,21 @@ class CurrentPicture(QObject):
 
     changed = Signal()
 
-    def __init__(self, keeper: Keeper, reader: Worker) -> None:
-        super().__init__(keeper)
+    def __init__(self, controller: SessionController, reader: Worker) -> None:
+        super().__init__(controller)
         self.choice: Choice | None = None
-        self._keeper, self._reader = keeper, reader
+        self._controller, self._reader = controller, reader
 
     @property
     def ref(self) -> Ref | None:
         """If it is a picture of the session on show."""
-        return self.choice.ref if self.choice and self.choice.scene else None
+        return self.choice.ref if self.choice and self.choice.snapshot else None
 
     def choose(self, ref: Ref | None) -> None:
         """A picture of the session on show, or none."""
-        scene = self._keeper.scene
-        if scene and ref:
-            self._set(Choice(ref, _label(scene, ref), scene.session.name, scene))
+        snapshot = self._controller.snapshot
+        if snapshot and ref:
+            self._set(Choice(ref, _label(snapshot, ref), snapshot.session.name, snapshot))
         else:
             self._set(None)
 
@@ -86,27 +86,27 @@ class CurrentPicture(QObject):
 
     def use(self, then: Callable[[Loaded], object]) -> None:
         """Load it in the background. A session that is being opened is waited for."""
-        if self._keeper.is_opening:
-            self._keeper.ask(lambda: None, lambda _: self._load(then))
+        if self._controller.is_opening:
+            self._controller.ask(lambda: None, lambda _: self._load(then))
         else:
             self._load(then)
 
     def _load(self, then: Callable[[Loaded], object]) -> None:
         if self.choice:
-            self._reader.run(partial(_loaded, self.choice, self._keeper.library), then)
+            self._reader.run(partial(_loaded, self.choice, self._controller.library), then)
 
     def _set(self, choice: Choice | None) -> None:
         self.choice = choice
         self.changed.emit()
 
 
-def _label(scene: Scene, ref: Ref) -> str:
-    step = scene.grid.step
+def _label(snapshot: Snapshot, ref: Ref) -> str:
+    step = snapshot.grid.step
     if ref in step.tiles:
         return f"Picture {step.tiles.index(ref) + 1}"
     if ref in step.parents:
         return f"Parent {step.parents.index(ref) + 1}" if len(step.parents) > 1 else "The parent"
-    generation = scene.family[ref].generation
+    generation = snapshot.family[ref].generation
     return f"From generation {generation:,}" if generation else "The seed"
 
 

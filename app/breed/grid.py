@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from ovule.app.breed.keeper import Scene
+from ovule.app.breed.session_controller import Snapshot
 from ovule.app.widgets.controls import ARROWS, plain_tip, show_context_menu
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded, icon
@@ -139,14 +139,16 @@ class BroodGrid(TileGrid):
     """The focused tile is being dragged away."""
     chosen = Signal(object)
     """The user has turned to a tile. The focus alone, which comes and goes, is no such choice."""
+    tile_actions: TileActions
+    """Set it before the first grid is shown."""
 
-    def __init__(self, actions: TileActions, painter: Worker) -> None:
+    def __init__(self, painter: Worker) -> None:
         super().__init__()
         self.setAccessibleName("Offspring")
         self.pictures: Sequence[Picture] = ()
         self.hint = ""
         self._parents: tuple[Ref, ...] = ()
-        self._actions, self._painter = actions, painter
+        self._painter = painter
         self._own: list[BroodTile] = []
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._sharpen)
@@ -166,23 +168,23 @@ class BroodGrid(TileGrid):
     def pins(self) -> frozenset[int]:
         return frozenset(index for index, tile in enumerate(self._own) if tile.is_pinned)
 
-    def show_scene(self, scene: Scene | None) -> None:
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
         """Tiles that survive a reroll stay picked."""
         self._painter.drop()
-        parents = scene.grid.step.parents if scene else ()
+        parents = snapshot.grid.step.parents if snapshot else ()
         picked = {each.ref for each in self.picked()} if parents == self._parents else set()
-        self.pictures, self._parents = scene.grid.tiles if scene else (), parents
+        self.pictures, self._parents = snapshot.grid.tiles if snapshot else (), parents
         count = len(self.pictures)
         self._own = self._own[:count] + [self._new_tile() for _ in range(len(self._own), count)]
         self.set_tiles(self._own, self.aspect)
-        if scene:
+        if snapshot:
             for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
                 tile.setChecked(picture.ref in picked)
-                tile.is_pinned = index in scene.grid.step.pins
+                tile.is_pinned = index in snapshot.grid.step.pins
                 tile.setToolTip(plain_tip(picture.kind))
                 tile.setAccessibleName(f"Picture {index + 1}: {picture.kind}")
-            self.show_favourites(scene.favourites)
-            self._show_images(scene.images)
+            self.show_favourites(snapshot.favourites)
+            self._show_images(snapshot.images)
             self._sharpen()
         self.update()
 
@@ -217,7 +219,7 @@ class BroodGrid(TileGrid):
                 draw_hint(painter, QRectF(self.rect()), self.hint)
 
     def _new_tile(self) -> BroodTile:
-        tile = BroodTile(self._actions)
+        tile = BroodTile(self.tile_actions)
         tile.addActions(self.actions())
         tile.pulled.connect(self.pulled)
         tile.chosen.connect(partial(self._choose, tile))

@@ -8,15 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ovule.app.breed.choosing import Choosing
-from ovule.app.breed.commands import Commands
+from ovule.app.breed.commands import BreedCommands
 from ovule.app.breed.current import CurrentPicture, Loaded
 from ovule.app.breed.current_bar import CurrentBar
+from ovule.app.breed.current_tracker import CurrentPictureTracker
 from ovule.app.breed.edits import Edits
 from ovule.app.breed.grid import BroodGrid
-from ovule.app.breed.keeper import Keeper, Scene
-from ovule.app.breed.sharing import Sharing
-from ovule.app.breed.shelves import Favourites, Sessions
+from ovule.app.breed.library_pages import Favourites, Sessions
+from ovule.app.breed.session_controller import SessionController, Snapshot
+from ovule.app.breed.sharing import SessionSharing
 from ovule.app.breed.side import SidePanel
 from ovule.app.breed.strip import AncestorStrip
 from ovule.app.breed.thumbnails import Thumbnails
@@ -43,22 +43,25 @@ class BreedPanel(Workspace):
 
     def __init__(self) -> None:
         super().__init__()
-        self.keeper = Keeper(self, self._sides)
-        self.current = CurrentPicture(self.keeper, self.new_worker())
-        self.edits = Edits(self.keeper)
-        self.commands = commands = Commands(self)
+        self.controller = SessionController(self, self._sides)
+        self.current = CurrentPicture(self.controller, self.new_worker())
+        self.edits = Edits(self.controller)
         self.exporter = Exporter(self, self._fetch_subject)
-        self.sharing = Sharing(self, self.keeper)
+        self.sharing = SessionSharing(self, self.controller)
         self._session: Session | None = None
         self._starred: frozenset[Ref] = frozenset()
         self._thumbnails = Thumbnails(self.new_worker())
-        self.grid = BroodGrid(commands.tile, self.new_worker())
+        self.grid = BroodGrid(self.new_worker())
         self.side = SidePanel(self.new_worker(), self.new_worker())
         self.strip, self.tree = AncestorStrip(self._thumbnails), FamilyTree(self._thumbnails)
-        self.favourites = Favourites(self.keeper, self.new_worker())
-        self.sessions = Sessions(self.keeper, self.new_worker())
+        self.favourites = Favourites(self.controller, self.new_worker())
+        self.sessions = Sessions(self.controller, self.new_worker())
+        self.commands = commands = BreedCommands(
+            self, self.controller, self.current, self.grid, self.side, self.favourites
+        )
+        self.grid.tile_actions = commands.tile
         self.current_bar = CurrentBar(
-            self.current, self.keeper.library, self.new_worker(), commands.tile.favourite
+            self.current, self.controller.library, self.new_worker(), commands.tile.favourite
         )
         self.pages = QStackedWidget()
         self._tabs = QActionGroup(self)
@@ -66,7 +69,9 @@ class BreedPanel(Workspace):
         self._add_page(self.tree, "Family &tree", "All you have bred from", "T")
         self._add_page(self.favourites, "&Favourites", "Starred pictures", "Shift+F")
         self._add_page(self.sessions, "&Sessions", "All your sessions", "Shift+S")
-        self._choosing = Choosing(self.current, self.keeper, self.pages, self.grid, self.favourites)
+        self._tracker = CurrentPictureTracker(
+            self.current, self.controller, self.pages, self.grid, self.favourites
+        )
         self._generation = label(role="hint")
         self._other = button(commands.other)
         self._unsaved = button(action(self, "Not being saved", "Why", self.sharing.tell_trouble))
@@ -74,7 +79,7 @@ class BreedPanel(Workspace):
         self._build_menus()
         self._lay_out()
         self._connect()
-        self._show_scene(None)
+        self._show_snapshot(None)
 
     def start(
         self,
@@ -86,14 +91,14 @@ class BreedPanel(Workspace):
         """Begin a session with the offspring of `seeds`, or with random networks."""
         self.moved_on.emit()
         self._show_page(self.grid)
-        # What was wished for one family's parts means nothing for another's.
+        # What was chosen for one family's parts means nothing for another's.
         steering = replace(self.side.steering(), lock=(), vary=None, only=None)
-        self.keeper.start(name, seeds, drawing, steering, instead_of)
+        self.controller.start(name, seeds, drawing, steering, instead_of)
 
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session by its id, one from a file, or else the last."""
         self._show_page(self.grid)
-        self.keeper.reopen(source)
+        self.controller.reopen(source)
 
     def shown(self) -> list[Genome]:
         return [each.genome for each in self.grid.pictures]
@@ -103,9 +108,9 @@ class BreedPanel(Workspace):
         self.inspection_wanted.emit(self._subject(current), current.parent)
 
     def shut_down(self) -> None:
-        self.keeper.close()
+        self.controller.close()
         super().shut_down()
-        self.keeper.library.close()
+        self.controller.library.close()
 
     def _fetch_subject(self, use: Callable[[Subject], object]) -> None:
         self.current.use(lambda current: use(self._subject(current)))
@@ -178,26 +183,30 @@ class BreedPanel(Workspace):
         self.setFocusProxy(self.grid)
 
     def _connect(self) -> None:
-        keeper = self.keeper
-        keeper.shown.connect(self._show_scene)
-        keeper.worker.busy_changed.connect(self._show_busy)
-        keeper.trouble_changed.connect(lambda: self._unsaved.setVisible(bool(keeper.trouble)))
+        controller = self.controller
+        controller.shown.connect(self._show_snapshot)
+        controller.worker.busy_changed.connect(self._show_busy)
+        controller.trouble_changed.connect(
+            lambda: self._unsaved.setVisible(bool(controller.trouble))
+        )
+        self.commands.bred.connect(self.moved_on)
+        self.commands.inspection_wanted.connect(self.inspect)
         self.current.changed.connect(self._show_current)
         self.pages.currentChanged.connect(self.moved_on)
         for view in (self.grid, self.strip, self.tree):
             view.chosen.connect(self.current.choose)
-        self.side.portrait.chosen.connect(self._choosing.choose_parent)
+        self.side.portrait.chosen.connect(self._tracker.choose_parent)
         self.edits.said.connect(self.said)
         self.edits.guest_wanted.connect(lambda genome: self.favourites.wanted.emit([genome], False))
-        self.side.steered.connect(lambda: keeper.steer(self.side.steering()))
+        self.side.steered.connect(lambda: controller.steer(self.side.steering()))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
         self.strip.visited.connect(self._visit)
         self.tree.visited.connect(self._visit)
         self.favourites.wanted.connect(lambda: self._show_page(self.grid))
-        self.favourites.wanted.connect(self.commands.bring_in)
+        self.favourites.wanted.connect(self._bring_in)
         self.favourites.changed.connect(
-            lambda: keeper.ask(keeper.library.favourite_refs, self._show_stars)
+            lambda: controller.ask(controller.library.favourite_refs, self._show_stars)
         )
         self.favourites.said.connect(self.said)
         self.sessions.wanted.connect(self.reopen)
@@ -210,24 +219,26 @@ class BreedPanel(Workspace):
         tile = self.grid.picture_side(self.side.count.currentData(), aspect or self.grid.aspect)
         return tile, self.side.portrait.picture_side()
 
-    def _show_scene(self, scene: Scene | None) -> None:
-        session = scene.session if scene else None
+    def _show_snapshot(self, snapshot: Snapshot | None) -> None:
+        session = snapshot.session if snapshot else None
         for view in (self.grid, self.side, self.strip, self.tree):
-            view.show_scene(scene)
+            view.show_snapshot(snapshot)
         if session is not self._session:
             self._session = session
             self._thumbnails.use(partial(_genome, session) if session else None)
             self.set_title(session.name if session else "")
-            if scene:
-                self.side.set_steering(scene.steering)
-        self._choosing.follow_scene(scene)
-        self._show_stars(scene.favourites if scene else frozenset())
+            if snapshot:
+                self.side.set_steering(snapshot.steering)
+        self._tracker.follow_snapshot(snapshot)
+        self._show_stars(snapshot.favourites if snapshot else frozenset())
         for each in self._filing:
-            each.setEnabled(bool(scene))
+            each.setEnabled(bool(snapshot))
         self.edit.setEnabled(bool(session and session.drawing))
-        self.commands.enable(scene, self.pages.currentWidget() is self.grid)
+        self.commands.enable(snapshot, self.pages.currentWidget() is self.grid)
         self._other.setVisible(self.commands.other.isEnabled())
-        self._generation.setText(f"Generation {scene.grid.step.generation:,}" if scene else "")
+        self._generation.setText(
+            f"Generation {snapshot.grid.step.generation:,}" if snapshot else ""
+        )
         if self.grid.isVisible():
             self.grid.setFocus()
 
@@ -237,23 +248,23 @@ class BreedPanel(Workspace):
         self._show_current()
 
     def _show_current(self) -> None:
-        choice, scene, tile = self.current.choice, self.keeper.scene, self.commands.tile
+        choice, snapshot, tile = self.current.choice, self.controller.snapshot, self.commands.tile
         ref = self.current.ref
         for view in (self.grid, self.strip, self.tree):
             view.mark(ref)
-        self.side.portrait.mark(bool(scene and ref in scene.grid.step.parents[:1]))
+        self.side.portrait.mark(bool(snapshot and ref in snapshot.grid.step.parents[:1]))
         for each in (tile.favourite, tile.inspect):
             each.setEnabled(bool(choice))
-        is_starred = choice and (not choice.scene or ref in self._starred)
+        is_starred = choice and (not choice.snapshot or ref in self._starred)
         tile.favourite.setIcon(icon("star", COLOURS.accent) if is_starred else icon("star-outline"))
         self.exporter.enable(
-            picture=bool(choice), grid=bool(scene), lineage=bool(choice and choice.has_ancestors)
+            picture=bool(choice), grid=bool(snapshot), lineage=bool(choice and choice.has_ancestors)
         )
 
     def _show_page(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
         self._tabs.actions()[self.pages.currentIndex()].setChecked(True)
-        self.commands.enable(self.keeper.scene, page is self.grid)
+        self.commands.enable(self.controller.snapshot, page is self.grid)
         self.setFocusProxy(page)
         if self.isVisible():
             page.setFocus()
@@ -268,6 +279,12 @@ class BreedPanel(Workspace):
             if self.current.ref:
                 self.current.choose(self.current.ref)
 
+    def _bring_in(self, guests: list[Genome], with_grid: bool) -> None:
+        if self.controller.snapshot:
+            self.commands.bring_in(guests, with_grid)
+        else:
+            self.start("Favourites", guests)
+
     def _drag_out(self) -> None:
         tile = self.grid.focused_tile
         subject = Subject(self.title, self.grid.pictures[self.grid.current].genome)
@@ -275,7 +292,7 @@ class BreedPanel(Workspace):
 
     def _visit(self, ref: Ref) -> None:
         self._show_page(self.grid)
-        self._choosing.visit(ref)
+        self._tracker.visit(ref)
 
     def _rename(self) -> None:
         if self._session:

@@ -14,7 +14,7 @@ LOCK, ONLY = 1, 2
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
-class PartList(QTreeWidget):
+class PartLockList(QTreeWidget):
     pointed_at = Signal(str)
 
     def __init__(self) -> None:

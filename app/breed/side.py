@@ -1,4 +1,4 @@
-"""The side panel: the parent, and the user's wishes for its children."""
+"""The side panel: the parent, and the user's options for its children."""
 
 from functools import partial
 
@@ -6,9 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QImage
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
 
-from ovule.app.breed.keeper import Scene
-from ovule.app.breed.parts import LOCK, ONLY, PartList
+from ovule.app.breed.parts import LOCK, ONLY, PartLockList
 from ovule.app.breed.portrait import Portrait
+from ovule.app.breed.session_controller import Snapshot
 from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
 from ovule.app.widgets.tiles import RIM
 from ovule.app.widgets.worker import Worker
@@ -30,7 +30,7 @@ class SidePanel(QFrame):
         self._judge = judge
         self.setProperty("role", "side")
         self.setFixedWidth(_WIDTH)
-        self.portrait, self.parts = Portrait(worker, _WIDTH - 2 * (_MARGIN + RIM)), PartList()
+        self.portrait, self.parts = Portrait(worker, _WIDTH - 2 * (_MARGIN + RIM)), PartLockList()
         self.portrait.setMinimumHeight(110)
         self.portrait.setMaximumHeight(_WIDTH - 2 * _MARGIN)
         self.caption = label(role="hint")
@@ -90,7 +90,7 @@ class SidePanel(QFrame):
         layout.setStretchFactor(self.portrait, 5)
         layout.setStretchFactor(self.parts, 4)
         self.setLayout(layout)
-        self.show_scene(None)
+        self.show_snapshot(None)
         self.set_steering(Steering())
         for changed in (
             self.change.sliderReleased,
@@ -128,14 +128,16 @@ class SidePanel(QFrame):
         if steering.paper:  # Or nothing would show why the other controls are off.
             self._more.setChecked(True)
 
-    def show_scene(self, scene: Scene | None) -> None:
-        parents = [each.genome for each in scene.grid.parents] if scene else []
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        parents = [each.genome for each in snapshot.grid.parents] if snapshot else []
         self.parts.show_parts(parents)
         self.parts.setVisible(bool(self.parts.rows))
         self._resting_caption = "Click a part to lock it" if self.parts.rows else ""
         if len(parents) > 1:
             self._resting_caption = f"The first of {len(parents)} parents"
-        self.portrait.show_parent(next(iter(parents), None), scene.portrait if scene else QImage())
+        self.portrait.show_parent(
+            next(iter(parents), None), snapshot.portrait if snapshot else QImage()
+        )
         self._name_part("")
         is_grey = bool(parents) and all(genome.colour == "grey" for genome in parents)
         self.add_colour.setEnabled(is_grey)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ovule.app.breed.keeper import Scene
+from ovule.app.breed.session_controller import Snapshot
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.breed.tree import draw_member, ring_for
 from ovule.app.widgets.controls import show_context_menu
@@ -17,19 +17,22 @@ _Index = QModelIndex | QPersistentModelIndex
 
 
 class _Line(QAbstractListModel):
-    scene: Scene | None = None
+    snapshot: Snapshot | None = None
     current: Ref | None = None
 
     def rowCount(self, parent: _Index | None = None) -> int:
-        return len(self.scene.line) if self.scene else 0
+        return len(self.snapshot.line) if self.snapshot else 0
 
     def ref(self, index: _Index) -> Ref:
-        assert self.scene
-        return self.scene.line[index.row()]
+        assert self.snapshot
+        return self.snapshot.line[index.row()]
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if self.scene and role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
-            generation = self.scene.family[self.ref(index)].generation
+        if self.snapshot and role in (
+            Qt.ItemDataRole.ToolTipRole,
+            Qt.ItemDataRole.AccessibleTextRole,
+        ):
+            generation = self.snapshot.family[self.ref(index)].generation
             name = f"Generation {generation:,}" if generation else "The seed"
             return f"{name}. Click to go back to its children, right-click for more."
         return None
@@ -74,9 +77,9 @@ class AncestorStrip(QListView):
         self.clicked.connect(lambda index: self.visited.emit(self._line.ref(index)))
         thumbnails.arrived.connect(self.viewport().update)
 
-    def show_scene(self, scene: Scene | None) -> None:
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
         self._line.beginResetModel()
-        self._line.scene = scene
+        self._line.snapshot = snapshot
         self._line.endResetModel()
         self.setCurrentIndex(self._line.index(self._line.rowCount() - 1))
         self.scrollTo(self.currentIndex())

@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QShowEvent
 
-from ovule.app.breed.keeper import Scene
+from ovule.app.breed.session_controller import Snapshot
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.widgets.controls import ARROWS, show_context_menu
 from ovule.app.widgets.theme import COLOURS
@@ -51,7 +51,7 @@ class FamilyTree(Viewport):
         self.setAccessibleName("Family tree")
         self.setAccessibleDescription(f"{_HINT} Space opens the picture in the middle.")
         self._thumbnails = thumbnails
-        self._scene: Scene | None = None
+        self._snapshot: Snapshot | None = None
         self._cells: dict[tuple[int, int], Ref] = {}
         self.places: dict[Ref, QPointF] = {}
         self._branches: list[QLineF] = []
@@ -60,8 +60,8 @@ class FamilyTree(Viewport):
         self._current: Ref | None = None
         thumbnails.arrived.connect(self.update)
 
-    def show_scene(self, scene: Scene | None) -> None:
-        self._scene = scene
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        self._snapshot = snapshot
         if self.isVisible():
             self._lay_out()
 
@@ -106,7 +106,7 @@ class FamilyTree(Viewport):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if not self._scene or not self.places:
+            if not self._snapshot or not self.places:
                 draw_hint(painter, QRectF(self.rect()), "Pictures that you breed from appear here.")
                 return
             side = _SIDE * self.scale
@@ -118,7 +118,7 @@ class FamilyTree(Viewport):
                 painter.setPen(pen)
                 painter.drawLines(lines)
             painter.resetTransform()
-            parents = self._scene.grid.step.parents
+            parents = self._snapshot.grid.step.parents
             for ref in self._in_view() if side >= _SMALLEST_PICTURE else parents:
                 room = QRectF(0, 0, max(side, _SMALLEST_PICTURE), max(side, _SMALLEST_PICTURE))
                 room.moveCenter(self.to_widget(self.places[ref]))
@@ -140,7 +140,7 @@ class FamilyTree(Viewport):
         return self._cells.get((round(point.x() / _ACROSS), round(point.y() / _DOWN)))
 
     def _lay_out(self) -> None:
-        family, line = (self._scene.family, self._scene.line) if self._scene else ({}, [])
+        family, line = (self._snapshot.family, self._snapshot.line) if self._snapshot else ({}, [])
         self._cells = {(family[ref].generation, lane): ref for ref, lane in lanes(family).items()}
         places = {ref: QPointF(x * _ACROSS, y * _DOWN) for (x, y), ref in self._cells.items()}
         self.places = places

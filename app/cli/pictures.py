@@ -110,10 +110,10 @@ def breed_command(
         from ovule.core.files.disk import blaming
 
         check_brood_folder(output)
-        wishes = BreedOptions(
+        options = BreedOptions(
             strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper
         )
-        wishes.refuse_any_that_paper_ignores()
+        options.refuse_any_that_paper_ignores()
         with blaming(parents[0]):
-            children = breed([each.genome for each in opened], count, seed=seed, **asdict(wishes))
+            children = breed([each.genome for each in opened], count, seed=seed, **asdict(options))
         save_brood(children, output)

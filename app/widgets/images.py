@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from ovule.app.widgets.covers import COVER_SIDE, cover_of
+from ovule.app.widgets.previews import PREVIEW_SIDE, preview_of
 from ovule.core.genome import Genome
 from ovule.core.rendering import fitted_size, render_many
 from ovule.core.rendering.pictures import Pixels
@@ -30,8 +30,8 @@ def images_of(genomes: Sequence[Genome], longer_side: int, samples: int = 2) -> 
     return [to_image(next(rendered[size])) for size in sizes]
 
 
-def cover_for(genome: Genome) -> bytes:
-    return cover_of(images_of([genome], COVER_SIDE)[0])
+def preview_for(genome: Genome) -> bytes:
+    return preview_of(images_of([genome], PREVIEW_SIDE)[0])
 
 
 def signed_image(values: NDArray[np.floating]) -> QImage:

@@ -16,10 +16,10 @@ from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import app_icon
 from ovule.app.widgets.worker import Worker
 from ovule.app.window.crashes import catch_errors
-from ovule.app.window.looks import follow_theme
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.signals import on_stop_signal
 from ovule.app.window.studio import Studio
+from ovule.app.window.theme_choice import follow_theme
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 

@@ -121,7 +121,7 @@ class QuitGuard(QObject):
             if box.clickedButton() is discard:
                 self._discarded += at_stake
                 self._window.close()
-            elif box.clickedButton() is keeper:
+            elif box.clickedButton() is keep_button:
                 keep[1]()
             else:
                 self._discarded.clear()
@@ -132,9 +132,9 @@ class QuitGuard(QObject):
             QMessageBox.Icon.Warning, "Quit", text, cancel, self._window
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
-        keeper = box.addButton(keep[0], roles.AcceptRole)
+        keep_button = box.addButton(keep[0], roles.AcceptRole)
         discard = box.addButton("Discard and quit", roles.DestructiveRole)
-        box.setDefaultButton(keeper)
+        box.setDefaultButton(keep_button)
         box.finished.connect(answered)
         box.open()
 

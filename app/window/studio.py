@@ -21,13 +21,13 @@ from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import icon
 from ovule.app.widgets.worker import Worker
 from ovule.app.widgets.workspace import Workspace
+from ovule.app.window.file_opener import FileOpener
 from ovule.app.window.floating import FloatingWindow
 from ovule.app.window.help import help_entries
-from ovule.app.window.inlet import Inlet
-from ovule.app.window.looks import theme_menu
 from ovule.app.window.quitting import QuitGuard
 from ovule.app.window.routing import Contents, Photo
 from ovule.app.window.shell import Shell
+from ovule.app.window.theme_choice import theme_menu
 from ovule.core.text import printable
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ class Studio(Shell):
         self._warmer = Worker(self)
         self._warmer.failed.connect(self.report)
         self.quit_guard = QuitGuard(self)
-        self.inlet = inlet = Inlet(self, self._opener)
-        inlet.arrived.connect(self.show_opened)
+        self.file_opener = file_opener = FileOpener(self, self._opener)
+        file_opener.arrived.connect(self.show_opened)
         act = partial(action, self)
         self._seeds_tab = act("Seeds", "Start from a seed", self._show_gallery, "Ctrl+0")
         self._draw_tab = act("Draw", "Draw a seed", self._show_draw, "Ctrl+1")
@@ -63,7 +63,13 @@ class Studio(Shell):
             self.add_tab(tab)
         random = act("&Random networks", "Start without a drawing", self._start_random, "Ctrl+R")
         self.own_menus = {
-            "&File": [inlet.opener, inlet.recent.menuAction(), inlet.paster, inlet.tracer, random]
+            "&File": [
+                file_opener.opener,
+                file_opener.recent.menuAction(),
+                file_opener.paster,
+                file_opener.tracer,
+                random,
+            ]
         }
         self.closing_menus = {
             "&File": [
@@ -74,8 +80,8 @@ class Studio(Shell):
             "&Help": help_entries(self),
         }
         own = act("Draw your own", "Draw a seed", self._show_draw)
-        self.gallery = Gallery([own, inlet.tracer, random, inlet.opener])
-        self.gallery.seed_chosen.connect(inlet.open)
+        self.gallery = Gallery([own, file_opener.tracer, random, file_opener.opener])
+        self.gallery.seed_chosen.connect(file_opener.open)
         self.add_workspace(self.gallery, self._seeds_tab)
         self.gallery.session_chosen.connect(self._reopen)
         self._show_gallery()
@@ -97,7 +103,7 @@ class Studio(Shell):
         workspace = self.quit_guard.breed = BreedPanel()
         workspace.editing_wanted.connect(self._edit)
         workspace.inspection_wanted.connect(self._inspect)
-        workspace.moved_on.connect(self.inlet.readings.hide)
+        workspace.moved_on.connect(self.file_opener.readings.hide)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -141,14 +147,14 @@ class Studio(Shell):
         from ovule.core.library.records import Archive
 
         self.banner.dismiss()
-        self.inlet.remember(path)
+        self.file_opener.remember(path)
         if isinstance(contents, Opened):
             drawing = contents.reading.drawing if contents.reading else None
             if drawing and self._draw_tab.isChecked():
                 self._edit(path.stem, drawing, path)
             else:
                 self._breed(printable(path.stem), contents.genome, drawing, instead_of)
-            self.inlet.announce(path, contents)
+            self.file_opener.announce(path, contents)
         elif isinstance(contents, Photo):
             self._show_draw()
             self._with("draw", lambda: self.draw.tracing.start(contents.pixels, path.stem))
@@ -195,7 +201,7 @@ class Studio(Shell):
 
     def _carry_on(self) -> None:
         def reopen_if_empty() -> None:
-            if not (self.breed.keeper.scene or self.breed.keeper.worker.is_busy):
+            if not (self.breed.controller.snapshot or self.breed.controller.worker.is_busy):
                 self.breed.reopen()
 
         self._show_breed()

@@ -82,7 +82,7 @@ def _check_history(file: _SessionFile) -> None:
 
 def _check_first_grid(file: _SessionFile) -> None:
     """The other genomes, which may be tens of thousands, are checked as they are visited."""
-    steps = {step.id: (step, litter) for step, litter in file.steps}
+    steps = {step.id: (step, batch) for step, batch in file.steps}
     shown, _ = steps[file.place.step]
     refs = {*shown.parents, *shown.tiles}
     for born in {born for born, _ in refs}:

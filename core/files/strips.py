@@ -70,15 +70,15 @@ def write_strips(
     texts: Mapping[bytes, bytes],
     dpi: float | None = None,
 ) -> None:
-    with closing(_Crew(progress)) as crew:
+    with closing(_Workers(progress)) as workers:
         if suffix == ".png":
-            write_png(file, size, crew.map(lambda strip: pack(strip()), strips), texts, dpi)
+            write_png(file, size, workers.map(lambda strip: pack(strip()), strips), texts, dpi)
         else:
-            file.write(_lossy(crew, strips, size, _WEBP if suffix == ".webp" else _JPEG, dpi))
+            file.write(_lossy(workers, strips, size, _WEBP if suffix == ".webp" else _JPEG, dpi))
         progress(1.0)
 
 
-class _Crew:
+class _Workers:
     """Threads that work while the caller only reports, so that no slow strip delays a cancel."""
 
     def __init__(self, progress: Progress) -> None:
@@ -110,7 +110,7 @@ class _Crew:
 
 
 def _lossy(
-    crew: _Crew,
+    workers: _Workers,
     strips: Sequence[Strip],
     size: tuple[int, int],
     options: Mapping[str, Any],
@@ -119,7 +119,7 @@ def _lossy(
     from PIL import ExifTags, Image  # Imported late: a PNG has no need of it.
 
     image, top = Image.new("RGB", size, None), 0
-    for part in crew.map(lambda strip: Image.fromarray(strip()), strips, _PAINTING_SHARE):
+    for part in workers.map(lambda strip: Image.fromarray(strip()), strips, _PAINTING_SHARE):
         image.paste(part, (0, top))
         top += part.height
     if dpi is not None:
@@ -135,4 +135,4 @@ def _lossy(
             raise OvuleError(f"this format cannot hold the picture ({error}); use PNG") from error
         return encoded.getvalue()
 
-    return crew.run(encode, _PAINTING_SHARE)
+    return workers.run(encode, _PAINTING_SHARE)

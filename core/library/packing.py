@@ -1,4 +1,4 @@
-"""A litter, the pictures born in one step, as bytes.
+"""A batch, the pictures born in one step, as bytes.
 
 It is one line of JSON a picture, compressed together. Siblings share nearly all their genes, so
 all of them take little more room than one, and one can be read without parsing the others.
@@ -34,21 +34,21 @@ def decompress(data: bytes, most: int) -> bytes:
         raise OvuleError("the data is damaged, or Ovule did not write it") from error
 
 
-def pack(litter: Sequence[Picture]) -> bytes:
-    lines = ((each.kind, each.parents, msgspec.Raw(to_json(each.genome))) for each in litter)
+def pack(batch: Sequence[Picture]) -> bytes:
+    lines = ((each.kind, each.parents, msgspec.Raw(to_json(each.genome))) for each in batch)
     data = b"\n".join(map(msgspec.json.encode, lines))
-    if len(data) > limits.LITTER_BYTES:
+    if len(data) > limits.BATCH_BYTES:
         raise OvuleError("these genomes are too large to keep so many; choose fewer pictures")
     return compress(data)
 
 
 def unpack(packed: bytes) -> list[bytes]:
     """One line for each picture, which `picture_from` reads."""
-    return decompress(packed, limits.LITTER_BYTES).split(b"\n", 2 * limits.BROOD)
+    return decompress(packed, limits.BATCH_BYTES).split(b"\n", 2 * limits.BROOD)
 
 
 def picture_from(lines: Sequence[bytes], ref: Ref) -> Picture:
-    """Checked each time, because a litter may have come in someone else's file."""
+    """Checked each time, because a batch may have come in someone else's file."""
     try:
         kind, parents, genome = msgspec.json.decode(lines[ref[1]], type=_Line)
     except (IndexError, ValueError, RecursionError, msgspec.DecodeError) as error:

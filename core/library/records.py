@@ -11,7 +11,7 @@ from ovule.core.genome import Genome
 Number = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 Ref = tuple[Number, Number]
-"""A picture, by the step that it was born in and its place in that litter. Parents sort first."""
+"""A picture, by the step that it was born in and its place in that batch. Parents sort first."""
 
 
 class Picture(NamedTuple):
@@ -67,24 +67,24 @@ class Steering(Struct, frozen=True):
 
 
 class Summary(NamedTuple):
-    """A session as lists show it. `cover` is a JPEG, and `visited` is in seconds since 1970."""
+    """A session as lists show it. `preview` is a JPEG, and `visited` is in seconds since 1970."""
 
     id: str
     name: str
     generation: int
     visited: float
-    cover: bytes
+    preview: bytes
 
 
 class Favourite(NamedTuple):
     ref: Ref
     name: str
     added: float
-    cover: bytes
+    preview: bytes
 
 
 class Archive(NamedTuple):
-    """A whole session, outside the library. Each step comes with its packed litter."""
+    """A whole session, outside the library. Each step comes with its packed batch."""
 
     id: str
     name: str

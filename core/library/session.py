@@ -11,20 +11,20 @@ from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.family import Member
-from ovule.core.library.packing import pack, picture_from, unpack
-from ovule.core.library.records import Grid, Picture, Place, Ref, Steering, Step
-from ovule.core.library.shelves import (
+from ovule.core.library.library import (
     Library,
     heading_entry,
     place_entry,
     steering_entry,
     step_entry,
 )
+from ovule.core.library.packing import pack, picture_from, unpack
+from ovule.core.library.records import Grid, Picture, Place, Ref, Steering, Step
 
 _PICTURES_CACHED = 96
 
 
-class Litter:
+class Batch:
     """The pictures that are born in the step being made."""
 
     def __init__(self, step: int) -> None:
@@ -48,8 +48,8 @@ class Session:
         self.family: dict[Ref, Member] = {}
         self.place = Place(0, 0)
         self.steering = Steering()
-        self.cover = b""
-        self._lines = lru_cache(1)(lambda step: unpack(library.litter(self.id, step)))
+        self.preview = b""
+        self._lines = lru_cache(1)(lambda step: unpack(library.batch(self.id, step)))
         self.picture: Callable[[Ref], Picture] = lru_cache(_PICTURES_CACHED)(self._read)
 
     @classmethod
@@ -67,14 +67,14 @@ class Session:
     def step(self) -> Step:
         return self.steps[self.place.step]
 
-    def new_litter(self) -> Litter:
+    def new_batch(self) -> Batch:
         # Ids follow the clock, so they sort by age and two windows need not agree on them.
         now = time.time_ns() + secrets.randbelow(10**6)
-        return Litter(max(now, max(self.steps, default=0) + 1))
+        return Batch(max(now, max(self.steps, default=0) + 1))
 
     def record(
         self,
-        litter: Litter,
+        batch: Batch,
         previous: Step | None,
         parents: Sequence[Picture],
         tiles: Sequence[Picture],
@@ -84,7 +84,7 @@ class Session:
         """Store a new step and stand on it. `elders` join the family tree beside the parents."""
         parent_refs = tuple(each.ref for each in parents)
         step = Step(
-            litter.step,
+            batch.step,
             previous.id if previous else None,
             previous.generation + (parent_refs != previous.parents) if previous else 1,
             parent_refs,
@@ -93,9 +93,9 @@ class Session:
             tuple((each.ref, each.parents) for each in (*elders, *parents)),
         )
         entries = [
-            ("litters", (self.id, step.id, pack(litter.pictures))),
+            ("litters", (self.id, step.id, pack(batch.pictures))),
             step_entry(self.id, step),
-            place_entry(self.id, step, step.id, self.cover),
+            place_entry(self.id, step, step.id, self.preview),
         ]
         if not self.steps:
             entries.append(heading_entry(self.id, self.name, self.drawing))
@@ -110,13 +110,13 @@ class Session:
         step = self.steps[key]
         grid = Grid(step, *(tuple(map(self.picture, refs)) for refs in (step.parents, step.tiles)))
         self.place = Place(key, self.place.tip if key in self._trail() else key)
-        self.remember(self.cover)
+        self.remember(self.preview)
         return grid
 
-    def remember(self, cover: bytes) -> None:
+    def remember(self, preview: bytes) -> None:
         """Store where the user stands, with a picture for lists of sessions."""
-        self.cover = cover
-        self.library.store.write([place_entry(self.id, self.step, self.place.tip, cover)])
+        self.preview = preview
+        self.library.store.write([place_entry(self.id, self.step, self.place.tip, preview)])
 
     def pin(self, key: int, pins: frozenset[int]) -> None:
         self.steps[key] = replace(self.steps[key], pins=pins)

@@ -57,7 +57,7 @@ _TILE_ROWS, _TILE_COLUMNS = np.divmod(np.arange(BATCH, dtype=np.float32), TILE)
 _PART_ROWS, _PART_COLUMNS = np.divmod(np.arange(NARROW, dtype=np.float32), SPLIT)
 
 
-class Frame(NamedTuple):
+class Raster(NamedTuple):
     """The picture's size in pixels, the rows to paint, and where it lies in the plane."""
 
     width: int
@@ -77,17 +77,17 @@ def paint(
     weights: NDArray[np.float64],
     n_outputs: int,
     colour: int,
-    frame_fields: tuple[int, int, int, int, int, float, float, float],
+    raster_fields: tuple[int, int, int, int, int, float, float, float],
     planes: Floats,
     pixels: NDArray[np.uint8],
 ) -> None:
     """Fill whichever is not empty: `planes` (channel, row, column) or `pixels` (row, column, 3).
 
-    The frame comes as a plain tuple, which numba takes in many times faster than a named one.
+    The raster comes as a plain tuple, which numba takes in many times faster than a named one.
     """
-    frame = Frame(*frame_fields)
+    raster = Raster(*raster_fields)
     levels, side = 1, TILE  # `side` is that of the current block's parts.
-    while side * SPLIT < max(frame.width, frame.height):
+    while side * SPLIT < max(raster.width, raster.height):
         levels, side = levels + 1, side * SPLIT
 
     # Each level holds a block's tape and survey; the one past the last holds a tile's tape.
@@ -123,11 +123,11 @@ def paint(
         block_bounds, block_needed = bounds[level * size * BOUNDS :], needed[level * size :]
         block_steps = steps[level, : lengths[level] if prunable else 0]
         if prunable and part == 0:
-            _bound_parts(frame, left, top, side, block_bounds)
+            _bound_parts(raster, left, top, side, block_bounds)
             survey(block_steps, terms[level], n_outputs, block_bounds, block_needed)
 
         x, y = left + part % SPLIT * side, top + part // SPLIT * side
-        if x >= frame.width or y >= frame.bottom or y + side <= frame.top:
+        if x >= raster.width or y >= raster.bottom or y + side <= raster.top:
             continue
         tape = level + 1 if prunable else 0
         if prunable:
@@ -143,51 +143,51 @@ def paint(
             continue
 
         outputs = registers[(len(part_steps) - n_outputs) * BATCH :]
-        count = 1 if flat else min(TILE, frame.bottom - y) * TILE
-        samples = 1 if flat else frame.samples
+        count = 1 if flat else min(TILE, raster.bottom - y) * TILE
+        samples = 1 if flat else raster.samples
         for sample in range(samples * samples):
             if not flat:
-                _place_points(frame, x, y, sample, reads_d, reads_angle, registers)
+                _place_points(raster, x, y, sample, reads_d, reads_angle, registers)
             run(part_steps, terms[tape], registers, n_inputs, count)
             if colour != RAW:
                 _add_colour(colour, outputs, sample, samples, rgb, count)
         if len(pixels):
-            _write_pixels(frame, x, y, side, flat, rgb, pixels)
+            _write_pixels(raster, x, y, side, flat, rgb, pixels)
         else:
-            _write_planes(frame, x, y, side, flat, outputs if colour == RAW else rgb, planes)
+            _write_planes(raster, x, y, side, flat, outputs if colour == RAW else rgb, planes)
     swap_float_mode(mode)
 
 
 @inlined
-def _position(frame: Frame, column: Lanes, row: Lanes) -> tuple[Lanes, Lanes]:
+def _position(raster: Raster, column: Lanes, row: Lanes) -> tuple[Lanes, Lanes]:
     """From samples, counted from the top left corner. Exactly symmetric about the centre."""
-    spacing = frame.pixel / frame.samples
-    x = multiply_add(column - frame.width * frame.samples / 2, spacing, frame.centre_x)
-    y = multiply_add(row - frame.height * frame.samples / 2, spacing, frame.centre_y)
+    spacing = raster.pixel / raster.samples
+    x = multiply_add(column - raster.width * raster.samples / 2, spacing, raster.centre_x)
+    y = multiply_add(row - raster.height * raster.samples / 2, spacing, raster.centre_y)
     return clamp(x), clamp(y)
 
 
 @inlined
-def _bound_parts(frame: Frame, left: int, top: int, side: int, bounds: Floats) -> None:
-    column = (load_narrow(_PART_COLUMNS, 0) * side + left) * frame.samples
-    row = (load_narrow(_PART_ROWS, 0) * side + top) * frame.samples
-    span = side * frame.samples
-    x_low, y_low = _position(frame, column + 0.5, row + 0.5)
-    x_high, y_high = _position(frame, column + (span - 0.5), row + (span - 0.5))
+def _bound_parts(raster: Raster, left: int, top: int, side: int, bounds: Floats) -> None:
+    column = (load_narrow(_PART_COLUMNS, 0) * side + left) * raster.samples
+    row = (load_narrow(_PART_ROWS, 0) * side + top) * raster.samples
+    span = side * raster.samples
+    x_low, y_low = _position(raster, column + 0.5, row + 0.5)
+    x_high, y_high = _position(raster, column + (span - 0.5), row + (span - 0.5))
     bound_inputs(bounds, x_low, x_high, y_low, y_high)
 
 
 @inlined
 def _place_points(
-    frame: Frame, left: int, top: int, sample: int, d: bool, polar: bool, registers: Floats
+    raster: Raster, left: int, top: int, sample: int, d: bool, polar: bool, registers: Floats
 ) -> None:
     """Set the inputs to one of the samples of each pixel in a tile."""
-    first_column = left * frame.samples + sample % frame.samples + 0.5
-    first_row = top * frame.samples + sample // frame.samples + 0.5
+    first_column = left * raster.samples + sample % raster.samples + 0.5
+    first_row = top * raster.samples + sample // raster.samples + 0.5
     for lane in range(0, BATCH, WIDE):
-        column = multiply_add(load_wide(_TILE_COLUMNS, lane), frame.samples, first_column)
-        row = multiply_add(load_wide(_TILE_ROWS, lane), frame.samples, first_row)
-        x, y = _position(frame, column, row)
+        column = multiply_add(load_wide(_TILE_COLUMNS, lane), raster.samples, first_column)
+        row = multiply_add(load_wide(_TILE_ROWS, lane), raster.samples, first_row)
+        x, y = _position(raster, column, row)
         store(registers, X * BATCH + lane, x)
         store(registers, Y * BATCH + lane, y)
         if d:
@@ -224,22 +224,22 @@ def _add_colour(
 
 
 @inlined
-def _extent(frame: Frame, left: int, top: int, side: int) -> tuple[int, int, int, int]:
+def _extent(raster: Raster, left: int, top: int, side: int) -> tuple[int, int, int, int]:
     """The wanted rows of a square, where its whole tiles end, and where it ends."""
-    right = min(left + side, frame.width)
-    return max(top, frame.top), min(top + side, frame.bottom), right - right % TILE, right
+    right = min(left + side, raster.width)
+    return max(top, raster.top), min(top + side, raster.bottom), right - right % TILE, right
 
 
 @inlined
 def _write_planes(
-    frame: Frame, left: int, top: int, side: int, flat: bool, tile: Floats, planes: Floats
+    raster: Raster, left: int, top: int, side: int, flat: bool, tile: Floats, planes: Floats
 ) -> None:
     """Copy a tile into the picture, or repeat its first row over a flat square."""
-    first_row, end_row, whole, right = _extent(frame, left, top, side)
+    first_row, end_row, whole, right = _extent(raster, left, top, side)
     for channel in range(len(planes)):
         for y in range(first_row, end_row):
             lane = channel * BATCH + (0 if flat else (y - top) * TILE)
-            row = planes[channel, y - frame.top]
+            row = planes[channel, y - raster.top]
             for x in range(left, whole, TILE):
                 store(row, x, load_narrow(tile, lane))
             for x in range(whole, right):
@@ -248,13 +248,19 @@ def _write_planes(
 
 @inlined
 def _write_pixels(
-    frame: Frame, left: int, top: int, side: int, flat: bool, rgb: Floats, pixels: NDArray[np.uint8]
+    raster: Raster,
+    left: int,
+    top: int,
+    side: int,
+    flat: bool,
+    rgb: Floats,
+    pixels: NDArray[np.uint8],
 ) -> None:
     """The same, as bytes."""
-    first_row, end_row, whole, right = _extent(frame, left, top, side)
+    first_row, end_row, whole, right = _extent(raster, left, top, side)
     for y in range(first_row, end_row):
         lane = 0 if flat else (y - top) * TILE
-        row = pixels[y - frame.top]
+        row = pixels[y - raster.top]
         red = round(load_narrow(rgb, lane) * 255.0)
         green = round(load_narrow(rgb, BATCH + lane) * 255.0)
         blue = round(load_narrow(rgb, 2 * BATCH + lane) * 255.0)

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from ovule.core.breeding import BreedOptions
-from ovule.core.library import Steering, nursery
+from ovule.core.library import Steering, grid_breeder
 from support.window import button_for, choose_file, click, drop, press, settle
 
 
@@ -53,7 +53,7 @@ def test_it_reopens_where_it_was_with_undo_redo_and_the_drawing(open_studio):
 
 def test_the_strip_and_the_tree_lead_back_to_every_branch(studio):
     grids = bred(studio, 3)
-    left_behind = studio.breed.keeper.scene.line[-1]
+    left_behind = studio.breed.controller.snapshot.line[-1]
     click(studio.breed.strip.viewport(), QPoint(30, 30))
     assert studio.breed.shown() == grids[0]
     press(studio, "Right", "Return", "T")
@@ -71,7 +71,10 @@ def test_a_favourite_is_crossed_into_another_session(studio):
     body = studio.breed.shown()[0]
     press(studio, "Shift+F")
     click(button_for(studio, "Cross with the grid"))
-    assert [each.genome for each in studio.breed.keeper.scene.grid.parents] == [body, faces[0]]
+    assert [each.genome for each in studio.breed.controller.snapshot.grid.parents] == [
+        body,
+        faces[0],
+    ]
 
 
 def test_a_session_is_named_shared_deleted_and_opened_again(studio, tmp_path):
@@ -131,9 +134,9 @@ def test_the_controls_stay_with_their_session(open_studio, monkeypatch):
     settle(first)
     left = Steering(1.0, ("background",), "nose", "shape", keep_symmetry=True, count=6)
 
-    second, asked, brood = resumed(open_studio), [], nursery.brood
+    second, asked, brood = resumed(open_studio), [], grid_breeder.brood
     assert second.breed.side.steering() == left
-    monkeypatch.setattr(nursery, "brood", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
+    monkeypatch.setattr(grid_breeder, "brood", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
     press(second, "Return")
     assert asked == [BreedOptions(1.0, ("background",), "nose", "shape", keep_symmetry=True)]
     assert len(second.breed.shown()) == 6

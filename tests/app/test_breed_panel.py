@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from ovule.core import load
-from ovule.core.library import nursery
+from ovule.core.library import grid_breeder
 from support.window import (
     button_for,
     choose_file,
@@ -49,13 +49,13 @@ def test_arrows_and_space_pick_several_parents(studio):
 
 
 def test_a_double_click_breeds_off_the_interface_thread(studio, monkeypatch):
-    first, threads, breed = start(studio), [], nursery.brood
+    first, threads, breed = start(studio), [], grid_breeder.brood
 
     def spy(*args, **options):
         threads.append(threading.current_thread())
         return breed(*args, **options)
 
-    monkeypatch.setattr(nursery, "brood", spy)
+    monkeypatch.setattr(grid_breeder, "brood", spy)
     double_click(studio.breed.grid.tiles[5])
     assert shown(studio) != first
     assert threads != [] and threading.main_thread() not in threads  # noqa: PT018
@@ -106,7 +106,7 @@ def test_enter_twice_at_once_breeds_one_generation_from_the_focused_tile(studio)
     for _ in range(2):
         QTest.keyClick(studio.focusWidget(), Qt.Key.Key_Return)
     settle(studio)
-    assert len(studio.breed.keeper.scene.session.steps) == 2
+    assert len(studio.breed.controller.snapshot.session.steps) == 2
     assert parent_of(studio) == chosen
 
 

@@ -114,7 +114,7 @@ def test_every_place_offers_every_action_on_its_own_picture(studio, saved, tmp_p
     QGuiApplication.clipboard().clear()
     assert load(tmp_path / "copy.png") == wanted
     choose_from(right_click(widget, spot), "Favourite")
-    library = studio.breed.keeper.library
+    library = studio.breed.controller.library
     assert [library.favourite_genome(ref) for ref in library.favourite_refs()] == [wanted]
     choose_from(right_click(widget, spot), "Inspect")
     assert studio.inspector.genome == wanted
@@ -128,17 +128,17 @@ def test_among_favourites_it_is_the_selected_one_and_never_a_hidden_tile(studio,
     drop(studio, bundled_seeds()[0])
     press(studio, "Right", "Shift+F")
     assert saved() == first[2]
-    shelf = studio.breed.favourites.list
+    listed = studio.breed.favourites.list
     choose_from(
-        right_click(shelf.viewport(), shelf.visualItemRect(shelf.item(1)).center()), "Inspect"
+        right_click(listed.viewport(), listed.visualItemRect(listed.item(1)).center()), "Inspect"
     )
     assert (studio.inspector.genome, studio.windowTitle()) == (first[1], "body – Ovule")
     press(studio, "Esc")
     assert saved() == first[1]
     press(studio, "F")
-    assert shelf.count() == 1
+    assert listed.count() == 1
     click(button_for(studio, "Put back"))
-    assert (shelf.count(), saved()) == (2, first[2])
+    assert (listed.count(), saved()) == (2, first[2])
     press(studio, "G")
     assert saved() == studio.breed.shown()[studio.breed.grid.current]
     press(studio, "Shift+S")
@@ -165,6 +165,6 @@ def test_it_follows_the_keys_and_rerolls_and_is_the_only_picture_with_a_bright_r
 def test_a_second_parent_that_is_clicked_in_the_tree_stays_current(studio, saved):
     drop(studio, SEED)
     press(studio, "Space", "Right", "Space", "Return", "T")
-    second, tree = studio.breed.keeper.scene.grid.parents[1], studio.breed.tree
+    second, tree = studio.breed.controller.snapshot.grid.parents[1], studio.breed.tree
     click(tree, tree.to_widget(tree.places[second.ref]).toPoint())
     assert (saved(), studio.breed.current_bar.name.text()) == (second.genome, "Parent 2")

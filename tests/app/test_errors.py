@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from ovule.app.draw.commands import Commands
 from ovule.app.widgets.network import view
 from ovule.app.window.crashes import catch_errors, log_path
-from ovule.core.library.nursery import Nursery
+from ovule.core.library.grid_breeder import GridBreeder
 from support.window import click, drag, press, settle
 
 
@@ -57,7 +57,7 @@ def test_in_a_worker(studio, caught, monkeypatch):
     click(studio.gallery.cards[1])
     before = studio.breed.shown()
     with monkeypatch.context() as patch:
-        patch.setattr(Nursery, "breed", broken)
+        patch.setattr(GridBreeder, "breed", broken)
         press(studio, "Return")
     caught()
     assert studio.breed.shown() == before

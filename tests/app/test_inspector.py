@@ -100,9 +100,9 @@ def test_an_edit_left_behind_joins_the_family_tree(studio, inspector):
     widen(inspector)
     edited = inspector.genome
     press(studio, "Esc")
-    scene = studio.breed.keeper.scene
+    snapshot = studio.breed.controller.snapshot
     assert studio.breed.shown() == grid
-    assert edited in [scene.session.picture(ref).genome for ref in scene.family]
+    assert edited in [snapshot.session.picture(ref).genome for ref in snapshot.family]
     assert not np.array_equal(render(edited, 32), render(grid[0], 32))
 
 
@@ -118,8 +118,8 @@ def after_a_crash(open_studio):
     studio = open_studio()
     studio.resume()
     settle(studio)
-    scene = studio.breed.keeper.scene
-    return studio, [scene.session.picture(ref).genome for ref in scene.family]
+    snapshot = studio.breed.controller.snapshot
+    return studio, [snapshot.session.picture(ref).genome for ref in snapshot.family]
 
 
 def test_an_edit_survives_a_crash_and_is_recovered_once(studio, inspector, open_studio):
@@ -139,7 +139,7 @@ def test_an_undone_edit_is_not_recovered(studio, inspector, open_studio):
 
 
 def test_an_edited_favourite_is_at_once_a_new_one_and_can_be_bred(studio, inspector):
-    original, library = inspector.genome, studio.breed.keeper.library
+    original, library = inspector.genome, studio.breed.controller.library
     press(studio, "Esc", "F", "Shift+F", "I")
     widen(inspector)
     kept = [library.favourite_genome(each.ref) for each in library.favourites()]

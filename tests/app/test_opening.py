@@ -34,7 +34,7 @@ def test_one_click_chooses_a_reading_in_draw(studio, choice, sun):
     click(button_for(studio, choice))
     assert studio.draw.isVisible()
     assert studio.draw.document.drawing.items[-1].fill[:3] == sun
-    assert not studio.inlet.readings.isVisible()
+    assert not studio.file_opener.readings.isVisible()
 
 
 def test_one_click_breeds_the_marked_reading(studio):
@@ -53,7 +53,7 @@ def test_one_click_breeds_the_marked_reading(studio):
 )
 def test_a_reading_that_is_turned_down_leaves_no_session_unless_it_was_used(studio, keys, kept):
     drop(studio, JAPAN)
-    library, earlier = studio.breed.keeper.library, studio.breed.keeper.scene.session.id
+    library, earlier = studio.breed.controller.library, studio.breed.controller.snapshot.session.id
     drop(studio, JAPAN)
     press(studio, *keys)
     click(button_for(studio, "As marks"))
@@ -66,9 +66,9 @@ def test_a_reading_that_is_turned_down_leaves_no_session_unless_it_was_used(stud
 def test_the_question_goes_when_the_user_moves_on(studio):
     for way in ("Ctrl+0", DATA / "panda.svg", "Return", "Shift+S", "Ctrl+R"):
         drop(studio, JAPAN)
-        assert studio.inlet.readings.isVisible()
+        assert studio.file_opener.readings.isVisible()
         (drop if isinstance(way, Path) else press)(studio, way)
-        assert not studio.inlet.readings.isVisible()
+        assert not studio.file_opener.readings.isVisible()
 
 
 def test_a_pasted_picture_keeps_its_colour_space(studio):
@@ -120,7 +120,7 @@ def test_a_name_that_is_not_utf8_opens_saves_and_is_remembered(open_studio, lati
     studio.close()
     studio = open_studio()
     press(studio, "Ctrl+1")
-    entry = studio.inlet.recent.actions()[0]
+    entry = studio.file_opener.recent.actions()[0]
     assert entry.text() == "caf�.svg"
     entry.trigger()
     settle(studio)

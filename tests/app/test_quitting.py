@@ -145,7 +145,7 @@ def endless(path, progress):
 class Studio(launch.Studio):
     def show_opened(self, *opened):
         super().show_opened(*opened)
-        self.breed.keeper.shown.connect(self.get_busy)
+        self.breed.controller.shown.connect(self.get_busy)
 
     def get_busy(self):
         from ovule.app.widgets.exporting.queue import ExportQueue

@@ -68,7 +68,7 @@ def test_recent_files_last_across_launches_and_stay_text(open_studio, tmp_path):
     drop(first, path)
     first.close()
     second = open_studio()
-    (recent,) = [each for each in second.inlet.recent.actions() if each.isVisible()]
+    (recent,) = [each for each in second.file_opener.recent.actions() if each.isVisible()]
     assert recent.text() == "R&&D, &&lt;.svg"
     recent.trigger()
     settle(second)

@@ -17,7 +17,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.sessions import open_session, save_session
 from ovule.core.library import Library, Session, Steering, store
 from ovule.core.library.family import lanes, line_to
-from ovule.core.library.nursery import Nursery
+from ovule.core.library.grid_breeder import GridBreeder
 from ovule.core.library.packing import compress, decompress
 
 FIRST = Path(__file__).parents[1] / "fixtures" / "library-1"
@@ -32,11 +32,11 @@ def library(tmp_path):
 
 def grow(session, before=None, index=0):
     """A step of three distinct pictures, without the breeder."""
-    litter = session.new_litter()
-    parent = before.tiles[index] if before else litter.add(GENOME, "seed")
+    batch = session.new_batch()
+    parent = before.tiles[index] if before else batch.add(GENOME, "seed")
     genomes = [msgspec.structs.replace(GENOME, aspect=1 + len(session.steps) + n) for n in range(3)]
-    tiles = [litter.add(genome, "child", [parent]) for genome in genomes]
-    return session.record(litter, before and before.step, [parent], tiles)
+    tiles = [batch.add(genome, "child", [parent]) for genome in genomes]
+    return session.record(batch, before and before.step, [parent], tiles)
 
 
 def elsewhere(library, key):
@@ -94,10 +94,10 @@ def test_steering_travels_in_a_session_file_and_goes_with_its_session(library, t
 
 
 def test_pins_survive_a_smaller_grid_and_unknown_locks_are_dropped(library):
-    session, wishes = Session(library, "a"), BreedOptions(lock=("tail",), vary="fin")
-    first = Nursery(session, None, wishes, 6).breed(guests=[GENOME])
+    session, options = Session(library, "a"), BreedOptions(lock=("tail",), vary="fin")
+    first = GridBreeder(session, None, options, 6).breed(guests=[GENOME])
     session.pin(first.step.id, frozenset({1, 5}))
-    second = Nursery(session, session.go_to(first.step.id), wishes, 3).breed(first.tiles[:1])
+    second = GridBreeder(session, session.go_to(first.step.id), options, 3).breed(first.tiles[:1])
     assert second.tiles[:2] == (first.tiles[5], first.tiles[1])
     assert second.step.pins == {0, 1}
 

@@ -114,11 +114,11 @@ def stays_sharp():
     assert (studio.devicePixelRatioF(), studio.size()) == (2, size)
     assert all(before)
     assert widths() == [2 * width for width in before], (before, widths())
-    for key, shelf in (("Shift+F", breed.favourites.list), ("Shift+S", breed.sessions.list)):
+    for key, listed in (("Shift+F", breed.favourites.list), ("Shift+S", breed.sessions.list)):
         press(studio, "Ctrl+2", key)
         pause(0.1)
         settle(studio)
-        assert shelf.item(0).icon().availableSizes()[0].width() >= 2 * shelf.iconSize().width()
+        assert listed.item(0).icon().availableSizes()[0].width() >= 2 * listed.iconSize().width()
     studio.close()
 
 

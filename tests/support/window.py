@@ -127,4 +127,4 @@ def choose_from(menu, text):
 
 
 def parent_of(studio):
-    return studio.breed.keeper.scene.grid.parents[0].genome
+    return studio.breed.controller.snapshot.grid.parents[0].genome

@@ -53,16 +53,16 @@ class Library:
         rows: dict[int, bytes] = dict(self.store.read(query, session))
         return [_decoded(rows[step], Step) for step in sorted(rows)]
 
-    def litter(self, session: str, step: int) -> bytes:
+    def batch(self, session: str, step: int) -> bytes:
         query = "SELECT pictures FROM litters WHERE session = ? AND step = ?"
         return bytes(self._one(query, session, step)[0])
 
-    def cover_genome(self, session: str) -> Genome:
-        """What the session's cover shows: the first parent, or else the first tile."""
+    def preview_genome(self, session: str) -> Genome:
+        """What the session's preview shows: the first parent, or else the first tile."""
         query = "SELECT record FROM steps WHERE session = ? AND step = ?"
         step = _decoded(self._one(query, session, self.place(session).step)[0], Step)
         ref = (step.parents or step.tiles)[0]
-        return picture_from(unpack(self.litter(session, ref[0])), ref).genome
+        return picture_from(unpack(self.batch(session, ref[0])), ref).genome
 
     def steering(self, session: str) -> Steering:
         rows = self.store.read("SELECT record FROM steering WHERE session = ?", session)
@@ -86,7 +86,7 @@ class Library:
 
     def archive(self, session: str) -> Archive:
         place = self.place(session)  # First, for another window may be adding steps.
-        steps = [(step, self.litter(session, step.id)) for step in self.steps(session)]
+        steps = [(step, self.batch(session, step.id)) for step in self.steps(session)]
         return Archive(session, *self.heading(session), place, steps, self.steering(session))
 
     def receive(self, archive: Archive) -> None:
@@ -97,8 +97,8 @@ class Library:
             heading_entry(archive.id, archive.name, archive.drawing),
             steering_entry(archive.id, archive.steering),
         ]
-        for step, litter in archive.steps:
-            entries += [step_entry(archive.id, step), ("litters", (archive.id, step.id, litter))]
+        for step, batch in archive.steps:
+            entries += [step_entry(archive.id, step), ("litters", (archive.id, step.id, batch))]
             if step.id == archive.place.step:
                 entries.append(place_entry(archive.id, step, archive.place.tip, b""))
         self.store.write(entries)
@@ -118,9 +118,9 @@ class Library:
         )
         return _unpacked(packed)
 
-    def add_favourite(self, ref: Ref, genome: Genome, name: str, cover: bytes) -> None:
+    def add_favourite(self, ref: Ref, genome: Genome, name: str, preview: bytes) -> None:
         """It has its own copy of the genome, and so outlives its session."""
-        self.store.write([("favourites", (*ref, name, time.time(), cover, _packed(genome)))])
+        self.store.write([("favourites", (*ref, name, time.time(), preview, _packed(genome)))])
 
     def remove_favourite(self, ref: Ref) -> None:
         self.store.delete(("favourites",), "step = ? AND position = ?", *ref)
@@ -142,8 +142,8 @@ def step_entry(session: str, step: Step) -> Entry:
     return "steps", (session, step.id, msgspec.msgpack.encode(step))
 
 
-def place_entry(session: str, step: Step, tip: int, cover: bytes) -> Entry:
-    return "places", (session, step.id, tip, step.generation, time.time(), cover)
+def place_entry(session: str, step: Step, tip: int, preview: bytes) -> Entry:
+    return "places", (session, step.id, tip, step.generation, time.time(), preview)
 
 
 def steering_entry(session: str, steering: Steering) -> Entry:

@@ -3,17 +3,17 @@
 from PySide6.QtCore import QBuffer, QDateTime, QLocale, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
-COVER_SIDE = 256
+PREVIEW_SIDE = 256
 
 
-def cover_of(image: QImage) -> bytes:
+def preview_of(image: QImage) -> bytes:
     buffer = QBuffer()
-    if max(image.width(), image.height()) > COVER_SIDE:
+    if max(image.width(), image.height()) > PREVIEW_SIDE:
         keep, smooth = (
             Qt.AspectRatioMode.KeepAspectRatio,
             Qt.TransformationMode.SmoothTransformation,
         )
-        image = image.scaled(COVER_SIDE, COVER_SIDE, keep, smooth)
+        image = image.scaled(PREVIEW_SIDE, PREVIEW_SIDE, keep, smooth)
     image.save(buffer, "JPEG", 88)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 

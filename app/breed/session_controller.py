@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from ovule.app.breed.claims import Claim
+from ovule.app.breed.session_lock import SessionLock
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.covers import cover_of
 from ovule.app.widgets.images import images_of
+from ovule.app.widgets.previews import preview_of
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
@@ -19,7 +19,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library import Grid, Library, Ref, Session, Steering
 from ovule.core.library.family import Family, line_to
-from ovule.core.library.nursery import Nursery, wishes_for
+from ovule.core.library.grid_breeder import GridBreeder, options_for
 from ovule.core.library.records import Archive
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _Move = Callable[[], tuple[Session, Grid] | None]
 _RETRY_SECONDS = 5
 
 
-class Scene(NamedTuple):
+class Snapshot(NamedTuple):
     """All that the workspace shows of one step."""
 
     session: Session
@@ -44,7 +44,7 @@ class Scene(NamedTuple):
     favourites: frozenset[Ref]
 
 
-class Keeper(QObject):
+class SessionController(QObject):
     """A grid is bred, stored and rendered in one pass, and only then `shown`."""
 
     shown = Signal(object)
@@ -54,7 +54,7 @@ class Keeper(QObject):
         """`sides` gives the pixels wanted for tiles of some aspect, and for the parent."""
         super().__init__(workspace)
         self.library = Library(data_folder())
-        self.scene: Scene | None = None
+        self.snapshot: Snapshot | None = None
         self.trouble = ""
         self.worker = workspace.new_worker()
         self.is_opening = False
@@ -62,15 +62,15 @@ class Keeper(QObject):
         self.opened: dict[str, str] = {}
         """The names of the sessions that this window has shown, by id. The worker's."""
         self._sides, self._said = sides, workspace.said
-        self._claim = Claim()
+        self._lock = SessionLock()
         self._session: Session | None = None
-        """The worker's, which may be ahead of the scene's."""
+        """The worker's, which may be ahead of the snapshot's."""
         self._started: tuple[Session, str, list[Genome]] | None = None
         """The worker's: the last session that was started, its first name, and its seeds."""
         self._is_breeding = False
         self._retry = QTimer(self, interval=1000 * _RETRY_SECONDS)
         self._retry.timeout.connect(lambda: self.ask(self.library.store.write))
-        self.worker.busy_changed.connect(self._take_stock)
+        self.worker.busy_changed.connect(self._check_when_idle)
 
     def ask(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
         """Use the library, after everything that was asked for earlier."""
@@ -89,7 +89,7 @@ class Keeper(QObject):
         def begin() -> tuple[Session, Grid]:
             session = Session(self.library, name, drawing)
             session.steering = steering
-            grid = _nursery(session, None).breed(guests=seeds)
+            grid = _grid_breeder(session, None).breed(guests=seeds)
             if instead_of:
                 self._delete_if_unused(instead_of)
             self._started = session, name, seeds
@@ -125,8 +125,8 @@ class Keeper(QObject):
 
     def steer(self, steering: Steering) -> None:
         """Keep the controls with the session on show. Later grids follow them."""
-        if self.scene:
-            self.ask(partial(self.scene.session.steer, steering))
+        if self.snapshot:
+            self.ask(partial(self.snapshot.session.steer, steering))
 
     def adopt(self, session: Session, original: Ref, edited: Genome, show: bool) -> None:
         """Add an edited picture to the family tree and, with `show`, go to its children."""
@@ -137,20 +137,22 @@ class Keeper(QObject):
 
         self._move(add)
 
-    def breed(self, make: Callable[[Nursery], Grid], add_colour: bool = False) -> None:
+    def breed(self, make: Callable[[GridBreeder], Grid], add_colour: bool = False) -> None:
         """Follow the grid on screen, unless what follows it is already on its way."""
-        if (scene := self.scene) is None or self._is_breeding:
+        if (snapshot := self.snapshot) is None or self._is_breeding:
             return
 
-        def bear() -> tuple[Session, Grid] | None:
-            session = scene.session
+        def make_grid() -> tuple[Session, Grid] | None:
+            session = snapshot.session
             if session is not self._session:
                 return None
-            before = scene.grid._replace(step=session.steps[scene.grid.step.id])  # Newer pins.
-            return session, make(_nursery(session, before, add_colour))
+            before = snapshot.grid._replace(
+                step=session.steps[snapshot.grid.step.id]
+            )  # Newer pins.
+            return session, make(_grid_breeder(session, before, add_colour))
 
         self._is_breeding = True
-        self._move(bear)
+        self._move(make_grid)
 
     def go(self, choose: Callable[[Session], int | None]) -> None:
         """Show an existing step."""
@@ -173,16 +175,16 @@ class Keeper(QObject):
     def close(self) -> None:
         self._retry.stop()
         self.worker.close(finish=True)
-        self._claim.release()
+        self._lock.release()
 
     def _delete(self, key: str) -> None:
-        if self._claim.is_open_elsewhere(key):
+        if self._lock.is_open_elsewhere(key):
             raise OvuleError("That session is open in another window. Close it there first.")
         self.library.delete(key)
         self.opened.pop(key, None)
         if self._session and self._session.id == key:
             self._session = None
-            self._claim.release()
+            self._lock.release()
 
     def _delete_if_unused(self, seed: Genome) -> None:
         if (session := self._session) and self._started == (session, session.name, [seed]):
@@ -192,27 +194,27 @@ class Keeper(QObject):
                     self._delete(session.id)
 
     def _adopted(self, session: Session, original: Ref, edited: Genome, show: bool) -> Grid:
-        nursery = _nursery(session, session.go_to(session.place.step))
-        grid = (nursery.adopt if show else nursery.keep)(session.picture(original), edited)
+        breeder = _grid_breeder(session, session.go_to(session.place.step))
+        grid = (breeder.adopt if show else breeder.keep)(session.picture(original), edited)
         self.library.set_edit(session.id, original, None)
         return grid
 
     def _move(self, move: _Move, aspect: float | None = None) -> None:
-        job = partial(self._staged, move, *self._sides(aspect))
-        self.ask(job, lambda scene: self._show(scene) if scene else None)
+        job = partial(self._snapshot_after, move, *self._sides(aspect))
+        self.ask(job, lambda snapshot: self._show(snapshot) if snapshot else None)
 
-    def _staged(self, move: _Move, tile_side: int, parent_side: int) -> Scene | None:
+    def _snapshot_after(self, move: _Move, tile_side: int, parent_side: int) -> Snapshot | None:
         if not (moved := move()):
             return None
         session, grid = moved
         if session is not self._session:
             self._session = session
             self.opened[session.id] = session.name
-            self._claim.move_to(session.id)
+            self._lock.move_to(session.id)
         images = images_of([tile.genome for tile in grid.tiles], tile_side)
         portraits = images_of([each.genome for each in grid.parents[:1]], parent_side)
-        session.remember(cover_of((portraits or images)[0]))
-        return Scene(
+        session.remember(preview_of((portraits or images)[0]))
+        return Snapshot(
             session,
             grid,
             images,
@@ -225,11 +227,11 @@ class Keeper(QObject):
             self.library.favourite_refs(),
         )
 
-    def _show(self, scene: Scene | None) -> None:
-        self.scene = scene
-        self.shown.emit(scene)
+    def _show(self, snapshot: Snapshot | None) -> None:
+        self.snapshot = snapshot
+        self.shown.emit(snapshot)
 
-    def _take_stock(self, is_busy: bool) -> None:
+    def _check_when_idle(self, is_busy: bool) -> None:
         if is_busy:
             return
         self._is_breeding = self.is_opening = False
@@ -243,6 +245,6 @@ class Keeper(QObject):
             self.trouble_changed.emit()
 
 
-def _nursery(session: Session, before: Grid | None, add_colour: bool = False) -> Nursery:
+def _grid_breeder(session: Session, before: Grid | None, add_colour: bool = False) -> GridBreeder:
     steering = session.steering
-    return Nursery(session, before, wishes_for(steering, add_colour), steering.count)
+    return GridBreeder(session, before, options_for(steering, add_colour), steering.count)

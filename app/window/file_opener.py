@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
 
 
-class Inlet(QObject):
+class FileOpener(QObject):
     """Reads in the background. If that fails, the window keeps what it had."""
 
     arrived = Signal(Path, object, object)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLockFile
 from ovule.app.widgets.settings import data_folder
 
 
-class Claim:
+class SessionLock:
     """One window's hold on its session. Several windows may hold the same one."""
 
     def __init__(self) -> None:

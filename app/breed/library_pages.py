@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QMessageBox, QWidget
 
-from ovule.app.breed.keeper import Keeper
+from ovule.app.breed.session_controller import SessionController
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import (
@@ -20,7 +20,7 @@ from ovule.app.widgets.controls import (
     row,
     show_context_menu,
 )
-from ovule.app.widgets.covers import COVER_SIDE, icon_of, when
+from ovule.app.widgets.previews import PREVIEW_SIDE, icon_of, when
 from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
 from ovule.core.library import Favourite, Ref, Summary
@@ -28,15 +28,15 @@ from ovule.core.library import Favourite, Ref, Summary
 _SIDE = 144
 
 
-class Shelf(QWidget):
-    """Covers with captions, under buttons that act on the selected ones."""
+class LibraryPage(QWidget):
+    """Previews with captions, under buttons that act on the selected ones."""
 
     filled = Signal()
 
     def __init__(
         self, name: str, hints: tuple[str, str], actions: list[QAction], painter: Worker
     ) -> None:
-        """`hints` are for an empty shelf and a filled one. Enter is the first action."""
+        """`hints` are for an empty page and a filled one. Enter is the first action."""
         super().__init__()
         self.entries, self._hints = actions, hints
         self._things: list[Any] = []
@@ -67,7 +67,7 @@ class Shelf(QWidget):
         raise NotImplementedError
 
     def genome_of(self, thing: Any) -> Genome:
-        """What a cover shows. Called on a worker."""
+        """What a preview shows. Called on a worker."""
         raise NotImplementedError
 
     def fill(self, things: Iterable[tuple[Favourite | Summary, str]]) -> None:
@@ -81,7 +81,9 @@ class Shelf(QWidget):
             for thing, caption in things:
                 row = len(self._things) if thing[0] == key else row
                 self._things.append(thing)
-                self.list.addItem(_Cover(thing.cover, caption, partial(self._sharper, thing)))
+                self.list.addItem(
+                    _PreviewItem(thing.preview, caption, partial(self._sharper, thing))
+                )
             self.list.setCurrentRow(min(row, len(self._things) - 1))
         self._hint.setText(self._hints[bool(self._things)])
         self.filled.emit()
@@ -94,8 +96,8 @@ class Shelf(QWidget):
             show_context_menu(self.list, self.list.viewport().mapToGlobal(at))
 
     def _sharper(self, thing: Favourite | Summary) -> QIcon | None:
-        """For a screen that has more pixels than a stored cover."""
-        if (pixels := _SIDE * self.devicePixelRatioF()) <= COVER_SIDE:
+        """For a screen that has more pixels than a stored preview."""
+        if (pixels := _SIDE * self.devicePixelRatioF()) <= PREVIEW_SIDE:
             return None
         image = self._thumbnails.get(thing, pixels)
         return None if image.isNull() else icon_of(image)
@@ -105,13 +107,13 @@ class Shelf(QWidget):
             each.setEnabled(bool(self.list.selectedIndexes()))
 
 
-class _Cover(QListWidgetItem):
+class _PreviewItem(QListWidgetItem):
     """Decodes its picture only once it comes into view."""
 
-    def __init__(self, cover: bytes, caption: str, sharper: Callable[[], QIcon | None]) -> None:
+    def __init__(self, preview: bytes, caption: str, sharper: Callable[[], QIcon | None]) -> None:
         super().__init__(caption)
         self._sharper = sharper
-        self._icon = cache(partial(icon_of, cover))
+        self._icon = cache(partial(icon_of, preview))
         self.setToolTip(plain_tip(caption))
         self.setSizeHint(QSize(158, 194))
 
@@ -121,15 +123,15 @@ class _Cover(QListWidgetItem):
         return super().data(role)
 
 
-class Favourites(Shelf):
+class Favourites(LibraryPage):
     wanted = Signal(list, bool)
     """Genomes to breed, and whether to cross them with the grid's picked tiles."""
     chosen = Signal()
     changed = Signal()
     said = Signal(Notice)
 
-    def __init__(self, keeper: Keeper, painter: Worker) -> None:
-        act = partial(action, keeper)
+    def __init__(self, controller: SessionController, painter: Worker) -> None:
+        act = partial(action, controller)
         super().__init__(
             "Favourites",
             ("Star a picture in the grid (F) to keep it here.", "Select several to cross them."),
@@ -148,7 +150,7 @@ class Favourites(Shelf):
             ],
             painter,
         )
-        self._keeper, self._library = keeper, keeper.library
+        self._controller, self._library = controller, controller.library
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         for touched in (self.list.itemSelectionChanged, self.list.itemPressed):
             touched.connect(self.chosen)
@@ -166,14 +168,16 @@ class Favourites(Shelf):
         return self._library.favourite_genome(thing.ref)
 
     def refresh(self) -> None:
-        self._keeper.ask(self._library.favourites, lambda all: self.fill((f, f.name) for f in all))
+        self._controller.ask(
+            self._library.favourites, lambda all: self.fill((f, f.name) for f in all)
+        )
 
     def _genomes(self, chosen: list[Favourite]) -> list[Genome]:
         return [self.genome_of(each) for each in chosen]
 
     def _bring(self, with_grid: bool) -> None:
         job = partial(self._genomes, self.selected())
-        self._keeper.ask(job, lambda genomes: self.wanted.emit(genomes, with_grid))
+        self._controller.ask(job, lambda genomes: self.wanted.emit(genomes, with_grid))
 
     def remove(self, chosen: list[Favourite]) -> None:
         def remove() -> list[Genome]:
@@ -184,14 +188,14 @@ class Favourites(Shelf):
 
         def restore(genomes: list[Genome]) -> None:
             for each, genome in zip(chosen, genomes, strict=True):
-                self._library.add_favourite(each.ref, genome, each.name, each.cover)
+                self._library.add_favourite(each.ref, genome, each.name, each.preview)
 
         def removed(genomes: list[Genome]) -> None:
-            undo = partial(self._keeper.ask, partial(restore, genomes), self.announce)
+            undo = partial(self._controller.ask, partial(restore, genomes), self.announce)
             self.said.emit(Notice("Removed from the favourites.", offer=("Put back", undo)))
             self.announce(None)
 
-        self._keeper.ask(remove, removed)
+        self._controller.ask(remove, removed)
 
     def announce(self, _: None) -> None:
         if self.isVisible():
@@ -199,14 +203,14 @@ class Favourites(Shelf):
         self.changed.emit()
 
 
-class Sessions(Shelf):
+class Sessions(LibraryPage):
     wanted = Signal(str)
     sharing_wanted = Signal(str, str)
     renamed = Signal(str, str)
 
-    def __init__(self, keeper: Keeper, painter: Worker) -> None:
+    def __init__(self, controller: SessionController, painter: Worker) -> None:
         def act(text: str, tip: str, slot: Callable[[str, str], object]) -> QAction:
-            return action(keeper, text, tip, lambda: slot(*self.selected()[0][:2]))
+            return action(controller, text, tip, lambda: slot(*self.selected()[0][:2]))
 
         super().__init__(
             "Sessions",
@@ -219,22 +223,22 @@ class Sessions(Shelf):
             ],
             painter,
         )
-        self._keeper = keeper
+        self._controller = controller
 
     def genome_of(self, thing: Summary) -> Genome:
-        return self._keeper.library.cover_genome(thing.id)
+        return self._controller.library.preview_genome(thing.id)
 
     def refresh(self) -> None:
         def show(sessions: list[Summary]) -> None:
             self.fill((each, f"{each.name}\n{when(each.visited)}") for each in sessions)
 
-        self._keeper.ask(self._keeper.library.sessions, show)
+        self._controller.ask(self._controller.library.sessions, show)
 
     def rename(self, key: str, name: str) -> None:
         def accept(typed: str) -> None:
             if new := " ".join(typed.split()):
-                rename = partial(self._keeper.library.rename, key, new)
-                self._keeper.ask(rename, lambda _: self.renamed.emit(key, new))
+                rename = partial(self._controller.library.rename, key, new)
+                self._controller.ask(rename, lambda _: self.renamed.emit(key, new))
                 self.refresh()
 
         dialog = QInputDialog(self.window())
@@ -248,7 +252,7 @@ class Sessions(Shelf):
     def _delete(self, key: str, name: str) -> None:
         def answered() -> None:
             if box.clickedButton() is delete:
-                self._keeper.delete(key)
+                self._controller.delete(key)
                 self.refresh()
             box.deleteLater()
 

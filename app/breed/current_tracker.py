@@ -4,24 +4,24 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ovule.app.breed.current import Choice, CurrentPicture
 from ovule.app.breed.grid import BroodGrid
-from ovule.app.breed.keeper import Keeper, Scene
-from ovule.app.breed.shelves import Favourites
+from ovule.app.breed.library_pages import Favourites
+from ovule.app.breed.session_controller import SessionController, Snapshot
 from ovule.app.breed.tree import FamilyTree
 from ovule.core.library import Ref
 
 
-class Choosing:
+class CurrentPictureTracker:
     """A picture that goes out of sight stops being the current one, and the parent takes over."""
 
     def __init__(
         self,
         current: CurrentPicture,
-        keeper: Keeper,
+        controller: SessionController,
         pages: QStackedWidget,
         grid: BroodGrid,
         favourites: Favourites,
     ) -> None:
-        self._current, self._keeper, self._pages = current, keeper, pages
+        self._current, self._controller, self._pages = current, controller, pages
         self._grid, self._favourites = grid, favourites
         self._page: QWidget | None = grid
         self._visiting: Ref | None = None
@@ -32,10 +32,10 @@ class Choosing:
 
     def choose_parent(self) -> None:
         """Random networks have none, so there it is the focused tile, if that is in view."""
-        scene, tile = self._keeper.scene, None
-        if scene and self._page is self._grid:
-            tile = scene.grid.step.tiles[self._grid.current]
-        self._current.choose(next(iter(scene.grid.step.parents), tile) if scene else None)
+        snapshot, tile = self._controller.snapshot, None
+        if snapshot and self._page is self._grid:
+            tile = snapshot.grid.step.tiles[self._grid.current]
+        self._current.choose(next(iter(snapshot.grid.step.parents), tile) if snapshot else None)
 
     def visit(self, ref: Ref) -> None:
         """Show a picture's children. It stays current even if it is not their first parent."""
@@ -45,18 +45,18 @@ class Choosing:
 
         self._current.choose(ref)
         self._visiting = ref
-        self._keeper.go(lambda session: session.brood_of(ref))
-        self._keeper.ask(lambda: None, forget)
+        self._controller.go(lambda session: session.brood_of(ref))
+        self._controller.ask(lambda: None, forget)
 
-    def follow_scene(self, scene: Scene | None) -> None:
-        """Call it once the views show `scene`."""
+    def follow_snapshot(self, snapshot: Snapshot | None) -> None:
+        """Call it once the views show `snapshot`."""
         choice, self._left_in_grid = self._current.choice, None
-        if choice and not choice.scene:
+        if choice and not choice.snapshot:
             return
-        if scene and self._visiting in scene.family:
+        if snapshot and self._visiting in snapshot.family:
             self._current.choose(self._visiting)
         else:
-            self._choose(_carried_over(choice, scene) if choice and scene else None)
+            self._choose(_carried_over(choice, snapshot) if choice and snapshot else None)
 
     def _choose(self, ref: Ref | None) -> None:
         if ref:
@@ -71,8 +71,8 @@ class Choosing:
         page = self._page = self._pages.currentWidget()
         if page is self._favourites:
             self._current.choose(None)  # Until the page is filled.
-        elif isinstance(page, FamilyTree) and choice and choice.scene:
-            self._choose(ref if ref in choice.scene.family else None)
+        elif isinstance(page, FamilyTree) and choice and choice.snapshot:
+            self._choose(ref if ref in choice.snapshot.family else None)
         else:
             self._choose(self._left_in_grid if page is self._grid else None)
 
@@ -89,11 +89,11 @@ class Choosing:
             self.choose_parent()
 
 
-def _carried_over(choice: Choice, scene: Scene) -> Ref | None:
-    """What stays current in `scene`: a picture that stays in place, or a tile rerolled alone."""
-    if not (choice.scene and choice.scene.session is scene.session):
+def _carried_over(choice: Choice, snapshot: Snapshot) -> Ref | None:
+    """What stays current in `snapshot`: a picture that stays in place, or a tile rerolled alone."""
+    if not (choice.snapshot and choice.snapshot.session is snapshot.session):
         return None
-    before, now = choice.scene.grid.step, scene.grid.step
+    before, now = choice.snapshot.grid.step, snapshot.grid.step
     if before.id == now.id or (before.parents == now.parents and choice.ref in now.tiles):
         return choice.ref
     replaced = {old: new for old, new in zip(before.tiles, now.tiles, strict=False) if old != new}

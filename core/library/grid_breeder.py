@@ -8,29 +8,29 @@ from ovule.core.breeding import BreedOptions, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.records import Grid, Picture, Steering
-from ovule.core.library.session import Litter, Session
+from ovule.core.library.session import Batch, Session
 
 
-class Nursery:
+class GridBreeder:
     """Makes one grid to follow `before`, whose pinned tiles stay where they are."""
 
     def __init__(
-        self, session: Session, before: Grid | None, wishes: BreedOptions, count: int
+        self, session: Session, before: Grid | None, options: BreedOptions, count: int
     ) -> None:
-        self._session, self._before, self._wishes, self._count = session, before, wishes, count
-        self._litter: Litter = session.new_litter()
+        self._session, self._before, self._options, self._count = session, before, options, count
+        self._batch: Batch = session.new_batch()
         pins = sorted(before.step.pins) if before else []
         self._pinned = {index: before.tiles[index] for index in pins if before}
 
     def breed(self, parents: Sequence[Picture] = (), guests: Sequence[Genome] = ()) -> Grid:
         """`guests` are parents from outside the session. With no parent at all, random networks."""
-        arrived = [self._litter.add(genome, "brought in") for genome in guests]
+        arrived = [self._batch.add(genome, "brought in") for genome in guests]
         return self._fill([*parents, *arrived], self._pinned)
 
     def adopt(self, original: Picture, edited: Genome) -> Grid:
         if edited == original.genome:
             return self.breed([original])
-        child = self._litter.add(edited, "edited", [original])
+        child = self._batch.add(edited, "edited", [original])
         return self._fill([child], self._pinned, elders=[original])
 
     def keep(self, original: Picture, edited: Genome) -> Grid:
@@ -62,22 +62,22 @@ class Nursery:
         pinned = {tile.ref for tile in self._pinned.values()}
         pins = frozenset(index for index, tile in enumerate(tiles) if tile.ref in pinned)
         previous = self._before.step if self._before else None
-        return self._session.record(self._litter, previous, parents, tiles, pins, elders)
+        return self._session.record(self._batch, previous, parents, tiles, pins, elders)
 
     def _children(
         self, parents: Sequence[Picture], count: int, beside: Sequence[Picture]
     ) -> list[Picture]:
         if not parents:
-            return [self._litter.add(genome, "random network") for genome in random_genomes(count)]
+            return [self._batch.add(genome, "random network") for genome in random_genomes(count)]
         genomes = [parent.genome for parent in parents]
-        wishes = _within(self._wishes, genomes)
+        options = _within(self._options, genomes)
         return [
-            self._litter.add(child.genome, child.kind, [parents[i] for i in child.parents])
-            for child in brood(genomes, wishes, count, beside=[tile.genome for tile in beside])
+            self._batch.add(child.genome, child.kind, [parents[i] for i in child.parents])
+            for child in brood(genomes, options, count, beside=[tile.genome for tile in beside])
         ]
 
 
-def wishes_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
+def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
     """Adding colour sets aside whatever would forbid it."""
     if steering.paper and not add_colour:
         return BreedOptions(paper=True)
@@ -92,8 +92,8 @@ def wishes_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
     )
 
 
-def _within(wishes: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
+def _within(options: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
     """Without the parts that these parents lack."""
     names = {part.name for genome in parents for part in genome.parts}
-    lock = tuple(name for name in wishes.lock if name in names)
-    return replace(wishes, lock=lock, vary=wishes.vary if wishes.vary in names else None)
+    lock = tuple(name for name in options.lock if name in names)
+    return replace(options, lock=lock, vary=options.vary if options.vary in names else None)
