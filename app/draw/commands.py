@@ -18,7 +18,7 @@ _USUAL_ROW, _USUAL_RING = 3, 6
 Edit = Callable[[Drawing, frozenset[str]], Drawing]
 
 
-class Commands:
+class DrawCommands:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._needing_selection: list[QAction] = []

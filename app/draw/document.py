@@ -21,7 +21,7 @@ from ovule.core.text import printable
 BLANK = Drawing(Page(0, 0, 400, 400))
 
 
-class Source(NamedTuple):
+class DrawingOrigin(NamedTuple):
     """Which piece of work this is, and what of it is safe elsewhere."""
 
     name: str
@@ -50,11 +50,11 @@ class Document(QObject):
         super().__init__(parent)
         self.history = QUndoStack(self)
         self._state = State(BLANK, frozenset(), uuid4().hex)
-        self.sources = {self._state.key: Source("Untitled", self._state.key, BLANK)}
+        self.sources = {self._state.key: DrawingOrigin("Untitled", self._state.key, BLANK)}
         self.drawing = BLANK
 
     @property
-    def source(self) -> Source:
+    def source(self) -> DrawingOrigin:
         return self.sources[self._state.key]
 
     @property
@@ -76,7 +76,7 @@ class Document(QObject):
     def start(self, drawing: Drawing, name: str, path: Path | None = None, draft: str = "") -> None:
         """Switch to another drawing. One that comes from a `draft` is not saved anywhere."""
         drawing, key = with_unique_names(drawing), draft or uuid4().hex
-        self.sources[key] = Source(printable(name), key, None if draft else drawing, path)
+        self.sources[key] = DrawingOrigin(printable(name), key, None if draft else drawing, path)
         self._step(State(drawing, frozenset(), key), None)
 
     def select(self, names: Iterable[str]) -> None:

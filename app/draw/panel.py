@@ -8,10 +8,10 @@ from PySide6.QtGui import QActionGroup, QImage, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from ovule.app.draw.canvas import Canvas
-from ovule.app.draw.commands import Commands
+from ovule.app.draw.commands import DrawCommands
 from ovule.app.draw.document import Document
 from ovule.app.draw.filing import Filing
-from ovule.app.draw.parts import PartList
+from ovule.app.draw.parts import ShapeList
 from ovule.app.draw.properties import Properties
 from ovule.app.draw.tracing import Tracing
 from ovule.app.widgets.banner import Notice
@@ -40,8 +40,8 @@ class DrawPanel(Workspace):
     def __init__(self) -> None:
         super().__init__()
         self.document = document = Document(self)
-        self.canvas, self.parts = Canvas(document), PartList(document)
-        self.properties, self.commands = Properties(document), Commands(document)
+        self.canvas, self.parts = Canvas(document), ShapeList(document)
+        self.properties, self.commands = Properties(document), DrawCommands(document)
         self.preview, self.counts = Frame("The compiled picture"), label("", "hint", wrap=True)
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())

@@ -27,7 +27,7 @@ class _Entry(NamedTuple):
     members: list["_Entry"]
 
 
-class PartList(QTreeWidget):
+class ShapeList(QTreeWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ovule.core.compiler.contacts import with_attachments
 from ovule.core.compiler.ellipses import add_ellipse, paints_of
-from ovule.core.compiler.folds import Site, instances_of
+from ovule.core.compiler.folds import FoldSite, instances_of
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page
-from ovule.core.drawing.copies import Step, place, steps_of
+from ovule.core.drawing.copies import CopyStep, place, steps_of
 from ovule.core.drawing.model import ellipses, walk
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.errors import OvuleError
@@ -60,12 +60,12 @@ def add_items(genes: Builder, items: tuple[Item, ...], page: Page, frame: Coordi
     """
     beneath = links_from_entry(genes, BIAS)
     construction = _Construction(genes, page)
-    construction.draw_all(items, _Context(frame, PAGE))
+    construction.draw_all(items, _Scope(frame, PAGE))
     genes.rewire(beneath, source=construction.uncovered)
     genes.parts += tuple(_parts(items, ""))
 
 
-class _Context(NamedTuple):
+class _Scope(NamedTuple):
     """What an item inherits. `names`, if given, are the only shapes that this instance draws."""
 
     frame: Coordinates
@@ -83,43 +83,43 @@ class _Construction:
         self._instances: Counter[str] = Counter()
         self._lines: dict[object, str] = {}
 
-    def draw_all(self, items: tuple[Item, ...], context: _Context) -> None:
+    def draw_all(self, items: tuple[Item, ...], scope: _Scope) -> None:
         for item in reversed(items):
             names = [ellipse.name for ellipse in ellipses([item])]
-            if context.names is not None and context.names.isdisjoint(names):
+            if scope.names is not None and scope.names.isdisjoint(names):
                 continue
-            inner = context
+            inner = scope
             if isinstance(item, Group):
-                frame = add_module_frame(self.genes, item.name, context.frame, self._instance(item))
-                inner = context._replace(frame=frame, module=item.name)
+                frame = add_module_frame(self.genes, item.name, scope.frame, self._instance(item))
+                inner = scope._replace(frame=frame, module=item.name)
             self._copy(item, steps_of(item.regularity, self.page), inner)
 
-    def _copy(self, item: Item, steps: list[Step], context: _Context) -> None:
+    def _copy(self, item: Item, steps: list[CopyStep], scope: _Scope) -> None:
         """Undo the steps from the last to the first, then draw the original."""
         if not steps:
-            self._draw(item, context)
+            self._draw(item, scope)
             return
         originals = [
             placed
             for placed in place(item, self.page, steps[:-1])
-            if context.names is None or placed.ellipse.name in context.names
+            if scope.names is None or placed.ellipse.name in scope.names
         ]
-        site = Site(self.genes, item.name, context.module, context.frame, self._lines)
+        site = FoldSite(self.genes, item.name, scope.module, scope.frame, self._lines)
         for frame, gates, names in instances_of(steps[-1], originals, site):
-            inner = context._replace(frame=frame, gates=context.gates + gates, names=names)
+            inner = scope._replace(frame=frame, gates=scope.gates + gates, names=names)
             self._copy(item, steps[:-1], inner)
 
-    def _draw(self, item: Item, context: _Context) -> None:
+    def _draw(self, item: Item, scope: _Scope) -> None:
         genes, since = self.genes, self.uncovered
-        context = context._replace(opacity=context.opacity * item.opacity)
+        scope = scope._replace(opacity=scope.opacity * item.opacity)
         if isinstance(item, Group):
-            self.draw_all(item.items, context)
+            self.draw_all(item.items, scope)
         else:
             instance = self._instance(item)
-            for masks, paint, name in add_ellipse(genes, item, context.frame, instance):
-                factors = dict.fromkeys([*masks, *context.gates], 1.0) | {masks[0]: paint.alpha}
+            for masks, paint, name in add_ellipse(genes, item, scope.frame, instance):
+                factors = dict.fromkeys([*masks, *scope.gates], 1.0) | {masks[0]: paint.alpha}
                 layer = add_layer(genes, item.name, factors, self.uncovered, instance)
-                rgb = [context.opacity * level for level in paint[:3]]
+                rgb = [scope.opacity * level for level in paint[:3]]
                 add_paint(genes, layer.visible, item.name, rgb, name)
                 self.uncovered = layer.exit
         if item.opacity < 1:

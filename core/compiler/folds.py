@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ovule.core.compiler.cells import Cells, band_count, bands, extent, halves, order_shows, sectors
 from ovule.core.drawing import Repeat
-from ovule.core.drawing.copies import Mirror, Placed, Radial, Step, copy_matrix
+from ovule.core.drawing.copies import CopyStep, Mirror, Placed, Radial, copy_matrix
 from ovule.core.drawing.geometry import rotation
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.builder import Builder
@@ -33,7 +33,7 @@ class Instance(NamedTuple):
     names: frozenset[str]
 
 
-class Site(NamedTuple):
+class FoldSite(NamedTuple):
     """Where a fold is built: for which part, in which module and on which frame."""
 
     genes: Builder
@@ -53,7 +53,7 @@ class Site(NamedTuple):
         return self.lines[key]
 
 
-def instances_of(step: Step, originals: list[Placed], site: Site) -> list[Instance]:
+def instances_of(step: CopyStep, originals: list[Placed], site: FoldSite) -> list[Instance]:
     """The instances that draw every copy of `originals`, topmost first."""
     if isinstance(step, Mirror):
         return _mirrored(step, originals, site)
@@ -62,7 +62,7 @@ def instances_of(step: Step, originals: list[Placed], site: Site) -> list[Instan
     return (_waved if step.wave == "sine" else _repeated)(step, originals, site)
 
 
-def _mirrored(step: Mirror, originals: list[Placed], site: Site) -> list[Instance]:
+def _mirrored(step: Mirror, originals: list[Placed], site: FoldSite) -> list[Instance]:
     frame = site.frame
     at = step.centre["xy".index(step.axis)]
     cells = halves(step, originals)
@@ -76,7 +76,7 @@ def _mirrored(step: Mirror, originals: list[Placed], site: Site) -> list[Instanc
     return _around(step, folded, cells, {far_side: 1.0}, site)
 
 
-def _turned(step: Radial, originals: list[Placed], site: Site) -> list[Instance]:
+def _turned(step: Radial, originals: list[Placed], site: FoldSite) -> list[Instance]:
     """Turn the far half of the sectors onto the near half, again and again until one is left.
 
     Unlike the `angle` input, this works about any centre and follows a module when it moves.
@@ -102,7 +102,7 @@ def _turned(step: Radial, originals: list[Placed], site: Site) -> list[Instance]
     return _around(step, frame, cells, cell if order_shows(originals, cells) else None, site)
 
 
-def _repeated(step: Repeat, originals: list[Placed], site: Site) -> list[Instance]:
+def _repeated(step: Repeat, originals: list[Placed], site: FoldSite) -> list[Instance]:
     if step.count is not None and step.count < band_count(step.axis, step.spacing, originals):
         # So few copies, so close together, that drawing each takes fewer instances than folding.
         shifted = [
@@ -124,7 +124,7 @@ def _repeated(step: Repeat, originals: list[Placed], site: Site) -> list[Instanc
     ]
 
 
-def _waved(step: Repeat, originals: list[Placed], site: Site) -> list[Instance]:
+def _waved(step: Repeat, originals: list[Placed], site: FoldSite) -> list[Instance]:
     """The paper's repetition: a sine, which flips every other copy and bends the outline."""
     low, high = extent(originals, step.axis)
     home = (low + high) / 2
@@ -138,7 +138,7 @@ def _waved(step: Repeat, originals: list[Placed], site: Site) -> list[Instance]:
 
 
 def _around(
-    step: Step, folded: Coordinates, cells: Cells, cell: Sum | None, site: Site
+    step: CopyStep, folded: Coordinates, cells: Cells, cell: Sum | None, site: FoldSite
 ) -> list[Instance]:
     """Instances for copies that close a circle.
 
@@ -160,14 +160,14 @@ def _names(originals: list[Placed]) -> frozenset[str]:
     return frozenset(placed.ellipse.name for placed in originals)
 
 
-def _phase(step: Repeat, home: float, site: Site) -> str:
+def _phase(step: Repeat, home: float, site: FoldSite) -> str:
     """A node that counts copies along the axis, from 0 at the drawn one."""
     inputs = _along(site.frame, step, 1 / step.spacing, -home / step.spacing)
     labels = {site.frame.bias: "row position"}
     return site.add(Role.PHASE, Activation.IDENTITY, inputs, "spacing", labels=labels)
 
 
-def _within(step: Repeat, cell: Sum, shift: int, site: Site) -> tuple[str, ...]:
+def _within(step: Repeat, cell: Sum, shift: int, site: FoldSite) -> tuple[str, ...]:
     """The gates that end a counted row."""
     if step.count is None:
         return ()
@@ -175,13 +175,13 @@ def _within(step: Repeat, cell: Sum, shift: int, site: Site) -> tuple[str, ...]:
     return first, _gate(site, cell, shift + step.count - 0.5, -1, "last copy")
 
 
-def _gate(site: Site, cell: Sum, limit: float, direction: int, label: str) -> str:
+def _gate(site: FoldSite, cell: Sum, limit: float, direction: int, label: str) -> str:
     """A node that is 1 where `cell` is past `limit` in `direction`."""
     inputs = mix((direction * _GATE, cell), (-direction * _GATE * limit, {BIAS: 1.0}))
     return site.add(Role.GATE, Activation.POSITIVE_TANH, inputs, label)
 
 
-def _switched(site: Site, switch: str, off: Sum, on: Sum) -> Sum:
+def _switched(site: FoldSite, switch: str, off: Sum, on: Sum) -> Sum:
     """`on` where `switch` is 1, and `off` where it is 0."""
     change = site.add(Role.TURN, Activation.IDENTITY, mix((1, on), (-1, off)), "turn")
     factors = {switch: 1.0, change: 1.0}

@@ -19,7 +19,7 @@ class Radial(NamedTuple):
     centre: Point
 
 
-Step = Repeat | Mirror | Radial
+CopyStep = Repeat | Mirror | Radial
 
 
 class Placed(NamedTuple):
@@ -29,10 +29,10 @@ class Placed(NamedTuple):
     matrices: Matrix
 
 
-def steps_of(regularity: Regularity, page: Page) -> list[Step]:
+def steps_of(regularity: Regularity, page: Page) -> list[CopyStep]:
     """The ways in which an item is copied, in the order in which they apply."""
     centre = regularity.centre or page.centre
-    steps: list[Step] = []
+    steps: list[CopyStep] = []
     if regularity.repeat and regularity.repeat.count != 1:
         steps.append(regularity.repeat)
     axes: tuple[Axis, ...] = ("x", "y")
@@ -42,7 +42,7 @@ def steps_of(regularity: Regularity, page: Page) -> list[Step]:
     return steps
 
 
-def copy_matrix(step: Step, index: int) -> Matrix:
+def copy_matrix(step: CopyStep, index: int) -> Matrix:
     """The map from the original onto its copy number `index`."""
     if isinstance(step, Radial):
         return rotation(360 * index / step.copies, step.centre)
@@ -53,7 +53,7 @@ def copy_matrix(step: Step, index: int) -> Matrix:
     return translation(shift, 0.0) if step.axis == "x" else translation(0.0, shift)
 
 
-def copy_indices(step: Step, originals: list[Placed], page: Page) -> range:
+def copy_indices(step: CopyStep, originals: list[Placed], page: Page) -> range:
     """The numbers of the copies in painting order; 0 is the original."""
     if isinstance(step, Radial):
         return range(step.copies)
@@ -76,7 +76,7 @@ def span(matrices: Matrix, axis: Axis) -> tuple[Matrix, Matrix]:
     return row[:, 2] - radius, row[:, 2] + radius
 
 
-def place(item: Item, page: Page, steps: list[Step] | None = None) -> list[Placed]:
+def place(item: Item, page: Page, steps: list[CopyStep] | None = None) -> list[Placed]:
     """Every ellipse in `item` with its copies. `steps` stands in for the item's own."""
     if isinstance(item, Ellipse):
         placed = [Placed(item, matrix_of(item.oval)[np.newaxis])]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ovule.core.choices import Marks
 from ovule.core.compiler import compile_drawing
-from ovule.core.drawing.svg.reader import Reading, read_svg
+from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.embedding import read_embedded
@@ -30,7 +30,7 @@ class Opened(Struct, frozen=True):
 
     genome: Genome
     notices: tuple[str, ...] = ()
-    reading: Reading | None = None
+    reading: OpenedSvg | None = None
 
 
 def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Opened:
@@ -69,7 +69,7 @@ def _is_champion(data: bytes) -> bool:
     return format_name == champions.FORMAT
 
 
-def _compiled(reading: Reading) -> Opened:
+def _compiled(reading: OpenedSvg) -> Opened:
     if not reading.drawing.items:
         raise OvuleError("; ".join(["there is no visible ellipse to compile", *reading.notices]))
     notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked

@@ -6,7 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint
 
-from ovule.app.draw.commands import Commands
+from ovule.app.draw.commands import DrawCommands
 from ovule.app.widgets.network import view
 from ovule.app.window.crashes import catch_errors, log_path
 from ovule.core.library.grid_breeder import GridBreeder
@@ -39,7 +39,7 @@ def caught(studio, monkeypatch, caplog):
 
 @pytest.mark.qt_no_exception_capture
 def test_in_a_slot(studio, open_studio, caught, monkeypatch):
-    monkeypatch.setattr(Commands, "_mirrored", broken)
+    monkeypatch.setattr(DrawCommands, "_mirrored", broken)
     press(studio, "Ctrl+1")
     middle = studio.draw.canvas.rect().center()
     drag(studio.draw.canvas, middle, middle + QPoint(80, 50))

@@ -10,7 +10,7 @@ from ovule.core import limits
 from ovule.core.drawing.copies import copy_indices, place
 from ovule.core.drawing.model import PLAIN, Axis, Group, Item, Page, Point, Regularity, Repeat
 from ovule.core.drawing.svg import values
-from ovule.core.drawing.svg.report import Change, Report, label_of, shortened
+from ovule.core.drawing.svg.report import ChangeReport, Departure, label_of, shortened
 from ovule.core.drawing.svg.values import Scale
 from ovule.core.errors import OvuleError
 
@@ -48,7 +48,9 @@ class Annotations:
         found = self._read("softness", _share, "a number from 0 to 1")
         return inherited if found is None else found
 
-    def regularity(self, report: Report, usual_spacing: Callable[[Axis], float]) -> Regularity:
+    def regularity(
+        self, report: ChangeReport, usual_spacing: Callable[[Axis], float]
+    ) -> Regularity:
         if not self._given:
             return PLAIN
         mirror = self._read("mirror", _mirror, "x, y or xy")
@@ -59,7 +61,7 @@ class Annotations:
         idle += [] if mirror or radial else ["centre"]
         for key in idle:
             if key in self._given:
-                report.add(Change.ANNOTATION, f"data-{key} on {label_of(self._element)}")
+                report.add(Departure.ANNOTATION, f"data-{key} on {label_of(self._element)}")
         repeat = self._repeat(axis, usual_spacing) if axis else None
         return Regularity(repeat, mirror or "", radial or 1, centre)
 

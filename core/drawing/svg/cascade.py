@@ -10,7 +10,7 @@ import tinycss2
 
 from ovule.core.drawing.svg.colours import colour
 from ovule.core.drawing.svg.document import Budget
-from ovule.core.drawing.svg.report import Change, Report, shortened
+from ovule.core.drawing.svg.report import ChangeReport, Departure, shortened
 from ovule.core.errors import OvuleError
 
 INHERITED = frozenset(
@@ -48,7 +48,7 @@ _Block = tuple[dict[str, str], dict[str, str]]  # the normal declarations, and t
 class Cascade:
     """The declarations for a document, shown on a light screen of `size` pixels."""
 
-    def __init__(self, root: Element, size: tuple[float, float], report: Report) -> None:
+    def __init__(self, root: Element, size: tuple[float, float], report: ChangeReport) -> None:
         self._report = report
         self._size = dict(zip(("width", "height"), size, strict=True))
         self._characters = Budget(_STYLE_CHARACTERS, TOO_INTRICATE)
@@ -109,7 +109,7 @@ class Cascade:
         """A bad colour gives way to an earlier one, which is how editors write fallbacks."""
         is_paint = name in ("fill", "stroke", "color", "stop-color")
         if value and is_paint and not (_PAINT_WORDS.fullmatch(value) or colour(value)):
-            self._report.add(Change.UNREADABLE, f'{name}="{shortened(value)}"')
+            self._report.add(Departure.UNREADABLE, f'{name}="{shortened(value)}"')
             return False
         return bool(value)
 
@@ -138,7 +138,7 @@ class Cascade:
             elif rule.type == "at-rule":
                 keyword, condition = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip()
                 if keyword == "import" and "font" not in condition:
-                    self._report.add(Change.MISSING, f"@import {shortened(condition)}")
+                    self._report.add(Departure.MISSING, f"@import {shortened(condition)}")
                 elif rule.content and (
                     keyword == "layer"
                     or (keyword == "supports" and not condition.startswith("not"))

@@ -54,7 +54,7 @@ _ROUND = "circle", "ellipse"
 _LEAF, _ROUND_LEAF = _Size(1, 0, 1), _Size(1, 1, 1)
 
 
-class Document:
+class SvgDocument:
     """A parsed file. SVG's own tags have lost their namespace; all others keep theirs."""
 
     def __init__(self, data: bytes) -> None:

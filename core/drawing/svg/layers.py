@@ -22,17 +22,17 @@ _LAYER_CLASSES = {"SlideGroup", "Slide", "Page", "layer"}
 _SHAPE_WRAPPER_ID = re.compile(r"(patch_|line2d_|id)\d+")
 
 
-class Layer(NamedTuple):
+class ItemStack(NamedTuple):
     """Items on a backdrop that extends without end."""
 
     items: tuple[Item, ...] = ()
     backdrop: Paint = CLEAR
 
 
-EMPTY = Layer()
+EMPTY = ItemStack()
 
 
-def stacked(layers: Iterable[Layer]) -> Layer:
+def stacked(layers: Iterable[ItemStack]) -> ItemStack:
     """From the bottom up. A backdrop hides what lies under it, or tints it if it is translucent."""
     items: list[Item] = []
     backdrop = CLEAR
@@ -41,7 +41,7 @@ def stacked(layers: Iterable[Layer]) -> Layer:
         backdrop = over(backdrop, layer.backdrop)
         if backdrop.alpha == 1:
             break
-    return Layer(tuple(reversed(items)), backdrop)
+    return ItemStack(tuple(reversed(items)), backdrop)
 
 
 def _tinted(item: Item, veil: Paint) -> Item:

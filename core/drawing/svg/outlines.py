@@ -10,7 +10,14 @@ import numpy as np
 
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Oval, Page
-from ovule.core.drawing.svg.polygons import CIRCLE, Fit, Polygon, corners, fit_ellipse, mapped
+from ovule.core.drawing.svg.polygons import (
+    CIRCLE,
+    EllipseFit,
+    Polygon,
+    corners,
+    fit_ellipse,
+    mapped,
+)
 from ovule.core.drawing.svg.style import Style
 from ovule.core.drawing.svg.values import LARGEST, NUMBER, OUT_OF_RANGE
 from ovule.core.errors import OvuleError
@@ -33,9 +40,9 @@ class Outline:
         self.polygons, self.oval = polygons, oval
 
     @cached_property
-    def fits(self) -> list[Fit | None]:
+    def fits(self) -> list[EllipseFit | None]:
         if self.oval:
-            return [Fit(matrix_of(self.oval))]
+            return [EllipseFit(matrix_of(self.oval))]
         return [fit_ellipse(polygon) for polygon in self.polygons]
 
 

@@ -9,12 +9,12 @@ from ovule.core import limits
 from ovule.core.drawing.geometry import Matrix, oval_of
 from ovule.core.drawing.model import Item, Oval, Page, ellipses
 from ovule.core.drawing.svg.document import Budget, name_of
-from ovule.core.drawing.svg.layers import EMPTY, Layer
+from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.outlines import Outline, Outlines
 from ovule.core.drawing.svg.paints import paint_of
-from ovule.core.drawing.svg.placement import Clip, Frame
+from ovule.core.drawing.svg.placement import Clip, PageLayout
 from ovule.core.drawing.svg.polygons import (
-    Fit,
+    EllipseFit,
     Polygon,
     bounds,
     corners,
@@ -25,9 +25,9 @@ from ovule.core.drawing.svg.polygons import (
     meet,
 )
 from ovule.core.drawing.svg.regions import has_traceable_outline, stand_ins
-from ovule.core.drawing.svg.report import Change, label_of, shortened
+from ovule.core.drawing.svg.report import Departure, label_of, shortened
 from ovule.core.drawing.svg.shapes import Shape, ellipses_of, placed
-from ovule.core.drawing.svg.style import Source, Style
+from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, NUMBER, OUT_OF_RANGE
 from ovule.core.errors import OvuleError
 
@@ -43,7 +43,7 @@ _ELEMENTS_WITH_LINES = 400
 _BLEED = 0.1
 
 
-class Context(NamedTuple):
+class Surroundings(NamedTuple):
     """What an element takes from those around it, besides its style."""
 
     matrix: Matrix
@@ -55,9 +55,11 @@ class Context(NamedTuple):
     alias: str = ""  # the name of the <use> that shows this element
 
 
-class Painter:
-    def __init__(self, frame: Frame, outlines: Outlines, source: Source, approximate: bool) -> None:
-        self._frame, self._outlines, self._report = frame, outlines, source.report
+class ShapeReader:
+    def __init__(
+        self, layout: PageLayout, outlines: Outlines, source: StyleSource, approximate: bool
+    ) -> None:
+        self._layout, self._outlines, self._report = layout, outlines, source.report
         self._approximate = approximate
         self._traces_lines = source.document.elements <= _ELEMENTS_WITH_LINES
         counted = ", counting one for each other shape" * approximate
@@ -69,43 +71,43 @@ class Painter:
         self._points_left = _POINTS_PLACED
         self.seen: list[Page] = []  # a box for each visible thing so far
 
-    def paint(self, style: Style, context: Context) -> Layer:
-        label = shortened(context.alias) or label_of(style.element)
+    def paint(self, style: Style, around: Surroundings) -> ItemStack:
+        label = shortened(around.alias) or label_of(style.element)
         outline = self._outlines.of(style) if self._points_left > 0 else None
         if outline is None:
             if style.word("fill") != "none" or style.has("stroke"):
-                self.leave_out(label, Change.INTRICATE)
+                self.leave_out(label, Departure.INTRICATE)
             return EMPTY
         if not outline.polygons:
             return EMPTY
         self._points_left -= sum(len(polygon) + 20 for polygon in outline.polygons)
-        shape, changes = self._shape(style, outline, context)
+        shape, changes = self._shape(style, outline, around)
         if style.element.tag not in ("circle", "ellipse", "rect") and any(map(style.has, _MARKERS)):
-            changes.append(Change.MARKERS)
+            changes.append(Departure.MARKERS)
         box = grown(bounds(shape.polygons), shape.reach)
         if not all(abs(number) <= LARGEST for number in box):
             raise OvuleError(OUT_OF_RANGE)
-        if any(_hides(clip, box) for clip in context.clips):
+        if any(_hides(clip, box) for clip in around.clips):
             return EMPTY
-        shows = context.copied or meet(box, self._frame.page)
+        shows = around.copied or meet(box, self._layout.page)
         layer = EMPTY
         if shape.fill or shape.stroke:
             items, rest = self._split(shape, outline, style, changes)
             self._ellipses.spend(len(ellipses(items)))
             if items:
-                layer = Layer(items)
-                changes += [Change.CLIP] * self._is_cut(shape, box, context.clips)
-                changes += [Change.DASHES] * (bool(shape.stroke) and _is_dashed(style))
+                layer = ItemStack(items)
+                changes += [Departure.CLIP] * self._is_cut(shape, box, around.clips)
+                changes += [Departure.DASHES] * (bool(shape.stroke) and _is_dashed(style))
             if rest.polygons and shows:
-                if not items and self._is_background(rest, style, context, changes):
-                    layer = Layer(backdrop=rest.fill or EMPTY.backdrop)
-                    if layer.backdrop.alpha == 1 and not context.faded:
+                if not items and self._is_background(rest, style, around, changes):
+                    layer = ItemStack(backdrop=rest.fill or EMPTY.backdrop)
+                    if layer.backdrop.alpha == 1 and not around.faded:
                         self._report.cover()
                     if rest.stroke and self._edge_shows(rest):
                         self.leave_out(f"the outline of {label}")
                 else:
-                    others = self._other_shape(rest, style, context, label)
-                    layer = Layer(others + items)
+                    others = self._other_shape(rest, style, around, label)
+                    layer = ItemStack(others + items)
                     changes = changes if layer.items else []
             if shows and (items or rest.polygons):
                 self.seen.append(box)
@@ -113,16 +115,16 @@ class Painter:
             self._report.add(change, label)
         return layer
 
-    def leave_out(self, label: str, change: Change = Change.LEFT_OUT) -> None:
+    def leave_out(self, label: str, change: Departure = Departure.LEFT_OUT) -> None:
         self._report.add(change, label)
         self.seen.append(Page(0, 0, 0, 0))
 
     def _other_shape(
-        self, shape: Shape, style: Style, context: Context, label: str
+        self, shape: Shape, style: Style, around: Surroundings, label: str
     ) -> tuple[Item, ...]:
         """Every visible shape that is no ellipse ends here. What is returned takes its place."""
-        page = self._frame.page
-        if not self._approximate or (context.altered and self.seen and _is_sheet(shape, page)):
+        page = self._layout.page
+        if not self._approximate or (around.altered and self.seen and _is_sheet(shape, page)):
             self.leave_out(label)
             return ()
         if not any(_leaves_a_mark(each, False, False) for each in shape.polygons):
@@ -130,18 +132,18 @@ class Painter:
         if shape.stroke and not (self._traces_lines and has_traceable_outline(shape)):
             self.leave_out(f"the outline of {label}" if shape.fill else label)
             shape = shape._replace(stroke=None)
-        within = None if context.copied else grown(page, _BLEED * max(page.width, page.height))
-        items = stand_ins(shape, context.clips, within)
+        within = None if around.copied else grown(page, _BLEED * max(page.width, page.height))
+        items = stand_ins(shape, around.clips, within)
         self._ellipses.spend(len(ellipses(items)))
         if items:
-            self._report.add(Change.APPROXIMATED, label)
+            self._report.add(Departure.APPROXIMATED, label)
             if shape.stroke and _is_dashed(style):
-                self._report.add(Change.DASHES, label)
+                self._report.add(Departure.DASHES, label)
         return items
 
     def _shape(
-        self, style: Style, outline: Outline, context: Context
-    ) -> tuple[Shape, list[Change]]:
+        self, style: Style, outline: Outline, around: Surroundings
+    ) -> tuple[Shape, list[Departure]]:
         fill, fill_change = paint_of(style, "fill", outline.polygons)
         width = style.length("stroke-width", 1.0) if style.has("stroke") else 0.0
         stroke, stroke_change = (
@@ -150,24 +152,24 @@ class Painter:
         scales = style.word("vector-effect") != "non-scaling-stroke"
         order = [*style.word("paint-order").split(), "fill", "stroke"]
         shape = Shape(
-            polygons=[mapped(context.matrix, polygon) for polygon in outline.polygons],
+            polygons=[mapped(around.matrix, polygon) for polygon in outline.polygons],
             even_odd=style.word("fill-rule") == "evenodd",
             fill=fill,
             stroke=stroke,
-            stroke_width=width if scales else width * self._frame.pixel,
+            stroke_width=width if scales else width * self._layout.pixel,
             stroke_scales=scales,
             stroke_first=order.index("stroke") < order.index("fill"),
-            matrix=context.matrix,
-            softness=context.softness,
-            name=context.alias or name_of(style.element),
+            matrix=around.matrix,
+            softness=around.softness,
+            name=around.alias or name_of(style.element),
         )
         return shape, [change for change in (fill_change, stroke_change) if change]
 
     def _split(
-        self, shape: Shape, outline: Outline, style: Style, changes: list[Change]
+        self, shape: Shape, outline: Outline, style: Style, changes: list[Departure]
     ) -> tuple[tuple[Item, ...], Shape]:
         """The subpaths that are ellipses and stand clear of the others, and those others."""
-        found: list[tuple[Fit, Oval, Polygon]] = []
+        found: list[tuple[EllipseFit, Oval, Polygon]] = []
         others = []
         capped = style.word("stroke-linecap") in ("round", "square")
         for fit, polygon in zip(outline.fits, shape.polygons, strict=True):
@@ -194,7 +196,7 @@ class Painter:
         if items is None:
             return (), shape
         if any(fit.misfit > _UNNOTICEABLE_MISFIT for fit, *_ in found):
-            changes.append(Change.ROUNDED)
+            changes.append(Departure.ROUNDED)
         return items, shape._replace(polygons=others)
 
     def _is_cut(self, shape: Shape, box: Page, clips: tuple[Clip, ...]) -> bool:
@@ -206,33 +208,33 @@ class Painter:
         size = np.array([box.width, box.height])
         edge = edge * size / np.maximum(size - 2 * shape.reach, 1 / LARGEST)
         points = np.concatenate([edge * (1 - _SLACK), edge / 2, edge[:1] * 0]) + box.centre
-        points = points[in_box(points, _trimmed(self._frame.page))]
+        points = points[in_box(points, _trimmed(self._layout.page))]
         return not all(clip.keeps(points) for clip in clips)
 
     def _is_background(
-        self, shape: Shape, style: Style, context: Context, changes: list[Change]
+        self, shape: Shape, style: Style, around: Surroundings, changes: list[Departure]
     ) -> bool:
         # A masked or blended sheet over the picture is an effect, and must not hide it.
-        if shape.fill is None or (context.altered and self.seen):
+        if shape.fill is None or (around.altered and self.seen):
             return False
         box = bounds(shape.polygons)
-        for area in map(_trimmed, (self._frame.page, self._frame.box)):
+        for area in map(_trimmed, (self._layout.page, self._layout.box)):
             if box.width < area.width or box.height < area.height:
                 continue
             points = corners(area)
-            if not all(clip.keeps(points) for clip in context.clips):
+            if not all(clip.keeps(points) for clip in around.clips):
                 continue
             if filled(points, shape.polygons, shape.even_odd).all():
                 if not any(in_box(polygon, area).any() for polygon in shape.polygons):
                     return True
             elif style.element.tag == "rect" and _is_rounded_page(shape, box, area):
-                changes.append(Change.BACKGROUND)
+                changes.append(Departure.BACKGROUND)
                 return True
         return False
 
     def _edge_shows(self, shape: Shape) -> bool:
         inner = grown(bounds(shape.polygons), -shape.reach)
-        return not in_box(corners(_trimmed(self._frame.page)), inner).all()
+        return not in_box(corners(_trimmed(self._layout.page)), inner).all()
 
 
 def _trimmed(page: Page) -> Page:

@@ -8,7 +8,7 @@ from ovule.core.drawing.model import BLACK, Page, Paint
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.polygons import Polygon, bounds, filled, mapped
-from ovule.core.drawing.svg.report import Change, shortened
+from ovule.core.drawing.svg.report import Departure, shortened
 from ovule.core.drawing.svg.style import Style
 
 _GRADIENTS = "linearGradient", "radialGradient"
@@ -20,7 +20,7 @@ _EDGES_SAMPLED = 128
 
 def paint_of(
     style: Style, name: str, polygons: list[Polygon]
-) -> tuple[Paint | None, Change | None]:
+) -> tuple[Paint | None, Departure | None]:
     """The `fill` or `stroke` of a shape, None if it is invisible, and what flattening changed."""
     text = style.text(name, "black" if name == "fill" else "none")
     opacity = style.opacity(f"{name}-opacity")
@@ -34,13 +34,13 @@ def paint_of(
         else:
             paint = style.colour(text.partition(")")[2].strip())
             if server is not None:
-                change = Change.PATTERN
+                change = Departure.PATTERN
             elif paint is None:
-                change = Change.MISSING
+                change = Departure.MISSING
     else:
         paint = style.colour(text)
         if paint is None and not text.startswith("context-"):
-            style.source.report.add(Change.UNREADABLE, f'{name}="{shortened(text)}"')
+            style.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(text)}"')
     return (faded(paint, opacity) if paint and paint.alpha else None), change
 
 
@@ -60,7 +60,9 @@ class _Gradient:
         )
         self._holder = next((each for each in chain if each.find("stop") is not None), element)
 
-    def average(self, polygons: list[Polygon], inside: bool) -> tuple[Paint | None, Change | None]:
+    def average(
+        self, polygons: list[Polygon], inside: bool
+    ) -> tuple[Paint | None, Departure | None]:
         """The mean colour over the shape's inside, or else along its edge."""
         holder = self._source.style_in_place(self._holder, self._scale)
         stops = [holder.child(stop) for stop in self._holder.findall("stop")]
@@ -87,7 +89,7 @@ class _Gradient:
         if not alpha.any():
             return None, None
         red, green, blue = (float(np.average(each, weights=alpha)) for each in channels)
-        return Paint(red, green, blue, float(alpha.mean())), Change.GRADIENT
+        return Paint(red, green, blue, float(alpha.mean())), Departure.GRADIENT
 
     def _positions(self, points: Polygon, box: Page) -> Polygon:
         """How far along the gradient each point lies. A radial one's focus is taken as central."""

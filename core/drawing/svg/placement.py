@@ -21,7 +21,7 @@ UNSIZED = Page(0.0, 0.0, 300.0, 150.0)
 _CLIP_POINTS = 1_000
 
 
-class Frame(NamedTuple):
+class PageLayout(NamedTuple):
     """The page and the root viewBox. `stretch` is not 1 only if the viewBox is shown distorted."""
 
     page: Page
@@ -50,7 +50,7 @@ def view_box_of(element: Element) -> Page | None:
         return None
 
 
-def frame_of(root: Style) -> Frame | None:
+def layout_of(root: Style) -> PageLayout | None:
     """None when the file does not say how large it is."""
     box = view_box_of(root.element)
     width, height = (
@@ -60,18 +60,18 @@ def frame_of(root: Style) -> Frame | None:
     if width < 1 / values.LARGEST or height < 1 / values.LARGEST:
         raise OvuleError("its page has no area; give it a width and a height above 0")
     if math.isnan(width + height):
-        return box and Frame(box, box)
+        return box and PageLayout(box, box)
     port = Page(0.0, 0.0, width, height)
     if box is None:
-        return Frame(port, port)
+        return PageLayout(port, port)
     if math.isclose(width * box.height, height * box.width, rel_tol=1e-5):
-        return Frame(box, box, pixel=box.width / width)
+        return PageLayout(box, box, pixel=box.width / width)
     shown = values.fitting(box, port, root.element.get("preserveAspectRatio", ""))
     (sx, _, dx), (_, sy, dy) = shown[:2].tolist()
     page = Page(-dx / sx + 0.0, -dy / sx + 0.0, width / sx, height / sx)
     stretch = sy / sx
     box = box._replace(y=box.y * stretch, height=box.height * stretch)
-    return Frame(page, box, (1.0, stretch), 1 / sx)
+    return PageLayout(page, box, (1.0, stretch), 1 / sx)
 
 
 def viewport_of(style: Style, user: Style | None) -> tuple[Page, Matrix, Scale]:

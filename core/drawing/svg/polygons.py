@@ -19,7 +19,7 @@ _FEWEST_POINTS = 15
 _LARGEST_MISFIT = 0.03
 
 
-class Fit(NamedTuple):
+class EllipseFit(NamedTuple):
     """An ellipse as a map of the unit circle, and how far the outline strays, in radii."""
 
     matrix: Matrix
@@ -78,11 +78,11 @@ def filled(points: Polygon, polygons: Sequence[Polygon], even_odd: bool) -> NDAr
     return painted
 
 
-def fit_ellipse(polygon: Polygon) -> Fit | None:
+def fit_ellipse(polygon: Polygon) -> EllipseFit | None:
     """The ellipse that an outline goes round once, if there is one."""
     if len(polygon) < _FEWEST_POINTS:
         return None
-    # Fit where the points are spread evenly about the origin, so that thin ellipses do as well.
+    # EllipseFit where the points are spread evenly about the origin, so that thin ellipses do as well.
     mean = polygon.mean(axis=0)
     spread, axes = np.linalg.eigh((polygon - mean).T @ (polygon - mean) / len(polygon))
     if not spread[0] > max(1e-12 * spread[1], 1e-60):
@@ -105,4 +105,4 @@ def fit_ellipse(polygon: Polygon) -> Fit | None:
         return None
     matrix = np.eye(3)
     matrix[:2, :2], matrix[:2, 2] = frame @ turn / np.sqrt(sizes), mean + frame @ centre
-    return Fit(matrix, misfit, turns if np.linalg.det(matrix) > 0 else -turns)
+    return EllipseFit(matrix, misfit, turns if np.linalg.det(matrix) > 0 else -turns)

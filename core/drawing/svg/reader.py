@@ -12,17 +12,17 @@ from ovule.core.drawing.marks import has_marks, is_marked_drawing
 from ovule.core.drawing.model import Drawing, Page
 from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.drawing.svg.approximation import approximated, exact_part
-from ovule.core.drawing.svg.document import Document
-from ovule.core.drawing.svg.placement import UNSIZED, Frame, frame_of
+from ovule.core.drawing.svg.document import SvgDocument
+from ovule.core.drawing.svg.placement import UNSIZED, PageLayout, layout_of
 from ovule.core.drawing.svg.raster import rough_picture
-from ovule.core.drawing.svg.style import Source, Style
+from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, Scale
-from ovule.core.drawing.svg.walk import Walk
+from ovule.core.drawing.svg.walk import DocumentWalk
 
 MARKS_NOTICE = "Red and yellow were read as marks: red mirrors and yellow repeats."
 
 
-class Reading(Struct, frozen=True):
+class OpenedSvg(Struct, frozen=True):
     """A drawing, and all that a user should be told about how it was read."""
 
     drawing: Drawing
@@ -38,27 +38,27 @@ def read_svg(
     marks: Marks = "auto",
     approximate: bool = True,
     vet: Callable[[Drawing], object] | None = None,
-) -> Reading:
+) -> OpenedSvg:
     """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name.
 
     Shapes that are no ellipses are traced with ellipses, or without `approximate` left out.
     Before that slow work, `vet` may refuse the drawing, with one ellipse for each such shape.
     """
-    document = Document(data)
+    document = SvgDocument(data)
     # Overflow is caught where numbers are checked for range.
     with np.errstate(all="ignore"):
-        frame = _frame(document)
-        size = frame.page.width / frame.pixel, frame.page.height / frame.pixel
+        layout = _layout(document)
+        size = layout.page.width / layout.pixel, layout.page.height / layout.pixel
         if document.round_count(document.root) > limits.ELLIPSES:
             # Refuse too many ellipses before spending time on everything else.
-            Walk(Source(document, size), frame, round_only=True)
-        source = Source(document, size)
-        walk = Walk(source, frame, approximate=approximate)
+            DocumentWalk(StyleSource(document, size), layout, round_only=True)
+        source = StyleSource(document, size)
+        walk = DocumentWalk(source, layout, approximate=approximate)
     items, backdrop = walk.layer
-    check_copies(items, frame.page)
+    check_copies(items, layout.page)
     if backdrop.alpha < 1:
-        backdrop = ground_for(rough_picture(items, frame.page), backdrop)
-    drawing = Drawing(frame.page, items, backdrop)
+        backdrop = ground_for(rough_picture(items, layout.page), backdrop)
+    drawing = Drawing(layout.page, items, backdrop)
     exact = exact_part(drawing)
     markable = has_marks(exact)
     wish = document.root.get("data-marks", "").strip().lower() if marks == "auto" else marks
@@ -71,19 +71,21 @@ def read_svg(
     if marks_read:
         check_copies(drawing.items, drawing.page)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
-    return Reading(drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked)
+    return OpenedSvg(
+        drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked
+    )
 
 
-def _frame(document: Document) -> Frame:
+def _layout(document: SvgDocument) -> PageLayout:
     size = UNSIZED.width, UNSIZED.height
-    source = Source(document, size)
-    frame = frame_of(Style(source, document.root, None, Scale(*size)))
-    if frame:
-        return frame
+    source = StyleSource(document, size)
+    layout = layout_of(Style(source, document.root, None, Scale(*size)))
+    if layout:
+        return layout
     # A file that gives no size is shown from the origin to the far corner of what it holds.
     endless = Page(0.0, 0.0, LARGEST, LARGEST)
-    boxes = Walk(source, Frame(endless, UNSIZED)).painter.seen
+    boxes = DocumentWalk(source, PageLayout(endless, UNSIZED)).shapes.seen
     right = max((box.x + box.width for box in boxes), default=0)
     bottom = max((box.y + box.height for box in boxes), default=0)
     page = Page(0.0, 0.0, right, bottom) if min(right, bottom) > 1 / LARGEST else UNSIZED
-    return Frame(page, page)
+    return PageLayout(page, page)

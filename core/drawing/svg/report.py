@@ -9,7 +9,9 @@ _NAMES_SHOWN = 8
 _LONGEST_QUOTE = 40
 
 
-class Change(Enum):
+class Departure(Enum):
+    """A way in which the drawing differs from the file."""
+
     APPROXIMATED = "Approximated by ellipses"
     LEFT_OUT = "Left out, as Ovule reads only ellipses"
     INTRICATE = "Left out, as there is too much path data to examine"
@@ -31,7 +33,13 @@ class Change(Enum):
     ANNOTATION = "Ignored annotations that have nothing to act on"
 
 
-_DROPPING = Change.LEFT_OUT, Change.INTRICATE, Change.CROWDED, Change.MISSING, Change.PATTERN
+_DROPPING = (
+    Departure.LEFT_OUT,
+    Departure.INTRICATE,
+    Departure.CROWDED,
+    Departure.MISSING,
+    Departure.PATTERN,
+)
 
 
 def shortened(text: str) -> str:
@@ -45,23 +53,23 @@ def label_of(element: Element) -> str:
     return shortened(name_of(element)) or f"<{element.tag}>"
 
 
-class Report:
+class ChangeReport:
     def __init__(self) -> None:
-        self._labels: dict[Change, dict[str, int]] = {}
+        self._labels: dict[Departure, dict[str, int]] = {}
 
-    def add(self, change: Change, label: str) -> None:
+    def add(self, change: Departure, label: str) -> None:
         counts = self._labels.setdefault(change, {})
         counts[label] = counts.get(label, 0) + 1
 
     def cover(self) -> None:
         """Forgets what has been painted over."""
-        kept = Change.MISSING, Change.UNREADABLE  # these may come from a style sheet
+        kept = Departure.MISSING, Departure.UNREADABLE  # these may come from a style sheet
         self._labels = {change: each for change, each in self._labels.items() if change in kept}
 
     def notices(self) -> tuple[str, ...]:
         return tuple(
             f"{change.value}: {_listed(self._labels[change])}."
-            for change in Change
+            for change in Departure
             if change in self._labels
         )
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ovule.core.drawing.geometry import Matrix, matrix_of, oval_of
 from ovule.core.drawing.model import Ellipse, Group, Item, Oval, Paint
-from ovule.core.drawing.svg.polygons import CIRCLE, Fit, Polygon, mapped
+from ovule.core.drawing.svg.polygons import CIRCLE, EllipseFit, Polygon, mapped
 
 _UNEVEN = 1.01
 _TOUCHING = 0.002
@@ -55,7 +55,7 @@ def placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
     return Oval(cx, cy, rx, ry, angle)
 
 
-def ellipses_of(shape: Shape, fits: list[Fit], ovals: list[Oval]) -> tuple[Item, ...] | None:
+def ellipses_of(shape: Shape, fits: list[EllipseFit], ovals: list[Oval]) -> tuple[Item, ...] | None:
     """The items that paint a shape whose subpaths are `ovals`; None if they cut one another."""
     fills: list[Ellipse] = []
     if shape.fill:
@@ -85,7 +85,7 @@ def _as_one(parts: list[Ellipse], paint: Paint | None, shape: Shape) -> tuple[It
     return (Group(tuple(members), opacity=paint.alpha, name=shape.name),)
 
 
-def _stroke(shape: Shape, fit: Fit, oval: Oval) -> Ellipse:
+def _stroke(shape: Shape, fit: EllipseFit, oval: Oval) -> Ellipse:
     unit = oval_of(shape.matrix if shape.stroke_scales else np.eye(3))
     if max(unit.rx, unit.ry) <= _UNEVEN * min(unit.rx, unit.ry):
         width = shape.stroke_width * round(math.sqrt(unit.rx * unit.ry), 12)

@@ -9,8 +9,8 @@ from ovule.core.drawing.model import BLACK, Paint
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.cascade import INHERITED, TOO_INTRICATE, Cascade
 from ovule.core.drawing.svg.colours import colour
-from ovule.core.drawing.svg.document import Budget, Document
-from ovule.core.drawing.svg.report import Change, Report, shortened
+from ovule.core.drawing.svg.document import Budget, SvgDocument
+from ovule.core.drawing.svg.report import ChangeReport, Departure, shortened
 from ovule.core.drawing.svg.values import Scale
 
 _T = TypeVar("_T")
@@ -22,12 +22,12 @@ _ACROSS = {"x", "x1", "x2", "cx", "rx", "width"}
 _DOWN = {"y", "y1", "y2", "cy", "ry", "height"}
 
 
-class Source:
+class StyleSource:
     """What all the styles of one reading share."""
 
-    def __init__(self, document: Document, size: tuple[float, float]) -> None:
+    def __init__(self, document: SvgDocument, size: tuple[float, float]) -> None:
         self.document = document
-        self.report = Report()
+        self.report = ChangeReport()
         self.cascade = Cascade(document.root, size, self.report)
         self.characters = Budget(_CHARACTERS, TOO_INTRICATE)
         self._parents: dict[Element, Element] = {}
@@ -43,7 +43,7 @@ class Source:
 
 class Style:
     def __init__(
-        self, source: Source, element: Element, parent: "Style | None", scale: Scale
+        self, source: StyleSource, element: Element, parent: "Style | None", scale: Scale
     ) -> None:
         self.source, self.element, self.scale = source, element, scale
         above = parent._values if parent else {}
@@ -89,7 +89,7 @@ class Style:
         try:
             return parse(text)
         except ValueError:
-            self.source.report.add(Change.UNREADABLE, f'{name}="{shortened(text)}"')
+            self.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(text)}"')
             return default
 
     def length(self, name: str, default: float = 0.0) -> float:

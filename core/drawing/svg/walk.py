@@ -12,12 +12,12 @@ from ovule.core.drawing.svg import layers
 from ovule.core.drawing.svg.annotations import Annotations
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.document import is_copy, name_of
-from ovule.core.drawing.svg.layers import EMPTY, Layer
+from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.outlines import SHAPES, Outlines
-from ovule.core.drawing.svg.painter import Context, Painter
-from ovule.core.drawing.svg.placement import Frame, Placement, port_clip, viewport_of
-from ovule.core.drawing.svg.report import Change, label_of, shortened
-from ovule.core.drawing.svg.style import Source, Style
+from ovule.core.drawing.svg.painter import ShapeReader, Surroundings
+from ovule.core.drawing.svg.placement import PageLayout, Placement, port_clip, viewport_of
+from ovule.core.drawing.svg.report import Departure, label_of, shortened
+from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE, Scale
 from ovule.core.errors import OvuleError
 
@@ -25,11 +25,11 @@ _TEXTS = frozenset({"text", "flowRoot", "foreignObject"})
 _DRAWN = SHAPES | _TEXTS | {"svg", "g", "a", "switch", "use", "image"}
 _ANIMATIONS = frozenset({"animate", "animateTransform", "animateMotion", "animateColor", "set"})
 _EFFECTS = {
-    "mask": Change.MASK,
-    "filter": Change.FILTER,
-    "mix-blend-mode": Change.BLEND,
-    "animation": Change.ANIMATION,
-    "animation-name": Change.ANIMATION,
+    "mask": Departure.MASK,
+    "filter": Departure.FILTER,
+    "mix-blend-mode": Departure.BLEND,
+    "animation": Departure.ANIMATION,
+    "animation-name": Departure.ANIMATION,
 }
 _ENGLISH = re.compile(r"(^|,)\s*en\b")
 _EXAMINED = 3_000
@@ -37,7 +37,7 @@ _EXAMINED = 3_000
 _FEW_CORNERS = re.compile(r"[-+.,\s\dMmLlHhVvZz]{1,100}")
 
 
-class Walk:
+class DocumentWalk:
     """Reads a document onto a page. Its result is `layer`.
 
     With `round_only` it passes over whatever holds no <circle> or <ellipse>.
@@ -45,68 +45,73 @@ class Walk:
     """
 
     def __init__(
-        self, source: Source, frame: Frame, round_only: bool = False, approximate: bool = False
+        self,
+        source: StyleSource,
+        layout: PageLayout,
+        round_only: bool = False,
+        approximate: bool = False,
     ) -> None:
         self._round_only = round_only
-        self._source, self._frame, self._report = source, frame, source.report
+        self._source, self._layout, self._report = source, layout, source.report
         root, outlines = source.document.root, Outlines()
-        self._scale = Scale(frame.box.width, frame.box.height / frame.stretch[1])
+        self._scale = Scale(layout.box.width, layout.box.height / layout.stretch[1])
         self._outlines = outlines
         self._placement = Placement(outlines)
         self._wrappers = layers.picture_wrappers(root)
-        self.painter = Painter(frame, outlines, source, approximate)
+        self.shapes = ShapeReader(layout, outlines, source, approximate)
         self.annotated = False
         style = Style(source, root, None, self._scale)
         self.layer = layers.stacked(
-            [_page_colour(style), self._visit(style, Context(scaling(*frame.stretch, (0, 0))))]
+            [
+                _page_colour(style),
+                self._visit(style, Surroundings(scaling(*layout.stretch, (0, 0)))),
+            ]
         )
 
-    def _visit(self, style: Style, context: Context, user: Style | None = None) -> Layer:
+    def _visit(self, style: Style, around: Surroundings, user: Style | None = None) -> ItemStack:
         element, opacity = style.element, style.opacity()
         if style.word("display") == "none" or opacity == 0 or not _conditions_hold(element):
             return EMPTY
-        annotations = Annotations(element, self._scale, self._frame.stretch)
+        annotations = Annotations(element, self._scale, self._layout.stretch)
         if annotations:
             self.annotated = True
-            copied = context.copied or annotations.copies
-            context = context._replace(
-                softness=annotations.softness(context.softness), copied=copied
-            )
-        matrix = context.matrix @ self._placement.transform(style)
+            copied = around.copied or annotations.copies
+            around = around._replace(softness=annotations.softness(around.softness), copied=copied)
+        matrix = around.matrix @ self._placement.transform(style)
         if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
         if not np.abs(matrix).max() <= LARGEST:
             raise OvuleError(OUT_OF_RANGE)
         if matrix[0, 0] * matrix[1, 1] == matrix[0, 1] * matrix[1, 0]:
             return EMPTY
-        context = context._replace(matrix=matrix)
+        around = around._replace(matrix=matrix)
         changes = [change for name, change in _EFFECTS.items() if style.has(name)]
         if any(child.tag in _ANIMATIONS for child in element):
-            changes.append(Change.ANIMATION)
+            changes.append(Departure.ANIMATION)
         if style.has("clip-path"):
             if clip := self._placement.clip(style, matrix):
-                context = context._replace(clips=(*context.clips, clip))
+                around = around._replace(clips=(*around.clips, clip))
             else:
-                changes.append(Change.CLIP)
+                changes.append(Departure.CLIP)
 
         if changes or opacity < 1:
-            context = context._replace(faded=True, altered=context.altered or bool(changes))
-        seen = len(self.painter.seen)
-        items, backdrop = self._content(style, context, user)
+            around = around._replace(faded=True, altered=around.altered or bool(changes))
+        seen = len(self.shapes.seen)
+        items, backdrop = self._content(style, around, user)
         if opacity < 1 and items and backdrop.alpha:
-            changes.append(Change.FADED)
-        if len(self.painter.seen) > seen and (items or backdrop.alpha):
+            changes.append(Departure.FADED)
+        if len(self.shapes.seen) > seen and (items or backdrop.alpha):
             for change in dict.fromkeys(changes):
                 self._report.add(change, label_of(element))
         if not items:
-            return Layer((), faded(backdrop, opacity)) if backdrop.alpha else EMPTY
+            return ItemStack((), faded(backdrop, opacity)) if backdrop.alpha else EMPTY
         regularity = annotations.regularity(self._report, lambda axis: usual_spacing(items, axis))
-        name = context.alias or name_of(element)
+        name = around.alias or name_of(element)
         if self._is_module(element, items):
             items = (Group(items, opacity, regularity, name),)
         else:
             items = layers.unwrapped(items, opacity, regularity, name)
-        return Layer(items, faded(backdrop, opacity))
+        return ItemStack(items, faded(backdrop, opacity))
 
     def _is_module(self, element: Element, items: tuple[Item, ...]) -> bool:
         if element.tag == "symbol":
@@ -117,15 +122,15 @@ class Walk:
             or layers.wraps_one_shape(element, items)
         )
 
-    def _content(self, style: Style, context: Context, user: Style | None) -> Layer:
+    def _content(self, style: Style, around: Surroundings, user: Style | None) -> ItemStack:
         element = style.element
         if element.tag == "use":
-            return self._used(style, context)
+            return self._used(style, around)
         if element.tag in SHAPES or element.tag in _TEXTS or element.tag == "image":
             if style.word("visibility") in ("hidden", "collapse"):
                 return EMPTY
             if element.tag in SHAPES:
-                return self.painter.paint(style, context)
+                return self.shapes.paint(style, around)
             self._leave_out(style)
             return EMPTY
         scale = style.scale
@@ -133,39 +138,39 @@ class Walk:
             port, matrix, scale = viewport_of(style, user)
             if min(port.width, port.height) <= 0:
                 return EMPTY
-            clips = context.clips
+            clips = around.clips
             if style.word("overflow") not in ("visible", "auto"):
-                clips += (port_clip(port, context.matrix),)
-            context = context._replace(matrix=context.matrix @ matrix, clips=clips)
+                clips += (port_clip(port, around.matrix),)
+            around = around._replace(matrix=around.matrix @ matrix, clips=clips)
         children = [child for child in element if child.tag in _DRAWN and not is_copy(child)]
         if element.tag == "switch":
             children = [child for child in children if _conditions_hold(child)][:1]
         if self._round_only:
             children = [child for child in children if self._source.document.round_count(child)]
         if len(children) > 1 or element.tag == "g":
-            context = context._replace(alias="")
-        zoom = float(np.abs(context.matrix[:2, :2]).sum())
+            around = around._replace(alias="")
+        zoom = float(np.abs(around.matrix[:2, :2]).sum())
         return layers.stacked(
-            self._visit(style.child(each, scale), context)
+            self._visit(style.child(each, scale), around)
             for each in children
             if not self._passed_over(each, zoom)
         )
 
     def _passed_over(self, element: Element, zoom: float) -> bool:
-        if len(self.painter.seen) < _EXAMINED:
+        if len(self.shapes.seen) < _EXAMINED:
             return False
         known = self._outlines.is_known_as_no_ellipse(element.get("d", "none"))
-        if passed := known or _is_angular(element, self._frame.box.width / zoom):
-            self._report.add(Change.CROWDED, label_of(element))
+        if passed := known or _is_angular(element, self._layout.box.width / zoom):
+            self._report.add(Departure.CROWDED, label_of(element))
         return passed
 
-    def _used(self, style: Style, context: Context) -> Layer:
+    def _used(self, style: Style, around: Surroundings) -> ItemStack:
         target = self._source.document.linked(style.element)
         if target is None:
-            self.painter.leave_out(label_of(style.element), Change.MISSING)
+            self.shapes.leave_out(label_of(style.element), Departure.MISSING)
         elif (target.tag in _DRAWN or target.tag == "symbol") and not is_copy(style.element):
-            alias = context.alias or name_of(style.element)
-            return self._visit(style.child(target), context._replace(alias=alias), style)
+            alias = around.alias or name_of(style.element)
+            return self._visit(style.child(target), around._replace(alias=alias), style)
         return EMPTY
 
     def _leave_out(self, style: Style) -> None:
@@ -177,11 +182,11 @@ class Walk:
             unpainted = (unfilled or style.opacity("fill-opacity") == 0) and not style.has("stroke")
             if element.tag == "foreignObject":
                 if text or len(element):
-                    self.painter.leave_out(f"“{text}”" if text else label_of(element))
+                    self.shapes.leave_out(f"“{text}”" if text else label_of(element))
             elif text and (len(element) or not unpainted):
-                self.painter.leave_out(shortened(name_of(element)) or f"“{text}”")
+                self.shapes.leave_out(shortened(name_of(element)) or f"“{text}”")
         elif style.length("width", 1) > 0 and style.length("height", 1) > 0:
-            self.painter.leave_out(label_of(element))
+            self.shapes.leave_out(label_of(element))
 
 
 def _is_angular(element: Element, page_width: float) -> bool:
@@ -202,10 +207,10 @@ def _conditions_hold(element: Element) -> bool:
     return "requiredExtensions" not in element.attrib and bool(_ENGLISH.search(language))
 
 
-def _page_colour(root: Style) -> Layer:
+def _page_colour(root: Style) -> ItemStack:
     for name in ("background-color", "background"):
         if root.has(name):
             if paint := root.colour(root.text(name)):
-                return Layer(backdrop=paint)
-            root.source.report.add(Change.UNREADABLE, f'{name}="{shortened(root.text(name))}"')
+                return ItemStack(backdrop=paint)
+            root.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(root.text(name))}"')
     return EMPTY

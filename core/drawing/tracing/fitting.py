@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ovule.core.drawing.tracing import kernels
-from ovule.core.drawing.tracing.easel import Easel
 from ovule.core.drawing.tracing.kernels import CENTRED, PAIRED, SINGLE, Floats
-from ovule.core.drawing.tracing.refining import Fit, Stack, measured, neighbours, refined
+from ovule.core.drawing.tracing.refining import EllipseStack, Fit, measured, neighbours, refined
+from ovule.core.drawing.tracing.target import TraceTarget
 
 _STARTS = 10
 _NUDGES = 400
@@ -16,7 +16,7 @@ _STEPS = 8
 _SWAPS = 50
 _LUCK = 20
 _SPECK = 1.2e-4
-"""The share of the easel that an ellipse must put right, at the subject's usual contrast."""
+"""The share of the target that an ellipse must put right, at the subject's usual contrast."""
 _DETAIL = 0.004
 """The share of a symmetric subject that an ellipse must put right to break the symmetry."""
 _PREFERENCE = {SINGLE: 0.6, PAIRED: 1.0, CENTRED: 1.15}
@@ -34,9 +34,11 @@ class _Proposal(NamedTuple):
     colour: Floats
 
 
-def fits(easel: Easel, ellipses: int, erasers: bool = True, enough: float = 1.0) -> Iterator[Fit]:
+def fits(
+    target: TraceTarget, ellipses: int, erasers: bool = True, enough: float = 1.0
+) -> Iterator[Fit]:
     """Ever better fits. They end early if a silhouette's overlap reaches `enough`."""
-    search = _Search(easel, ellipses, erasers)
+    search = _Search(target, ellipses, erasers)
     fit, failures = search.blank, 0
     for turn in range(2 * ellipses + 4 * _SWAPS):
         full = len(fit.stack.shapes) == ellipses
@@ -49,7 +51,7 @@ def fits(easel: Easel, ellipses: int, erasers: bool = True, enough: float = 1.0)
         if search.cost(fit) - search.cost(trial) > search.speck * max(added, 0.01):
             fit, failures = trial, 0
             yield fit
-        overlap = _overlap(easel, fit) if easel.is_silhouette else _CLOSE
+        overlap = _overlap(target, fit) if target.is_silhouette else _CLOSE
         patience = min(_SWAPS, 4 * ellipses) * (4 if overlap < min(_CLOSE, enough) else 1)
         if failures > (patience // 2 if full else 5) or turn > 1.5 * ellipses + patience:
             break
@@ -58,23 +60,25 @@ def fits(easel: Easel, ellipses: int, erasers: bool = True, enough: float = 1.0)
     yield search.finished(fit)
 
 
-def _overlap(easel: Easel, fit: Fit) -> float:
-    drawn, wanted = fit.stack.colours[fit.survey.owners] > 0.5, easel.target > 0.5
+def _overlap(target: TraceTarget, fit: Fit) -> float:
+    drawn, wanted = fit.stack.colours[fit.measurements.owners] > 0.5, target.pixels > 0.5
     return float((drawn & wanted).sum() / max((drawn | wanted).sum(), 1))
 
 
 class _Search:
-    def __init__(self, easel: Easel, ellipses: int, erasers: bool) -> None:
-        self.easel, self.erasers = easel, erasers
+    def __init__(self, target: TraceTarget, ellipses: int, erasers: bool) -> None:
+        self.target, self.erasers = target, erasers
         self.rng = np.random.default_rng(0)
-        empty = Stack(np.zeros((0, 5)), np.zeros(0, np.int64), easel.ground[np.newaxis].copy())
-        self.blank = measured(easel, empty)
-        errors = self.blank.survey.errors
+        empty = EllipseStack(
+            np.zeros((0, 5)), np.zeros(0, np.int64), target.ground[np.newaxis].copy()
+        )
+        self.blank = measured(target, empty)
+        errors = self.blank.measurements.errors
         self.contrast = min(float((errors**2).sum() / max(errors.sum(), 1e-9)), 1.0)
         self.speck = self.contrast * max(_SPECK * errors.size * min(1, 24 / ellipses), 2.5)
-        if not easel.is_silhouette:
+        if not target.is_silhouette:
             self.speck /= 4
-        self.detail = _DETAIL * self.blank.error * (1 if easel.match > 0.96 else 0.15)
+        self.detail = _DETAIL * self.blank.error * (1 if target.match > 0.96 else 0.15)
         self.sums = np.zeros((errors.shape[0], errors.shape[1] + 1))
         self.dice = self._dice(20 * _NUDGES)
 
@@ -85,7 +89,7 @@ class _Search:
             return fit
         stack = fit.stack.with_shape(*best[1:])
         if ring and (bold := self._propose(fit, 2, caution=0.1)):
-            rough = measured(self.easel, fit.stack.with_shape(*bold[1:]))
+            rough = measured(self.target, fit.stack.with_shape(*bold[1:]))
             mend = self._propose(rough, 3)
             if mend and fit.error - rough.error + mend.gain > 1.7 * best.gain:
                 best, stack = bold, rough.stack.with_shape(*mend[1:])
@@ -93,35 +97,35 @@ class _Search:
 
     def thinned(self, fit: Fit, luck: float) -> Fit:
         """Without the least useful ellipse, or with `luck` above 1, one of the less useful."""
-        worths = fit.survey.worths[1:] * luck ** self.rng.random(len(fit.stack.shapes))
+        worths = fit.measurements.worths[1:] * luck ** self.rng.random(len(fit.stack.shapes))
         return self._without(fit, int((worths - self._dues(fit.stack)).argmin()))
 
     def finished(self, fit: Fit) -> Fit:
         """Rid of the ellipses that others have made needless, and refined throughout."""
-        while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < self.speck:
+        while len(worths := fit.measurements.worths[1:]) > 1 and worths.min() < self.speck:
             fit = self._without(fit, int(worths.argmin()))
-        stack, fussy = fit.stack, self.easel.fussy()
+        stack, fussy = fit.stack, self.target.fussy()
         downwards = np.argsort(stack.shapes[:, 1])
         # LAPACK would share larger systems among threads, and round differently for each count.
         for free in np.array_split(downwards, len(downwards) // 19 + 1):
             stack = refined(fussy, stack, free, 3 * _STEPS)
-        fit = measured(self.easel, stack)
-        while len(worths := fit.survey.worths[1:]) > 1 and worths.min() < 0.2 * self.speck:
-            fit = measured(self.easel, fit.stack.without(int(worths.argmin())))
+        fit = measured(self.target, stack)
+        while len(worths := fit.measurements.worths[1:]) > 1 and worths.min() < 0.2 * self.speck:
+            fit = measured(self.target, fit.stack.without(int(worths.argmin())))
         return fit
 
     def _without(self, fit: Fit, index: int) -> Fit:
         return self._settled(fit.stack.without(index), fit.stack.shapes[index])
 
-    def _settled(self, stack: Stack, around: Floats) -> Fit:
-        free = neighbours(self.easel, stack, around)
-        return measured(self.easel, refined(self.easel, stack, free, _STEPS))
+    def _settled(self, stack: EllipseStack, around: Floats) -> Fit:
+        free = neighbours(self.target, stack, around)
+        return measured(self.target, refined(self.target, stack, free, _STEPS))
 
     def _propose(self, fit: Fit, starts: int, caution: float = 1.0) -> _Proposal | None:
         """The best of ellipses grown from wrong pixels. `caution` weighs the harm that they do."""
-        easel, owners = self.easel, fit.survey.owners
-        wrong = fit.survey.errors
-        if easel.is_silhouette:
+        target, owners = self.target, fit.measurements.owners
+        wrong = fit.measurements.errors
+        if target.is_silhouette:
             wrong = wrong * ((wrong > 0.3) & (self.erasers or owners == 0))
         # Pixels amid other wrong ones are likelier starts than those along a nearly right edge.
         around = np.pad(wrong + 0.005, 1)
@@ -132,33 +136,33 @@ class _Search:
         proposals = []
         for start, pixel in enumerate(odds.searchsorted(self.rng.random(starts) * odds[-1])):
             y, x = divmod(int(pixel), wrong.shape[1])
-            colour = easel.target[y, x].round() if easel.is_silhouette else easel.target[y, x]
+            colour = target.pixels[y, x].round() if target.is_silhouette else target.pixels[y, x]
             depth = int(owners[y, x]) if start % 2 else len(fit.stack.shapes)
             kernels.sum_gains(
-                easel.target, fit.survey, colour[np.newaxis], depth, caution, self.sums
+                target.pixels, fit.measurements, colour[np.newaxis], depth, caution, self.sums
             )
-            for kind in (PAIRED, SINGLE if start % 2 else CENTRED) if easel.mirror else (SINGLE,):
-                shape = np.array([x + 0.5 - easel.axis, y + 0.5, 2, 1, self.rng.uniform(0, np.pi)])
+            for kind in (PAIRED, SINGLE if start % 2 else CENTRED) if target.mirror else (SINGLE,):
+                shape = np.array([x + 0.5 - target.axis, y + 0.5, 2, 1, self.rng.uniform(0, np.pi)])
                 gain = self._climb(shape, kind, colour)
-                breaks_symmetry = easel.mirror and kind == SINGLE
+                breaks_symmetry = target.mirror and kind == SINGLE
                 if gain > (self.detail if breaks_symmetry else 0):
                     proposals.append(_Proposal(gain, depth, shape, kind, colour))
         return max(proposals, key=lambda each: each.gain * _PREFERENCE[each.kind], default=None)
 
     def _climb(self, shape: Floats, kind: int, colour: Floats) -> float:
-        easel = self.easel
+        target = self.target
         rent = float(self._rents(colour))
         first = self.rng.integers(len(self.dice) - _NUDGES)
         dice = self.dice[first : first + _NUDGES]
         return kernels.climb(
-            self.sums, easel.axis, easel.bounds_of(kind), kind, rent, dice, shape, np.empty(5)
+            self.sums, target.axis, target.bounds_of(kind), kind, rent, dice, shape, np.empty(5)
         )
 
     def _rents(self, colours: Floats) -> Floats:
-        erases = abs(colours - self.easel.ground).max(axis=-1) < 0.03
+        erases = abs(colours - self.target.ground).max(axis=-1) < 0.03
         return np.where(erases, _ERASER_RENT, _RENT) * self.contrast
 
-    def _dues(self, stack: Stack) -> Floats:
+    def _dues(self, stack: EllipseStack) -> Floats:
         areas = stack.shapes[:, 2] * stack.shapes[:, 3]
         return np.asarray(self._rents(stack.colours[1:]) * areas)
 

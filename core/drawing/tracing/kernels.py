@@ -23,7 +23,7 @@ EDGES = 6
 _BLUR = 0.85
 
 
-class Survey(NamedTuple):
+class Measurements(NamedTuple):
     """What `paint` finds. `normal` and `slope` are the Gauss–Newton equations of the free shapes.
 
     `errors` and `owners` (the colour that shows) are by pixel, and the next three by colour: the
@@ -39,7 +39,7 @@ class Survey(NamedTuple):
     slope: Floats
 
 
-class Row(NamedTuple):
+class RowScratch(NamedTuple):
     """Scratch space: by pixel, the top three colours' numbers and the soft edges that cross it."""
 
     layers: Ints
@@ -68,7 +68,7 @@ def _misfit(target: Floats, y: int, x: int, colours: Floats, colour: int) -> flo
 
 @routine
 def _lay(
-    shapes: Floats, k: int, side: float, y: int, axis: float, left: int, right: int, row: Row
+    shapes: Floats, k: int, side: float, y: int, axis: float, left: int, right: int, row: RowScratch
 ) -> None:
     """Lay one copy of shape `k` over a row. Columns 5 and 6 hold its cosine and sine."""
     layers, edges, _ = row
@@ -110,10 +110,10 @@ def _blend(
     weight: float,
     colours: Floats,
     slots: Ints,
-    row: Row,
-    survey: Survey,
+    row: RowScratch,
+    found: Measurements,
 ) -> float:
-    """The error of a pixel that soft edges cross. Adds how it changes with them to the survey."""
+    """The error of a pixel that soft edges cross. Adds how it changes with them to `found`."""
     layers, edges, pixel = row
     count, error = layers[x, 3], 0.0
     for channel in range(target.shape[2]):
@@ -131,14 +131,14 @@ def _blend(
             if first < 0 or pixel[i] == 0:
                 continue
             for p in range(5):
-                survey.slope[first + p] += weight * miss * pixel[i] * edges[x, i, p]
+                found.slope[first + p] += weight * miss * pixel[i] * edges[x, i, p]
             for j in range(count):
                 second = slots[layers[x, 4 + j] - 1]
                 if second >= 0:
                     for p in range(5):
                         factor = weight * pixel[i] * pixel[j] * edges[x, i, p]
                         for q in range(5):
-                            survey.normal[first + p, second + q] += factor * edges[x, j, q]
+                            found.normal[first + p, second + q] += factor * edges[x, j, q]
     return error
 
 
@@ -152,8 +152,8 @@ def paint(
     kinds: Ints,
     colours: Floats,
     slots: Ints,
-    row: Row,
-    survey: Survey,
+    row: RowScratch,
+    found: Measurements,
 ) -> float:
     """The weighted error in `window`. `slots` gives the free shapes' places in the equations."""
     left, top, right, bottom = window
@@ -169,28 +169,28 @@ def paint(
             owner = layers[x, 0]
             error = _misfit(target, y, x, colours, owner)
             if owner:
-                survey.worths[owner] += _misfit(target, y, x, colours, layers[x, 1]) - error
-            survey.errors[y, x], survey.owners[y, x] = error, owner
+                found.worths[owner] += _misfit(target, y, x, colours, layers[x, 1]) - error
+            found.errors[y, x], found.owners[y, x] = error, owner
             if layers[x, 3]:
-                error = _blend(target, y, x, weights[y, x], colours, slots, row, survey)
+                error = _blend(target, y, x, weights[y, x], colours, slots, row, found)
             else:
-                survey.areas[owner] += 1
+                found.areas[owner] += 1
                 for channel in range(target.shape[2]):
-                    survey.tints[owner, channel] += target[y, x, channel] - colours[owner, channel]
+                    found.tints[owner, channel] += target[y, x, channel] - colours[owner, channel]
             total += weights[y, x] * error
     return total
 
 
 @kernel
 def sum_gains(
-    target: Floats, survey: Survey, colour: Floats, depth: int, caution: float, sums: Floats
+    target: Floats, found: Measurements, colour: Floats, depth: int, caution: float, sums: Floats
 ) -> None:
     """Running sums, by row, of what `colour` would gain if laid over the lowest `depth` shapes."""
     for y in range(target.shape[0]):
         total = 0.0
         for x in range(target.shape[1]):
-            if survey.owners[y, x] <= depth:
-                gain = survey.errors[y, x] - _misfit(target, y, x, colour, 0)
+            if found.owners[y, x] <= depth:
+                gain = found.errors[y, x] - _misfit(target, y, x, colour, 0)
                 total += gain if gain > 0 else caution * gain
             sums[y, x + 1] = total
 

@@ -8,18 +8,20 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core.drawing.model import PLAIN, Ellipse, Group, Item, Paint
-from ovule.core.drawing.tracing.easel import Easel
 from ovule.core.drawing.tracing.kernels import PAIRED, Floats
-from ovule.core.drawing.tracing.refining import Stack
+from ovule.core.drawing.tracing.refining import EllipseStack
+from ovule.core.drawing.tracing.target import TraceTarget
 
 _LARGEST_GROUP = 5
 _RIM = np.exp(2j * np.pi * np.arange(24) / 24)
 _DISC = np.concatenate([_RIM, 0.7 * _RIM[::2], 0.3 * _RIM[::4]])
 
 
-def loose_parts(easel: Easel, stack: Stack, paints: Sequence[Paint]) -> tuple[Ellipse, ...]:
+def loose_parts(
+    target: TraceTarget, stack: EllipseStack, paints: Sequence[Paint]
+) -> tuple[Ellipse, ...]:
     """An ellipse for each shape. `paints` go with the stack's colours, the ground's first."""
-    shapes, mirrored = _on_one_side(stack), easel.mirrored
+    shapes, mirrored = _on_one_side(stack), target.mirrored
     sizes = shapes[:, 2] * shapes[:, 3] * [paint != paints[0] for paint in paints[1:]]
     body, numbers = sizes.argmax() if len(sizes) else None, count(1)
     parts = []
@@ -27,13 +29,15 @@ def loose_parts(easel: Easel, stack: Stack, paints: Sequence[Paint]) -> tuple[El
         stem = "gap" if paint == paints[0] else "pair" if kind == PAIRED else "part"
         name = "body" if index == body else f"{stem} {next(numbers)}"
         regularity = mirrored if kind == PAIRED else PLAIN
-        parts.append(Ellipse(easel.oval(shape), paint, regularity=regularity, name=name))
+        parts.append(Ellipse(target.oval(shape), paint, regularity=regularity, name=name))
     return tuple(parts)
 
 
-def linked_parts(easel: Easel, stack: Stack, paints: Sequence[Paint]) -> tuple[Item, ...]:
+def linked_parts(
+    target: TraceTarget, stack: EllipseStack, paints: Sequence[Paint]
+) -> tuple[Item, ...]:
     """The same picture, with the ellipses of each limb or blob in a group."""
-    parts = loose_parts(easel, stack, paints)
+    parts = loose_parts(target, stack, paints)
     items: list[Item] = []
     numbers = count(1)
     for run in _runs(stack, paints):
@@ -46,7 +50,7 @@ def linked_parts(easel: Easel, stack: Stack, paints: Sequence[Paint]) -> tuple[I
     return tuple(items)
 
 
-def _runs(stack: Stack, paints: Sequence[Paint]) -> list[list[int]]:
+def _runs(stack: EllipseStack, paints: Sequence[Paint]) -> list[list[int]]:
     """Shapes that belong together, in an order that paints the same picture."""
     shapes, kinds = _on_one_side(stack), stack.kinds
     inside = _shares_inside(shapes)
@@ -60,7 +64,7 @@ def _runs(stack: Stack, paints: Sequence[Paint]) -> list[list[int]]:
     similar = np.maximum.outer(sizes, sizes) < 8 * np.minimum.outer(sizes, sizes)
     belongs = similar & (kinds[:, np.newaxis] == kinds) & ((contrasts < 0.1) | (shared > 0.9))
     # A mirrored group paints all its copies last, which would show where the two halves meet.
-    crosses = (kinds == PAIRED) & (Stack(shapes, 0 * kinds, stack.colours).boxes()[:, 0] < 0)
+    crosses = (kinds == PAIRED) & (EllipseStack(shapes, 0 * kinds, stack.colours).boxes()[:, 0] < 0)
     clashes = (contrasts > 0) & (crosses[:, np.newaxis] | crosses)
     bonds = shared * belongs
     runs: list[list[int]] = []
@@ -79,7 +83,7 @@ def _runs(stack: Stack, paints: Sequence[Paint]) -> list[list[int]]:
     return runs
 
 
-def _on_one_side(stack: Stack) -> Floats:
+def _on_one_side(stack: EllipseStack) -> Floats:
     """The shapes, with each pair given by its right or lower half."""
     shapes = stack.shapes.copy()
     shapes[(stack.kinds == PAIRED) & (shapes[:, 0] < 0), ::4] *= -1

@@ -5,29 +5,36 @@ from typing import NamedTuple
 import numpy as np
 
 from ovule.core.drawing.tracing import kernels
-from ovule.core.drawing.tracing.easel import Easel
-from ovule.core.drawing.tracing.kernels import CENTRED, PAIRED, Floats, Ints, Row, Survey
+from ovule.core.drawing.tracing.kernels import (
+    CENTRED,
+    PAIRED,
+    Floats,
+    Ints,
+    Measurements,
+    RowScratch,
+)
+from ovule.core.drawing.tracing.target import TraceTarget
 
 _NEIGHBOURS = 12
 _NONE: Ints = np.zeros(0, np.int64)
 
 
-class Stack(NamedTuple):
+class EllipseStack(NamedTuple):
     """Shapes from the bottom up, as `kernels` describes them."""
 
     shapes: Floats
     kinds: Ints
     colours: Floats
 
-    def with_shape(self, depth: int, shape: Floats, kind: int, colour: Floats) -> "Stack":
-        return Stack(
+    def with_shape(self, depth: int, shape: Floats, kind: int, colour: Floats) -> "EllipseStack":
+        return EllipseStack(
             np.insert(self.shapes, depth, shape, axis=0),
             np.insert(self.kinds, depth, kind),
             np.insert(self.colours, depth + 1, colour, axis=0),
         )
 
-    def without(self, index: int) -> "Stack":
-        return Stack(
+    def without(self, index: int) -> "EllipseStack":
+        return EllipseStack(
             np.delete(self.shapes, index, axis=0),
             np.delete(self.kinds, index),
             np.delete(self.colours, index + 1, axis=0),
@@ -44,19 +51,22 @@ class Stack(NamedTuple):
 
 
 class Fit(NamedTuple):
-    stack: Stack
+    stack: EllipseStack
     error: float
-    survey: Survey
+    measurements: Measurements
 
 
 def measured(
-    easel: Easel, stack: Stack, free: Ints = _NONE, window: tuple[int, int, int, int] | None = None
+    target: TraceTarget,
+    stack: EllipseStack,
+    free: Ints = _NONE,
+    window: tuple[int, int, int, int] | None = None,
 ) -> Fit:
-    height, width, _ = easel.target.shape
+    height, width, _ = target.pixels.shape
     shapes, kinds, colours = stack
     slots = np.full(len(shapes), -1, np.int64)
     slots[free] = 5 * np.arange(len(free))
-    survey = Survey(
+    found = Measurements(
         errors=np.empty((height, width)),
         owners=np.empty((height, width), np.int64),
         areas=np.zeros(len(colours)),
@@ -66,19 +76,30 @@ def measured(
         slope=np.zeros(5 * len(free)),
     )
     edges = kernels.EDGES
-    row = Row(np.empty((width, 4 + edges), np.int64), np.empty((width, edges, 6)), np.empty(edges))
+    row = RowScratch(
+        np.empty((width, 4 + edges), np.int64), np.empty((width, edges, 6)), np.empty(edges)
+    )
     shapes = np.hstack([shapes, np.cos(shapes[:, 4:]), np.sin(shapes[:, 4:])])
     window = window or (0, 0, width, height)
     error = kernels.paint(
-        easel.target, easel.weights, easel.axis, window, shapes, kinds, colours, slots, row, survey
+        target.pixels,
+        target.weights,
+        target.axis,
+        window,
+        shapes,
+        kinds,
+        colours,
+        slots,
+        row,
+        found,
     )
-    return Fit(stack, error, survey)
+    return Fit(stack, error, found)
 
 
-def neighbours(easel: Easel, stack: Stack, shape: Floats) -> Ints:
+def neighbours(target: TraceTarget, stack: EllipseStack, shape: Floats) -> Ints:
     """The few shapes nearest to `shape`. Moving only these keeps a step's cost constant."""
     centres, centre = stack.shapes[:, :2], shape[:2]
-    if easel.mirror:
+    if target.mirror:
         centres, centre = abs(centres), abs(centre)
     gaps = abs(centres - centre) - _reach(stack.shapes) - _reach(shape[np.newaxis])
     touching = np.flatnonzero(gaps.max(axis=1) < 2)
@@ -86,11 +107,11 @@ def neighbours(easel: Easel, stack: Stack, shape: Floats) -> Ints:
     return touching[np.argsort(distances, kind="stable")[:_NEIGHBOURS]]
 
 
-def refined(easel: Easel, stack: Stack, free: Ints, steps: int) -> Stack:
+def refined(target: TraceTarget, stack: EllipseStack, free: Ints, steps: int) -> EllipseStack:
     """Move, and recolour, the `free` shapes together by Levenberg–Marquardt."""
     if not len(free):
         return stack
-    window = _window(easel, stack.boxes()[free])
+    window = _window(target, stack.boxes()[free])
     movable = np.ones((len(free), 5), bool)
     movable[stack.kinds[free] == CENTRED, ::4] = False
     moving = np.flatnonzero(movable)
@@ -98,13 +119,13 @@ def refined(easel: Easel, stack: Stack, free: Ints, steps: int) -> Stack:
     scales = np.ones((len(free), 5))
     scales[:, 4] = stack.shapes[free, 2:4].max(axis=1) ** 2
     stiffness = np.diag(scales.ravel()[moving])
-    best, damping = measured(easel, stack, free, window), 0.1
+    best, damping = measured(target, stack, free, window), 0.1
     for _ in range(steps):
-        normal = best.survey.normal[moving][:, moving] + damping * stiffness
+        normal = best.measurements.normal[moving][:, moving] + damping * stiffness
         step = np.zeros((len(free), 5))
-        step[movable] = np.linalg.solve(normal, best.survey.slope[moving])
+        step[movable] = np.linalg.solve(normal, best.measurements.slope[moving])
         # Sharp edges make Gauss–Newton timid: it sees only the pixels that an edge touches.
-        trial = measured(easel, _moved(easel, best, free, 1.6 * step), free, window)
+        trial = measured(target, _moved(target, best, free, 1.6 * step), free, window)
         if trial.error >= best.error:
             damping *= 8
             continue
@@ -115,19 +136,21 @@ def refined(easel: Easel, stack: Stack, free: Ints, steps: int) -> Stack:
     return best.stack
 
 
-def _moved(easel: Easel, fit: Fit, free: Ints, step: Floats) -> Stack:
+def _moved(target: TraceTarget, fit: Fit, free: Ints, step: Floats) -> EllipseStack:
     shapes, kinds, colours = fit.stack.shapes.copy(), fit.stack.kinds, fit.stack.colours.copy()
     moved = shapes[free] + step
-    bounds = np.where(kinds[free, np.newaxis] == PAIRED, easel.bounds_of(PAIRED), easel.bounds)
+    bounds = np.where(kinds[free, np.newaxis] == PAIRED, target.bounds_of(PAIRED), target.bounds)
     room = np.minimum(moved[:, :2] - bounds[:, :2], bounds[:, 2:] - moved[:, :2])
-    moved[:, 2:4] = np.clip(moved[:, 2:4], kernels.THINNEST, sum(easel.target.shape))
+    moved[:, 2:4] = np.clip(moved[:, 2:4], kernels.THINNEST, sum(target.pixels.shape))
     shrink = np.minimum((room / _reach(moved)).min(axis=1), 1)
-    if not easel.is_silhouette:
-        tints = fit.survey.tints[free + 1] / (fit.survey.areas[free + 1, np.newaxis] + 2)
+    if not target.is_silhouette:
+        tints = fit.measurements.tints[free + 1] / (
+            fit.measurements.areas[free + 1, np.newaxis] + 2
+        )
         colours[free + 1] += tints
     moved[:, 2:4] = np.maximum(moved[:, 2:4] * shrink[:, np.newaxis], kernels.THINNEST)
     shapes[free] = moved
-    return Stack(shapes, kinds, colours)
+    return EllipseStack(shapes, kinds, colours)
 
 
 def _reach(shapes: Floats) -> Floats:
@@ -136,9 +159,9 @@ def _reach(shapes: Floats) -> Floats:
     return np.asarray(np.hypot(radii * np.cos(angles), radii[:, ::-1] * np.sin(angles)))
 
 
-def _window(easel: Easel, boxes: Floats) -> tuple[int, int, int, int]:
-    height, width, _ = easel.target.shape
+def _window(target: TraceTarget, boxes: Floats) -> tuple[int, int, int, int]:
+    height, width, _ = target.pixels.shape
     corners = np.array([boxes[:, :2].min(axis=0) - 10, boxes[:, 2:].max(axis=0) + 10])
-    corners[:, 0] += easel.axis
+    corners[:, 0] += target.axis
     left, top, right, bottom = np.clip(corners, 0, (width, height)).astype(int).ravel().tolist()
     return left, top, right, bottom

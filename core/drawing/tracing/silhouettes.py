@@ -5,9 +5,9 @@ from collections import deque
 import numpy as np
 
 from ovule.core.drawing.model import BLACK, WHITE, Item
-from ovule.core.drawing.tracing.easel import Planes, set_up
 from ovule.core.drawing.tracing.fitting import fits
 from ovule.core.drawing.tracing.parts import linked_parts
+from ovule.core.drawing.tracing.target import Planes, set_up
 
 
 def trace_mask(
@@ -20,6 +20,6 @@ def trace_mask(
     if ellipses < 1 or not coverage.any():
         return ()
     planes = (coverage / coverage.max())[..., np.newaxis].astype(np.float32)
-    easel = set_up(planes, np.zeros(1), ellipses, bleeds=False)
-    stack = deque(fits(easel, ellipses, erasers, enough), maxlen=1)[0].stack
-    return linked_parts(easel, stack, [WHITE if ink else BLACK for ink in stack.colours[:, 0]])
+    target = set_up(planes, np.zeros(1), ellipses, bleeds=False)
+    stack = deque(fits(target, ellipses, erasers, enough), maxlen=1)[0].stack
+    return linked_parts(target, stack, [WHITE if ink else BLACK for ink in stack.colours[:, 0]])

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from ovule.core.drawing.grounds import ground_for
-from ovule.core.drawing.tracing.easel import Planes
 from ovule.core.drawing.tracing.kernels import Floats
+from ovule.core.drawing.tracing.target import Planes
 from ovule.core.errors import OvuleError
 
 Pixels = NDArray[np.uint8]

@@ -20,15 +20,15 @@ _SYMMETRIC = 0.87
 """How well a subject must match its reflection, where 1 is exactly and 0 not at all."""
 
 
-class Easel(NamedTuple):
-    """`target` is (height, width, channels); with one channel it is ink, 1, on a ground of 0.
+class TraceTarget(NamedTuple):
+    """`pixels` is (height, width, channels); with one channel it is ink, 1, on a ground of 0.
 
     It shows the picture from `origin` on, `scale` times smaller, and transposed if `mirror` is "y".
     Paint must stay within `bounds`, since nothing would notice a mistake beyond them.
     `match` is how well the subject fits its reflection in the line x = `axis`.
     """
 
-    target: Floats
+    pixels: Floats
     weights: Floats
     ground: Floats
     bounds: Floats
@@ -40,16 +40,16 @@ class Easel(NamedTuple):
 
     @property
     def is_silhouette(self) -> bool:
-        return bool(self.target.shape[2] == 1)
+        return bool(self.pixels.shape[2] == 1)
 
-    def placed(self, zoom: float = 1.0, shift: float = 0.0) -> "Easel":
+    def placed(self, zoom: float = 1.0, shift: float = 0.0) -> "TraceTarget":
         """For a picture that is `zoom` times as large as the one set up, and moved by `shift`."""
         left, top = (zoom * value + shift for value in self.origin)
         return self._replace(origin=(left, top), scale=zoom * self.scale)
 
-    def fussy(self) -> "Easel":
+    def fussy(self) -> "TraceTarget":
         """With mistakes counting more away from any edge, where they show as specks and cracks."""
-        planes = np.pad(self.target, ((2, 2), (2, 2), (0, 0)), "edge")
+        planes = np.pad(self.pixels, ((2, 2), (2, 2), (0, 0)), "edge")
         around = [planes[:-4, 2:-2], planes[4:, 2:-2], planes[2:-2, :-4], planes[2:-2, 4:]]
         is_flat = np.ptp(around, axis=0).max(axis=2) < 0.02
         return self._replace(weights=np.where(is_flat, _FUSS, 1.0))
@@ -71,11 +71,11 @@ class Easel(NamedTuple):
 
     @property
     def mirrored(self) -> Regularity:
-        centre = self.oval(np.array([0, len(self.target) / 2, 0, 0, 0]))[:2]
+        centre = self.oval(np.array([0, len(self.pixels) / 2, 0, 0, 0]))[:2]
         return Regularity(mirror="y" if self.mirror == "y" else "x", centre=centre)
 
 
-def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -> Easel:
+def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -> TraceTarget:
     """Frame the subject. If it `bleeds`, paint may run off any side of the page that it touches."""
     if not bleeds:
         bordered = np.pad(planes - ground, ((1, 1), (1, 1), (0, 0))) + ground
@@ -91,17 +91,17 @@ def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -
     side = min(max(_FINENESS * math.sqrt(ellipses), 112), 360)
     scale = float(max(math.sqrt(np.prod(box[2:] - box[:2])), extent.max() / 2) / side)
     size = np.ceil((box[2:] - box[:2]) / scale).astype(int)
-    target = _resampled(planes, box[:2], size, scale) - ground
-    match, axis = _mirror_line(target)
-    match_y, axis_y = _mirror_line(target.transpose(1, 0, 2))
+    pixels = _resampled(planes, box[:2], size, scale) - ground
+    match, axis = _mirror_line(pixels)
+    match_y, axis_y = _mirror_line(pixels.transpose(1, 0, 2))
     mirror = "x" if match >= _SYMMETRIC else ""
     if match_y >= max(match + 0.05, 0.95):
-        mirror, match, axis, target = "y", match_y, axis_y, target.transpose(1, 0, 2)
+        mirror, match, axis, pixels = "y", match_y, axis_y, pixels.transpose(1, 0, 2)
         size, open_sides = size[::-1], open_sides[[1, 0, 3, 2]]
     bounds = np.array([-axis, 0, size[0] - axis, size[1]]) + outwards * open_sides * side
     origin = float(box[0]), float(box[1])
-    target, weights = np.ascontiguousarray(target + ground), np.ones(target.shape[:2])
-    return Easel(target, weights, ground, bounds, axis, mirror, match, origin, scale)
+    pixels, weights = np.ascontiguousarray(pixels + ground), np.ones(pixels.shape[:2])
+    return TraceTarget(pixels, weights, ground, bounds, axis, mirror, match, origin, scale)
 
 
 def _resampled(planes: Planes, start: Ints, size: Ints, by: float) -> Floats:
