@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ovule.app.widgets.settings import settings
+from ovule.core.files import suffixes
 
-PICTURES = ".png .jpg .jpeg .webp"
+PICTURES, ANYTHING = " ".join(suffixes.PICTURES), " ".join(suffixes.ALL)
 
 Chosen = Callable[[Path], object]
 
@@ -25,11 +26,11 @@ def ask_to_save(
     """Suggests `name`, made fit for a file and numbered if it is taken."""
     dialog = _dialog(parent, title, kinds, then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    suffixes = dict(zip(dialog.nameFilters(), (s.split()[0] for s in kinds.values()), strict=True))
-    suffix = next(iter(suffixes.values()))
+    endings = dict(zip(dialog.nameFilters(), (s.split()[0] for s in kinds.values()), strict=True))
+    suffix = next(iter(endings.values()))
     # Qt adds the suffix before it asks about replacing a file, so nothing is replaced unasked.
     dialog.setDefaultSuffix(suffix)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings[kind]))
     dialog.selectFile(unused_path(Path(dialog.directory().path()), name, suffix).name)
     dialog.open()
 

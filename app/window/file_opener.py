@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage, 
 from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
-from ovule.app.widgets.dialogs import PICTURES, ask_to_open
+from ovule.app.widgets.dialogs import ANYTHING, PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
 from ovule.app.window.pasting import can_open, file_from
 from ovule.app.window.readings import PICTURE_SIDE, ReadingChoice
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
     from ovule.core.genome import Genome
 
-_KINDS = {"Anything that Ovule opens": f".svg .svgz .json .xml .zip .ovule .csv {PICTURES}"}
+_KINDS = {"Anything that Ovule opens": ANYTHING}
 
 
 class FileOpener(QObject):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
+from ovule.core.files import suffixes
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,15 +29,15 @@ Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
 def read_any(path: Path, marks: Marks = "auto") -> Contents:
     """What the file holds, for Breed, Draw or Grow; else `OvuleError`."""
     suffix = path.suffix.lower()
-    if suffix == ".ovule":
+    if suffix in suffixes.SESSION:
         from ovule.core.files.sessions import open_session
 
         return open_session(path)
-    if suffix == ".csv":
+    if suffix in suffixes.TABLE:
         from ovule.core.files.tables import load_task
 
         return load_task(path)
-    if suffix in (".jpg", ".jpeg", ".webp", ".gif", ".bmp"):
+    if suffix in suffixes.PHOTO:
         return _photo(path)
     from ovule.core.files.embedding import NoGenomeError
     from ovule.core.files.opening import open_file
@@ -46,7 +47,7 @@ def read_any(path: Path, marks: Marks = "auto") -> Contents:
     except NoGenomeError:
         return _photo(path)
     except OvuleError:
-        if suffix != ".json":
+        if suffix not in suffixes.JSON:
             raise
         from ovule.core.files.champions import is_champion, open_champion
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+from ovule.core.srgb import from_linear, to_linear
+
 DEEP, PALE = 0.62, 0.8
 """The lightness below which a background counts as deep, and above which it can only darken."""
 _MUD = 100.0
@@ -37,12 +39,12 @@ class Oklch(NamedTuple):
             if min(linear) > -0.01 and max(linear) < 1.15:
                 break
             chroma *= 0.8
-        return tuple([_encoded(value) for value in linear])
+        return tuple([from_linear(value) for value in linear])
 
 
 @lru_cache(maxsize=4096)
 def colour_of(rgb: tuple[float, ...]) -> Oklch:
-    red, green, blue = [_decoded(value) for value in rgb]
+    red, green, blue = [to_linear(value) for value in rgb]
     long = math.cbrt(0.41222147 * red + 0.53633254 * green + 0.05144599 * blue)
     medium = math.cbrt(0.21190350 * red + 0.68069955 * green + 0.10739696 * blue)
     short = math.cbrt(0.08830246 * red + 0.28171884 * green + 0.62997870 * blue)
@@ -136,15 +138,3 @@ def _natural_lightness(hue: float) -> float:
 
 def _towards(hue: float, goal: float, most: float) -> float:
     return hue + min(max((goal - hue + 180) % 360 - 180, -most), most)
-
-
-def _encoded(value: float) -> float:
-    return (
-        max(12.92 * value, 0.0)
-        if value < 0.0031308
-        else min(1.055 * value ** (1 / 2.4) - 0.055, 1.0)
-    )
-
-
-def _decoded(value: float) -> float:
-    return max(value, 0) / 12.92 if value < 0.04045 else ((min(value, 1) + 0.055) / 1.055) ** 2.4

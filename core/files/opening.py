@@ -9,13 +9,12 @@ from ovule.core.choices import Marks
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.errors import OvuleError
+from ovule.core.files import suffixes
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.embedding import read_embedded
 from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.formats.codec import FORMAT, from_json, read_header
 from ovule.core.genome import Genome
-
-SUFFIXES = (".svg", ".svgz", ".json", ".xml", ".zip", ".png")
 
 _MARKS_HINT = (
     "Red and yellow were read as paint. If they are the paper's marks, which mirror and repeat, "
@@ -36,19 +35,19 @@ class Opened(Struct, frozen=True):
 def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Opened:
     """Read a drawing, a genome, a Picbreeder file or an exported PNG, or raise `OvuleError`."""
     suffix = Path(path).suffix.lower()
-    if suffix == ".png":
+    if suffix in suffixes.PNG:
         return Opened(read_embedded(path))
     with blaming(path):
         data = read_limited(path)
-        if suffix in (".svg", ".svgz"):
+        if suffix in suffixes.DRAWING:
             return _compiled(read_svg(data, marks, approximate, vet=compile_drawing))
-        if suffix == ".json":
+        if suffix in suffixes.JSON:
             if _is_champion(data):
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
             return Opened(from_json(data))
-        if suffix in (".xml", ".zip"):
+        if suffix in suffixes.PICBREEDER:
             return Opened(*read_picbreeder(unzipped(data) if suffix == ".zip" else data))
-        raise OvuleError(f"Ovule opens files that end in {', '.join(SUFFIXES)}")
+        raise OvuleError(f"Ovule opens files that end in {', '.join(suffixes.GENOMES)}")
 
 
 def load(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Genome:

@@ -94,6 +94,7 @@ class Cascade:
         if text not in self._blocks:
             self._characters.spend(len(text) + 4 * text.count(";"))
             block: _Block = {}, {}
+            # tinycss2 is some 30 times slower at this, and editors style every element.
             for declaration in _COMMENT.sub("", text).split(";"):
                 name, _, value = declaration.partition(":")
                 name = name.strip()

@@ -8,6 +8,7 @@ import tinycss2
 from tinycss2 import color4
 
 from ovule.core.drawing.model import Paint
+from ovule.core.srgb import from_linear, to_linear
 
 CLEAR = Paint(0.0, 0.0, 0.0, 0.0)
 
@@ -44,15 +45,13 @@ def _parsed(text: str) -> Paint | None:
 
 def _srgb(parsed: "color4.Color") -> list[float]:
     if parsed.space == "display-p3":
-        p3 = np.array(parsed.to("display-p3").coordinates).clip(0)
-        linear = _FROM_P3 @ np.where(p3 <= 0.04045, p3 / 12.92, ((p3 + 0.055) / 1.055) ** 2.4)
+        linear = _FROM_P3 @ [to_linear(level) for level in parsed.to("display-p3").coordinates]
     elif parsed.space in _TO_LINEAR:
         space, matrix = _TO_LINEAR[parsed.space]
         linear = matrix @ parsed.to(space).coordinates
     else:
         return list(parsed.to("srgb").coordinates)
-    linear = linear.clip(0, 1)
-    return list(np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055))
+    return [from_linear(light) for light in linear]
 
 
 def colour(text: str) -> Paint | None:
