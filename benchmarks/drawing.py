@@ -9,7 +9,7 @@ from benchmarks.harness import ROOT, best_time, duration, print_table
 from ovule.core import Genome, load, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.rendering import View
 
@@ -42,9 +42,9 @@ def preview() -> None:
         for name in ("owl", "centipede", "flower")
     )
     figure = Drawing(owl.page, flower.items[:1] + centipede.items + owl.items, owl.background)
-    rows = [row(f"Parts of three seeds, {len(ellipses(figure.items))} ellipses", figure)]
+    rows = [row(f"Parts of three seeds, {len(shapes_in(figure.items))} ellipses", figure)]
     tangles = (drawing_of(random_drawing(seed, True, count=19)[0]) for seed in UNTESTED_SEEDS)
-    for number, tangle in enumerate(t for t in tangles if len(ellipses(t.items)) == 24):
+    for number, tangle in enumerate(t for t in tangles if len(shapes_in(t.items)) == 24):
         rows.append(row("Random, 24 ellipses", tangle))
         if number == 2:
             break

@@ -113,7 +113,7 @@ def _script(studio: Studio, folder: Path, drawing: Path, photo: Path) -> Script:
     canvas = studio.draw.canvas
     yield "Draw: an ellipse", press("E") + _drag(canvas, canvas.rect().center())
     yield "Draw: click", [partial(QTest.mouseClick, canvas, _LEFT, _NO_KEYS, QPoint(60, 60))]
-    centre = QPointF(*studio.draw.document.drawing.items[-1].oval[:2])
+    centre = QPointF(*studio.draw.document.drawing.items[-1].geometry[:2])
     yield "Draw: move one", press("V") + _drag(canvas, canvas.to_widget(centre).toPoint())
     yield "Draw: undo", press("Ctrl+Z")
     yield "Draw: select all", press("Ctrl+A")

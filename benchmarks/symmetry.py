@@ -21,9 +21,8 @@ LINEAGES = 20
 def unannotated(drawing: Drawing) -> Drawing:
     """Every copy as an ellipse of its own, with no modules."""
     items = [
-        replace(ellipse, oval=oval_of(matrix), regularity=PLAIN)
-        for item in drawing.items
-        for ellipse, matrices in place(item, drawing.page)
+        replace(ellipse, geometry=oval_of(matrix), regularity=PLAIN)
+        for ellipse, matrices in place(drawing.items, drawing.page)
         for matrix in matrices
     ]
     return replace(drawing, items=tuple(items))

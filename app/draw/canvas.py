@@ -28,9 +28,9 @@ from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.tiles import draw_hint, fitted
 from ovule.app.widgets.viewport import Viewport
 from ovule.core.drawing import Drawing, Ellipse, Item, Oval
-from ovule.core.drawing.editing import added, frame_of, moved
-from ovule.core.drawing.geometry import half_extents
-from ovule.core.drawing.model import WHITE, ellipses
+from ovule.core.drawing.editing import added, moved
+from ovule.core.drawing.model import WHITE, shapes_in
+from ovule.core.drawing.shapes import box_around, frame_around
 
 _REACH = 8
 _MANY = 200
@@ -168,7 +168,7 @@ class Canvas(Viewport):
             if len(selected) == 1:
                 sketch.paint_axes(painter, view, selected[0], drawing.page)
             if selected:
-                sketch.paint_handles(painter, view, frame_of(selected), self.handles)
+                sketch.paint_handles(painter, view, frame_around(selected), self.handles)
             if self._lasso is not None:
                 painter.setPen(COLOURS.accent)
                 painter.setBrush(faded(COLOURS.accent, 0.15))
@@ -178,7 +178,7 @@ class Canvas(Viewport):
         """They are lit where a drag has snapped."""
         drawing, middle = self._sketch.drawing, page.center()
         dragged = self._document.selected or drawing.items[-1:]
-        centre = frame_of(list(dragged))[:2] if self._drag and dragged else (math.nan, math.nan)
+        centre = frame_around(list(dragged))[:2] if self._drag and dragged else (math.nan, math.nan)
         lines = (
             QLineF(middle.x(), page.top(), middle.x(), page.bottom()),
             QLineF(page.left(), middle.y(), page.right(), middle.y()),
@@ -199,23 +199,22 @@ class Canvas(Viewport):
 
             def draw(pointer: Pointer) -> Drawing:
                 oval = oval_between(start[:2], pointer, drawing.page)
-                return replace(drawing, items=(*others, replace(new, oval=oval)))
+                return replace(drawing, items=(*others, replace(new, geometry=oval)))
 
             return draw
         hit = self._sketch.hit(start[:2], _REACH / 2 * start.pixel)
         if hit is None:
             return None
-        if hit[0] not in ellipses(document.selected):
+        if hit[0] not in shapes_in(document.selected):
             document.select([hit[0].name])
         return moving(drawing, document.selection, start[:2], hit[1])
 
     def _names_within(self, lasso: QRectF) -> set[str]:
-        names = set()
-        for ellipse in ellipses(self._document.drawing.items):
-            centre, reach = QPointF(*ellipse.oval[:2]), QPointF(*half_extents(ellipse.oval))
-            if lasso.contains(self.transform().mapRect(QRectF(centre - reach, centre + reach))):
-                names.add(ellipse.name)
-        return names
+        return {
+            shape.name
+            for shape in shapes_in(self._document.drawing.items)
+            if lasso.contains(self.transform().mapRect(sketch.box_of(box_around([shape]))))
+        }
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
         point, held = self.to_plane(event.position()), event.modifiers()

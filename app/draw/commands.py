@@ -11,6 +11,7 @@ from ovule.app.widgets.controls import Key, action
 from ovule.core.drawing import Drawing, Group, Item, Repeat, editing
 from ovule.core.drawing.model import walk
 from ovule.core.drawing.regularities import usual_spacing
+from ovule.core.drawing.shapes import frame_around
 from ovule.core.errors import OvuleError
 
 _USUAL_ROW, _USUAL_RING = 3, 6
@@ -85,7 +86,7 @@ class DrawCommands:
         self._document.select(item.name for item in self._document.drawing.items)
 
     def _mirrored(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
-        frame = editing.frame_of(self._document.selected)
+        frame = frame_around(self._document.selected)
         # An upright part on the vertical centre line is its own left–right reflection.
         axis = "y" if frame.cx == drawing.page.centre[0] and not frame.angle % 90 else "x"
         return editing.annotated(drawing, names, mirror=axis if self.mirror.isChecked() else "")

@@ -12,7 +12,7 @@ from ovule.app.widgets.history import Change
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Page
 from ovule.core.drawing.editing import names_in, outermost
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.errors import OvuleError
@@ -91,7 +91,7 @@ class Document(QObject):
     def commit(self, drawing: Drawing, gesture: Hashable = None) -> None:
         """Make `drawing` the next step, selecting whatever is new in it."""
         try:
-            if len(ellipses(drawing.items)) > limits.ELLIPSES:
+            if len(shapes_in(drawing.items)) > limits.ELLIPSES:
                 raise OvuleError(f"A drawing can hold {limits.ELLIPSES:,} ellipses at most.")
             check_copies(drawing.items, drawing.page)
         except OvuleError as error:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Oval, Page, Repeat
-from ovule.core.drawing.editing import annotated, frame_of, outermost, reframed
+from ovule.core.drawing.editing import annotated, outermost, reframed
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
+from ovule.core.drawing.shapes import frame_around
 
 _SNAP_PIXELS = 7
 _SNAP_DEGREES = 3
@@ -52,7 +53,7 @@ def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Ha
     items = outermost(drawing.items, names)
     if not items:
         return []
-    frame = frame_of(items)
+    frame = frame_around(items)
     roomy = min(frame.rx, frame.ry) > _ROOMY_PIXELS * pixel
     sides = [(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1) if (u or v) and (roomy or not u * v)]
     tip = "Resize. Shift keeps the proportions; Alt keeps the centre."
@@ -71,7 +72,7 @@ def moving(
     drawing: Drawing, names: frozenset[str], start: Point, copy: np.ndarray | None = None
 ) -> Drag:
     """`copy` maps the copy that was grabbed onto its original, which then moves to match."""
-    frame = frame_of(outermost(drawing.items, names))
+    frame = frame_around(outermost(drawing.items, names))
 
     def drag(pointer: Pointer) -> Drawing:
         dx, dy = pointer.x - start[0], pointer.y - start[1]

@@ -24,7 +24,7 @@ from ovule.core.compiler import compile_drawing
 from ovule.core.compiler.regularise import regularised
 from ovule.core.drawing import Drawing, Ellipse, Oval, Paint
 from ovule.core.drawing.editing import added
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
@@ -170,7 +170,7 @@ class DrawPanel(Workspace):
     def _follow(self) -> None:
         drawing = self.document.drawing
         self.breed.setEnabled(bool(drawing.items))
-        if self.document.is_sketching and len(ellipses(drawing.items)) > _MOST_FOLLOWED:
+        if self.document.is_sketching and len(shapes_in(drawing.items)) > _MOST_FOLLOWED:
             return
         samples = 1 if self.document.is_sketching else 2
         side = round(_PREVIEW * self.devicePixelRatioF())
@@ -187,7 +187,7 @@ class DrawPanel(Workspace):
 
         def found(after: Drawing) -> None:
             if self.document.drawing is before:
-                fewer = len(ellipses(before.items)) - len(ellipses(after.items))
+                fewer = len(shapes_in(before.items)) - len(shapes_in(after.items))
                 self.document.commit(after)
                 text = f"{fewer} of the ellipses became copies of others."
                 self.said.emit(

@@ -12,7 +12,8 @@ from ovule.app.draw.swatch import Swatch
 from ovule.app.widgets.controls import choice, column, label, number, row, slider
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Paint, editing
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
+from ovule.core.drawing.shapes import frame_around
 
 _FAR = 1e7
 _MIRRORS = {"None": "", "Left–right": "x", "Top–bottom": "y", "Both": "xy"}
@@ -124,7 +125,7 @@ class Properties(QWidget):
         document = self._document
         if not document.selected:
             return document.drawing
-        frame = editing.frame_of(document.selected)
+        frame = frame_around(document.selected)
         frame = frame._replace(**{field: value / 2 if field[0] == "r" else value})
         return editing.reframed(document.drawing, document.selection, frame)
 
@@ -166,7 +167,7 @@ class Properties(QWidget):
             self._is_showing = False
 
     def _show_values(self, items: list[Item]) -> None:
-        frame, first = editing.frame_of(items), ellipses(items)[0]
+        frame, first = frame_around(items), shapes_in(items)[0]
         decimals = 1 if max(self._document.drawing.page[2:]) >= 100 else 3
         for box in (*self.frame.values(), self.stroke_width, self.spacing):
             box.setDecimals(decimals)

@@ -9,11 +9,12 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialG
 
 from ovule.app.draw.handles import Handle
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Paint
+from ovule.core.drawing import Drawing, Group, Item, Oval, Page, Paint, Shape
 from ovule.core.drawing.copies import place
-from ovule.core.drawing.editing import frame_of
-from ovule.core.drawing.geometry import Matrix, matrix_of
-from ovule.core.drawing.model import Point, ellipses, walk
+from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.model import Point, shapes_in, walk
+from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.shapes import frame_around, frame_of, glow_of, holes_of
 
 MIRROR_RED, REPEAT_YELLOW = QColor("#ff3b30"), QColor("#ffd60a")
 
@@ -33,26 +34,26 @@ def box_of(page: Page) -> QRectF:
 class _Figure:
     """An ellipse and its copies, ready to paint."""
 
-    def __init__(self, ellipse: Ellipse, matrices: Matrix, opacity: float) -> None:
-        self.ellipse, self.matrices, self.opacity = ellipse, matrices, opacity
+    def __init__(self, shape: Shape, matrices: Matrix, opacity: float) -> None:
+        self.shape, self.matrices, self.opacity = shape, matrices, opacity
         original, self.ghosts = matrices[0], matrices[:0]
         if len(matrices) > 1:
-            original = matrix_of(ellipse.oval)
+            original = matrix_of(frame_of(shape))
             self.ghosts = matrices[abs(matrices - original).max(axis=(1, 2)) > 1e-9]
         self.original = _transform(original)
-        self._shape = _shape(ellipse.softness, ellipse.holes)
-        self._brush = ellipse.fill and _brush(ellipse.fill, ellipse.softness)
+        self._path = _path(glow_of(shape), holes_of(shape))
+        self._brush = shape.fill and _brush(shape.fill, shape.softness, glow_of(shape))
 
     def paint(self, painter: QPainter, placement: QTransform) -> None:
-        ellipse = self.ellipse
+        shape = self.shape
         painter.setTransform(placement)
         if self._brush:
-            painter.fillPath(self._shape, self._brush)
-        if ellipse.stroke and ellipse.stroke_width:
-            edge, oval = QPainterPath(), ellipse.oval
+            painter.fillPath(self._path, self._brush)
+        if shape.stroke and shape.stroke_width:
+            edge, oval = QPainterPath(), frame_of(shape)
             edge.addEllipse(QPointF(), oval.rx, oval.ry)
             painter.scale(1 / oval.rx, 1 / oval.ry)
-            painter.strokePath(edge, QPen(colour_of(ellipse.stroke), ellipse.stroke_width))
+            painter.strokePath(edge, QPen(colour_of(shape.stroke), shape.stroke_width))
 
 
 class Sketch:
@@ -65,24 +66,23 @@ class Sketch:
     def _figures(self) -> list[_Figure]:
         items, page = self.drawing.items, self.drawing.page
         opacity = dict(pair for item in items for pair in _opacities(item))
-        placed = (each for item in items for each in place(item, page))
-        return [_Figure(*each, opacity[each.ellipse.name]) for each in placed]
+        return [_Figure(*each, opacity[each.shape.name]) for each in place(items, page)]
 
     def has_more_shapes_than(self, count: int) -> bool:
-        if len(ellipses(self.drawing.items)) > count:
+        if len(shapes_in(self.drawing.items)) > count:
             return True
         return sum(len(figure.matrices) for figure in self._figures) > count
 
-    def hit(self, point: Point, reach: float) -> tuple[Ellipse, Matrix] | None:
+    def hit(self, point: Point, reach: float) -> tuple[Shape, Matrix] | None:
         """The topmost ellipse at `point`, and the map from the copy that is there onto it."""
         for figure in reversed(self._figures):
-            ellipse, matrices = figure.ellipse, figure.matrices
+            shape, matrices = figure.shape, figure.matrices
             u, v, _ = np.linalg.solve(matrices, np.array([*point, 1.0])).T
             radius = np.hypot(u, v)
-            slack = (reach + ellipse.stroke_width / 2) / min(ellipse.oval.rx, ellipse.oval.ry)
-            miss = radius - 1 if ellipse.fill else abs(radius - 1)
+            slack = (reach + shape.stroke_width / 2) / min(frame_of(shape)[2:4])
+            miss = radius - 1 if shape.fill else abs(radius - 1)
             if miss.min() <= min(slack, 1.0):
-                return ellipse, matrix_of(ellipse.oval) @ np.linalg.inv(matrices[miss.argmin()])
+                return shape, matrix_of(frame_of(shape)) @ np.linalg.inv(matrices[miss.argmin()])
         return None
 
     def paint(self, painter: QPainter, view: QTransform) -> None:
@@ -109,8 +109,8 @@ class Sketch:
 
 def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: float = 0) -> None:
     """Round an ellipse, or a box round a module, `margin` pixels away."""
-    oval, scale = frame_of([item]), view.m11()
-    if isinstance(item, Ellipse) and margin:
+    oval, scale = frame_around([item]), view.m11()
+    if isinstance(item, Shape) and margin:
         margin += item.stroke_width / 2 * scale
     rx, ry = oval.rx * scale + margin, oval.ry * scale + margin
     painter.setPen(pen)
@@ -130,7 +130,7 @@ def paint_axes(painter: QPainter, view: QTransform, item: Item, page: Page) -> N
     lines = [QLineF(x, page.y, x, page.y + page.height)] * ("x" in regularity.mirror)
     lines += [QLineF(page.x, y, page.x + page.width, y)] * ("y" in regularity.mirror)
     if regularity.radial > 1:
-        frame = frame_of([item])
+        frame = frame_around([item])
         spoke = QLineF(x, y, frame.cx, frame.cy)
         for _ in range(min(regularity.radial, 60)):
             lines.append(QLineF(spoke))
@@ -166,7 +166,7 @@ def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: lis
 
 
 def _opacities(item: Item) -> list[tuple[str, float]]:
-    if isinstance(item, Ellipse):
+    if isinstance(item, Shape):
         return [(item.name, item.opacity)]
     return [(name, own * item.opacity) for each in item.items for name, own in _opacities(each)]
 
@@ -176,22 +176,18 @@ def _transform(matrix: Matrix) -> QTransform:
     return QTransform(a, b, c, d, x, y)
 
 
-def _glow(softness: float) -> float:
-    return 1 + 0.25 * softness
-
-
-def _shape(softness: float, holes: tuple[Oval, ...]) -> QPainterPath:
-    shape = QPainterPath()
-    shape.addEllipse(QPointF(), _glow(softness), _glow(softness))
+def _path(glow: float, holes: tuple[Oval, ...]) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(), glow, glow)
     for hole in holes:
         cut = QPainterPath()
         cut.addEllipse(_UNIT)
-        shape.addPath(_transform(matrix_of(hole)).map(cut))
-    return shape
+        path.addPath(_transform(matrix_of(hole)).map(cut))
+    return path
 
 
-def _brush(paint: Paint, softness: float) -> QBrush:
-    colour, glow = colour_of(paint), _glow(softness)
+def _brush(paint: Paint, softness: float, glow: float) -> QBrush:
+    colour = colour_of(paint)
     if not softness:
         return QBrush(colour)
     gradient = QRadialGradient(QPointF(), glow)

@@ -14,7 +14,7 @@ from ovule.app.widgets.controls import action, button, column, label, row, slide
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
 from ovule.core.drawing import Drawing, Page
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.tracing.pictures import trace
 from ovule.core.files.photos import load_picture
@@ -136,5 +136,5 @@ class Tracing(QWidget):
             each.setEnabled(has_picture and applies)
             control.setVisible(applies)
         self.status.setText(
-            f"{len(ellipses(self._document.drawing.items))} ellipses" + "…" * is_busy
+            f"{len(shapes_in(self._document.drawing.items))} ellipses" + "…" * is_busy
         )

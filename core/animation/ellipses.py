@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ovule.core.drawing.geometry import Matrix
+from ovule.core.drawing.outlines import Matrix
 
 _FLAT = 1e-9
 _SMALLEST = 1e-4

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ovule.core.animation import ellipses
-from ovule.core.drawing.geometry import Matrix
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.genome import Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role

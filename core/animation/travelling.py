@@ -14,7 +14,7 @@ from ovule.core.animation.film import Passage
 from ovule.core.animation.pieces import Piece, take_apart
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.probing import Probe
-from ovule.core.drawing.geometry import Matrix
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune

@@ -1,4 +1,4 @@
-"""Which of a fold's cells each ellipse reaches into. Cell 0 is home."""
+"""Which of a fold's cells each shape reaches into. Cell 0 is home."""
 
 import math
 from typing import NamedTuple
@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.compiler.ellipses import painted_reach, paints_of
+from ovule.core.compiler.ellipses import painted_reach
 from ovule.core.drawing.copies import Mirror, Placed, Radial, span
-from ovule.core.drawing.geometry import Matrix
-from ovule.core.drawing.model import Axis, Point
+from ovule.core.drawing.model import Axis, Oval, Point
+from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.shapes import colours_in, holes_of, stroke_of
 
 Complex = NDArray[np.complex128]
 
@@ -21,7 +22,7 @@ _DISC: Complex = np.concatenate([radius * _RING for radius in (0.99, 0.8, 0.5, 0
 
 
 class Cells(NamedTuple):
-    """Where home is (a side, a position or an angle), and the ellipses' names by cell."""
+    """Where home is (a side, a position or an angle), and the shapes' names by cell."""
 
     home: float
     names: dict[int, frozenset[str]]
@@ -36,25 +37,25 @@ def halves(step: Mirror, originals: list[Placed]) -> Cells:
         x, y = points.real, points.imag
         folded = side * abs(x) + 1j * y if step.axis == "x" else x + 1j * side * abs(y)
         if _holds(originals[0], step.centre, folded):
-            return _cells(side, {originals[0].ellipse.name: {0}})
+            return _cells(side, {originals[0].shape.name: {0}})
     reached = {}
     for placed in originals:
         ends = side * (np.concatenate(span(_painted(placed), step.axis)) - at)
         near, far = ends.max() > _GRAZE, ends.min() < -_GRAZE
-        reached[placed.ellipse.name] = {0, 1} if near and far else {int(far)}
+        reached[placed.shape.name] = {0, 1} if near and far else {int(far)}
     return _cells(side, reached)
 
 
 def sectors(step: Radial, originals: list[Placed]) -> Cells:
     """Home is the angle of the middle of the originals' sector."""
     width = 2 * math.pi / step.copies
-    arcs = {placed.ellipse.name: _arcs(_painted(placed), step.centre) for placed in originals}
+    arcs = {placed.shape.name: _arcs(_painted(placed), step.centre) for placed in originals}
     home = float(np.angle(sum(np.exp(0.5j * (low + high)).sum() for low, high in arcs.values())))
     if _is_one_solid(originals):
         points = _inner_points(originals[0], step.centre)
         cell = np.round(np.angle(points * np.exp(-1j * home)) / width)
         if _holds(originals[0], step.centre, points * np.exp(-1j * width * cell)):
-            return _cells(home, {originals[0].ellipse.name: {0}})
+            return _cells(home, {originals[0].shape.name: {0}})
     reached = {
         name: {cell % step.copies for cell in _between((low - home) / width, (high - home) / width)}
         for name, (low, high) in arcs.items()
@@ -73,7 +74,7 @@ def bands(axis: Axis, spacing: float, originals: list[Placed]) -> Cells:
     reached = {}
     for placed in originals:
         low, high = span(_painted(placed), axis)
-        reached[placed.ellipse.name] = _between((low - home) / spacing, (high - home) / spacing)
+        reached[placed.shape.name] = _between((low - home) / spacing, (high - home) / spacing)
     return _cells(home, reached)
 
 
@@ -85,8 +86,7 @@ def extent(originals: list[Placed], axis: Axis) -> tuple[float, float]:
 
 def order_shows(originals: list[Placed], cells: Cells) -> bool:
     """Whether it could matter which of two overlapping copies is on top."""
-    colours = {paint[:3] for placed in originals for paint in paints_of(placed.ellipse)}
-    return len(colours) > 1 and len(cells.names) > 1
+    return len(cells.names) > 1 and len(colours_in(placed.shape for placed in originals)) > 1
 
 
 def _cells(home: float, reached: dict[str, set[int]]) -> Cells:
@@ -98,7 +98,7 @@ def _cells(home: float, reached: dict[str, set[int]]) -> Cells:
 
 
 def _painted(placed: Placed) -> Matrix:
-    return placed.matrices @ painted_reach(placed.ellipse)
+    return placed.matrices @ painted_reach(placed.shape)
 
 
 def _between(low: Matrix, high: Matrix) -> set[int]:
@@ -131,10 +131,10 @@ def _from_centre(matrices: Matrix, points: Complex, centre: Point) -> Complex:
 
 def _is_one_solid(originals: list[Placed]) -> bool:
     """A lone opaque ellipse, like a petal, may hide all that its copies add to the home cell."""
-    ellipse, matrices = originals[0]
-    solid = ellipse.opacity == 1 and not ellipse.holes and paints_of(ellipse) == [ellipse.fill]
-    alone = len(originals) == len(matrices) == 1
-    return alone and solid and paints_of(ellipse)[0].alpha == 1
+    shape, matrices = originals[0]
+    is_whole = isinstance(shape.geometry, Oval) and not holes_of(shape) and not stroke_of(shape)
+    is_opaque = shape.fill is not None and shape.fill.alpha == shape.opacity == 1
+    return len(originals) == len(matrices) == 1 and is_whole and is_opaque
 
 
 def _inner_points(placed: Placed, centre: Point) -> Complex:

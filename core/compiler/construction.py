@@ -6,12 +6,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ovule.core.compiler.contacts import with_attachments
-from ovule.core.compiler.ellipses import add_ellipse, paints_of
+from ovule.core.compiler.ellipses import add_ellipse
 from ovule.core.compiler.folds import FoldSite, instances_of
-from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page
-from ovule.core.drawing.copies import CopyStep, place, steps_of
-from ovule.core.drawing.model import ellipses, walk
+from ovule.core.drawing import Drawing, Group, Item, Page
+from ovule.core.drawing.approximation import approximated
+from ovule.core.drawing.copies import CopyStep, copied, steps_of
+from ovule.core.drawing.model import Shape, rebuilt, shapes_in, walk
 from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.shapes import frame_of, paints_in, rescaled
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
@@ -29,12 +31,15 @@ def compile_drawing(drawing: Drawing, attach: bool = True) -> Genome:
 
     A preview can do without `attach`, which finds the part that each is attached to.
     """
+    # Naming drops empty groups, which must not put the namesakes out of step.
+    drawing = approximated(replace(drawing, items=rebuilt(drawing.items, lambda shape: shape)))
     page, unique = drawing.page, with_unique_names(drawing)
     half = max(page.width, page.height) / 2
-    items = _rescaled(unique.items, page, half)
+    scale, (x, y) = 1 / half, page.centre
+    items = rebuilt(rescaled(unique.items, scale, -x * scale, -y * scale), _unless_invisible)
     width, height = page.width / half, page.height / half
     page = Page(-width / 2, -height / 2, width, height)
-    paints = [drawing.background, *[paint for each in ellipses(items) for paint in paints_of(each)]]
+    paints = [drawing.background, *paints_in(items)]
     is_grey = all(paint.red == paint.green == paint.blue for paint in paints)
 
     blank = Genome((), (), (), aspect=drawing.page.width / drawing.page.height)
@@ -85,7 +90,7 @@ class _Construction:
 
     def draw_all(self, items: tuple[Item, ...], scope: _Scope) -> None:
         for item in reversed(items):
-            names = [ellipse.name for ellipse in ellipses([item])]
+            names = [shape.name for shape in shapes_in([item])]
             if scope.names is not None and scope.names.isdisjoint(names):
                 continue
             inner = scope
@@ -101,8 +106,8 @@ class _Construction:
             return
         originals = [
             placed
-            for placed in place(item, self.page, steps[:-1])
-            if scope.names is None or placed.ellipse.name in scope.names
+            for placed in copied(item, self.page, steps[:-1])
+            if scope.names is None or placed.shape.name in scope.names
         ]
         site = FoldSite(self.genes, item.name, scope.module, scope.frame, self._lines)
         for frame, gates, names in instances_of(steps[-1], originals, site):
@@ -136,26 +141,8 @@ class _Construction:
         return self._instances[item.name] - 1
 
 
-def _rescaled(items: tuple[Item, ...], page: Page, half: float) -> tuple[Item, ...]:
-    """The items that paint something, in units in which the page's longer side spans −1 to 1."""
-    x, y = page.centre
-    result: list[Item] = []
-    for item in items:
-        repeat, centre = item.regularity.repeat, item.regularity.centre
-        regularity = replace(
-            item.regularity,
-            repeat=repeat and replace(repeat, spacing=repeat.spacing / half),
-            centre=centre and ((centre[0] - x) / half, (centre[1] - y) / half),
-        )
-        if isinstance(item, Ellipse):
-            cx, cy, rx, ry, angle = item.oval
-            oval = Oval((cx - x) / half, (cy - y) / half, rx / half, ry / half, angle)
-            if min(oval.rx, oval.ry) > _INVISIBLE_RADIUS:
-                width = item.stroke_width / half
-                result.append(replace(item, oval=oval, stroke_width=width, regularity=regularity))
-        elif members := _rescaled(item.items, page, half):
-            result.append(replace(item, items=members, regularity=regularity))
-    return tuple(result)
+def _unless_invisible(shape: Shape) -> Shape | None:
+    return shape if min(frame_of(shape)[2:4]) > _INVISIBLE_RADIUS else None
 
 
 def _parts(items: tuple[Item, ...], module: str) -> list[Part]:

@@ -7,16 +7,17 @@ from numpy.typing import NDArray
 from ovule.core.drawing import Item, Page
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.outlines import Points
+from ovule.core.drawing.regions import region_of
+from ovule.core.drawing.shapes import frame_of
 from ovule.core.genome import Genome
 from ovule.core.parts.attachment import TOUCHING, Indices, attached
 
 _MOST_COPIES = 48
-_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)])
 
 
 def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Genome:
-    placed = [each for item in items for each in place(item, page)]
+    placed = place(items, page)
     if len(placed) < 2:
         return genome
     copies = [_regions(each) for each in placed]
@@ -33,20 +34,18 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Gen
             owners[rest[b]][shapely.dwithin(regions[own[a]], regions[rest[b]], TOUCHING)]
         )
 
-    areas = {each.ellipse.name: own[0].area for each, own in zip(placed, copies, strict=True)}
+    areas = {each.shape.name: own[0].area for each, own in zip(placed, copies, strict=True)}
     return attached(genome, areas, touching)
 
 
 def _regions(placed: Placed) -> NDArray[np.object_]:
     """What each of the copies nearest the page's centre paints."""
     shape, matrices = placed
-    matrices = matrices[np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES], :2]
-    regions = shapely.polygons((matrices @ _CIRCLE).transpose(0, 2, 1))
-    rims = shapely.boundary(regions) if shape.stroke else None
-    for hole in shape.holes:
-        cut = shapely.polygons((matrices @ matrix_of(hole) @ _CIRCLE).transpose(0, 2, 1))
-        regions = shapely.difference(regions, cut)
-    if rims is not None:
-        rims = shapely.buffer(rims, shape.stroke_width / 2)
-        regions = shapely.union(regions, rims) if shape.fill else rims
-    return np.asarray(regions)
+    nearest = matrices[np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES]]
+    copies = nearest @ np.linalg.inv(matrix_of(frame_of(shape)))
+
+    def placing(points: Points) -> Points:
+        moved = points.reshape(len(copies), -1, 2) @ copies[:, :2, :2].transpose(0, 2, 1)
+        return (moved + copies[:, np.newaxis, :2, 2]).reshape(-1, 2)
+
+    return np.asarray(shapely.transform(np.full(len(copies), region_of(shape)), placing))

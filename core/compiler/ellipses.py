@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.drawing import Ellipse, Oval, Paint
-from ovule.core.drawing.geometry import Matrix, matrix_of
+from ovule.core.drawing import Oval, Paint, Shape
+from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.shapes import EDGE_SOFTENING, frame_of, glow_of, holes_of, stroke_of
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
@@ -24,7 +26,6 @@ _THRESHOLD = (_ON_AXIS + _ON_DIAGONAL) / 2
 
 _CRISP_EDGE = 0.0015
 """How wide a crisp edge is, where the page spans −1 to 1."""
-_GLOW = 0.9
 _SHARPNESS_RANGE = 30.0, 2000.0
 
 _UNIT = Oval(0.0, 0.0, 1.0, 1.0)
@@ -41,50 +42,43 @@ class PaintedMask(NamedTuple):
 
 
 def add_ellipse(
-    genes: Builder, ellipse: Ellipse, frame: Coordinates, instance: int
+    genes: Builder, ellipse: Shape, frame: Coordinates, instance: int
 ) -> list[PaintedMask]:
     """The ellipse's outline and fill, topmost first."""
-    oval, part = ellipse.oval, ellipse.name
+    oval, part = frame_of(ellipse), ellipse.name
     local = add_shape_frame(genes, part, frame, _onto_circle(oval), instance)
-    sharpness = _sharpness(ellipse)
+    sharpness = _sharpness(oval, ellipse.softness)
 
     def edge(shape: Oval, role: Role = Role.MASK) -> str:
         return _edge(genes, part, local.mapped(_onto_circle(shape)), sharpness, role)
 
     def filling(paint: Paint) -> PaintedMask:
-        holes = [edge(hole, Role.HOLE) for hole in ellipse.holes]
+        holes = [edge(hole, Role.HOLE) for hole in holes_of(ellipse)]
         return PaintedMask((edge(_UNIT), *holes), paint)
 
-    fill, stroke = ellipse.fill, outline_of(ellipse)
+    fill, stroke = ellipse.fill, stroke_of(ellipse)
     if stroke is None:
         return [filling(fill)] if fill else []
     reach = ellipse.stroke_width / 2
     outer, inner = edge(_offset(oval, reach) or _UNIT), _offset(oval, -reach)
-    if inner and fill and fill.alpha == stroke.alpha == 1 and not ellipse.holes:
+    if inner and fill and fill.alpha == stroke.alpha == 1 and not holes_of(ellipse):
         return [PaintedMask((edge(inner),), fill), PaintedMask((outer,), stroke, "outline")]
     band = (outer, edge(inner, Role.HOLE)) if inner else (outer,)
     return [PaintedMask(band, stroke, "outline"), *([filling(fill)] if fill else [])]
 
 
-def outline_of(ellipse: Ellipse) -> Paint | None:
-    return ellipse.stroke if ellipse.stroke_width > 0 else None
+def painted_reach(shape: Shape) -> Matrix:
+    """The scaling of the unit circle that takes in the stroke and the glow."""
+    edge = (stroke_of(shape) and _offset(frame_of(shape), shape.stroke_width / 2)) or _UNIT
+    # An outline may fill the square round the circle.
+    scale = glow_of(shape) * (1 if isinstance(shape.geometry, Oval) else math.sqrt(2))
+    return np.diag([scale * edge.rx, scale * edge.ry, 1])
 
 
-def paints_of(ellipse: Ellipse) -> list[Paint]:
-    return [paint for paint in (ellipse.fill, outline_of(ellipse)) if paint]
-
-
-def painted_reach(ellipse: Ellipse) -> Matrix:
-    """The scaling of the unit circle that takes in the outline and the glow."""
-    edge = (outline_of(ellipse) and _offset(ellipse.oval, ellipse.stroke_width / 2)) or _UNIT
-    glow = math.sqrt(1 + HALF_COVERED / _sharpness(ellipse)) if ellipse.softness else 1.0
-    return np.diag([glow * edge.rx, glow * edge.ry, 1])
-
-
-def _sharpness(ellipse: Ellipse) -> float:
+def _sharpness(oval: Oval, softness: float) -> float:
     least, most = _SHARPNESS_RANGE
-    crisp = min(max(max(ellipse.oval.rx, ellipse.oval.ry) / _CRISP_EDGE, least), most)
-    return 1 / (1 / crisp + _GLOW * ellipse.softness)
+    crisp = min(max(max(oval.rx, oval.ry) / _CRISP_EDGE, least), most)
+    return 1 / (1 / crisp + EDGE_SOFTENING * softness)
 
 
 def _onto_circle(oval: Oval) -> list[list[float]]:

@@ -157,7 +157,7 @@ def _around(
 
 
 def _names(originals: list[Placed]) -> frozenset[str]:
-    return frozenset(placed.ellipse.name for placed in originals)
+    return frozenset(placed.shape.name for placed in originals)
 
 
 def _phase(step: Repeat, home: float, site: FoldSite) -> str:

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.compiler.construction import compile_drawing
-from ovule.core.compiler.ellipses import paints_of
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Regularity, Repeat
-from ovule.core.drawing.copies import Placed, place, span
-from ovule.core.drawing.geometry import Matrix, oval_of
+from ovule.core.drawing.copies import Placed, place
+from ovule.core.drawing.geometry import oval_of
 from ovule.core.drawing.model import PLAIN, Axis, Point
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.regularities import even_rings, even_rows, mirror_pairs, reflected
+from ovule.core.drawing.shapes import colours_in
 from ovule.core.errors import OvuleError
 from ovule.core.rendering import View, render
 
@@ -36,8 +37,8 @@ def regularised(drawing: Drawing) -> Drawing:
 
 def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple[Item, ...]:
     def opened(group: Group) -> Group:
-        bare = place(replace(group, regularity=PLAIN), page)
-        copies = len(place(group, page)[0].matrices) // len(bare[0].matrices) if bare else 1
+        bare = place(group.items, page)
+        copies = len(place([group], page)[0].matrices) // len(bare[0].matrices) if bare else 1
         return replace(group, items=_regularised(group.items, page, most_copies // copies))
 
     if not items:
@@ -49,23 +50,27 @@ def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple
         for kin in siblings.look_alikes():
             for members, oval, regularity in finder(list(kin.values()), page.centre):
                 slots = sorted(np.array(list(kin))[list(members)].tolist())
-                part = replace(kin[slots[0]], oval=oval, regularity=regularity)
-                if len(place(part, page)[0].matrices) <= most_copies:
+                part = replace(kin[slots[0]], geometry=oval, regularity=regularity)
+                if len(place([part], page)[0].matrices) <= most_copies:
                     siblings.merge(slots, part)
     return tuple(item for _, item in sorted(siblings.items.items()))
 
 
 def _rows(axis: Axis, kin: list[Ellipse], _centre: Point) -> Iterator[_Find]:
     if kin[0].regularity == PLAIN:
-        for members, spacing in even_rows([each.oval for each in kin], axis):
+        for members, spacing in even_rows([each.geometry for each in kin], axis):
             if len(members) > 2:
-                yield members, kin[members[0]].oval, Regularity(Repeat(axis, spacing, len(members)))
+                yield (
+                    members,
+                    kin[members[0]].geometry,
+                    Regularity(Repeat(axis, spacing, len(members))),
+                )
 
 
 def _rings(kin: list[Ellipse], centre: Point) -> Iterator[_Find]:
     if kin[0].regularity == PLAIN:
-        for members in even_rings([each.oval for each in kin], centre):
-            ovals = [kin[index].oval for index in members]
+        for members in even_rings([each.geometry for each in kin], centre):
+            ovals = [kin[index].geometry for index in members]
             # Four that pair off left and right read better as a mirror in x and y.
             if len(members) != 4 or len(mirror_pairs(ovals, "x", centre)) != 2:
                 yield members, ovals[0], Regularity(radial=len(members))
@@ -79,12 +84,12 @@ def _pairs(axis: Axis, kin: list[Ellipse], centre: Point) -> Iterator[_Find]:
     if axis != shared.mirror:
         for pair in mirror_pairs([_middle(each, centre) for each in kin], axis, centre):
             first = kin[pair[0]]
-            yield pair, first.oval, replace(first.regularity, mirror=shared.mirror + axis)
+            yield pair, first.geometry, replace(first.regularity, mirror=shared.mirror + axis)
 
 
 def _middle(ellipse: Ellipse, centre: Point) -> Oval:
     """An oval that stands for all the copies: mid-row, and on the right if they are mirrored."""
-    oval, row = ellipse.oval, ellipse.regularity.repeat
+    oval, row = ellipse.geometry, ellipse.regularity.repeat
     if row and row.count:
         shift = row.spacing * (row.count - 1) / 2
         dx, dy = (shift, 0.0) if row.axis == "x" else (0.0, shift)
@@ -98,7 +103,7 @@ class _Siblings:
 
     def __init__(self, items: list[Item], page: Page) -> None:
         self.items, self._page = dict(enumerate(items)), page
-        boxes = [_boxes(place(item, page)) for item in items]
+        boxes = [_boxes(place([item], page)) for item in items]
         self._boxes = np.concatenate(boxes)
         self._owners = np.repeat(np.arange(len(items)), [len(each) for each in boxes])
 
@@ -110,26 +115,28 @@ class _Siblings:
                 row = item.regularity.repeat
                 kind = replace(item.regularity, repeat=row and replace(row, spacing=0))
                 holes = tuple(Oval(0, 0, round(hole.rx, 3), 0) for hole in item.holes)
-                look = replace(item, oval=Oval(0, 0, 1, 1), name="", regularity=kind, holes=holes)
+                look = replace(
+                    item, geometry=Oval(0, 0, 1, 1), name="", regularity=kind, holes=holes
+                )
                 sets[look][slot] = item
         return [kin for kin in sets.values() if len(kin) > 1]
 
     def merge(self, slots: list[int], part: Ellipse) -> None:
         """Put `part` in the place of the first or last of `slots`, if the picture stays."""
-        copies = place(part, self._page)
+        copies = place([part], self._page)
         boxes, owned = _boxes(copies), np.isin(self._owners, slots)
         drift = abs(boxes[:, np.newaxis] - self._boxes[owned]).max(axis=2)
         if drift.min(axis=0).max() > _DRIFT * max(self._page.width, self._page.height):
             return
         # Exact copies stand in for the members, so that only the stacking can make a difference.
         stand_ins: list[tuple[int, Item]] = [
-            (slot, replace(part, oval=oval_of(copies[0].matrices[nearest]), regularity=PLAIN))
+            (slot, replace(part, geometry=oval_of(copies[0].matrices[nearest]), regularity=PLAIN))
             for slot, nearest in zip(self._owners[owned], drift.argmin(axis=0), strict=True)
         ]
         passed = self._passed(slots, part, boxes)
         before = [item for _, item in sorted([*stand_ins, *passed], key=lambda each: each[0])]
         others = [item for _, item in passed]
-        harmless = not passed and len(_colours(part)) == 1
+        harmless = not passed and len(colours_in([part])) == 1
         for slot, after in ((slots[0], [part, *others]), (slots[-1], [*others, part])):
             if harmless or _look_the_same(before, after, self._page, boxes):
                 for member in slots:
@@ -145,7 +152,7 @@ class _Siblings:
         for box in boxes:
             touching |= ((candidates[:, :2] < box[2:]) & (candidates[:, 2:] > box[:2])).all(axis=1)
         passed = [(slot, self.items[slot]) for slot in np.unique(owners[between][touching])]
-        colours = _colours(part).union(*(_colours(item) for _, item in passed))
+        colours = colours_in([part, *(item for _, item in passed)])
         return passed if len(colours) > 1 else []
 
 
@@ -154,20 +161,8 @@ def _is_concentric(hole: Oval) -> bool:
     return max(abs(hole.cx), abs(hole.cy), abs(hole.rx - hole.ry)) < _DRIFT
 
 
-def _colours(item: Item) -> set[tuple[float, ...]]:
-    if isinstance(item, Group):
-        return {colour for member in item.items for colour in _colours(member)}
-    return {paint[:3] for paint in paints_of(item)}
-
-
 def _boxes(placed: list[Placed]) -> Matrix:
-    """Left, top, right and bottom of each copy, with its outline and glow."""
-    boxes = [np.empty((0, 4))]
-    for ellipse, matrices in placed:
-        (left, right), (top, bottom) = span(matrices, "x"), span(matrices, "y")
-        reach = ellipse.stroke_width / 2 + ellipse.softness * max(ellipse.oval.rx, ellipse.oval.ry)
-        boxes.append(np.stack([left - reach, top - reach, right + reach, bottom + reach], axis=1))
-    return np.concatenate(boxes)
+    return np.concatenate([np.empty((0, 4)), *(each.boxes() for each in placed)])
 
 
 def _look_the_same(before: list[Item], after: list[Item], page: Page, boxes: Matrix) -> bool:

@@ -1,4 +1,4 @@
-"""Ellipses, their annotations, and SVG."""
+"""Shapes, their annotations, and SVG."""
 
 from ovule.core.drawing.model import (
     Drawing,
@@ -10,6 +10,18 @@ from ovule.core.drawing.model import (
     Paint,
     Regularity,
     Repeat,
+    Shape,
 )
 
-__all__ = ["Drawing", "Ellipse", "Group", "Item", "Oval", "Page", "Paint", "Regularity", "Repeat"]
+__all__ = [
+    "Drawing",
+    "Ellipse",
+    "Group",
+    "Item",
+    "Oval",
+    "Page",
+    "Paint",
+    "Regularity",
+    "Repeat",
+    "Shape",
+]

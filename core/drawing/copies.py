@@ -1,12 +1,15 @@
 """Where the copies of an annotated item lie."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.drawing.geometry import Matrix, matrix_of, rotation, scaling, translation
-from ovule.core.drawing.model import Axis, Ellipse, Item, Page, Point, Regularity, Repeat
+from ovule.core.drawing.geometry import matrix_of, rotation, scaling, translation
+from ovule.core.drawing.model import Axis, Item, Oval, Page, Point, Regularity, Repeat, Shape
+from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.shapes import frame_of, reach_of
 
 
 class Mirror(NamedTuple):
@@ -23,10 +26,18 @@ CopyStep = Repeat | Mirror | Radial
 
 
 class Placed(NamedTuple):
-    """An ellipse and, for each of its copies, the map from the unit circle onto it."""
+    """A shape and, for each of its copies, the map from the unit circle onto that one's frame."""
 
-    ellipse: Ellipse
+    shape: Shape
     matrices: Matrix
+
+    def boxes(self) -> Matrix:
+        """Left, top, right and bottom of each copy, with its stroke and glow."""
+        centres, axes = self.matrices[:, :2, 2], self.matrices[:, :2, :2]
+        # An outline may fill the square round the circle.
+        order = 2 if isinstance(self.shape.geometry, Oval) else 1
+        reach = np.linalg.norm(axes, order, axis=2) + reach_of(self.shape)
+        return np.hstack([centres - reach, centres + reach])
 
 
 def steps_of(regularity: Regularity, page: Page) -> list[CopyStep]:
@@ -70,22 +81,42 @@ def copy_indices(step: CopyStep, originals: list[Placed], page: Page) -> range:
 
 
 def span(matrices: Matrix, axis: Axis) -> tuple[Matrix, Matrix]:
-    """Where each ellipse begins and ends along `axis`."""
+    """Where each oval begins and ends along `axis`."""
     row = matrices[:, "xy".index(axis)]
     radius = np.hypot(row[:, 0], row[:, 1])
     return row[:, 2] - radius, row[:, 2] + radius
 
 
-def place(item: Item, page: Page, steps: list[CopyStep] | None = None) -> list[Placed]:
-    """Every ellipse in `item` with its copies. `steps` stands in for the item's own."""
-    if isinstance(item, Ellipse):
-        placed = [Placed(item, matrix_of(item.oval)[np.newaxis])]
+def copy_matrices(
+    steps: list[CopyStep], originals: list[Placed], page: Page, most: int | None = None
+) -> Matrix:
+    """The maps onto all the copies in painting order, or onto an even sample of `most`."""
+    matrices = np.eye(3)[np.newaxis]
+    for step in steps:
+        # Only a row depends on its originals, and that step comes first.
+        indices = copy_indices(step, originals, page)
+        if most:
+            indices = indices[:: math.ceil(len(indices) / (most // len(matrices)))]
+        matrices = _each_after(np.array([copy_matrix(step, index) for index in indices]), matrices)
+    return matrices
+
+
+def place(items: Iterable[Item], page: Page) -> list[Placed]:
+    """Every shape in painting order, with its copies."""
+    return [each for item in items for each in copied(item, page, steps_of(item.regularity, page))]
+
+
+def copied(item: Item, page: Page, steps: list[CopyStep]) -> list[Placed]:
+    """As `place`, with `steps` standing in for the item's own."""
+    if isinstance(item, Shape):
+        placed = [Placed(item, matrix_of(frame_of(item))[np.newaxis])]
     else:
-        placed = [each for member in item.items for each in place(member, page)]
-    for step in steps_of(item.regularity, page) if steps is None else steps:
-        copies = np.array([copy_matrix(step, index) for index in copy_indices(step, placed, page)])
-        placed = [
-            Placed(ellipse, (copies[:, np.newaxis] @ matrices).reshape(-1, 3, 3))
-            for ellipse, matrices in placed
-        ]
-    return placed
+        placed = place(item.items, page)
+    if not steps:
+        return placed
+    copies = copy_matrices(steps, placed, page)
+    return [Placed(shape, _each_after(copies, matrices)) for shape, matrices in placed]
+
+
+def _each_after(later: Matrix, earlier: Matrix) -> Matrix:
+    return (later[:, np.newaxis] @ earlier).reshape(-1, 3, 3)

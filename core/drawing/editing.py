@@ -5,10 +5,20 @@ from collections.abc import Callable, Collection, Iterable
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.copies import span
-from ovule.core.drawing.geometry import Matrix, matrix_of, oval_of
-from ovule.core.drawing.model import PLAIN, Drawing, Ellipse, Group, Item, Oval, ellipses, walk
+from ovule.core.drawing.geometry import matrix_of, translation
+from ovule.core.drawing.model import (
+    PLAIN,
+    Drawing,
+    Ellipse,
+    Group,
+    Item,
+    Oval,
+    Shape,
+    rebuilt,
+    walk,
+)
 from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.shapes import frame_around, transformed
 from ovule.core.errors import OvuleError
 
 Names = Collection[str]
@@ -30,31 +40,13 @@ def names_in(drawing: Drawing) -> set[str]:
     return {item.name for item in walk(drawing.items)}
 
 
-def frame_of(items: list[Item]) -> Oval:
-    """What handles and numbers act on: a lone ellipse itself, else the box around the items."""
-    if len(items) == 1 and isinstance(items[0], Ellipse):
-        return items[0].oval
-    matrices = np.array([matrix_of(ellipse.oval) for ellipse in ellipses(items)])
-    (left, right), (top, bottom) = (
-        (float(low.min()), float(high.max()))
-        for low, high in (span(matrices, "x"), span(matrices, "y"))
-    )
-    return Oval((left + right) / 2, (top + bottom) / 2, (right - left) / 2, (bottom - top) / 2)
-
-
 def changed(drawing: Drawing, names: Names, change: Callable[[Item], Item]) -> Drawing:
     return _spliced(drawing, names, lambda item: [change(item)])
 
 
-def restyled(drawing: Drawing, names: Names, change: Callable[[Ellipse], Ellipse]) -> Drawing:
-    """Change the named ellipses and every one inside a named group."""
-
-    def restyle(item: Item) -> Item:
-        if isinstance(item, Ellipse):
-            return change(item)
-        return replace(item, items=tuple(map(restyle, item.items)))
-
-    return changed(drawing, names, restyle)
+def restyled(drawing: Drawing, names: Names, change: Callable[[Shape], Shape]) -> Drawing:
+    """Change the named shapes and every one inside a named group."""
+    return _spliced(drawing, names, lambda item: rebuilt([item], change))
 
 
 def annotated(drawing: Drawing, names: Names, **fields: object) -> Drawing:
@@ -68,20 +60,16 @@ def reframed(drawing: Drawing, names: Names, frame: Oval) -> Drawing:
     """Move, stretch and turn the named items so that their frame becomes `frame`."""
     items = outermost(drawing.items, names)
     if len(items) == 1 and isinstance(items[0], Ellipse):
-        return changed(drawing, names, lambda item: replace(item, oval=frame))
-    before = frame_of(items)
+        return changed(drawing, names, lambda item: replace(item, geometry=frame))
+    before = frame_around(items)
     if frame[2:] == before[2:]:
         return moved(drawing, names, frame.cx - before.cx, frame.cy - before.cy)
     matrix = matrix_of(frame) @ np.linalg.inv(matrix_of(before))
-    return restyled(drawing, names, lambda ellipse: _mapped(ellipse, matrix))
+    return restyled(drawing, names, lambda shape: transformed(shape, matrix))
 
 
 def moved(drawing: Drawing, names: Names, dx: float, dy: float) -> Drawing:
-    def move(ellipse: Ellipse) -> Ellipse:
-        oval = ellipse.oval
-        return replace(ellipse, oval=oval._replace(cx=oval.cx + dx, cy=oval.cy + dy))
-
-    return restyled(drawing, names, move)
+    return restyled(drawing, names, lambda shape: transformed(shape, translation(dx, dy)))
 
 
 def added(drawing: Drawing, item: Item) -> Drawing:
@@ -128,7 +116,7 @@ def unlinked(drawing: Drawing, names: Names) -> Drawing:
     """Each named module's members on their own, with its annotations and opacity."""
 
     def members(item: Item) -> Iterable[Item]:
-        if isinstance(item, Ellipse):
+        if isinstance(item, Shape):
             return [item]
         return [_inheriting(member, item) for member in item.items]
 
@@ -151,14 +139,6 @@ def _inheriting(member: Item, group: Group) -> Item:
     return replace(member, regularity=regularity, opacity=member.opacity * group.opacity)
 
 
-def _mapped(ellipse: Ellipse, matrix: Matrix) -> Ellipse:
-    placement = matrix @ matrix_of(ellipse.oval)
-    oval = oval_of(placement)
-    into_frame = np.linalg.solve(matrix_of(oval), placement)
-    holes = tuple(oval_of(into_frame @ matrix_of(hole)) for hole in ellipse.holes)
-    return replace(ellipse, oval=oval, holes=holes)
-
-
 def _spliced(drawing: Drawing, names: Names, swap: Callable[[Item], Iterable[Item]]) -> Drawing:
     """Put `swap`'s items in each named one's place. A module left empty goes too."""
 
@@ -167,7 +147,7 @@ def _spliced(drawing: Drawing, names: Names, swap: Callable[[Item], Iterable[Ite
         for item in items:
             if item.name in names:
                 result += swap(item)
-            elif isinstance(item, Ellipse):
+            elif isinstance(item, Shape):
                 result.append(item)
             elif members := splice(item.items):
                 result.append(replace(item, items=members))

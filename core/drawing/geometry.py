@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ovule.core.drawing.model import Oval, Point
-
-Matrix = NDArray[np.float64]
+from ovule.core.drawing.outlines import Matrix
 
 
 def matrix_of(oval: Oval) -> Matrix:
@@ -34,6 +32,11 @@ def oval_of(matrix: Matrix) -> Oval:
     quarters = round(angle / 90)
     rx, ry = (minor, major) if quarters % 2 else (major, minor)
     return Oval(cx, cy, rx, ry, angle - 90 * quarters)
+
+
+def seen_from(oval: Oval, other: Matrix) -> Oval:
+    """The oval that `other` makes of the unit circle, where `oval` is the unit circle."""
+    return oval_of(np.linalg.solve(matrix_of(oval), other).astype(float))
 
 
 def half_extents(oval: Oval) -> Point:

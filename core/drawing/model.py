@@ -1,13 +1,16 @@
-"""A drawing as an immutable value: annotated ellipses on a page.
+"""A drawing as an immutable value: annotated shapes on a page.
 
 Lengths are in the root viewBox's units, y runs downwards, and angles are degrees clockwise, all
 as in SVG. Every transform is already applied, so a group has none of its own.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from ovule.core.drawing.outlines import Outline
 
 Point = tuple[float, float]
 Axis = Literal["x", "y"]
@@ -49,6 +52,11 @@ class Oval(NamedTuple):
     angle: float = 0.0
 
 
+Geometry: TypeAlias = Oval | Outline
+Clip: TypeAlias = tuple[Outline, ...]
+"""Paint is kept wherever any of the outlines is filled."""
+
+
 class Repeat(Struct, frozen=True):
     """`count` copies in all, running right or down; without a count they fill the page."""
 
@@ -74,25 +82,31 @@ class Regularity(Struct, frozen=True):
 PLAIN = Regularity()
 
 
-class Ellipse(Struct, frozen=True, tag=True):
-    """One painted ellipse. Its outline straddles the edge, over the fill.
+class Shape(Struct, frozen=True):
+    """Painted geometry. The stroke straddles the edge, over the fill; `opacity` fades both."""
 
-    `holes` are cut from the fill. They are given in the ellipse's own frame, where it is the
-    unit circle, so that they follow it when it moves. `opacity` fades fill and outline as one.
-    """
-
-    oval: Oval
+    geometry: Geometry
     fill: Paint | None = WHITE
     stroke: Paint | None = None
     stroke_width: float = 0.0
-    holes: tuple[Oval, ...] = ()
     softness: float = 0.0
     opacity: float = 1.0
     regularity: Regularity = PLAIN
     name: str = ""
+    clips: tuple[Clip, ...] = ()
 
 
-class Group(Struct, frozen=True, tag=True):
+class Ellipse(Shape, frozen=True):
+    """A painted oval, with `holes` cut from its fill.
+
+    They are given in its own frame, where it is the unit circle, so that they follow it.
+    """
+
+    geometry: Oval
+    holes: tuple[Oval, ...] = ()
+
+
+class Group(Struct, frozen=True):
     """A linked module. Its items are listed from the bottom up, and `opacity` fades them as one."""
 
     items: tuple["Item", ...]
@@ -101,7 +115,8 @@ class Group(Struct, frozen=True, tag=True):
     name: str = ""
 
 
-Item: TypeAlias = Ellipse | Group
+Item: TypeAlias = Shape | Group
+ItemT = TypeVar("ItemT", Shape, Group)
 
 
 class Drawing(Struct, frozen=True):
@@ -120,6 +135,23 @@ def walk(items: Iterable[Item]) -> Iterator[Item]:
             yield from walk(item.items)
 
 
-def ellipses(items: Iterable[Item]) -> list[Ellipse]:
-    """The drawn ellipses in painting order, without their copies."""
-    return [item for item in walk(items) if isinstance(item, Ellipse)]
+def shapes_in(items: Iterable[Item]) -> list[Shape]:
+    """The drawn shapes in painting order, without their copies."""
+    return [item for item in walk(items) if isinstance(item, Shape)]
+
+
+def rebuilt(
+    items: Iterable[Item],
+    change_shape: Callable[[Shape], Item | None],
+    change_group: Callable[[Group], Group] = lambda group: group,
+) -> tuple[Item, ...]:
+    """With each item changed, in the order of `walk`. None removes a shape; empty groups go too."""
+    kept: list[Item] = []
+    for item in items:
+        if isinstance(item, Group):
+            group = change_group(item)
+            if members := rebuilt(group.items, change_shape, change_group):
+                kept.append(replace(group, items=members))
+        elif changed := change_shape(item):
+            kept.append(changed)
+    return tuple(kept)

@@ -1,10 +1,8 @@
 """Unique names for a drawing's parts."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
-from ovule.core.drawing.model import Drawing, Group, Item, walk
+from ovule.core.drawing.model import Drawing, Group, Item, ItemT, Oval, rebuilt, walk
 from ovule.core.genome.roles import BACKGROUND, PAGE
 
 
@@ -21,17 +19,17 @@ def with_unique_names(drawing: Drawing) -> Drawing:
         numbers[stem] = number + 1
         return f"{stem} {number}"
 
-    def renamed(items: Iterable[Item]) -> tuple[Item, ...]:
-        result = []
-        for item in items:
-            name = item.name
-            if name in given:
-                kind = "group" if isinstance(item, Group) else "ellipse"
-                name = numbered(name, 2) if name else numbered(kind, 1)
-            given.add(name)
-            if isinstance(item, Group):
-                item = replace(item, items=renamed(item.items))
-            result.append(replace(item, name=name))
-        return tuple(result)
+    def renamed(item: ItemT) -> ItemT:
+        name = item.name
+        if name in given:
+            name = numbered(name, 2) if name else numbered(_kind(item), 1)
+        given.add(name)
+        return replace(item, name=name)
 
-    return replace(drawing, items=renamed(drawing.items))
+    return replace(drawing, items=rebuilt(drawing.items, renamed, renamed))
+
+
+def _kind(item: Item) -> str:
+    if isinstance(item, Group):
+        return "group"
+    return "ellipse" if isinstance(item.geometry, Oval) else "shape"

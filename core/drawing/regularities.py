@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.drawing.geometry import half_extents, matrix_of
-from ovule.core.drawing.model import Axis, Item, Oval, Point, ellipses
+from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.model import Axis, Item, Oval, Point
+from ovule.core.drawing.shapes import box_around
 
 # How far apart two edges may be and still count as the same, as a share of the mean radius.
 TOLERANCE = 0.05
@@ -87,14 +88,8 @@ def even_rings(
 
 def usual_spacing(items: Iterable[Item], axis: Axis) -> float:
     """The spacing that leaves a small gap between copies of the items."""
-    along = "xy".index(axis)
-    spans = [
-        (each.oval[along], half_extents(each.oval)[along] + each.stroke_width / 2)
-        for each in ellipses(items)
-    ]
-    return (max(at + half for at, half in spans) - min(at - half for at, half in spans)) * (
-        1 + _GAP
-    )
+    box = box_around(items, lambda shape: shape.stroke_width / 2)
+    return (box.width if axis == "x" else box.height) * (1 + _GAP)
 
 
 def _runs(line: list[int], positions: NDArray[np.float64], slack: float) -> list[Row]:

@@ -3,7 +3,7 @@ from PIL import Image
 
 from ovule.app.cli import main
 from ovule.core import OvuleError, load, render
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.files.drawings import holds_only, load_drawing, save_drawing
 from ovule.core.files.stamps import SvgOutput
 from support.subjects import COLOURED, pixels_of
@@ -14,7 +14,7 @@ def test_a_picture_becomes_a_drawing_that_opens(tmp_path):
     source, output = tmp_path / "tulip.webp", tmp_path / "tulip.svg"
     Image.fromarray(picture).save(source)
     assert main(["trace", str(source), "-o", str(output), "--ellipses", "8"]) == 0
-    assert len(ellipses(load_drawing(output).items)) == 8
+    assert len(shapes_in(load_drawing(output).items)) == 8
     assert abs(render(load(output), 400).astype(int) - picture[..., :3]).mean() < 5
 
 
@@ -57,7 +57,7 @@ def test_an_untouched_trace_is_replaced_from_any_picture(line_end, traced, tmp_p
     assert holds_only(output, load_drawing(output))
     output.write_bytes(output.read_bytes().replace(b"\n", line_end))
     assert traced("blue") == 0
-    assert ellipses(load_drawing(output).items)[0].fill[:3] == (0, 0, 1)
+    assert shapes_in(load_drawing(output).items)[0].fill[:3] == (0, 0, 1)
 
 
 CHANGES = {

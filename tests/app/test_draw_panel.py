@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from ovule.core import load, render
 from ovule.core.drawing import Group, Paint
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from support.drawings import document
 from support.resvg import overlap, resvg_picture
 from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
@@ -27,7 +27,7 @@ class Artist:
 
     @property
     def oval(self):
-        return ellipses(self.drawing.items)[-1].oval
+        return shapes_in(self.drawing.items)[-1].geometry
 
     def at(self, x, y):
         return self.canvas.to_widget(QPointF(x, y)).toPoint()
@@ -60,7 +60,7 @@ def test_drawing_the_papers_body_saving_reopening_and_breeding(studio, artist, t
     click(button_for(studio, "Link"))
     drawn = artist.drawing
     torso, head, limbs = drawn.items
-    assert (torso.oval.cx, head.oval.cx) == (200, 200)
+    assert (torso.geometry.cx, head.geometry.cx) == (200, 200)
     assert [limb.regularity.mirror for limb in limbs.items] == ["x", "x"]
 
     press(studio, "Ctrl+S")

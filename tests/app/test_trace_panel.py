@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from ovule.core import render
 from ovule.core.compiler import compile_drawing
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from support.resvg import overlap
 from support.window import LEFT, button_for, choose_file, click, drop, press
 
@@ -26,7 +26,7 @@ def drawn(studio):
 def test_a_dropped_picture_is_traced_step_by_step_and_can_be_bred(studio, flag):
     press(studio, "Ctrl+1")
     counts = []
-    studio.draw.document.changed.connect(lambda: counts.append(len(ellipses(drawn(studio).items))))
+    studio.draw.document.changed.connect(lambda: counts.append(len(shapes_in(drawn(studio).items))))
     drop(studio, flag)
     assert len(set(counts)) > 3
     assert "no genome" in studio.banner.text.text()
@@ -42,7 +42,7 @@ def test_the_detail_slider_traces_again_in_one_step(studio, flag):
     before = drawn(studio)
     studio.draw.tracing.detail.setFocus()
     press(studio, "Home")
-    assert len(ellipses(drawn(studio).items)) <= 4 < len(ellipses(before.items))
+    assert len(shapes_in(drawn(studio).items)) <= 4 < len(shapes_in(before.items))
     press(studio, "Ctrl+Z")
     assert drawn(studio) == before
 
@@ -50,18 +50,18 @@ def test_the_detail_slider_traces_again_in_one_step(studio, flag):
 def test_stopping_keeps_what_there_is(studio, flag):
     drop(studio, flag)
     document = studio.draw.document
-    whole = len(ellipses(document.drawing.items))
+    whole = len(shapes_in(document.drawing.items))
 
     def stop_early():
-        if len(ellipses(document.drawing.items)) < whole and studio.draw.tracing.stop.isEnabled():
+        if len(shapes_in(document.drawing.items)) < whole and studio.draw.tracing.stop.isEnabled():
             document.changed.disconnect(stop_early)
             QTest.mouseClick(button_for(studio, "Stop"), LEFT)
 
     document.changed.connect(stop_early)
     press(studio, "T")
-    assert 0 < len(ellipses(document.drawing.items)) < whole
+    assert 0 < len(shapes_in(document.drawing.items)) < whole
     press(studio, "Ctrl+Z")
-    assert len(ellipses(document.drawing.items)) == whole
+    assert len(shapes_in(document.drawing.items)) == whole
 
 
 def test_a_pasted_picture_is_traced_and_an_empty_clipboard_says_so(studio, flag):

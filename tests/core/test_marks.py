@@ -40,12 +40,12 @@ def test_a_pupil_inside_an_eye_is_ink():
 @pytest.mark.parametrize(("x", "y", "fill"), [(90, 70, WHITE), (60, 25, BLACK), (52, 80, WHITE)])
 def test_a_red_pair_becomes_one_part(x, y, fill):
     _, part = read(HEAD + dot(x, y, "red") + dot(100.1 - x, y, "red")).drawing.items
-    assert (part.oval.cx, part.fill, part.regularity.mirror) == (x, fill, "x")
+    assert (part.geometry.cx, part.fill, part.regularity.mirror) == (x, fill, "x")
 
 
 def test_a_yellow_column_keeps_its_spacing_and_count():
     _, part = read(HEAD + "".join(dot(9, y, "yellow") for y in (72, 60, 84))).drawing.items
-    assert (part.oval.cy, part.regularity.repeat) == (60, Repeat("y", 12, 3))
+    assert (part.geometry.cy, part.regularity.repeat) == (60, Repeat("y", 12, 3))
 
 
 def test_a_lone_yellow_fills_the_height_with_a_small_gap():

@@ -3,7 +3,7 @@ import pytest
 
 from ovule.core.compiler.regularise import regularised
 from ovule.core.drawing import Regularity, Repeat
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from support.drawings import SIDE, document, random_drawing
@@ -28,7 +28,7 @@ def parts(body):
     before, after = (resvg_picture(s, SIDE) for s in (document(body), write_svg(found).decode()))
     assert np.abs(before - after).max() < 0.3
     assert np.abs(before - after).mean() < 0.1 / 255
-    return ellipses(found.items)
+    return shapes_in(found.items)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_what_would_change_the_picture_is_left(body):
 def test_random_drawings_keep_their_picture(seed):
     plain = random_drawing(seed, colour=True)[1]
     drawing = read_svg(plain.encode(), "off").drawing
-    flat = type(drawing)(drawing.page, tuple(ellipses(drawing.items)), drawing.background)
+    flat = type(drawing)(drawing.page, tuple(shapes_in(drawing.items)), drawing.background)
     found = regularised(flat)
     before, after = (resvg_picture(write_svg(each).decode(), SIDE) for each in (flat, found))
     assert len(found.items) < len(flat.items)

@@ -9,8 +9,8 @@ import pytest
 from ovule.app.cli import main
 from ovule.core import breed, load, render
 from ovule.core.compiler import compile_drawing
-from ovule.core.drawing.model import BLACK, WHITE, Oval, Paint, ellipses, walk
-from ovule.core.drawing.svg import approximation
+from ovule.core.drawing import approximation
+from ovule.core.drawing.model import BLACK, WHITE, Oval, Paint, shapes_in, walk
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
@@ -67,9 +67,9 @@ def test_the_seed_looks_like_the_file_and_is_saved_as_it_is(body):
 def test_a_shape_is_one_named_module_with_mirrored_parts_and_ellipses_stay_exact():
     reading = read(ARROW("") + DOT(""))
     arrow, dot = reading.drawing.items
-    assert (arrow.name, dot.oval) == ("arrow", Oval(50, 50, 12, 12))
+    assert (arrow.name, dot.geometry) == ("arrow", Oval(50, 50, 12, 12))
     assert any(each.regularity.mirror == "x" for each in walk(arrow.items))
-    assert len(ellipses([arrow])) <= 32
+    assert len(shapes_in([arrow])) <= 32
     assert reading.notices == ("Approximated by ellipses: arrow.",)
 
 
@@ -90,7 +90,7 @@ def test_only_true_ellipses_are_marks():
     assert not read(body).has_marks
     reading = read(body + '<circle cx="9" cy="9" r="4" fill="red"/>', marks="on")
     _, arrow, mark = reading.drawing.items
-    assert {each.fill for each in ellipses([arrow])} == {Paint(1, 0, 0)}
+    assert {each.fill for each in shapes_in([arrow])} == {Paint(1, 0, 0)}
     assert (mark.fill, mark.regularity.mirror) == (WHITE, "x")
 
 
@@ -100,7 +100,7 @@ def test_a_hairline_is_named_and_left_out():
 
 
 def test_traced_ellipses_stay_within_the_limit():
-    assert len(ellipses(read(ARROW("") * 3 + DOT("") * 995).drawing.items)) <= 1000
+    assert len(shapes_in(read(ARROW("") * 3 + DOT("") * 995).drawing.items)) <= 1000
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ovule.core.drawing.model import Group, ellipses
+from ovule.core.drawing.model import Group, shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from support.outside import outside_files
 from support.resvg import overlap, resvg_picture
@@ -27,7 +27,7 @@ def painted(item, z, under):
         for member in item.items:
             top = painted(member, z, top)
     else:
-        oval, half = item.oval, item.stroke_width / 2
+        oval, half = item.geometry, item.stroke_width / 2
         inside = abs(local(oval, z)) <= 1
         for hole in item.holes:
             inside &= abs(local(hole, local(oval, z))) > 1
@@ -71,7 +71,7 @@ def test_every_editor_gives_the_same_figure(path):
     assert overlap(ours, resvg_picture((FORMS / "plain.svg").read_text(), 100) > 0.5) > 0.97
     assert reading.notices == ()
     marked = read_svg(path.read_bytes(), "on").drawing
-    assert [each.regularity.mirror for each in ellipses(marked.items)] == ["", "", "x"]
+    assert [each.regularity.mirror for each in shapes_in(marked.items)] == ["", "", "x"]
 
 
 @pytest.mark.parametrize("path", outside_files("svg-shapes/*.svg"))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ovule.core import limits
-from ovule.core.drawing.model import ellipses
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.errors import OvuleError
 
@@ -78,7 +78,7 @@ def test_refusals_name_their_cause(make, cause):
 
 def test_a_file_at_the_limits_is_read():
     body = nested(98, DOT('data-radial="1000"')) + DOT("") * 999 + DOT('display="none"')
-    assert len(ellipses(read_svg(svg(body)).drawing.items)) == 1000
+    assert len(shapes_in(read_svg(svg(body)).drawing.items)) == 1000
 
 
 def test_a_huge_path_is_named_and_the_rest_is_read():
@@ -99,9 +99,9 @@ def read_or_refuse(data):
         drawing = read_svg(data, "on").drawing
         assert min(drawing.page[2:]) > 0
         assert drawing.background.alpha == 1
-        for each in ellipses(drawing.items):
-            assert all(map(math.isfinite, (*each.oval, each.stroke_width, *drawing.page)))
-            assert min(each.oval.rx, each.oval.ry) > 0
+        for each in shapes_in(drawing.items):
+            assert all(map(math.isfinite, (*each.geometry, each.stroke_width, *drawing.page)))
+            assert min(each.geometry.rx, each.geometry.ry) > 0
             assert all(0 <= value <= 1 for value in (*(each.fill or ()), *(each.stroke or ())))
 
 

@@ -32,7 +32,7 @@ def test_an_ellipse_reads_back_exactly(oval, rgb):
         f'<ellipse cx="{cx}" cy="{cy}" rx="{rx}" ry="{ry}" transform="rotate({angle} {cx} {cy})" '
         f'fill="#{bytes(rgb).hex()}"/>'
     )
-    assert ellipse.oval == oval
+    assert ellipse.geometry == oval
     assert ellipse.fill == Paint(*(channel / 255 for channel in rgb))
 
 

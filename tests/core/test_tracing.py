@@ -6,7 +6,7 @@ from PIL import Image
 from ovule.core import OvuleError, breed, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Group, Page
-from ovule.core.drawing.model import BLACK, WHITE, ellipses, walk
+from ovule.core.drawing.model import BLACK, WHITE, shapes_in, walk
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.drawing.tracing.pictures import trace
 from ovule.core.drawing.tracing.silhouettes import trace_mask
@@ -49,7 +49,7 @@ def mirrors(drawing):
 def test_silhouettes_in_either_polarity_and_on_transparency(ink, ground, background):
     drawing = trace(shape(BOOT, ink, ground), 12)
     assert drawing.background == background
-    assert len(ellipses(drawing.items)) <= 12
+    assert len(shapes_in(drawing.items)) <= 12
     assert not mirrors(drawing)
     assert overlap((compiled(drawing)[..., 0] > 127) == (ink == "white"), mask_of(BOOT)) > 0.96
 
@@ -90,8 +90,8 @@ def test_colour_pictures_are_close_and_linking_changes_no_pixel(name):
     assert np.sqrt(np.mean(error**2)) < 0.06
     assert any(isinstance(item, Group) for item in drawing.items)
     assert all(1 <= len(step.items) <= 16 for step in steps)
-    fills = {each.oval: each.fill for each in ellipses(drawing.items)}
-    loose = tuple(replace(each, fill=fills[each.oval]) for each in steps[-1].items)
+    fills = {each.geometry: each.fill for each in shapes_in(drawing.items)}
+    loose = tuple(replace(each, fill=fills[each.geometry]) for each in steps[-1].items)
     unlinked = compiled(replace(drawing, items=loose))
     assert abs(unlinked.astype(int) - compiled(drawing)).max() <= 2
     assert all(round(value * 255) / 255 == value for fill in fills.values() for value in fill)
@@ -110,12 +110,12 @@ def test_a_ring_takes_two_ellipses_and_no_more():
     ring = (
         '<ellipse cx="200" cy="200" rx="150" ry="100" fill="none" stroke="#000" stroke-width="20"/>'
     )
-    assert [each.fill for each in ellipses(trace(pixels_of(ring)).items)] == [BLACK, WHITE]
+    assert [each.fill for each in shapes_in(trace(pixels_of(ring)).items)] == [BLACK, WHITE]
 
 
 def test_every_ellipse_shows():
     drawing = trace(shape(BOOT), 24)
-    drawn = ellipses(drawing.items)
+    drawn = shapes_in(drawing.items)
     whole = compiled(drawing)
     for index in range(len(drawn)):
         rest = replace(drawing, items=(*drawn[:index], *drawn[index + 1 :]))
@@ -149,8 +149,8 @@ def test_pictures_of_any_shape_are_traced(size):
 def test_a_mask_is_traced_until_it_is_close_enough(erasers):
     mask = mask_of(ROCKET)
     items = trace_mask(mask.astype(np.float32), 50, erasers, enough=0.95)
-    assert len(ellipses(items)) < 10
-    assert erasers or {each.fill for each in ellipses(items)} == {WHITE}
+    assert len(shapes_in(items)) < 10
+    assert erasers or {each.fill for each in shapes_in(items)} == {WHITE}
     assert overlap(compiled(Drawing(Page(0, 0, 400, 400), items))[..., 0] > 127, mask) > 0.94
 
 

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from xml.etree.ElementTree import Element
 
 from ovule.core import limits
-from ovule.core.drawing.copies import copy_indices, place
+from ovule.core.drawing.copies import copied, copy_indices
 from ovule.core.drawing.model import PLAIN, Axis, Group, Item, Page, Point, Regularity, Repeat
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.report import ChangeReport, Departure, label_of, shortened
@@ -118,7 +118,7 @@ def _share(text: str) -> float:
 
 
 def check_copies(items: Iterable[Item], page: Page) -> int:
-    """The most copies that any ellipse has, by its own annotations and its groups'."""
+    """The most copies that any shape has, by its own annotations and its groups'."""
     most = 1
     for item in items:
         regularity = item.regularity
@@ -140,5 +140,5 @@ def _filling_count(item: Item, repeat: Repeat, page: Page) -> int:
     if across > repeat.spacing * limits.COPIES:
         return limits.COPIES + 1
     # A row runs on past the page, which counts only when the item is vast or far away.
-    row = copy_indices(repeat, place(item, page, []), page)
+    row = copy_indices(repeat, copied(item, page, []), page)
     return max(math.ceil(across / repeat.spacing), (row.stop - row.start) // 4)

@@ -7,10 +7,11 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from ovule.core.drawing.model import PLAIN, Group, Item, Paint, Regularity, ellipses
+from ovule.core.drawing.model import PLAIN, Group, Item, Paint, Regularity, rebuilt
+from ovule.core.drawing.shapes import colours_in
 from ovule.core.drawing.svg.colours import CLEAR, over
 from ovule.core.drawing.svg.document import INKSCAPE, name_of
-from ovule.core.drawing.svg.outlines import SHAPES
+from ovule.core.drawing.svg.geometries import SHAPES
 
 _ILLUSTRATOR = "{http://ns.adobe.com/AdobeIllustrator/10.0/}"
 _LAYER_NAME = re.compile(
@@ -37,22 +38,22 @@ def stacked(layers: Iterable[ItemStack]) -> ItemStack:
     items: list[Item] = []
     backdrop = CLEAR
     for layer in reversed([layer for layer in layers if layer is not EMPTY]):
-        items += [_tinted(item, backdrop) for item in reversed(layer.items)]
+        items += reversed(_tinted(layer.items, backdrop))
         backdrop = over(backdrop, layer.backdrop)
         if backdrop.alpha == 1:
             break
     return ItemStack(tuple(reversed(items)), backdrop)
 
 
-def _tinted(item: Item, veil: Paint) -> Item:
+def _tinted(items: tuple[Item, ...], veil: Paint) -> tuple[Item, ...]:
     def tint(paint: Paint | None) -> Paint | None:
         return paint and over(veil, paint._replace(alpha=1.0))._replace(alpha=paint.alpha)
 
     if veil.alpha == 0:
-        return item
-    if isinstance(item, Group):
-        return replace(item, items=tuple(_tinted(member, veil) for member in item.items))
-    return replace(item, fill=tint(item.fill), stroke=tint(item.stroke))
+        return items
+    return rebuilt(
+        items, lambda each: replace(each, fill=tint(each.fill), stroke=tint(each.stroke))
+    )
 
 
 def unwrapped(
@@ -62,17 +63,11 @@ def unwrapped(
     if opacity == 1 and regularity == PLAIN:
         return items
     free = regularity == PLAIN or all(item.regularity == PLAIN for item in items)
-    if not free or (len(items) > 1 and not (opacity == 1 and _one_flat_colour(items))):
+    if not free or (len(items) > 1 and not (opacity == 1 and len(colours_in(items)) == 1)):
         return (Group(items, opacity, regularity, name),)
     if regularity != PLAIN:
         items = tuple(replace(item, regularity=regularity) for item in items)
     return tuple(replace(item, opacity=item.opacity * opacity) for item in items)
-
-
-def _one_flat_colour(items: tuple[Item, ...]) -> bool:
-    """Whether the order of painting makes no difference."""
-    paints = {paint for each in ellipses(items) for paint in (each.fill, each.stroke) if paint}
-    return len({paint[:3] for paint in paints}) == 1
 
 
 def is_editor_layer(group: Element) -> bool:

@@ -1,13 +1,17 @@
-"""A shape's fill or stroke as one flat colour."""
+"""An element's style as a painted shape, with one flat colour for its fill and for its stroke."""
 
+import re
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ovule.core.drawing.model import BLACK, Page, Paint
+from ovule.core.drawing.geometry import oval_of
+from ovule.core.drawing.model import BLACK, Page, Paint, Shape
+from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath, mapped
+from ovule.core.drawing.polygons import bounds, filled
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
-from ovule.core.drawing.svg.polygons import Polygon, bounds, filled, mapped
+from ovule.core.drawing.svg.ellipses import Pen
 from ovule.core.drawing.svg.report import Departure, shortened
 from ovule.core.drawing.svg.style import Style
 
@@ -18,9 +22,29 @@ _GRID = np.stack(np.meshgrid(_CELLS, _CELLS), axis=-1).reshape(-1, 2)
 _EDGES_SAMPLED = 128
 
 
-def paint_of(
-    style: Style, name: str, polygons: list[Polygon]
-) -> tuple[Paint | None, Departure | None]:
+def painted(
+    style: Style, subpaths: tuple[Subpath, ...], matrix: Matrix, pixel: float
+) -> tuple[Shape, Pen, list[Departure]]:
+    """The shape on the page, where `matrix` takes it. Its stroke is as wide as the pen gets."""
+    outline = Outline(subpaths, style.word("fill-rule") == "evenodd")
+    fill, fill_change = _paint_of(style, "fill", outline)
+    width = style.length("stroke-width", 1.0) if style.has("stroke") else 0.0
+    stroke, stroke_change = _paint_of(style, "stroke", outline) if width > 0 else (None, None)
+    order = [*style.word("paint-order").split(), "fill", "stroke"]
+    pen = Pen(width, matrix, order.index("stroke") < order.index("fill"))
+    if style.word("vector-effect") == "non-scaling-stroke":
+        pen = pen._replace(width=width * pixel, matrix=values.IDENTITY)
+    widest = pen.width * max(oval_of(pen.matrix)[2:4]) if stroke else 0.0
+    changes = [change for change in (fill_change, stroke_change) if change]
+    return Shape(outline.mapped(matrix), fill, stroke, widest), pen, changes
+
+
+def is_dashed(style: Style) -> bool:
+    lengths = re.findall(values.NUMBER, style.text("stroke-dasharray")[:200])
+    return any(map(float, (lengths * 2)[1::2]))
+
+
+def _paint_of(style: Style, name: str, outline: Outline) -> tuple[Paint | None, Departure | None]:
     """The `fill` or `stroke` of a shape, None if it is invisible, and what flattening changed."""
     text = style.text(name, "black" if name == "fill" else "none")
     opacity = style.opacity(f"{name}-opacity")
@@ -30,7 +54,7 @@ def paint_of(
     if text[:4].lower() == "url(":
         server = style.source.document.referenced(text)
         if server is not None and server.tag in _GRADIENTS:
-            paint, change = _Gradient(server, style).average(polygons, name == "fill")
+            paint, change = _Gradient(server, style).average(outline.polygons, name == "fill")
         else:
             paint = style.colour(text.partition(")")[2].strip())
             if server is not None:
@@ -61,7 +85,7 @@ class _Gradient:
         self._holder = next((each for each in chain if each.find("stop") is not None), element)
 
     def average(
-        self, polygons: list[Polygon], inside: bool
+        self, polygons: list[Points], inside: bool
     ) -> tuple[Paint | None, Departure | None]:
         """The mean colour over the shape's inside, or else along its edge."""
         holder = self._source.style_in_place(self._holder, self._scale)
@@ -78,8 +102,10 @@ class _Gradient:
         points = points[::stride]
         if inside:
             grid = _GRID * (box.width, box.height) + (box.x, box.y)
-            rough = [polygon[::stride] for polygon in polygons[:_EDGES_SAMPLED]]
-            points = grid[within] if (within := filled(grid, rough, False)).any() else points
+            rough = [Subpath.straight(each[::stride], False) for each in polygons[:_EDGES_SAMPLED]]
+            points = (
+                grid[within] if (within := filled(grid, Outline(tuple(rough)))).any() else points
+            )
         try:
             along = self._positions(points, box)
         except ValueError:
@@ -91,7 +117,7 @@ class _Gradient:
         red, green, blue = (float(np.average(each, weights=alpha)) for each in channels)
         return Paint(red, green, blue, float(alpha.mean())), Departure.GRADIENT
 
-    def _positions(self, points: Polygon, box: Page) -> Polygon:
+    def _positions(self, points: Points, box: Page) -> Points:
         """How far along the gradient each point lies. A radial one's focus is taken as central."""
         given, scale = self._attributes.get, self._scale
         if given("gradientUnits") != "userSpaceOnUse":
@@ -99,7 +125,7 @@ class _Gradient:
         matrix = values.transform(given("gradientTransform", ""), scale)
         points = mapped(np.linalg.inv(matrix).astype(float), points)
 
-        def point(x: str, y: str) -> Polygon:
+        def point(x: str, y: str) -> Points:
             return np.array(
                 [values.length(x, scale.width, scale), values.length(y, scale.height, scale)]
             )

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
-from ovule.core.drawing.geometry import Matrix, scaling, translation
-from ovule.core.drawing.model import Page, Point
+from ovule.core.drawing.geometry import scaling, translation
+from ovule.core.drawing.model import Clip, Page, Point
+from ovule.core.drawing.outlines import Matrix, Outline, Subpath
+from ovule.core.drawing.polygons import bounds, corners
 from ovule.core.drawing.svg import values
-from ovule.core.drawing.svg.outlines import SHAPES, Outlines
-from ovule.core.drawing.svg.polygons import Polygon, bounds, corners, filled, mapped
+from ovule.core.drawing.svg.geometries import SHAPES, Geometries
 from ovule.core.drawing.svg.style import Style
 from ovule.core.drawing.svg.values import IDENTITY, Scale
 from ovule.core.errors import OvuleError
 
 UNSIZED = Page(0.0, 0.0, 300.0, 150.0)
 
-_CLIP_POINTS = 1_000
+_CLIP_POINTS = 2_000
 
 
 class PageLayout(NamedTuple):
@@ -28,18 +27,6 @@ class PageLayout(NamedTuple):
     box: Page
     stretch: Point = (1.0, 1.0)
     pixel: float = 1.0
-
-
-class Clip(NamedTuple):
-    """The union of some shapes in page coordinates, each with whether it is filled even-odd."""
-
-    shapes: list[tuple[list[Polygon], bool]]
-
-    def keeps(self, points: Polygon) -> bool:
-        kept = np.zeros(len(points), dtype=bool)
-        for polygons, even_odd in self.shapes:
-            kept |= filled(points, polygons, even_odd)
-        return bool(kept.all())
 
 
 def view_box_of(element: Element) -> Page | None:
@@ -89,8 +76,8 @@ def viewport_of(style: Style, user: Style | None) -> tuple[Page, Matrix, Scale]:
 
 
 class Placement:
-    def __init__(self, outlines: Outlines) -> None:
-        self._outlines = outlines
+    def __init__(self, geometries: Geometries) -> None:
+        self._geometries = geometries
 
     def transform(self, style: Style) -> Matrix:
         """From the element's coordinates to its parent's."""
@@ -111,7 +98,7 @@ class Placement:
 
     def box(self, style: Style) -> Page:
         """The upright box round an element's geometry, in its own coordinates."""
-        found = [each for polygons, _ in self._geometry(style, IDENTITY) for each in polygons]
+        found = [each for outline in self._outlines(style, IDENTITY) for each in outline.polygons]
         return bounds(found) if found else Page(0, 0, 0, 0)
 
     def clip(self, style: Style, matrix: Matrix) -> Clip | None:
@@ -126,18 +113,17 @@ class Placement:
         if element.get("clipPathUnits") == "objectBoundingBox":
             box = self.box(style)
             matrix = matrix @ translation(box.x, box.y) @ scaling(box.width, box.height, (0, 0))
-        shapes = list(self._geometry(own, matrix))
-        points = sum(50 + len(polygon) for polygons, _ in shapes for polygon in polygons)
-        return Clip(shapes) if points <= _CLIP_POINTS else None
+        clip = tuple(self._outlines(own, matrix))
+        points = sum(50 + len(polygon) for outline in clip for polygon in outline.polygons)
+        return clip if points <= _CLIP_POINTS else None
 
-    def _geometry(self, style: Style, matrix: Matrix) -> Iterator[tuple[list[Polygon], bool]]:
+    def _outlines(self, style: Style, matrix: Matrix) -> Iterator[Outline]:
         element = style.element
         if element.tag in SHAPES:
-            outline = self._outlines.of(style)
-            if outline and outline.polygons:
-                style.source.characters.spend(sum(100 + len(each) for each in outline.polygons))
-                polygons = [mapped(matrix, polygon) for polygon in outline.polygons]
-                yield polygons, style.word("clip-rule") == "evenodd"
+            geometry = self._geometries.of(style)
+            if geometry and (subpaths := geometry.subpaths):
+                style.source.characters.spend(sum(100 + len(each.polygon) for each in subpaths))
+                yield Outline(subpaths, style.word("clip-rule") == "evenodd").mapped(matrix)
             return
         if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
@@ -145,8 +131,8 @@ class Placement:
             if child.tag in SHAPES or child.tag in ("g", "a", "use"):
                 inner = style.child(child)
                 if inner.word("display") != "none":
-                    yield from self._geometry(inner, matrix @ self.transform(inner))
+                    yield from self._outlines(inner, matrix @ self.transform(inner))
 
 
 def port_clip(port: Page, matrix: Matrix) -> Clip:
-    return Clip([([mapped(matrix, corners(port))], False)])
+    return (Outline((Subpath.straight(corners(port), closed=True).mapped(matrix),)),)

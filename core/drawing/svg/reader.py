@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.choices import Marks
+from ovule.core.drawing.approximation import approximated, has_outlines, with_frames_only
 from ovule.core.drawing.grounds import ground_for
-from ovule.core.drawing.marks import has_marks, is_marked_drawing
+from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
 from ovule.core.drawing.model import Drawing, Page
+from ovule.core.drawing.raster import rough_picture
 from ovule.core.drawing.svg.annotations import check_copies
-from ovule.core.drawing.svg.approximation import approximated, exact_part
 from ovule.core.drawing.svg.document import SvgDocument
 from ovule.core.drawing.svg.placement import UNSIZED, PageLayout, layout_of
-from ovule.core.drawing.svg.raster import rough_picture
 from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, Scale
 from ovule.core.drawing.svg.walk import DocumentWalk
@@ -59,17 +59,17 @@ def read_svg(
     if backdrop.alpha < 1:
         backdrop = ground_for(rough_picture(items, layout.page), backdrop)
     drawing = Drawing(layout.page, items, backdrop)
-    exact = exact_part(drawing)
-    markable = has_marks(exact)
+    markable = has_marks(drawing)
     wish = document.root.get("data-marks", "").strip().lower() if marks == "auto" else marks
     marks_read = markable and wish == "on"
     is_open = markable and wish not in ("on", "off") and not walk.annotated
-    could_be_marked = is_open and is_marked_drawing(exact) and is_marked_drawing(drawing)
-    if vet and exact != drawing:
-        vet(drawing)
-    drawing = approximated(drawing, marks_read)
+    could_be_marked = is_open and is_marked_drawing(drawing)
+    if vet and has_outlines(drawing):
+        vet(with_frames_only(drawing))
     if marks_read:
+        drawing = read_marks(drawing)
         check_copies(drawing.items, drawing.page)
+    drawing = approximated(drawing)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
     return OpenedSvg(
         drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked

@@ -1,142 +1,196 @@
-"""A painted shape as ellipses: fills, holes and outlines."""
+"""What becomes of each visible shape: items, a background, or a line in the report."""
 
-import math
+import re
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.geometry import Matrix, matrix_of, oval_of
-from ovule.core.drawing.model import Ellipse, Group, Item, Oval, Paint
-from ovule.core.drawing.svg.polygons import CIRCLE, EllipseFit, Polygon, mapped
+from ovule.core import limits
+from ovule.core.drawing.approximation import has_traceable_stroke, in_single_colours
+from ovule.core.drawing.model import Clip, Group, Item, Page, Shape, rebuilt, shapes_in
+from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath
+from ovule.core.drawing.polygons import bounds, grown, meet
+from ovule.core.drawing.shapes import outline_of
+from ovule.core.drawing.svg import coverage
+from ovule.core.drawing.svg.document import Budget, name_of
+from ovule.core.drawing.svg.ellipses import ElementGeometry, Pen, ellipses_of, find_ellipses
+from ovule.core.drawing.svg.geometries import Geometries
+from ovule.core.drawing.svg.layers import EMPTY, ItemStack
+from ovule.core.drawing.svg.paints import is_dashed, painted
+from ovule.core.drawing.svg.placement import PageLayout
+from ovule.core.drawing.svg.report import Departure, label_of, shortened
+from ovule.core.drawing.svg.style import Style, StyleSource
+from ovule.core.drawing.svg.values import LARGEST, NUMBER, OUT_OF_RANGE
+from ovule.core.errors import OvuleError
 
-_UNEVEN = 1.01
-_TOUCHING = 0.002
+_ROTATION = re.compile(rf"rotate\(\s*({NUMBER})")
+_MARKERS = "marker", "marker-start", "marker-mid", "marker-end"
+_UNNOTICEABLE_MISFIT = 0.008
+_POINTS_PLACED = 5_000_000
+_ELEMENTS_WITH_LINES = 400
+"""In a larger file, strokes are not worth the ellipses that they would take from the fills."""
 
 
-class Shape(NamedTuple):
-    """Any painted shape. `polygons` are in page coordinates; `matrix` took them there."""
+class Surroundings(NamedTuple):
+    """What an element takes from those around it, besides its style."""
 
-    polygons: list[Polygon]
-    even_odd: bool
-    fill: Paint | None
-    stroke: Paint | None
-    stroke_width: float  # before `matrix`, unless the stroke does not scale
-    stroke_scales: bool
-    stroke_first: bool
     matrix: Matrix
-    softness: float
-    name: str
-
-    @property
-    def reach(self) -> float:
-        """How far the stroke extends past the outline, at most."""
-        if not self.stroke:
-            return 0.0
-        unit = oval_of(self.matrix)
-        return self.stroke_width / 2 * (max(unit.rx, unit.ry) if self.stroke_scales else 1)
+    clips: tuple[Clip, ...] = ()
+    softness: float = 0.0
+    copied: bool = False
+    faded: bool = False
+    altered: bool = False  # by a mask, filter or the like, which is not reproduced
+    alias: str = ""  # the name of the <use> that shows this element
 
 
-def placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
-    """An upright oval under a transform, keeping the numbers as written wherever they hold."""
-    (a, b, _), (c, d, _) = matrix[:2].tolist()
-    across, down = math.hypot(a, c), math.hypot(b, d)
-    if abs(a * b + c * d) > 1e-9 * across * down:
-        return oval_of(matrix @ matrix_of(oval))
-    cx, cy, _ = (matrix @ (oval.cx, oval.cy, 1)).tolist()
-    angle = math.degrees(math.atan2(c, a))
-    if abs((angle - written_angle + 180) % 360 - 180) < 1e-9:
-        angle = written_angle
-    found = cx, cy, oval.rx * across, oval.ry * down
-    close = 1e-12 * max(map(abs, found))
-    cx, cy, rx, ry = (
-        old if abs(new - old) <= close else new for old, new in zip(oval, found, strict=False)
-    )
-    return Oval(cx, cy, rx, ry, angle)
+class ShapeReader:
+    def __init__(
+        self, layout: PageLayout, geometries: Geometries, source: StyleSource, approximate: bool
+    ) -> None:
+        self._layout, self._geometries, self._report = layout, geometries, source.report
+        self._approximate = approximate
+        self._traces_lines = source.document.elements <= _ELEMENTS_WITH_LINES
+        counted = ", counting one for each other shape" * approximate
+        self._ellipses = Budget(
+            limits.ELLIPSES,
+            f"it has more than {limits.ELLIPSES:,} ellipses, the limit{counted}; "
+            "remove some, or draw one and repeat it",
+        )
+        self._points_left = _POINTS_PLACED
+        self.seen: list[Page] = []  # a box for each visible thing so far
 
+    def read(self, style: Style, around: Surroundings) -> ItemStack:
+        label, page = shortened(around.alias) or label_of(style.element), self._layout.page
+        geometry = self._geometries.of(style) if self._points_left > 0 else None
+        if geometry is None and (style.word("fill") != "none" or style.has("stroke")):
+            self.leave_out(label, Departure.INTRICATE)
+        if geometry is None or not geometry.subpaths:
+            return EMPTY
+        shape, pen, changes = painted(style, geometry.subpaths, around.matrix, self._layout.pixel)
+        name = around.alias or name_of(style.element)
+        shape = replace(shape, softness=around.softness, name=name, clips=around.clips)
+        polygons = outline_of(shape).polygons
+        self._points_left -= sum(len(polygon) + 20 for polygon in polygons)
+        if style.element.tag not in ("circle", "ellipse", "rect") and any(map(style.has, _MARKERS)):
+            changes.append(Departure.MARKERS)
+        box = grown(bounds(polygons), shape.stroke_width / 2)
+        if not all(abs(number) <= LARGEST for number in box):
+            raise OvuleError(OUT_OF_RANGE)
+        if not all(any(meet(bounds(each.polygons), box) for each in clip) for clip in shape.clips):
+            return EMPTY
+        shows = around.copied or meet(box, page)
+        stack = EMPTY
+        if shape.fill or shape.stroke:
+            items, others = self._split(shape, pen, geometry, style, around.matrix, changes)
+            if items:
+                stack = ItemStack(items)
+                changes += [Departure.CLIP] * coverage.is_cut(shape, box, page)
+                changes += [Departure.DASHES] * (bool(shape.stroke) and is_dashed(style))
+            if others and shows:
+                rest = replace(shape, geometry=Outline(tuple(others), outline_of(shape).even_odd))
+                if not items and self._is_background(rest, style, around, changes):
+                    stack = self._background(rest, around, label)
+                else:
+                    stack = ItemStack(self._outlined(rest, pen, style, around, label) + items)
+                    changes = changes if stack.items else []
+            if shows and (items or others):
+                self.seen.append(box)
+        for change in dict.fromkeys(changes) if shows else ():
+            self._report.add(change, label)
+        return stack
 
-def ellipses_of(shape: Shape, fits: list[EllipseFit], ovals: list[Oval]) -> tuple[Item, ...] | None:
-    """The items that paint a shape whose subpaths are `ovals`; None if they cut one another."""
-    fills: list[Ellipse] = []
-    if shape.fill:
-        holes = _holes(ovals, [fit.winding for fit in fits], shape.even_odd)
-        if holes is None:
-            return None
-        fills = [Ellipse(ovals[index], shape.fill, holes=cut) for index, cut in holes.items()]
-    strokes = [_stroke(shape, *each) for each in zip(fits, ovals, strict=True) if shape.stroke]
-    fills, strokes = (
-        [replace(each, softness=shape.softness, name=shape.name) for each in part]
-        for part in (fills, strokes)
-    )
-    if len(fills) == len(strokes) == 1 and strokes[0].stroke and not shape.stroke_first:
-        return (replace(strokes[0], fill=shape.fill),)
-    below, above = _as_one(fills, shape.fill, shape), _as_one(strokes, shape.stroke, shape)
-    if below and above:
-        return (Group(above + below if shape.stroke_first else below + above, name=shape.name),)
-    return below + above
+    def leave_out(self, label: str, change: Departure = Departure.LEFT_OUT) -> None:
+        self._report.add(change, label)
+        self.seen.append(Page(0, 0, 0, 0))
 
-
-def _as_one(parts: list[Ellipse], paint: Paint | None, shape: Shape) -> tuple[Item, ...]:
-    """Where the subpaths of one translucent shape overlap, the paint is not doubled."""
-    if len(parts) < 2 or paint is None or paint.alpha == 1:
-        return tuple(parts)
-    solid = paint._replace(alpha=1.0)
-    members = [replace(p, fill=p.fill and solid, stroke=p.stroke and solid) for p in parts]
-    return (Group(tuple(members), opacity=paint.alpha, name=shape.name),)
-
-
-def _stroke(shape: Shape, fit: EllipseFit, oval: Oval) -> Ellipse:
-    unit = oval_of(shape.matrix if shape.stroke_scales else np.eye(3))
-    if max(unit.rx, unit.ry) <= _UNEVEN * min(unit.rx, unit.ry):
-        width = shape.stroke_width * round(math.sqrt(unit.rx * unit.ry), 12)
-        return Ellipse(oval, None, shape.stroke, width)
-    # A stretched pen draws a line of varying width, which is a ring.
-    own, half = oval_of(fit.matrix), shape.stroke_width / 2
-    outer, inner = (
-        shape.matrix @ matrix_of(own._replace(rx=own.rx + step, ry=own.ry + step))
-        for step in (half, -half)
-    )
-    ring = oval_of(outer)
-    holes = (_seen_from(ring, inner),) if min(own.rx, own.ry) > half else ()
-    return Ellipse(ring, shape.stroke, holes=holes)
-
-
-def _seen_from(oval: Oval, other: Matrix) -> Oval:
-    return oval_of(np.linalg.solve(matrix_of(oval), other).astype(float))
-
-
-def _holes(
-    ovals: list[Oval], windings: list[int], even_odd: bool
-) -> dict[int, tuple[Oval, ...]] | None:
-    """Which ovals the fill rule paints, each with its holes."""
-    if len(ovals) == 1 or (not even_odd and len(set(windings)) == 1):
-        return dict.fromkeys(range(len(ovals)), ())
-    matrices = [matrix_of(oval) for oval in ovals]
-    inverses = np.linalg.inv(matrices).astype(float)
-    centres = np.array([oval[:2] for oval in ovals])
-    reaches = np.array([max(oval.rx, oval.ry) for oval in ovals])
-    holes: dict[int, tuple[Oval, ...]] = {}
-    order = np.array(sorted(range(len(ovals)), key=lambda k: -ovals[k].rx * ovals[k].ry))
-    for rank, index in enumerate(order.tolist()):
-        larger = order[:rank]
-        near = larger[
-            np.hypot(*(centres[larger] - centres[index]).T) < reaches[larger] + reaches[index]
+    def _split(
+        self,
+        shape: Shape,
+        pen: Pen,
+        geometry: ElementGeometry,
+        style: Style,
+        matrix: Matrix,
+        changes: list[Departure],
+    ) -> tuple[tuple[Item, ...], list[Subpath]]:
+        """The subpaths that are ellipses and stand clear of the others, and those others."""
+        subpaths = list(outline_of(shape).subpaths)
+        capped = style.word("stroke-linecap") in ("round", "square")
+        others = [
+            subpath
+            for fit, subpath in zip(geometry.fits, subpaths, strict=True)
+            if fit is None and _leaves_a_mark(subpath.polygon, bool(shape.stroke), capped)
         ]
-        edge = mapped(matrices[index], CIRCLE)
-        seen = inverses[near, :2, :2] @ edge.T + inverses[near, :2, 2:]
-        radii = np.hypot(seen[:, 0], seen[:, 1])
-        within = radii.max(axis=1) <= 1 + _TOUCHING
-        crossed = near[~within & (radii.min(axis=1) < 1 - _TOUCHING)].tolist()
-        if any(even_odd or windings[other] != windings[index] for other in crossed):
-            return None
-        around = near[within].tolist()
-        outside = sum(windings[other] for other in around)
-        was, becomes = (w % 2 if even_odd else w for w in (outside, outside + windings[index]))
-        if becomes and not was:
-            holes[index] = ()
-        elif was and not becomes:
-            owner = next((other for other in reversed(around) if other in holes), None)
-            if owner is None:
-                return None
-            holes[owner] += (_seen_from(ovals[owner], matrices[index]),)
-    return dict(sorted(holes.items()))
+        turn = _ROTATION.match(style.text("transform"))
+        found = find_ellipses(geometry, matrix, float(turn[1]) if turn else 0.0, others)
+        if found == []:
+            return (), others
+        if found and len(found) > 2 * limits.ELLIPSES:
+            self._ellipses.spend(len(found))
+        if not found or (items := ellipses_of(shape, pen, found)) is None:
+            return (), subpaths
+        self._ellipses.spend(len(shapes_in(items)))
+        if any(each.fit.misfit > _UNNOTICEABLE_MISFIT for each in found):
+            changes.append(Departure.ROUNDED)
+        return items, others
+
+    def _is_background(
+        self, shape: Shape, style: Style, around: Surroundings, changes: list[Departure]
+    ) -> bool:
+        # A masked or blended sheet over the picture is an effect, and must not hide it.
+        if shape.fill is None or (around.altered and self.seen):
+            return False
+        for area in dict.fromkeys((self._layout.page, self._layout.box)):
+            if coverage.covers(shape, area):
+                return True
+            if style.element.tag == "rect" and coverage.covers_all_but_corners(shape, area):
+                changes.append(Departure.BACKGROUND)
+                return True
+        return False
+
+    def _background(self, shape: Shape, around: Surroundings, label: str) -> ItemStack:
+        stack = ItemStack(backdrop=shape.fill or EMPTY.backdrop)
+        if stack.backdrop.alpha == 1 and not around.faded:
+            self._report.cover()
+        if shape.stroke and not coverage.spans(shape, self._layout.page, shape.stroke_width / 2):
+            self.leave_out(f"the outline of {label}")
+        return stack
+
+    def _outlined(
+        self, shape: Shape, pen: Pen, style: Style, around: Surroundings, label: str
+    ) -> tuple[Item, ...]:
+        """Every visible shape that is no ellipse and no background ends here."""
+        is_effect = around.altered and self.seen and coverage.spans(shape, self._layout.page)
+        if is_effect or not self._approximate:
+            self.leave_out(label)
+            return ()
+        if not any(_leaves_a_mark(each, False, False) for each in outline_of(shape).polygons):
+            shape = replace(shape, fill=None)
+        if shape.stroke and not (self._traces_lines and has_traceable_stroke(shape)):
+            self.leave_out(f"the outline of {label}" if shape.fill else label)
+            shape = replace(shape, stroke=None, stroke_width=0.0)
+        item = _stroke_under_fill(shape) if pen.is_under_fill else shape
+        traced = shapes_in(rebuilt([item], in_single_colours))
+        if not traced:
+            return ()
+        self._ellipses.spend(len(traced))
+        self._report.add(Departure.APPROXIMATED, label)
+        if shape.stroke and is_dashed(style):
+            self._report.add(Departure.DASHES, label)
+        return (item,)
+
+
+def _stroke_under_fill(shape: Shape) -> Item:
+    fill, stroke = shape.fill, shape.stroke
+    if not (fill and stroke) or (fill == stroke and fill.alpha == 1):
+        return shape
+    # Under an opaque fill, the stroke may as well be solid.
+    under = replace(shape, fill=stroke if fill.alpha == stroke.alpha == 1 else None)
+    return Group((under, replace(shape, stroke=None, stroke_width=0.0)), name=shape.name)
+
+
+def _leaves_a_mark(polygon: Points, stroked: bool, capped: bool) -> bool:
+    spokes = polygon[1:] - polygon[0]
+    if stroked:
+        return capped or bool(spokes.any())
+    swept = abs(spokes[:-1, 0] * spokes[1:, 1] - spokes[:-1, 1] * spokes[1:, 0]).sum()
+    return bool(swept > 1e-9 * abs(spokes).max() ** 2)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.drawing.geometry import Matrix, rotation, scaling, translation
+from ovule.core.drawing.geometry import rotation, scaling, translation
 from ovule.core.drawing.model import Page
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.errors import OvuleError
 
 NUMBER = r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?"

@@ -12,11 +12,11 @@ from ovule.core.drawing.svg import layers
 from ovule.core.drawing.svg.annotations import Annotations
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.document import is_copy, name_of
+from ovule.core.drawing.svg.geometries import SHAPES, Geometries
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
-from ovule.core.drawing.svg.outlines import SHAPES, Outlines
-from ovule.core.drawing.svg.painter import ShapeReader, Surroundings
 from ovule.core.drawing.svg.placement import PageLayout, Placement, port_clip, viewport_of
 from ovule.core.drawing.svg.report import Departure, label_of, shortened
+from ovule.core.drawing.svg.shapes import ShapeReader, Surroundings
 from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE, Scale
 from ovule.core.errors import OvuleError
@@ -41,7 +41,7 @@ class DocumentWalk:
     """Reads a document onto a page. Its result is `layer`.
 
     With `round_only` it passes over whatever holds no <circle> or <ellipse>.
-    With `approximate`, shapes that are no ellipses become stand-ins.
+    With `approximate`, shapes that are no ellipses are kept, as outlines.
     """
 
     def __init__(
@@ -53,12 +53,12 @@ class DocumentWalk:
     ) -> None:
         self._round_only = round_only
         self._source, self._layout, self._report = source, layout, source.report
-        root, outlines = source.document.root, Outlines()
+        root, geometries = source.document.root, Geometries()
         self._scale = Scale(layout.box.width, layout.box.height / layout.stretch[1])
-        self._outlines = outlines
-        self._placement = Placement(outlines)
+        self._geometries = geometries
+        self._placement = Placement(geometries)
         self._wrappers = layers.picture_wrappers(root)
-        self.shapes = ShapeReader(layout, outlines, source, approximate)
+        self.shapes = ShapeReader(layout, geometries, source, approximate)
         self.annotated = False
         style = Style(source, root, None, self._scale)
         self.layer = layers.stacked(
@@ -89,7 +89,7 @@ class DocumentWalk:
         if any(child.tag in _ANIMATIONS for child in element):
             changes.append(Departure.ANIMATION)
         if style.has("clip-path"):
-            if clip := self._placement.clip(style, matrix):
+            if (clip := self._placement.clip(style, matrix)) is not None:
                 around = around._replace(clips=(*around.clips, clip))
             else:
                 changes.append(Departure.CLIP)
@@ -130,7 +130,7 @@ class DocumentWalk:
             if style.word("visibility") in ("hidden", "collapse"):
                 return EMPTY
             if element.tag in SHAPES:
-                return self.shapes.paint(style, around)
+                return self.shapes.read(style, around)
             self._leave_out(style)
             return EMPTY
         scale = style.scale
@@ -159,7 +159,7 @@ class DocumentWalk:
     def _passed_over(self, element: Element, zoom: float) -> bool:
         if len(self.shapes.seen) < _EXAMINED:
             return False
-        known = self._outlines.is_known_as_no_ellipse(element.get("d", "none"))
+        known = self._geometries.is_known_as_no_ellipse(element.get("d", "none"))
         if passed := known or _is_angular(element, self._layout.box.width / zoom):
             self._report.add(Departure.CROWDED, label_of(element))
         return passed

@@ -7,9 +7,15 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.copies import copy_indices, copy_matrix, place, steps_of
-from ovule.core.drawing.geometry import Matrix, matrix_of, oval_of
-from ovule.core.drawing.model import PLAIN, Drawing, Ellipse, Group, Item, Oval, Page, Paint
+from ovule.core.drawing.copies import (
+    copied,
+    copy_matrices,
+    steps_of,
+)
+from ovule.core.drawing.geometry import matrix_of, oval_of
+from ovule.core.drawing.model import PLAIN, Drawing, Ellipse, Group, Item, Oval, Page, Paint, Shape
+from ovule.core.drawing.outlines import Outline, Subpath
+from ovule.core.drawing.shapes import holes_of
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -39,12 +45,14 @@ def write_svg(drawing: Drawing, title: str = "", description: str = "") -> bytes
 def _add_item(parent: Element, item: Item, page: Page, ids: "count[int]") -> None:
     if isinstance(item, Ellipse) and item.holes and item.stroke:
         item = _fill_and_outline(item)
-    element = Element("g") if isinstance(item, Group) else _shape(item)
+    element = Element("g") if isinstance(item, Group) else _element(item)
     element.attrib |= _annotations(item)
     _add_text(element, "title", item.name)
     for member in item.items if isinstance(item, Group) else ():
         _add_item(element, member, page, ids)
-    matrices, original = _copies(item, page)
+    originals = copied(item, page, []) if item.regularity.repeat else []
+    matrices = copy_matrices(steps_of(item.regularity, page), originals, page)
+    original = (matrices == np.eye(3)).all(axis=(1, 2)).argmax()
     if len(matrices) > 1:
         element.set("id", f"part-{next(ids)}")
     for index, matrix in enumerate(matrices):
@@ -56,33 +64,25 @@ def _add_item(parent: Element, item: Item, page: Page, ids: "count[int]") -> Non
             SubElement(parent, "use", link)
 
 
-def _copies(item: Item, page: Page) -> tuple[list[Matrix], int]:
-    """Where each copy goes, in painting order, and which of them is the original."""
-    matrices, original = [np.eye(3)], 0
-    steps = steps_of(item.regularity, page)
-    for done, step in enumerate(steps):
-        indices = copy_indices(step, place(item, page, steps[:done]), page)
-        original += indices.index(0) * len(matrices)
-        matrices = [copy_matrix(step, index) @ matrix for index in indices for matrix in matrices]
-    return matrices, original
-
-
-def _shape(ellipse: Ellipse) -> Element:
-    oval = ellipse.oval
-    if ellipse.holes:
-        holes = [oval_of(matrix_of(oval) @ matrix_of(hole)) for hole in ellipse.holes]
-        element = Element("path", {"d": " ".join(map(_arcs, [oval, *holes]))})
+def _element(shape: Shape) -> Element:
+    geometry = shape.geometry
+    if isinstance(geometry, Outline):
+        element = Element("path", {"d": " ".join(map(_curves, geometry.subpaths))})
+        element.set("fill-rule", "evenodd" if geometry.even_odd else "nonzero")
+    elif holes := [oval_of(matrix_of(geometry) @ matrix_of(hole)) for hole in holes_of(shape)]:
+        element = Element("path", {"d": " ".join(map(_arcs, [geometry, *holes]))})
         element.set("fill-rule", "evenodd")
     else:
-        element = Element("ellipse", _attributes(cx=oval.cx, cy=oval.cy, rx=oval.rx, ry=oval.ry))
-        if oval.angle:
-            element.set("transform", f"rotate({_numbers(oval.angle, oval.cx, oval.cy)})")
-    element.attrib |= _paint("fill", ellipse.fill)
-    if ellipse.stroke:
-        element.attrib |= _paint("stroke", ellipse.stroke)
-        element.set("stroke-width", _numbers(ellipse.stroke_width))
-    if ellipse.softness:
-        element.set("data-softness", _numbers(ellipse.softness))
+        cx, cy, rx, ry, angle = geometry
+        element = Element("ellipse", _attributes(cx=cx, cy=cy, rx=rx, ry=ry))
+        if angle:
+            element.set("transform", f"rotate({_numbers(angle, cx, cy)})")
+    element.attrib |= _paint("fill", shape.fill)
+    if shape.stroke:
+        element.attrib |= _paint("stroke", shape.stroke)
+        element.set("stroke-width", _numbers(shape.stroke_width))
+    if shape.softness:
+        element.set("data-softness", _numbers(shape.softness))
     return element
 
 
@@ -91,6 +91,11 @@ def _fill_and_outline(ellipse: Ellipse) -> Group:
     bare = replace(ellipse, opacity=1.0, regularity=PLAIN, name="")
     members = replace(bare, stroke=None), replace(bare, fill=None, holes=())
     return Group(members, ellipse.opacity, ellipse.regularity, ellipse.name)
+
+
+def _curves(subpath: Subpath) -> str:
+    start, *rest = (_numbers(*point) for point in subpath.points)
+    return f"M {start} C {' '.join(rest)}" + " Z" * subpath.closed
 
 
 def _arcs(oval: Oval) -> str:

@@ -1,0 +1,82 @@
+"""Geometry of any form, as cubic Bézier curves."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike, NDArray
+
+Matrix = NDArray[np.float64]
+Points = NDArray[np.float64]  # (n, 2)
+
+_STEPS = np.linspace(0, 1, 17)[1:, None]
+_CUBIC = np.hstack([math.comb(3, k) * _STEPS**k * (1 - _STEPS) ** (3 - k) for k in range(4)])
+
+
+class Subpath(Struct, frozen=True, dict=True):
+    """Segments that follow one another. A closed subpath's last one ends where it began."""
+
+    packed: bytes
+    closed: bool
+
+    @classmethod
+    def curved(cls, points: ArrayLike, closed: bool) -> "Subpath":
+        """From `points`, laid out as that property gives them."""
+        return cls(np.asarray(points, float).tobytes(), closed)
+
+    @classmethod
+    def straight(cls, corners: ArrayLike, closed: bool) -> "Subpath":
+        ends = np.asarray(corners, float)
+        if closed and (ends[0] != ends[-1]).any():
+            ends = np.concatenate([ends, ends[:1]])
+        return cls.curved(ends.repeat(3, axis=0)[1:-1], closed)
+
+    @property
+    def points(self) -> Points:
+        """The start, then two controls and an end a segment. Controls on the ends make a line."""
+        return np.frombuffer(self.packed).reshape(-1, 2)
+
+    @cached_property
+    def polygon(self) -> Points:
+        """With each curve cut into 16 straight pieces."""
+        points = self.points
+        segments = points[:-1:3], points[1::3], points[2::3], points[3::3]
+        is_curve = ((segments[0] != segments[1]) | (segments[2] != segments[3])).any(axis=1)
+        if not is_curve.any():
+            return points[::3]
+        pieces = _CUBIC @ np.stack(segments, axis=1)
+        return np.concatenate([points[:1], pieces[is_curve[:, None] | (_STEPS.T == 1)]])
+
+    def mapped(self, matrix: Matrix) -> "Subpath":
+        return self.curved(mapped(matrix, self.points), self.closed)
+
+
+class Outline(Struct, frozen=True):
+    """Subpaths and their fill rule, even-odd or else non-zero. An open one is filled as if shut."""
+
+    subpaths: tuple[Subpath, ...]
+    even_odd: bool = False
+
+    @property
+    def polygons(self) -> list[Points]:
+        return [each.polygon for each in self.subpaths]
+
+    def mapped(self, matrix: Matrix) -> "Outline":
+        return Outline(tuple(each.mapped(matrix) for each in self.subpaths), self.even_odd)
+
+
+def mapped(matrix: Matrix, points: Points) -> Points:
+    # Unlike a matrix product, this is sure to keep equal points equal, and so lines straight.
+    return points[..., :1] * matrix[:2, 0] + points[..., 1:] * matrix[:2, 1] + matrix[:2, 2]
+
+
+def arc(start: float, sweep: float, segments: int) -> Points:
+    """A subpath's points for an arc of the unit circle, in radians."""
+    ends = np.exp(1j * (start + sweep / segments * np.arange(segments + 1)))
+    handle = 4j / 3 * math.tan(sweep / segments / 4)
+    points = (ends[:, None] * (1 - handle, 1, 1 + handle)).ravel()[1:-1]
+    return np.column_stack([points.real, points.imag])
+
+
+CIRCLE = Subpath.curved(arc(0, 2 * math.pi, 4).round(15), closed=True)

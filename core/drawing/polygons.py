@@ -1,0 +1,50 @@
+"""Upright boxes, and which points an outline fills."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.drawing.model import Page
+from ovule.core.drawing.outlines import Outline, Points
+
+
+def corners(box: Page) -> Points:
+    x, y, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+    return np.array([[x, y], [right, y], [right, bottom], [x, bottom], [x, y]], dtype=float)
+
+
+def bounds(polygons: Sequence[Points]) -> Page:
+    points = np.concatenate(polygons)
+    (x, y), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return Page(x, y, right - x, bottom - y)
+
+
+def grown(box: Page, margin: float) -> Page:
+    return Page(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def common(a: Page, b: Page) -> Page:
+    x, y = max(a.x, b.x), max(a.y, b.y)
+    right, bottom = min(a.x + a.width, b.x + b.width), min(a.y + a.height, b.y + b.height)
+    return Page(x, y, max(right - x, 0), max(bottom - y, 0))
+
+
+def meet(a: Page, b: Page) -> bool:
+    across = a.x < b.x + b.width and b.x < a.x + a.width
+    return across and a.y < b.y + b.height and b.y < a.y + a.height
+
+
+def in_box(points: Points, box: Page) -> NDArray[np.bool_]:
+    return np.asarray((abs(points - box.centre) < (box.width / 2, box.height / 2)).all(axis=1))
+
+
+def filled(points: Points, outline: Outline) -> NDArray[np.bool_]:
+    winding = np.zeros(len(points), dtype=int)
+    x, y = points[:, :1], points[:, 1:]
+    for polygon in outline.polygons:
+        (x0, y0), (x1, y1) = polygon.T, np.roll(polygon, -1, axis=0).T
+        side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)
+        winding += ((y0 <= y) & (y < y1) & (side > 0)).sum(axis=1)
+        winding -= ((y1 <= y) & (y < y0) & (side < 0)).sum(axis=1)
+    return (winding % 2 if outline.even_odd else winding).astype(bool)

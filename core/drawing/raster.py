@@ -1,0 +1,148 @@
+"""Hard-edged pictures of shapes, which show what touches the ground."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.drawing.copies import Placed, copied, copy_matrices, steps_of
+from ovule.core.drawing.geometry import matrix_of, oval_of, scaling, translation
+from ovule.core.drawing.grounds import Plane
+from ovule.core.drawing.model import Item, Oval, Page, Shape, shapes_in
+from ovule.core.drawing.outlines import Matrix, Points, mapped
+from ovule.core.drawing.polygons import bounds, common, grown
+from ovule.core.drawing.shapes import frame_of, holes_of, outline_of
+
+Mask = NDArray[np.bool_]
+
+_EDGES_AT_ONCE = 4096
+_SIDE = 384
+_PIXELS_PAINTED = 20_000_000
+"""A crowded drawing gets a smaller picture."""
+_MOST_COPIES = 5_000
+"""Past so many in all, a sample of each part's copies stands for the rest."""
+_THINNEST = 0.8
+"""Half the width, in pixels, to which lines and specks are thickened so that none is missed."""
+
+
+def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
+    """Straight RGBA of the part of the page that has paint on it, with hard edges."""
+    copies = list(islice(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES), _MOST_COPIES + 1))
+    if len(copies) > _MOST_COPIES:
+        copies = list(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES // len(shapes_in(items))))
+    boxes = np.reshape([_box(each, matrix) for each, matrix, _ in copies], (-1, 2, 2))
+    shown = boxes.clip(page[:2], np.add(page[:2], page[2:]))
+    sizes = shown[:, 1] - shown[:, 0]
+    if not (is_seen := (sizes > 0).all(axis=1)).any():
+        return np.zeros((1, 1, 4), np.float32)
+    window = bounds(list(shown[is_seen]))
+    window = common(grown(window, 0.02 * max(window[2:])), page)
+    area = sizes.prod(axis=1).sum()
+    pixel = max(max(window[2:]) / _SIDE, math.sqrt(area / _PIXELS_PAINTED))
+    rows, columns = (max(1, int(side / pixel)) for side in (window.height, window.width))
+    picture = np.zeros((rows, columns, 4), np.float32)
+    view = scaling(1 / pixel, 1 / pixel, (0, 0)) @ translation(-window.x, -window.y)
+    patches = (mapped(view, boxes) + np.array([[-3], [3]])).clip(0, (columns, rows)).astype(int)
+    for (shape, matrix, opacity), box in zip(copies, patches.tolist(), strict=True):
+        (left, top), (right, bottom) = box
+        if (patch := picture[top:bottom, left:right]).size:
+            _paint(patch, shape, translation(-left, -top) @ view @ matrix, opacity)
+    picture[..., :3] /= np.maximum(picture[..., 3:], 1e-6)
+    return picture
+
+
+def outline_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:
+    """The pixels whose centres its fill covers, and its stroke. `size` is rows and columns."""
+
+    def mask(polygons: Iterable[Points], even_odd: bool = False) -> Mask:
+        return _scanned([mapped(view, each) for each in polygons], even_odd, *size)
+
+    outline, kept = outline_of(shape), np.ones(size, bool)
+    for clip in shape.clips:
+        kept &= np.any([mask(each.polygons, each.even_odd) for each in clip], axis=0)
+    inside = mask(outline.polygons, outline.even_odd) if shape.fill else False
+    band = (
+        mask(_band(each, shape.stroke_width) for each in outline.polygons)
+        if shape.stroke
+        else False
+    )
+    return kept & inside, kept & band
+
+
+def _copies(
+    items: tuple[Item, ...], page: Page, outer: Matrix, opacity: float, most: int
+) -> Iterator[tuple[Shape, Matrix, float]]:
+    """At most so many copies of each shape in painting order, with the map onto each."""
+    for item in items:
+        originals = copied(item, page, []) if item.regularity.repeat else []
+        matrices = copy_matrices(steps_of(item.regularity, page), originals, page, most)
+        faded = opacity * item.opacity
+        for matrix in outer @ matrices:
+            if isinstance(item, Shape):
+                yield item, matrix, faded
+            else:
+                yield from _copies(item.items, page, matrix, faded, most // len(matrices))
+
+
+def _box(shape: Shape, matrix: Matrix) -> Matrix:
+    return Placed(shape, (matrix @ matrix_of(frame_of(shape)))[np.newaxis]).boxes()
+
+
+def _paint(patch: Plane, shape: Shape, view: Matrix, opacity: float) -> None:
+    """Onto premultiplied pixels."""
+    masks = _oval_masks if isinstance(shape.geometry, Oval) else outline_masks
+    for paint, mask in zip(
+        (shape.fill, shape.stroke), masks(shape, view, patch.shape[:2]), strict=True
+    ):
+        if paint:
+            alpha, solid = paint.alpha * opacity, np.array([*paint[:3], 1], np.float32)
+            patch[mask] = solid if alpha == 1 else patch[mask] * (1 - alpha) + solid * alpha
+
+
+def _oval_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:
+    x, y = np.arange(size[1]) + 0.5, np.arange(size[0])[:, np.newaxis] + 0.5
+
+    def within(frame: Matrix, growth: float = 0.0) -> Mask:
+        cx, cy, rx, ry, angle = oval_of(frame)
+        rx, ry = (max(max(radius, 2 * _THINNEST) + growth, 1e-9) for radius in (rx, ry))
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        along, across = (x - cx) * cos + (y - cy) * sin, (y - cy) * cos - (x - cx) * sin
+        return (along / rx) ** 2 + (across / ry) ** 2 <= 1
+
+    frame = view @ matrix_of(frame_of(shape))
+    inside = within(frame)
+    for hole in holes_of(shape):
+        inside &= ~within(frame @ matrix_of(hole))
+    half = max(shape.stroke_width * math.hypot(*view[:2, 0]) / 2, _THINNEST)
+    return inside, within(frame, half) & ~within(frame, -half) if shape.stroke else np.zeros(
+        size, bool
+    )
+
+
+def _band(line: Points, width: float) -> Points:
+    """What a round pen covers: a capsule for each stretch, all wound the same way."""
+    points = line @ (1, 1j)
+    turns = np.exp(1j * np.angle(np.diff(points)))[:, None]
+    cap = width / 2 * turns * np.exp(1j * np.linspace(-math.pi / 2, math.pi / 2, 9))
+    capsules = np.hstack([points[1:, None] + cap, points[:-1, None] - cap])
+    return np.stack([capsules.real, capsules.imag], axis=-1)
+
+
+def _scanned(polygons: list[Points], even_odd: bool, rows: int, columns: int) -> Mask:
+    """Each edge changes the winding of all to its right. Unlike regions, crossings cost nothing."""
+    changes = np.zeros((rows, columns + 1), dtype=np.int32)
+    ends = [np.concatenate([each, np.roll(each, -1, axis=-2)], axis=-1) for each in polygons]
+    edges = np.concatenate([each.reshape(-1, 4) for each in ends])
+    for start in range(0, len(edges), _EDGES_AT_ONCE):
+        x0, y0, x1, y1 = edges[start : start + _EDGES_AT_ONCE].T - 0.5
+        first, last = (np.ceil(y).clip(0, rows).astype(int) for y in (y0, y1))
+        crossed = abs(last - first)
+        edge = np.repeat(np.arange(len(crossed)), crossed)
+        row = np.arange(len(edge)) + (np.minimum(first, last) - crossed.cumsum() + crossed)[edge]
+        x = x0[edge] + (row - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge]
+        column = np.ceil(x).clip(0, columns).astype(int)
+        np.add.at(changes, (row, column), np.sign(last - first).astype(np.int32)[edge])
+    winding = changes.cumsum(axis=1)[:, :-1]
+    return (winding % 2 if even_odd else winding).astype(bool)

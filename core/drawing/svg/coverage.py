@@ -1,0 +1,56 @@
+"""Whether a shape covers the page, and whether a clip cuts one where the page shows it."""
+
+import numpy as np
+
+from ovule.core.drawing.model import Clip, Page, Shape
+from ovule.core.drawing.outlines import Points
+from ovule.core.drawing.polygons import bounds, corners, filled, grown, in_box
+from ovule.core.drawing.shapes import outline_of
+from ovule.core.drawing.svg.values import LARGEST
+
+_POINTS_TESTED = 100
+# Backgrounds drawn by hand, or shifted by half a pixel, miss the page's edge by about this share.
+_SLACK = 0.006
+
+
+def covers(shape: Shape, page: Page) -> bool:
+    outline, area = outline_of(shape), _trimmed(page)
+    return (
+        spans(shape, page)
+        and _keep(shape.clips, corners(area))
+        and bool(filled(corners(area), outline).all())
+        and not any(in_box(polygon, area).any() for polygon in outline.polygons)
+    )
+
+
+def covers_all_but_corners(shape: Shape, page: Page) -> bool:
+    points = corners(_trimmed(page))
+    middles = (points[1:] + points[:-1]) / 2
+    is_within = spans(shape, page) and _keep(shape.clips, points)
+    return is_within and bool(filled(middles, outline_of(shape)).all())
+
+
+def spans(shape: Shape, page: Page, inset: float = 0.0) -> bool:
+    """Whether the box round the shape, less `inset`, holds the page."""
+    box, area = grown(bounds(outline_of(shape).polygons), -inset), _trimmed(page)
+    return box.width > area.width and bool(in_box(corners(area), box).all())
+
+
+def is_cut(shape: Shape, box: Page, page: Page) -> bool:
+    """Whether a clip takes anything from the shape, whose paint fills `box`."""
+    if not shape.clips:
+        return False
+    edge = np.concatenate(outline_of(shape).polygons)
+    edge = edge[:: 1 + len(edge) // _POINTS_TESTED] - box.centre
+    size = np.array([box.width, box.height])
+    edge = edge * size / np.maximum(size - shape.stroke_width, 1 / LARGEST)
+    points = np.concatenate([edge * (1 - _SLACK), edge / 2, edge[:1] * 0]) + box.centre
+    return not _keep(shape.clips, points[in_box(points, _trimmed(page))])
+
+
+def _keep(clips: tuple[Clip, ...], points: Points) -> bool:
+    return all(np.any([filled(points, each) for each in clip], axis=0).all() for clip in clips)
+
+
+def _trimmed(page: Page) -> Page:
+    return grown(page, -min(_SLACK * max(page[2:]), min(page[2:]) / 8))
