@@ -11,21 +11,22 @@ from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import blaming, read_limited, writing
 from ovule.core.formats.codec import decode_file
+from ovule.core.formats.drawings import decode_drawing, encode_drawing
 
-_FORMAT, _VERSION = "ovule-draft", 1
+_FORMAT, _VERSION = "ovule-draft", 2
 
 
-class Draft(msgspec.Struct, frozen=True):
-    """Not SVG, which spells out every copy and would be slow to write after each step."""
-
+class _DraftFile(msgspec.Struct):
     format: str
     version: int
     name: str
+    drawing: msgspec.Raw
+
+
+class Draft(msgspec.Struct, frozen=True):
+    name: str
     drawing: Drawing
 
-    @classmethod
-    def of(cls, name: str, drawing: Drawing) -> "Draft":
-        return cls(_FORMAT, _VERSION, name, drawing)
 
 
 class Drafts:
@@ -37,12 +38,14 @@ class Drafts:
         self._keeping = Lock()  # On quitting, the interface thread writes too.
 
     def keep(self, key: str, draft: Draft) -> None:
+        drawing = msgspec.Raw(encode_drawing(draft.drawing))
+        stored = _DraftFile(_FORMAT, _VERSION, draft.name, drawing)
         with blaming(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
         with self._keeping:
             self._claim(key)
             with writing(self._path(key)) as file:
-                file.write(msgspec.json.encode(draft))
+                file.write(msgspec.json.encode(stored))
 
     def discard(self, key: str) -> None:
         with blaming(self._folder):
@@ -55,7 +58,8 @@ class Drafts:
         times = {path: path.stat().st_mtime for path in self._folder.glob("*.json")}
         for path in sorted(times, key=times.__getitem__, reverse=True)[:most]:
             try:
-                draft = decode_file(read_limited(path), Draft, _FORMAT, _VERSION)
+                file = decode_file(read_limited(path), _DraftFile, _FORMAT, _VERSION)
+                draft = Draft(file.name, decode_drawing(bytes(file.drawing)))
             except (OSError, OvuleError):
                 continue
             if self._claim(path.stem):

@@ -72,7 +72,7 @@ class Filing(QObject):
         document, source = self._document, self._document.source
         self._workspace.set_title(source.name + " •" * document.is_unsaved)
         if document.is_unsaved and document.drawing.items:
-            self._write_draft(source.key, Draft.of(source.name, document.drawing))
+            self._write_draft(source.key, Draft(source.name, document.drawing))
         else:
             self._unwritten.pop(source.key, None)
             self._worker.run(partial(self._drafts.discard, source.key))

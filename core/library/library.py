@@ -8,6 +8,7 @@ import msgspec
 
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
+from ovule.core.formats.drawings import decode_drawing, encode_drawing
 from ovule.core.genome import Genome
 from ovule.core.library.packing import pack, picture_from, unpack
 from ovule.core.library.records import (
@@ -42,7 +43,7 @@ class Library:
     def heading(self, session: str) -> tuple[str, Drawing | None]:
         """A session's name and the drawing that it began with."""
         name, drawing = self._one("SELECT name, drawing FROM sessions WHERE session = ?", session)
-        return name, _decoded(drawing, Drawing) if drawing else None
+        return name, decode_drawing(drawing) if drawing else None
 
     def place(self, session: str) -> Place:
         return Place(*self._one("SELECT step, tip FROM places WHERE session = ?", session))
@@ -135,7 +136,7 @@ class Library:
 
 
 def heading_entry(session: str, name: str, drawing: Drawing | None) -> Entry:
-    return "sessions", (session, name, msgspec.msgpack.encode(drawing) if drawing else None)
+    return "sessions", (session, name, encode_drawing(drawing) if drawing else None)
 
 
 def step_entry(session: str, step: Step) -> Entry:
