@@ -90,7 +90,7 @@ class _Construction:
 
     def draw_all(self, items: tuple[Item, ...], scope: _Scope) -> None:
         for item in reversed(items):
-            names = [shape.name for shape in shapes_in([item])]
+            names = (shape.name for shape in shapes_in([item]))
             if scope.names is not None and scope.names.isdisjoint(names):
                 continue
             inner = scope

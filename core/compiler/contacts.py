@@ -6,10 +6,7 @@ from numpy.typing import NDArray
 
 from ovule.core.drawing import Item, Page
 from ovule.core.drawing.copies import Placed, place
-from ovule.core.drawing.geometry import matrix_of
-from ovule.core.drawing.outlines import Points
-from ovule.core.drawing.regions import region_of
-from ovule.core.drawing.shapes import frame_of
+from ovule.core.drawing.regions import regions_of
 from ovule.core.genome import Genome
 from ovule.core.parts.attachment import TOUCHING, Indices, attached
 
@@ -41,11 +38,5 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Gen
 def _regions(placed: Placed) -> NDArray[np.object_]:
     """What each of the copies nearest the page's centre paints."""
     shape, matrices = placed
-    nearest = matrices[np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES]]
-    copies = nearest @ np.linalg.inv(matrix_of(frame_of(shape)))
-
-    def placing(points: Points) -> Points:
-        moved = points.reshape(len(copies), -1, 2) @ copies[:, :2, :2].transpose(0, 2, 1)
-        return (moved + copies[:, np.newaxis, :2, 2]).reshape(-1, 2)
-
-    return np.asarray(shapely.transform(np.full(len(copies), region_of(shape)), placing))
+    nearest = np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES]
+    return regions_of(shape, matrices[nearest])

@@ -27,7 +27,7 @@ from ovule.core.drawing.model import (
 from ovule.core.drawing.outlines import Outline
 from ovule.core.drawing.polygons import bounds, common, grown, meet
 from ovule.core.drawing.raster import outline_masks
-from ovule.core.drawing.shapes import box_around, outline_of, rescaled, stroke_of
+from ovule.core.drawing.shapes import frame_of, outline_of, rescaled, stroke_of
 from ovule.core.drawing.svg.annotations import check_copies
 
 _FOR_ONE_SHAPE = 32
@@ -203,8 +203,9 @@ def _boxes(placed: Iterable[Placed]) -> list[Page]:
 
 
 def _box(shape: Shape) -> Page:
-    is_stroked = shape.stroke not in (None, _ERASED)
-    return box_around([shape], lambda _: shape.stroke_width / 2 * is_stroked)
+    cx, cy, rx, ry, _ = frame_of(shape)
+    reach = 0 if shape.stroke in (None, _ERASED) else shape.stroke_width / 2
+    return grown(Page(cx - rx, cy - ry, 2 * rx, 2 * ry), reach)
 
 
 def _has_area(box: Page) -> bool:

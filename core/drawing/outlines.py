@@ -49,7 +49,11 @@ class Subpath(Struct, frozen=True, dict=True):
         return np.concatenate([points[:1], pieces[is_curve[:, None] | (_STEPS.T == 1)]])
 
     def mapped(self, matrix: Matrix) -> "Subpath":
-        return self.curved(mapped(matrix, self.points), self.closed)
+        # Unlike a matrix product, this is sure to keep equal points equal, and so lines straight.
+        points = np.einsum("nj,ij->ni", self.points, matrix[:2, :2]) + matrix[:2, 2]
+        moved = Subpath(points.tobytes(), self.closed)
+        moved.__dict__["polygon"] = mapped(matrix, self.polygon)  # Quicker than cutting it anew.
+        return moved
 
 
 class Outline(Struct, frozen=True):
@@ -63,12 +67,13 @@ class Outline(Struct, frozen=True):
         return [each.polygon for each in self.subpaths]
 
     def mapped(self, matrix: Matrix) -> "Outline":
+        if matrix.tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]:
+            return self
         return Outline(tuple(each.mapped(matrix) for each in self.subpaths), self.even_odd)
 
 
 def mapped(matrix: Matrix, points: Points) -> Points:
-    # Unlike a matrix product, this is sure to keep equal points equal, and so lines straight.
-    return points[..., :1] * matrix[:2, 0] + points[..., 1:] * matrix[:2, 1] + matrix[:2, 2]
+    return points @ matrix[:2, :2].T + matrix[:2, 2]
 
 
 def arc(start: float, sweep: float, segments: int) -> Points:

@@ -15,7 +15,7 @@ def corners(box: Page) -> Points:
 
 
 def bounds(polygons: Sequence[Points]) -> Page:
-    points = np.concatenate(polygons)
+    points = polygons[0] if len(polygons) == 1 else np.concatenate(polygons)
     (x, y), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return Page(x, y, right - x, bottom - y)
 

@@ -81,7 +81,7 @@ def colours_in(items: Iterable[Item]) -> set[tuple[float, ...]]:
 
 
 def glow_of(shape: Shape) -> float:
-    """How many times its radius a soft edge reaches. It is half covered at 1."""
+    """About how many times its radius a soft edge reaches. It is half covered at 1."""
     return math.sqrt(1 + math.atanh(0.5) * EDGE_SOFTENING * shape.softness)
 
 

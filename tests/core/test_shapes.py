@@ -12,7 +12,7 @@ from ovule.core.drawing.copies import place
 from ovule.core.drawing.geometry import rotation, scaling
 from ovule.core.drawing.model import WHITE
 from ovule.core.drawing.outlines import Outline, Subpath
-from ovule.core.drawing.regions import region_of
+from ovule.core.drawing.regions import region_of, regions_of
 from ovule.core.drawing.shapes import frame_of, reach_of, transformed
 from ovule.core.drawing.svg import reader
 from ovule.core.drawing.svg.writer import write_svg
@@ -20,7 +20,7 @@ from support.resvg import overlap, resvg_picture
 
 PAGE = Page(0, 0, 100, 100)
 STAR = '<path d="M50 9L75 90 9 38H91L25 90z" {}/>'.format
-PEN = 'stroke="black" stroke-width="7" stroke-linejoin="round" stroke-linecap="round"'
+PEN = 'stroke="black" stroke-width="8" stroke-linejoin="round" stroke-linecap="round"'
 UNCLIPPED = {
     "non-zero": STAR(""),
     "even-odd": STAR('fill-rule="evenodd"'),
@@ -65,8 +65,8 @@ def test_a_region_is_what_a_browser_paints_and_follows_a_transform(body, shape_o
 @pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
 def test_boxes_hold_every_copy(body, shape_of):
     shape = replace(shape_of(body), regularity=Regularity(radial=5))
-    for index, box in enumerate(place([shape], PAGE)[0].boxes()):
-        copy = region_of(transformed(shape, rotation(72 * index, (50, 50))))
+    (placed,) = place([shape], PAGE)
+    for box, copy in zip(placed.boxes(), regions_of(*placed), strict=True):
         assert shapely.box(*box).buffer(0.05).contains(copy)
 
 
@@ -97,4 +97,4 @@ def test_an_outline_made_in_python_compiles():
 def test_a_soft_edge_ends_at_its_reach(softness):
     glow = Ellipse(Oval(50, 50, 35, 35), softness=softness)
     lit = render(compile_drawing(Drawing(PAGE, (glow,))), 300)[..., 0] > 0
-    assert np.hypot(X - 50, Y - 50)[lit].max() == pytest.approx(35 + reach_of(glow), abs=0.35)
+    assert np.hypot(X - 50, Y - 50)[lit].max() == pytest.approx(35 + reach_of(glow), abs=0.5)

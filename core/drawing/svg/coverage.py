@@ -33,7 +33,7 @@ def covers_all_but_corners(shape: Shape, page: Page) -> bool:
 def spans(shape: Shape, page: Page, inset: float = 0.0) -> bool:
     """Whether the box round the shape, less `inset`, holds the page."""
     box, area = grown(bounds(outline_of(shape).polygons), -inset), _trimmed(page)
-    return box.width > area.width and bool(in_box(corners(area), box).all())
+    return all(0 < area[k] - box[k] < box[k + 2] - area[k + 2] for k in (0, 1))
 
 
 def is_cut(shape: Shape, box: Page, page: Page) -> bool:

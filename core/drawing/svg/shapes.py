@@ -120,6 +120,8 @@ class ShapeReader:
             for fit, subpath in zip(geometry.fits, subpaths, strict=True)
             if fit is None and _leaves_a_mark(subpath.polygon, bool(shape.stroke), capped)
         ]
+        if not any(geometry.fits):
+            return (), others
         turn = _ROTATION.match(style.text("transform"))
         found = find_ellipses(geometry, matrix, float(turn[1]) if turn else 0.0, others)
         if found == []:

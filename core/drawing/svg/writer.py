@@ -69,6 +69,7 @@ def _element(shape: Shape) -> Element:
     if isinstance(geometry, Outline):
         element = Element("path", {"d": " ".join(map(_curves, geometry.subpaths))})
         element.set("fill-rule", "evenodd" if geometry.even_odd else "nonzero")
+        element.attrib |= {"stroke-linecap": "round", "stroke-linejoin": "round"}
     elif holes := [oval_of(matrix_of(geometry) @ matrix_of(hole)) for hole in holes_of(shape)]:
         element = Element("path", {"d": " ".join(map(_arcs, [geometry, *holes]))})
         element.set("fill-rule", "evenodd")
