@@ -15,8 +15,9 @@ def corners(box: Page) -> Points:
 
 
 def bounds(polygons: Sequence[Points]) -> Page:
-    points = polygons[0] if len(polygons) == 1 else np.concatenate(polygons)
-    (x, y), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    # Copied into rows, along which numpy is many times quicker.
+    rows = np.concatenate(polygons).T.copy()
+    (x, y), (right, bottom) = rows.min(axis=1).tolist(), rows.max(axis=1).tolist()
     return Page(x, y, right - x, bottom - y)
 
 

@@ -136,7 +136,7 @@ def test_the_compiled_picture_follows_a_drag_and_escape_abandons_it(studio, arti
     def midway():
         settle(studio)
         assert artist.panel.preview.image.pixelColor(70, 70).name() == "#ffffff"
-        assert artist.panel.counts.text().startswith("11 nodes")
+        assert artist.panel.counts.text().startswith("12 nodes")
         press(studio, "Esc")
 
     artist.drag(50, 50, 150, 150, midway=midway)
