@@ -5,6 +5,7 @@ _USUAL = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "shift_jis"),
 )
 """With more to choose from, the few accents of a small table are often taken for another script."""
+_LONGEST_QUOTE = 40
 
 
 def decoded(data: bytes, among: tuple[str, ...] | None = _USUAL) -> str:
@@ -26,3 +27,9 @@ def as_utf8(xml: bytes) -> bytes:
 def printable(text: str) -> str:
     """With � for each byte of a file's name that was not UTF-8, so it can be shown and stored."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def shortened(text: str) -> str:
+    """Users' text, fit for a one-line message."""
+    line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"

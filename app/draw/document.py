@@ -11,10 +11,10 @@ from PySide6.QtGui import QUndoStack
 from ovule.app.widgets.history import Change
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Page
+from ovule.core.drawing.copies import check_copies
 from ovule.core.drawing.editing import names_in, outermost
 from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.errors import OvuleError
 from ovule.core.text import printable
 

@@ -23,10 +23,9 @@ class _DraftFile(msgspec.Struct):
     drawing: msgspec.Raw
 
 
-class Draft(msgspec.Struct, frozen=True):
+class UnsavedDrawing(msgspec.Struct, frozen=True):
     name: str
     drawing: Drawing
-
 
 
 class Drafts:
@@ -37,7 +36,7 @@ class Drafts:
         self._locks: dict[str, QLockFile] = {}
         self._keeping = Lock()  # On quitting, the interface thread writes too.
 
-    def keep(self, key: str, draft: Draft) -> None:
+    def keep(self, key: str, draft: UnsavedDrawing) -> None:
         drawing = msgspec.Raw(encode_drawing(draft.drawing))
         stored = _DraftFile(_FORMAT, _VERSION, draft.name, drawing)
         with blaming(self._folder):
@@ -52,14 +51,14 @@ class Drafts:
             if self._folder.is_dir():
                 self._path(key).unlink(missing_ok=True)
 
-    def waiting(self, most: int) -> list[tuple[str, Draft, float]]:
+    def waiting(self, most: int) -> list[tuple[str, UnsavedDrawing, float]]:
         """The newest drafts that nobody else has open: each one's key, content and time."""
         found = []
         times = {path: path.stat().st_mtime for path in self._folder.glob("*.json")}
         for path in sorted(times, key=times.__getitem__, reverse=True)[:most]:
             try:
                 file = decode_file(read_limited(path), _DraftFile, _FORMAT, _VERSION)
-                draft = Draft(file.name, decode_drawing(bytes(file.drawing)))
+                draft = UnsavedDrawing(file.name, decode_drawing(bytes(file.drawing)))
             except (OSError, OvuleError):
                 continue
             if self._claim(path.stem):

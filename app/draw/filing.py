@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from ovule.app.draw.document import BLANK, Document
-from ovule.app.draw.drafts import Draft, Drafts
+from ovule.app.draw.drafts import Drafts, UnsavedDrawing
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, plain_entry
 from ovule.app.widgets.dialogs import ask_to_save
@@ -27,7 +27,7 @@ class Filing(QObject):
         super().__init__(workspace)
         self._workspace, self._document = workspace, document
         self._worker, self._drafts = workspace.new_worker(), Drafts()
-        self._unwritten: dict[str, Draft] = {}
+        self._unwritten: dict[str, UnsavedDrawing] = {}
         """By key, the drafts that are on their way to the disk, or failed to get there."""
         keys, act = QKeySequence.StandardKey, partial(action, workspace)
         self._unsaved = QMenu("&Unsaved drawings", workspace)
@@ -48,7 +48,7 @@ class Filing(QObject):
         self._worker.run(partial(self._drafts.waiting, 1), self._recover)
         self._keep()
 
-    def unwritten(self) -> list[Draft]:
+    def unwritten(self) -> list[UnsavedDrawing]:
         """The drawings that quitting would lose, after one more try to write their drafts."""
         for key, draft in list(self._unwritten.items()):
             with suppress(OvuleError):
@@ -60,19 +60,19 @@ class Filing(QObject):
         self._worker.close(finish=True)
         self._drafts.release()
 
-    def _recover(self, found: list[tuple[str, Draft, float]]) -> None:
+    def _recover(self, found: list[tuple[str, UnsavedDrawing, float]]) -> None:
         if found and not self._document.history.count():
             self._open(*found[0][:2])
             self._document.history.clear()
 
-    def _open(self, key: str, draft: Draft) -> None:
+    def _open(self, key: str, draft: UnsavedDrawing) -> None:
         self._document.start(draft.drawing, draft.name, draft=key)
 
     def _keep(self) -> None:
         document, source = self._document, self._document.source
         self._workspace.set_title(source.name + " •" * document.is_unsaved)
         if document.is_unsaved and document.drawing.items:
-            self._write_draft(source.key, Draft(source.name, document.drawing))
+            self._write_draft(source.key, UnsavedDrawing(source.name, document.drawing))
         else:
             self._unwritten.pop(source.key, None)
             self._worker.run(partial(self._drafts.discard, source.key))
@@ -80,7 +80,7 @@ class Filing(QObject):
             self._listed_for = source.key
             self._worker.run(partial(self._drafts.waiting, _LISTED), self._list)
 
-    def _write_draft(self, key: str, draft: Draft) -> None:
+    def _write_draft(self, key: str, draft: UnsavedDrawing) -> None:
         def written(_: None) -> None:
             if self._unwritten.get(key) is draft:
                 del self._unwritten[key]
@@ -88,7 +88,7 @@ class Filing(QObject):
         self._unwritten[key] = draft
         self._worker.run(partial(self._drafts.keep, key, draft), written)
 
-    def _list(self, found: list[tuple[str, Draft, float]]) -> None:
+    def _list(self, found: list[tuple[str, UnsavedDrawing, float]]) -> None:
         self._unsaved.clear()
         for key, draft, time in found:
             if key != self._document.source.key:

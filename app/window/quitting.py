@@ -19,7 +19,7 @@ from ovule.core.errors import OvuleError
 
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
-    from ovule.app.draw.drafts import Draft
+    from ovule.app.draw.drafts import UnsavedDrawing
     from ovule.app.draw.panel import DrawPanel
     from ovule.app.widgets.exporting.queue import ExportQueue
 
@@ -35,8 +35,8 @@ class QuitGuard(QObject):
         self._writer = Worker(self)
         self._writer.failed.connect(window.report)
         self._question: QMessageBox | None = None
-        self._saved: list[Draft] = []
-        self._discarded: list[Draft | Path] = []
+        self._saved: list[UnsavedDrawing] = []
+        self._discarded: list[UnsavedDrawing | Path] = []
         """What the user has agreed to lose in this attempt to quit."""
         self._is_waiting = self._is_forced = False
         self._followed: ExportQueue | None = None
@@ -82,7 +82,7 @@ class QuitGuard(QObject):
     def _exports(self) -> list[Path]:
         return queue.unfinished() if (queue := self._queue()) else []
 
-    def _unwritten(self) -> "list[Draft]":
+    def _unwritten(self) -> "list[UnsavedDrawing]":
         if not self.draw:
             return []
         from ovule.app.draw.filing import Filing
@@ -90,7 +90,7 @@ class QuitGuard(QObject):
         filing = self.draw.findChild(Filing)
         return [each for each in filing.unwritten() if each not in self._saved] if filing else []
 
-    def _ask_about_drawing(self, draft: "Draft") -> None:
+    def _ask_about_drawing(self, draft: "UnsavedDrawing") -> None:
         def saved(_: None) -> None:
             self._saved.append(draft)
             self._window.close()
@@ -113,7 +113,10 @@ class QuitGuard(QObject):
         self._ask(f"{what} still being written.", ("Wait, then quit", self._wait), [*paths])
 
     def _ask(
-        self, text: str, keep: tuple[str, Callable[[], object]], at_stake: "list[Draft | Path]"
+        self,
+        text: str,
+        keep: tuple[str, Callable[[], object]],
+        at_stake: "list[UnsavedDrawing | Path]",
     ) -> None:
         def answered() -> None:
             self._question = None
@@ -159,7 +162,7 @@ class QuitGuard(QObject):
             self._window.close()
 
 
-def _save(draft: "Draft", path: Path) -> None:
+def _save(draft: "UnsavedDrawing", path: Path) -> None:
     from ovule.core.files.drawings import save_drawing
 
     save_drawing(draft.drawing, path)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core import limits
-from ovule.core.drawing.copies import Placed, place
+from ovule.core.drawing.copies import Placed, check_copies, place
 from ovule.core.drawing.geometry import oval_of, scaling, translation
 from ovule.core.drawing.model import (
     PLAIN,
@@ -28,7 +28,6 @@ from ovule.core.drawing.outlines import Outline
 from ovule.core.drawing.polygons import bounds, common, grown, meet
 from ovule.core.drawing.raster import outline_masks
 from ovule.core.drawing.shapes import frame_of, outline_of, rescaled, stroke_of
-from ovule.core.drawing.svg.annotations import check_copies
 
 _FOR_ONE_SHAPE = 32
 _MOST_IN_ALL = 200

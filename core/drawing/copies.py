@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ovule.core import limits
 from ovule.core.drawing.geometry import matrix_of, rotation, scaling, translation
-from ovule.core.drawing.model import Axis, Item, Oval, Page, Point, Regularity, Repeat, Shape
+from ovule.core.drawing.model import Axis, Group, Item, Oval, Page, Point, Regularity, Repeat, Shape
 from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.shapes import frame_of, reach_of
+from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 
 class Mirror(NamedTuple):
@@ -120,3 +123,30 @@ def copied(item: Item, page: Page, steps: list[CopyStep]) -> list[Placed]:
 
 def _each_after(later: Matrix, earlier: Matrix) -> Matrix:
     return (later[:, np.newaxis] @ earlier).reshape(-1, 3, 3)
+
+
+def check_copies(items: Iterable[Item], page: Page) -> int:
+    """The most copies that any shape has, by its own annotations and its groups'."""
+    most = 1
+    for item in items:
+        regularity = item.regularity
+        copies = check_copies(item.items, page) if isinstance(item, Group) else 1
+        copies *= regularity.radial << len(regularity.mirror)
+        if repeat := regularity.repeat:
+            copies *= repeat.count or _filling_count(item, repeat, page)
+        if copies > limits.COPIES:
+            raise OvuleError(
+                f"{shortened(item.name) or 'a part'} has more than {limits.COPIES:,} copies, "
+                "the limit; lower its count or widen its spacing"
+            )
+        most = max(most, copies)
+    return most
+
+
+def _filling_count(item: Item, repeat: Repeat, page: Page) -> int:
+    across = page.width if repeat.axis == "x" else page.height
+    if across > repeat.spacing * limits.COPIES:
+        return limits.COPIES + 1
+    # A row runs on past the page, which counts only when the item is vast or far away.
+    row = copy_indices(repeat, copied(item, page, []), page)
+    return max(math.ceil(across / repeat.spacing), (row.stop - row.start) // 4)

@@ -1,18 +1,16 @@
 """Ovule's `data-*` attributes, as people type them."""
 
-import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Literal, TypeVar
 from xml.etree.ElementTree import Element
 
-from ovule.core import limits
-from ovule.core.drawing.copies import copied, copy_indices
-from ovule.core.drawing.model import PLAIN, Axis, Group, Item, Page, Point, Regularity, Repeat
+from ovule.core.drawing.model import PLAIN, Axis, Point, Regularity, Repeat
 from ovule.core.drawing.svg import values
-from ovule.core.drawing.svg.report import ChangeReport, Departure, label_of, shortened
+from ovule.core.drawing.svg.report import ChangeReport, Departure, label_of
 from ovule.core.drawing.svg.values import Scale
 from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 _T = TypeVar("_T")
 _KEYS = "mirror", "repeat", "spacing", "count", "wave", "radial", "centre", "softness"
@@ -115,30 +113,3 @@ def _share(text: str) -> float:
     if not 0 <= share <= 1:
         raise ValueError(text)
     return share
-
-
-def check_copies(items: Iterable[Item], page: Page) -> int:
-    """The most copies that any shape has, by its own annotations and its groups'."""
-    most = 1
-    for item in items:
-        regularity = item.regularity
-        copies = check_copies(item.items, page) if isinstance(item, Group) else 1
-        copies *= regularity.radial << len(regularity.mirror)
-        if repeat := regularity.repeat:
-            copies *= repeat.count or _filling_count(item, repeat, page)
-        if copies > limits.COPIES:
-            raise OvuleError(
-                f"{shortened(item.name) or 'a part'} has more than {limits.COPIES:,} copies, "
-                "the limit; lower its count or widen its spacing"
-            )
-        most = max(most, copies)
-    return most
-
-
-def _filling_count(item: Item, repeat: Repeat, page: Page) -> int:
-    across = page.width if repeat.axis == "x" else page.height
-    if across > repeat.spacing * limits.COPIES:
-        return limits.COPIES + 1
-    # A row runs on past the page, which counts only when the item is vast or far away.
-    row = copy_indices(repeat, copied(item, page, []), page)
-    return max(math.ceil(across / repeat.spacing), (row.stop - row.start) // 4)

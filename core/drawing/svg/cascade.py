@@ -10,8 +10,9 @@ import tinycss2
 
 from ovule.core.drawing.svg.colours import colour
 from ovule.core.drawing.svg.document import Budget
-from ovule.core.drawing.svg.report import ChangeReport, Departure, shortened
+from ovule.core.drawing.svg.report import ChangeReport, Departure
 from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width

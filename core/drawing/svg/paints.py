@@ -12,8 +12,9 @@ from ovule.core.drawing.polygons import bounds, filled
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.ellipses import Pen
-from ovule.core.drawing.svg.report import Departure, shortened
+from ovule.core.drawing.svg.report import Departure
 from ovule.core.drawing.svg.style import Style
+from ovule.core.text import shortened
 
 _GRADIENTS = "linearGradient", "radialGradient"
 _LONGEST_CHAIN = 20

@@ -8,11 +8,11 @@ from msgspec import Struct
 from ovule.core import limits
 from ovule.core.choices import Marks
 from ovule.core.drawing.approximation import approximated, has_outlines, with_frames_only
+from ovule.core.drawing.copies import check_copies
 from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
 from ovule.core.drawing.model import Drawing, Page
 from ovule.core.drawing.raster import rough_picture
-from ovule.core.drawing.svg.annotations import check_copies
 from ovule.core.drawing.svg.document import SvgDocument
 from ovule.core.drawing.svg.placement import UNSIZED, PageLayout, layout_of
 from ovule.core.drawing.svg.style import Style, StyleSource

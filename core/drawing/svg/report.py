@@ -4,9 +4,9 @@ from enum import Enum
 from xml.etree.ElementTree import Element
 
 from ovule.core.drawing.svg.document import name_of
+from ovule.core.text import shortened
 
 _NAMES_SHOWN = 8
-_LONGEST_QUOTE = 40
 
 
 class Departure(Enum):
@@ -40,12 +40,6 @@ _DROPPING = (
     Departure.MISSING,
     Departure.PATTERN,
 )
-
-
-def shortened(text: str) -> str:
-    """Users' text, fit for a one-line message."""
-    line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
 
 
 def label_of(element: Element) -> str:

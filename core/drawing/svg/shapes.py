@@ -18,10 +18,11 @@ from ovule.core.drawing.svg.geometries import Geometries
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.paints import is_dashed, painted
 from ovule.core.drawing.svg.placement import PageLayout
-from ovule.core.drawing.svg.report import Departure, label_of, shortened
+from ovule.core.drawing.svg.report import Departure, label_of
 from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, NUMBER, OUT_OF_RANGE
 from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 _ROTATION = re.compile(rf"rotate\(\s*({NUMBER})")
 _MARKERS = "marker", "marker-start", "marker-mid", "marker-end"

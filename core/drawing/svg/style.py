@@ -10,8 +10,9 @@ from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.cascade import INHERITED, TOO_INTRICATE, Cascade
 from ovule.core.drawing.svg.colours import colour
 from ovule.core.drawing.svg.document import Budget, SvgDocument
-from ovule.core.drawing.svg.report import ChangeReport, Departure, shortened
+from ovule.core.drawing.svg.report import ChangeReport, Departure
 from ovule.core.drawing.svg.values import Scale
+from ovule.core.text import shortened
 
 _T = TypeVar("_T")
 # An atomic group, because early releases of Python 3.11 mismatch a possessive one.

@@ -15,11 +15,12 @@ from ovule.core.drawing.svg.document import is_copy, name_of
 from ovule.core.drawing.svg.geometries import SHAPES, Geometries
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.placement import PageLayout, Placement, port_clip, viewport_of
-from ovule.core.drawing.svg.report import Departure, label_of, shortened
+from ovule.core.drawing.svg.report import Departure, label_of
 from ovule.core.drawing.svg.shapes import ShapeReader, Surroundings
 from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE, Scale
 from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 _TEXTS = frozenset({"text", "flowRoot", "foreignObject"})
 _DRAWN = SHAPES | _TEXTS | {"svg", "g", "a", "switch", "use", "image"}
