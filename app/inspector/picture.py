@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.viewport import Viewport
-from ovule.app.widgets.worker import Report, Worker
+from ovule.app.widgets.worker import Reporter, Worker
 from ovule.core.genome import Genome
 from ovule.core.genome.model import Gene
 from ovule.core.inspection.influence import footprint
@@ -88,7 +88,7 @@ class PictureView(Viewport):
         coarseness = max(1.0, (len(genome.links) * size[0] * size[1] / _QUICK_WORK) ** 0.5)
         rough = self._pixels(self.devicePixelRatioF() / coarseness)
 
-        def refine(report: Report) -> None:
+        def refine(report: Reporter) -> None:
             for samples in (1, _FINEST) if rough != size else (_FINEST,):
                 strips = []
                 for rows in np.array_split(range(size[1]), min(samples**2, size[1])):

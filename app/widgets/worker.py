@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QMetaMethod, QObject, Qt, Signal
 
 T = TypeVar("T")
-Report = Callable[[Any], None]
+Reporter = Callable[[Any], None]
 
 
 class _DroppedError(Exception):
@@ -56,7 +56,7 @@ class Worker(QObject):
 
     def stream(
         self,
-        job: Callable[[Report], T],
+        job: Callable[[Reporter], T],
         each: Callable[[Any], object],
         done: Callable[[T], object] = lambda _: None,
     ) -> None:

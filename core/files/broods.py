@@ -13,9 +13,9 @@ import numpy as np
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.disk import AnyPath, Progress, blaming
+from ovule.core.files.disk import AnyPath, Progress, blaming, writing
 from ovule.core.files.embedding import SHEET_TEXTS
-from ovule.core.files.strips import Strip, save_strips, write_strips
+from ovule.core.files.strips import Strip, check_export, write_strips
 from ovule.core.formats.codec import to_json
 from ovule.core.genome import Genome
 from ovule.core.rendering import fitted_size, render
@@ -63,7 +63,9 @@ def save_sheet(
     """Write the pictures in reading order, each in its own shape. Many are drawn smaller."""
     with blaming(path):
         strips, size = _sheet_strips(genomes)
-    save_strips(strips, path, size, progress, SHEET_TEXTS)
+    suffix = check_export(path, size)
+    with writing(path) as file:
+        write_strips(strips, file, suffix, size, progress, SHEET_TEXTS)
 
 
 @contextmanager

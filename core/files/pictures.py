@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from ovule.core.files.disk import AnyPath, Progress
+from ovule.core.files.disk import AnyPath, Progress, writing
 from ovule.core.files.embedding import genome_texts
-from ovule.core.files.strips import check_export, save_strips
+from ovule.core.files.strips import check_export, write_strips
 from ovule.core.genome import Genome
 from ovule.core.rendering import View, render
 from ovule.core.rendering.painting import TILE
@@ -27,7 +27,7 @@ def save_picture(
     dpi: float | None = None,
 ) -> None:
     """Write a picture in the format that its suffix names. A PNG carries the genome."""
-    check_export(path, size, dpi)
+    suffix = check_export(path, size, dpi)
     width, height = size
     affordable = _STRIP_COST / max(1, len(genome.links) * width * samples**2)
     depth = TILE * max(1, int(min(max(_STRIP_PIXELS / width, _STRIP_ROWS), affordable)) // TILE)
@@ -35,4 +35,5 @@ def save_picture(
         partial(render, genome, size, samples, view, range(height)[top : top + depth])
         for top in range(0, height, depth)
     ]
-    save_strips(strips, path, size, progress, genome_texts(genome), dpi)
+    with writing(path) as file:
+        write_strips(strips, file, suffix, size, progress, genome_texts(genome), dpi)

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.disk import AnyPath, Progress, suffix_among, writing
+from ovule.core.files.disk import AnyPath, Progress, suffix_among
 from ovule.core.files.png import pack, write_png
 from ovule.core.rendering.pictures import Pixels
 from ovule.core.rendering.pool import core_count
@@ -47,20 +47,6 @@ def check_export(path: AnyPath, size: tuple[int, int], dpi: float | None = None)
     return suffix
 
 
-def save_strips(
-    strips: Sequence[Strip],
-    path: AnyPath,
-    size: tuple[int, int],
-    progress: Progress,
-    texts: Mapping[bytes, bytes],
-    dpi: float | None = None,
-) -> None:
-    """Paint the strips and write them from the top down. Only a PNG keeps the texts."""
-    suffix = check_export(path, size, dpi)
-    with writing(path) as file:
-        write_strips(strips, file, suffix, size, progress, texts, dpi)
-
-
 def write_strips(
     strips: Sequence[Strip],
     file: BinaryIO,
@@ -70,6 +56,7 @@ def write_strips(
     texts: Mapping[bytes, bytes],
     dpi: float | None = None,
 ) -> None:
+    """Paint the strips and write them from the top down. Only a PNG keeps the texts."""
     with closing(_Workers(progress)) as workers:
         if suffix == ".png":
             write_png(file, size, workers.map(lambda strip: pack(strip()), strips), texts, dpi)

@@ -8,9 +8,9 @@ paper and `random_search`.
 
 from ovule.core.substrate.decoding import Substrate, activity, assess, decode
 from ovule.core.substrate.evolution import Report, evolve
-from ovule.core.substrate.individual import INPUT, OUTPUT, Growth, Individual, Mapping, Sheet
+from ovule.core.substrate.individual import INPUT, OUTPUT, Individual
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.studies import Figure, Run, Study, paper_figures, study
+from ovule.core.substrate.studies import Figure, Study, paper_figures, study
 from ovule.core.substrate.tasks import TASKS, Task, task_from_function
 
 __all__ = [
@@ -18,13 +18,9 @@ __all__ = [
     "OUTPUT",
     "TASKS",
     "Figure",
-    "Growth",
     "Individual",
-    "Mapping",
     "Report",
-    "Run",
     "Settings",
-    "Sheet",
     "Study",
     "Substrate",
     "Task",

@@ -13,7 +13,7 @@ from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Paint, Regul
 from ovule.core.drawing.outlines import CIRCLE, Outline, Subpath
 from ovule.core.errors import OvuleError
 from ovule.core.formats.drawings import decode_drawing, encode_drawing
-from ovule.core.library.shelves import Library
+from ovule.core.library import Library
 
 OLD = Path(__file__).parents[1] / "fixtures" / "drawings-1"
 RING = Ellipse(

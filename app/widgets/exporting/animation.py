@@ -12,7 +12,7 @@ from ovule.app.widgets.exporting.form import ExportDialog, tick_box
 from ovule.app.widgets.exporting.queue import Write
 from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.images import to_image
-from ovule.app.widgets.worker import Report, Worker
+from ovule.app.widgets.worker import Reporter, Worker
 from ovule.core import limits
 from ovule.core.animation import morph, sway
 from ovule.core.files.animations import available_suffixes, save_animation
@@ -87,7 +87,7 @@ class AnimationDialog(ExportDialog):
         film, stride = self._film(), self._stride()
         size = fitted_size(self._subject.genome, self.preview.picture_side())
 
-        def paint(report: Report) -> None:
+        def paint(report: Reporter) -> None:
             for genome in film()[::stride]:
                 report(to_image(render(genome, size, 2)))
 
