@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ovule.app.breed.current import CurrentPicture
 from ovule.app.widgets.controls import button, column, label, row
 from ovule.app.widgets.images import images_of
-from ovule.app.widgets.tiles import Frame
+from ovule.app.widgets.tiles import PictureBox
 from ovule.app.widgets.worker import Worker
 from ovule.core.library import Library
 
@@ -20,7 +20,7 @@ class CurrentBar(QWidget):
         super().__init__()
         self._current, self._library, self._painter = current, library, painter
         self.setToolTip("Export, Inspect, Copy and Favourite act on this picture")
-        self.picture = Frame("The current picture")
+        self.picture = PictureBox("The current picture")
         self.picture.setFixedSize(_SIDE, _SIDE)
         self.name = label(role="heading")
         self.name.setMinimumWidth(_TEXT_WIDTH)

@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QMouseEvent, QPaint
 from ovule.app.widgets.controls import show_context_menu
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.app.widgets.tiles import RIM, Frame, current_pen, draw_picture, draw_ring, fitted
+from ovule.app.widgets.tiles import RIM, PictureBox, current_pen, draw_picture, draw_ring, fitted
 from ovule.app.widgets.worker import Worker
 from ovule.core.genome import Genome
 from ovule.core.parts.masks import part_at, part_mask
 
 
-class Portrait(Frame):
+class Portrait(PictureBox):
     part_hovered = Signal(str)
     part_clicked = Signal(str)
     chosen = Signal()

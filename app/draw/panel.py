@@ -18,7 +18,7 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, column, label, panel, row
 from ovule.app.widgets.history import undo_actions
 from ovule.app.widgets.images import images_of
-from ovule.app.widgets.tiles import Frame
+from ovule.app.widgets.tiles import PictureBox
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.compiler import compile_drawing
 from ovule.core.compiler.regularise import regularised
@@ -42,7 +42,7 @@ class DrawPanel(Workspace):
         self.document = document = Document(self)
         self.canvas, self.parts = Canvas(document), ShapeList(document)
         self.properties, self.commands = Properties(document), DrawCommands(document)
-        self.preview, self.counts = Frame("The compiled picture"), label("", "hint", wrap=True)
+        self.preview, self.counts = PictureBox("The compiled picture"), label("", "hint", wrap=True)
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()

@@ -66,7 +66,7 @@ def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor = COLOUR
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
 
-class Frame(QWidget):
+class PictureBox(QWidget):
     """A picture as large as fits, or a hint while there is none."""
 
     pixels_changed = Signal()

@@ -16,7 +16,7 @@ from ovule.core.breeding.moves import network, shape
 from ovule.core.breeding.moves.kinds import Move
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
-from ovule.core.breeding.probing import Snapshot, probe_for
+from ovule.core.breeding.probing import ProbePicture, probe_for
 from ovule.core.genome import Genome
 from ovule.core.parts.frames import framed
 from ovule.core.rendering import Program, evaluate, inputs_at
@@ -56,7 +56,7 @@ def _loop(genome: Genome) -> Passage:
     base = draft.genome(links=tuple(draft.links))
     program = draft.program()
 
-    def seen(offsets: NDArray[np.float64]) -> Snapshot:
+    def seen(offsets: NDArray[np.float64]) -> ProbePicture:
         return parent.probe.picture(
             program._replace(weights=program.weights + offsets), base.colour
         )

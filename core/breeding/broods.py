@@ -115,7 +115,7 @@ class _Breeder:
         beside: Sequence[Genome],
         rng: Random,
     ) -> None:
-        self._parents, self._wishes, self._rng = parents, options, rng
+        self._parents, self._options, self._rng = parents, options, rng
         self._kinds = [kinds_for(parent, options) for parent in parents]
         if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
@@ -128,7 +128,7 @@ class _Breeder:
     def child(self, slot: int, couple: tuple[int, ...]) -> Offspring:
         """The first useful child that is no twin; failing that, the one that changed most."""
         parent = self._parents[couple[0]]
-        is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._wishes.keep_symmetry
+        is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._options.keep_symmetry
         best, most = Offspring(parent.genome, "unchanged", couple), 0.0
         for attempt in range(_TRIES):
             trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
@@ -147,7 +147,7 @@ class _Breeder:
         return best
 
     def _try(self, couple: tuple[int, ...], least: float, is_free: bool) -> tuple[Trial, str]:
-        rng, options = self._rng, self._wishes
+        rng, options = self._rng, self._options
         base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(base, couple[0])
         wanted = _wanted_change(options.strength) * _BOLDNESS[kind.changes] * rng.uniform(*_SCATTER)
@@ -166,7 +166,7 @@ class _Breeder:
     def _kind(self, parent: Parent, number: int) -> Kind:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
         is_waiting = parent.is_painted and all(colour.chroma < _GREY for colour in parent.palette)
-        if is_waiting and self._wishes.add_colour and COLOUR in self._kinds[number]:
+        if is_waiting and self._options.add_colour and COLOUR in self._kinds[number]:
             return FIRST_COLOUR
         return next(self._turns[number])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import distance, spread
 from ovule.core.breeding.parent import Parent
-from ovule.core.breeding.probing import Snapshot
+from ovule.core.breeding.probing import ProbePicture
 
 CLOSE = 0.72, 1.22
 """A change within these multiples of the wanted one is close enough."""
@@ -18,7 +18,7 @@ _POWER = 0.75
 
 class Trial(NamedTuple):
     draft: Draft
-    picture: Snapshot
+    picture: ProbePicture
     change: float
     spread: float
 

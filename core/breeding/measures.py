@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Probe, Snapshot, probe_for
+from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Probe, ProbePicture, probe_for
 from ovule.core.genome import Genome
 
 Axis = Literal["x", "y"]
@@ -28,35 +28,35 @@ _UNSEEN_MIRROR_ERROR, _MOST_UNSEEN_ASYMMETRY = 5 / 255, 0.6
 """A picture looks symmetric below this mean error, unless the error is most of what it shows."""
 
 
-def spread(picture: Snapshot) -> float:
+def spread(picture: ProbePicture) -> float:
     """The RMS distance of a picture from its mean colour."""
     channels = picture.reshape(len(picture), -1)
     means = [total / channels.shape[1] for total in np.einsum("ij->i", channels).tolist()]
     return math.sqrt(max(_rms(channels) ** 2 - sum([mean**2 for mean in means]) / len(means), 0.0))
 
 
-def distance(first: Snapshot, second: Snapshot) -> float:
+def distance(first: ProbePicture, second: ProbePicture) -> float:
     """The RMS difference of two pictures."""
     return _rms(first - second)
 
 
-def flipped(picture: Snapshot, axis: Axis) -> Snapshot:
+def flipped(picture: ProbePicture, axis: Axis) -> ProbePicture:
     return picture[..., ::-1] if axis == "x" else picture[..., ::-1, :]
 
 
-def asymmetry(picture: Snapshot, axis: Axis = "x", known_spread: float | None = None) -> float:
+def asymmetry(picture: ProbePicture, axis: Axis = "x", known_spread: float | None = None) -> float:
     """The change that flipping makes."""
     return distance(picture, flipped(picture, axis)) / max(known_spread or spread(picture), BLANK)
 
 
-def seems_symmetric(picture: Snapshot, axis: Axis) -> bool:
+def seems_symmetric(picture: ProbePicture, axis: Axis) -> bool:
     """To the eye, which forgives more than `SYMMETRIC` does."""
     change = asymmetry(picture, axis)
     error = float(abs(picture - flipped(picture, axis)).mean())
     return change < SYMMETRIC or (change < _MOST_UNSEEN_ASYMMETRY and error < _UNSEEN_MIRROR_ERROR)
 
 
-def seeming_axis(picture: Snapshot) -> Axis | None:
+def seeming_axis(picture: ProbePicture) -> Axis | None:
     axes: tuple[Axis, ...] = ("x", "y")
     return next((axis for axis in axes if seems_symmetric(picture, axis)), None)
 
@@ -77,11 +77,11 @@ class Siblings:
 
     def __init__(self, most: int, scale: float = 1.0) -> None:
         self._least = SURELY * TWINS * scale
-        self._pictures: list[Snapshot] = []
+        self._pictures: list[ProbePicture] = []
         self._spreads = np.empty(most, np.float32)
         self._blurs = np.empty((most, 3, BLOCKS**2), np.float32)
 
-    def admit(self, picture: Snapshot, its_spread: float) -> bool:
+    def admit(self, picture: ProbePicture, its_spread: float) -> bool:
         """Add a picture, unless it is blank or the twin of one that is there."""
         count = len(self._pictures)
         self._blurs[count], self._spreads[count] = _blurred(picture), its_spread
@@ -98,7 +98,7 @@ class Siblings:
         return True
 
 
-def _blurred(picture: Snapshot) -> Snapshot:
+def _blurred(picture: ProbePicture) -> ProbePicture:
     """The mean of each block."""
     down, across = picture.shape[1] // BLOCKS, picture.shape[2] // BLOCKS
     bands = np.einsum("ijk->ik", picture.reshape(-1, down, picture.shape[2]))
@@ -106,7 +106,7 @@ def _blurred(picture: Snapshot) -> Snapshot:
     return np.asarray(sums / (down * across))
 
 
-def _rms(values: Snapshot) -> float:
+def _rms(values: ProbePicture) -> float:
     # Not np.dot, whose last digits, and so a seeded brood, would depend on the number of threads.
     flat = values.reshape(-1)
     return math.sqrt(np.einsum("i,i->", flat, flat) / len(flat))

@@ -18,7 +18,7 @@ from ovule.core.breeding.measures import (
     spread,
 )
 from ovule.core.breeding.options import BreedOptions
-from ovule.core.breeding.probing import Probe, Snapshot
+from ovule.core.breeding.probing import Probe, ProbePicture
 from ovule.core.breeding.survey import Parity, Survey
 from ovule.core.genome import Node
 from ovule.core.genome.roles import PAGE, Role
@@ -72,7 +72,7 @@ class Parent:
     def may_change(self, part: str) -> bool:
         return part not in self.locked and (self._varied is None or part in self._varied)
 
-    def keeps_symmetry(self, child: Snapshot, its_spread: float | None = None) -> bool:
+    def keeps_symmetry(self, child: ProbePicture, its_spread: float | None = None) -> bool:
         """A child of a parent that is only nearly symmetric may be no further from it."""
         if not self.is_symmetric:
             return True

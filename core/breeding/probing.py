@@ -12,7 +12,7 @@ from ovule.core.genome.model import ColourModel
 from ovule.core.parts.masks import figure_mask
 from ovule.core.rendering import Program, View, prepare, probe, size_of
 
-Snapshot = NDArray[np.float32]
+ProbePicture = NDArray[np.float32]
 """From 0 to 1, shaped (3, height, width), or with one channel if it is grey."""
 
 PROBE_SIZE = 64
@@ -39,11 +39,11 @@ class Probe(NamedTuple):
     subject: float = 1.0
     """The share of a square tile that the subject covers."""
 
-    def picture(self, program: Program, colour: ColourModel) -> Snapshot:
+    def picture(self, program: Program, colour: ColourModel) -> ProbePicture:
         frames = probe(program, colour, self.size, self.view)[: 1 if colour == "grey" else 3]
         return frames if self.picks is None else frames.reshape(len(frames), -1).take(self.picks, 1)
 
-    def picture_of(self, genome: Genome) -> Snapshot:
+    def picture_of(self, genome: Genome) -> ProbePicture:
         return self.picture(prepare(genome), genome.colour)
 
 

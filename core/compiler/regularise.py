@@ -43,7 +43,7 @@ def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple
 
     if not items:
         return ()
-    siblings = _Siblings([opened(i) if isinstance(i, Group) else i for i in items], page)
+    siblings = _Neighbours([opened(i) if isinstance(i, Group) else i for i in items], page)
     finders: list[_Finder] = [partial(_rows, "y"), partial(_rows, "x"), _rings]
     finders += [partial(_pairs, "x"), partial(_pairs, "y")]
     for finder in finders:
@@ -98,7 +98,7 @@ def _middle(ellipse: Ellipse, centre: Point) -> Oval:
     return reflected(oval, "x", centre) if on_the_left else oval
 
 
-class _Siblings:
+class _Neighbours:
     """Items by their slot in the stack, and a box round each copy that they paint."""
 
     def __init__(self, items: list[Item], page: Page) -> None:

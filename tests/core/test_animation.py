@@ -46,8 +46,8 @@ def assert_smooth(start, end):
 
 
 def assert_children_are_reached_smoothly(parent):
-    for wishes in WISHES:
-        for child in brood([parent], wishes, 2, seed=5):
+    for options in WISHES:
+        for child in brood([parent], options, 2, seed=5):
             assert_smooth(parent, child.genome)
 
 

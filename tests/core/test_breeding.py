@@ -32,9 +32,9 @@ def seed(name):
     return load(files("ovule.seeds") / f"{name}.svg")
 
 
-def descendant(genome, generations, **wishes):
+def descendant(genome, generations, **options):
     for generation in range(generations):
-        (genome,) = breed([genome], 1, seed=generation, **wishes)
+        (genome,) = breed([genome], 1, seed=generation, **options)
     return genome
 
 
@@ -198,15 +198,15 @@ def test_paper_mode_has_the_papers_rates_and_activations():
 
 
 @pytest.mark.parametrize("number", range(12))
-def test_any_history_of_wishes_leaves_a_sound_genome(number):
+def test_any_history_of_options_leaves_a_sound_genome(number):
     rng = Random(number)
     pool = [seed(rng.choice(NAMES)), seed("insect"), random_genome(number, colour="hsb")]
     for _ in range(14):
         parents = rng.sample(pool, rng.choice((1, 1, 2)))
-        wishes = rng.choice(
+        options = rng.choice(
             [{}, {}, {"paper": True}, {"paper": True}, {"only": "colour"}, {"only": "shape"}]
         )
-        for child in breed(parents, 3, rng.random(), rng.getrandbits(16), **wishes):
+        for child in breed(parents, 3, rng.random(), rng.getrandbits(16), **options):
             assert validated(child) == child
             pool[rng.randrange(3)] = child
 
@@ -245,7 +245,7 @@ def test_parts_are_found_by_pointing():
         (["face"], {"vary": "eye", "lock": ["eye"]}, "nothing to change"),
     ],
 )
-def test_impossible_wishes_are_refused(parents, options, cause):
+def test_impossible_options_are_refused(parents, options, cause):
     with pytest.raises(OvuleError, match=cause):
         breed([seed(name) for name in parents], **options)
 

@@ -59,7 +59,7 @@ def test_an_old_draft_comes_back_and_is_kept_again(tmp_path, monkeypatch):
     (tmp_path / "drafts").mkdir()
     shutil.copy(OLD / "draft.json", tmp_path / "drafts")
     folder = drafts.Drafts()
-    folder.keep("new", "Ring", DRAWING)
+    folder.keep("new", drafts.UnsavedDrawing("Ring", DRAWING))
     assert [(draft.name, draft.drawing) for _, draft, _ in folder.waiting(9)] == [
         ("Ring", DRAWING)
     ] * 2

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from ovule.app.widgets.controls import column, label, panel, row
 from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.settings import settings
-from ovule.app.widgets.tiles import Frame
+from ovule.app.widgets.tiles import PictureBox
 from ovule.app.widgets.worker import Worker
 
 Field = QCheckBox | QComboBox | QDoubleSpinBox
@@ -30,7 +30,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.painter = painter
-        self.preview = Frame("Preview", "Drawing the preview…")
+        self.preview = PictureBox("Preview", "Drawing the preview…")
         self.preview.setFixedSize(_PREVIEW_SIDE, _PREVIEW_SIDE)
         words = " · ".join(filter(None, (subject.label, subject.name)))
         self.caption = label(role="heading")
