@@ -45,6 +45,8 @@ _C_ACTIVATIONS = {
     "sigmoid": "2 / (1 + fast_exp(clip(-z, -80, 80))) - 1",
     "tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 80))) - 1",
     "positive_tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 0))) - 1",
+    "square": "z * z",
+    "sqrt": "sqrtf(fabsf(z))",
 }
 _C_SOURCE = """
 #include <math.h>
@@ -110,6 +112,8 @@ _SCALAR_ACTIVATIONS: dict[str, Callable[[float], float]] = {
     "sigmoid": lambda z: math.tanh(0.5 * z),
     "tanh": math.tanh,
     "positive_tanh": lambda z: math.tanh(z) if z > 0 else 0.0,
+    "square": lambda z: z * z,
+    "sqrt": lambda z: math.sqrt(abs(z)),
 }
 
 
@@ -132,6 +136,8 @@ _ACTIVATIONS_IN_PLACE: dict[str, Callable[[Any], Any]] = {
     "sigmoid": lambda z: np.tanh(np.multiply(z, 0.5, out=z), out=z),
     "tanh": lambda z: np.tanh(z, out=z),
     "positive_tanh": lambda z: np.tanh(z.clip(0, np.inf, out=z), out=z),
+    "square": lambda z: np.square(z, out=z),
+    "sqrt": lambda z: np.sqrt(np.abs(z, out=z), out=z),
 }
 
 

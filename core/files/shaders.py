@@ -31,6 +31,8 @@ _ACTIVATIONS = {
     Activation.SIGMOID: "safeTanh(0.5 * z)",
     Activation.TANH: "safeTanh(z)",
     Activation.POSITIVE_TANH: "safeTanh(max(z, 0.0))",
+    Activation.SQUARE: "held(z * z)",
+    Activation.SQRT: "sqrt(abs(z))",
 }
 
 _COLOURS = {

@@ -19,6 +19,8 @@ class Activation(StrEnum):
     SIGMOID = "sigmoid", "2 / (1 + exp(−z)) − 1"
     TANH = "tanh", "tanh z"
     POSITIVE_TANH = "positive_tanh", "max(0, tanh z)"
+    SQUARE = "square", "z²"
+    SQRT = "sqrt", "√|z|"
 
     def __new__(cls, name: str, formula: str = "") -> "Activation":
         member = str.__new__(cls, name)

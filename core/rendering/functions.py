@@ -23,6 +23,8 @@ SIGNED_GAUSSIAN = CODES[Activation.SIGNED_GAUSSIAN]
 SIGMOID = CODES[Activation.SIGMOID]
 TANH = CODES[Activation.TANH]
 POSITIVE_TANH = CODES[Activation.POSITIVE_TANH]
+SQUARE = CODES[Activation.SQUARE]
+SQRT = CODES[Activation.SQRT]
 
 HUGE = 1e16
 """Weights and values are held within ±HUGE, so no sum of their products overflows float32."""
@@ -90,6 +92,10 @@ def activate(code: int, z: Lanes) -> Lanes:
         return abs(z)
     if code == RELU:
         return max(z, 0.0)
+    if code == SQUARE:
+        return min(z * z, HUGE)
+    if code == SQRT:
+        return math.sqrt(abs(z))
     if code == SAW:
         return z - math.floor(z + 0.5)
     turns = z * TURNS_PER_RADIAN

@@ -22,6 +22,8 @@ from ovule.core.rendering.functions import (
     SAW,
     SIGNED_GAUSSIAN,
     SIN,
+    SQRT,
+    SQUARE,
     TURNS_PER_RADIAN,
     activate,
     angle,
@@ -88,7 +90,7 @@ def _bound_activation(code: int, start: Lanes, end: Lanes) -> tuple[Lanes, Lanes
     """Its values at both ends of an interval, widened by any peak, trough or jump between."""
     at_start, at_end = activate(code, start), activate(code, end)
     low, high = min(at_start, at_end), max(at_start, at_end)
-    if code == ABS:
+    if code in (ABS, SQUARE, SQRT):
         low = if_less(max(start, -end), 0.0, 0.0, low)
     elif code in (GAUSSIAN, SIGNED_GAUSSIAN):
         high = if_less(max(start, -end), 0.0, 1.0, high)

@@ -16,6 +16,8 @@ FUNCTIONS = {
     "sigmoid": lambda z: np.tanh(z / 2),
     "tanh": np.tanh,
     "positive_tanh": lambda z: np.maximum(np.tanh(z), 0),
+    "square": lambda z: z * z,
+    "sqrt": lambda z: np.sqrt(abs(z)),
 }
 
 
