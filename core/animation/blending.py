@@ -147,12 +147,12 @@ def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple
         other = last.nodes.get(name, node)
         is_alike = (node.activation, node.combine) == (other.activation, other.combine)
         if name not in first.nodes or name not in last.nodes or (is_alike and before == after):
-            genes.adopt(node, first.incoming[name] or last.incoming[name])
+            genes.adopt([node], first.incoming[name] or last.incoming[name])
         elif is_alike and (node.combine == "sum" or before.keys() == after.keys()):
-            genes.adopt(node, first.incoming[name])
+            genes.adopt([node], first.incoming[name])
             ends[name] = before, after
         else:
-            genes.adopt(replace(node, activation=Activation.IDENTITY, combine="sum"))
+            genes.adopt([replace(node, activation=Activation.IDENTITY, combine="sum")])
             twofold.append((node, other))
     for pair in twofold:  # Neither an activation nor a factor can be had by half.
         was, will = (

@@ -141,7 +141,7 @@ def formula(corners: Floats) -> tuple[Integers, Integers, NDArray[np.bool_]]:
 
     Returns the gate that each edge feeds, the earlier gate that each gate feeds, and whether each
     gate is an AND. Gate 0 is the polygon. The method is from Dobkin, Guibas, Hershberger and
-    Snoeyink, "An efficient algorithm for finding the CSG representation of a simple polygon" (1988).
+    Snoeyink (1988).
     """
     count = len(corners)
     edge_gates, parents = np.zeros(count, np.int64), np.zeros(count, np.int64)

@@ -1,16 +1,21 @@
 """Which of a fold's cells each shape reaches into. Cell 0 is home."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
-from ovule.core.compiler.ellipses import painted_reach
+from ovule.core.compiler.ellipses import is_plain_ellipse, painted_reach
+from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
 from ovule.core.drawing.copies import Mirror, Placed, Radial, span
-from ovule.core.drawing.model import Axis, Oval, Point
+from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.model import Axis, Point, Shape
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.drawing.shapes import colours_in, holes_of, stroke_of
+from ovule.core.drawing.regions import region_of
+from ovule.core.drawing.shapes import blur_of, colours_in, frame_of, holes_of, is_opaque, stroke_of
 
 Complex = NDArray[np.complex128]
 
@@ -50,7 +55,11 @@ def sectors(step: Radial, originals: list[Placed]) -> Cells:
     """Home is the angle of the middle of the originals' sector."""
     width = 2 * math.pi / step.copies
     arcs = {placed.shape.name: _arcs(_painted(placed), step.centre) for placed in originals}
-    home = float(np.angle(sum(np.exp(0.5j * (low + high)).sum() for low, high in arcs.values())))
+    lows, highs = (np.concatenate(each) for each in zip(*arcs.values(), strict=True))
+    mean = float(np.angle(np.exp(0.5j * (lows + highs)).sum()))
+    turns = np.round(((lows + highs) / 2 - mean) / math.tau) * math.tau
+    first, last = float((lows - turns).min()), float((highs - turns).max())
+    home = (first + last) / 2 if last - first < math.pi else mean
     if _is_one_solid(originals):
         points = _inner_points(originals[0], step.centre)
         cell = np.round(np.angle(points * np.exp(-1j * home)) / width)
@@ -98,7 +107,24 @@ def _cells(home: float, reached: dict[str, set[int]]) -> Cells:
 
 
 def _painted(placed: Placed) -> Matrix:
-    return placed.matrices @ painted_reach(placed.shape)
+    """Ovals that reach as far as the copies' paint does, in every direction."""
+    return (placed.matrices[:, np.newaxis] @ _hull(placed.shape)).reshape(-1, 3, 3)
+
+
+@lru_cache(maxsize=256)
+def _hull(shape: Shape) -> Matrix:
+    """In the shape's frame: a plain ellipse itself, else a sliver along each side of its hull."""
+    if is_plain_ellipse(shape):
+        return painted_reach(shape)[np.newaxis]
+    hull = region_of(shape, FLATNESS * TOLERANCE).convex_hull
+    hull = hull.buffer(2 * blur_of(shape), 2).simplify(_GRAZE / 4)
+    if hull.is_empty:
+        return np.eye(3)[np.newaxis]
+    corners = shapely.get_coordinates(hull) @ (1, 1j)
+    halves = np.diff(corners) / 2
+    columns = np.stack([halves, 1e-4j * halves, corners[:-1] + halves], axis=1)
+    slivers = np.stack([columns.real, columns.imag, np.tile((0, 0, 1), (len(halves), 1))], axis=1)
+    return np.linalg.solve(matrix_of(frame_of(shape)), slivers).astype(float)
 
 
 def _between(low: Matrix, high: Matrix) -> set[int]:
@@ -132,9 +158,9 @@ def _from_centre(matrices: Matrix, points: Complex, centre: Point) -> Complex:
 def _is_one_solid(originals: list[Placed]) -> bool:
     """A lone opaque ellipse, like a petal, may hide all that its copies add to the home cell."""
     shape, matrices = originals[0]
-    is_whole = isinstance(shape.geometry, Oval) and not holes_of(shape) and not stroke_of(shape)
-    is_opaque = shape.fill is not None and shape.fill.alpha == shape.opacity == 1
-    return len(originals) == len(matrices) == 1 and is_whole and is_opaque
+    is_whole = is_plain_ellipse(shape) and not (holes_of(shape) or stroke_of(shape) or shape.mask)
+    is_solid = is_opaque(shape.fill) and shape.opacity == len(colours_in([shape])) == 1
+    return len(originals) == len(matrices) == 1 and is_whole and is_solid
 
 
 def _inner_points(placed: Placed, centre: Point) -> Complex:

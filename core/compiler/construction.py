@@ -1,70 +1,58 @@
 """The walk over a drawing that turns modules, regularities and shapes into genes."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.compiler.contacts import with_attachments
-from ovule.core.compiler.ellipses import add_ellipse
+from ovule.core.compiler.ellipses import PaintedMask, add_ellipse, is_plain_ellipse
 from ovule.core.compiler.folds import FoldSite, instances_of
-from ovule.core.drawing import Drawing, Group, Item, Page
-from ovule.core.drawing.approximation import approximated
+from ovule.core.compiler.gradients import add_gradient
+from ovule.core.compiler.outlines import TOLERANCE, add_outline
+from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
-from ovule.core.drawing.model import Shape, rebuilt, shapes_in, walk
+from ovule.core.drawing.geometry import affine_matrix
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.shapes import frame_of, paints_in, rescaled
+from ovule.core.drawing.shapes import rescaled
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
-from ovule.core.genome.roles import BACKGROUND, PAGE, Role
+from ovule.core.genome.graph import renamed
+from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome.sums import Sum, mix
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.frames import INPUTS, Coordinates, add_module_frame
 from ovule.core.parts.paints import add_paint, with_channels
 from ovule.core.parts.stack import add_fade, add_layer, links_from_entry
+from ovule.core.parts.structure import paints_in
 
-_INVISIBLE_RADIUS = 1e-6
-
-
-def compile_drawing(drawing: Drawing, attach: bool = True) -> Genome:
-    """A CPPN that paints `drawing`, with copies sharing genes and every gene named by its part.
-
-    A preview can do without `attach`, which finds the part that each is attached to.
-    """
-    # Naming drops empty groups, which must not put the namesakes out of step.
-    drawing = approximated(replace(drawing, items=rebuilt(drawing.items, lambda shape: shape)))
-    page, unique = drawing.page, with_unique_names(drawing)
-    half = max(page.width, page.height) / 2
-    scale, (x, y) = 1 / half, page.centre
-    items = rebuilt(rescaled(unique.items, scale, -x * scale, -y * scale), _unless_invisible)
-    width, height = page.width / half, page.height / half
-    page = Page(-width / 2, -height / 2, width, height)
-    paints = [drawing.background, *paints_in(items)]
-    is_grey = all(paint.red == paint.green == paint.blue for paint in paints)
-
-    blank = Genome((), (), (), aspect=drawing.page.width / drawing.page.height)
-    genes = Builder(
-        with_channels(replace(blank, parts=(Part(BACKGROUND),)), "grey" if is_grey else "rgb")
-    )
-    frame = add_module_frame(genes, PAGE, INPUTS, 0)
-    ground = genes.add(Activation.IDENTITY, {BIAS: 1.0}, BACKGROUND, Role.GROUND, label="cover")
-    add_paint(genes, ground, BACKGROUND, drawing.background)
-    add_items(genes, items, page, frame)
-
-    pairs = zip(walk(unique.items), walk(drawing.items), strict=True)
-    namesakes = {new.name: old.name for new, old in pairs if new.name != old.name}
-    parts = [replace(part, namesake=namesakes.get(part.name, "")) for part in genes.parts]
-    genome = genes.genome(parts=tuple(parts))
-    return with_attachments(genome, items, page) if attach else genome
+_BRIGHTNESS = 0.2125, 0.7154, 0.0721
+"""Of red, green and blue, in a mask."""
+_ROOM_TO_BREED = 500
+"""The nodes that a drawing with outlines leaves free."""
 
 
-def add_items(genes: Builder, items: tuple[Item, ...], page: Page, frame: Coordinates) -> None:
+class TooManyGenesError(OvuleError):
+    pass
+
+
+def add_items(
+    genes: Builder,
+    items: tuple[Item, ...],
+    page: Page,
+    frame: Coordinates,
+    tolerance: float = TOLERANCE,
+) -> None:
     """Draw items on top of a drawn picture, as new parts. Their names must be free.
 
     They and `page` are in the units of `frame`, which may be another part's.
     """
     beneath = links_from_entry(genes, BIAS)
-    construction = _Construction(genes, page)
+    construction = _Construction(genes, page, tolerance)
     construction.draw_all(items, _Scope(frame, PAGE))
     genes.rewire(beneath, source=construction.uncovered)
     genes.parts += tuple(_parts(items, ""))
@@ -83,8 +71,9 @@ class _Scope(NamedTuple):
 class _Construction:
     """Draws from the top down."""
 
-    def __init__(self, genes: Builder, page: Page) -> None:
-        self.genes, self.page, self.uncovered = genes, page, BIAS
+    def __init__(self, genes: Builder, page: Page, tolerance: float) -> None:
+        self.genes, self.page, self.tolerance, self.uncovered = genes, page, tolerance, BIAS
+        self._reserve = 0
         self._instances: Counter[str] = Counter()
         self._lines: dict[object, str] = {}
 
@@ -118,37 +107,105 @@ class _Construction:
         genes, since = self.genes, self.uncovered
         scope = scope._replace(opacity=scope.opacity * item.opacity)
         if isinstance(item, Group):
-            self.draw_all(item.items, scope)
+            self.draw_all(item.items, self._masked(item, scope))
         else:
             instance = self._instance(item)
-            for masks, paint, name in add_ellipse(genes, item, scope.frame, instance):
-                factors = dict.fromkeys([*masks, *scope.gates], 1.0) | {masks[0]: paint.alpha}
-                layer = add_layer(genes, item.name, factors, self.uncovered, instance)
-                rgb = [scope.opacity * level for level in paint[:3]]
-                add_paint(genes, layer.visible, item.name, rgb, name)
-                self.uncovered = layer.exit
-        if item.opacity < 1:
+            if is_plain_ellipse(item):
+                frame, layers = add_ellipse(genes, item, scope.frame, instance)
+            else:
+                frame, layers = add_outline(genes, item, scope.frame, instance, self.tolerance)
+                self._reserve = _ROOM_TO_BREED
+            scope = self._masked(item, scope._replace(frame=frame))
+            for layer in layers:
+                self._lay(item.name, layer, scope, instance)
+        if item.opacity < 1 and self.uncovered != since:
             self.uncovered = add_fade(genes, item.name, self.uncovered, since, item.opacity).exit
         try:
-            check_size(len(genes.nodes), len(genes.links))
+            check_size(len(genes.nodes) + self._reserve, len(genes.links))
         except OvuleError as error:
-            raise OvuleError(
-                f"{error}; draw fewer ellipses, or fewer copies that overlap"
-            ) from None
+            raise TooManyGenesError(error) from None
+
+    def _lay(self, part: str, painted: PaintedMask, scope: _Scope, instance: int) -> None:
+        genes, (masks, fill, name) = self.genes, painted
+        factors = dict.fromkeys([*masks, *scope.gates], 1.0)
+        shares: Sequence[tuple[Sum | None, Paint]]
+        if isinstance(fill, Tiles):
+            shares, alpha = self._tiled(part, fill, scope.frame)
+        elif isinstance(fill, Gradient):
+            shares = ramps = add_gradient(genes, part, fill, scope.frame)
+            alpha = mix(*[(paint.alpha, share) for share, paint in ramps])
+        else:
+            shares, alpha = [(None, fill)], {BIAS: fill.alpha}
+        if alpha.keys() <= {BIAS}:
+            factors[masks[0]] = alpha.get(BIAS, 0.0)
+        else:
+            factors[genes.add(Activation.IDENTITY, alpha, part, Role.RAMP, label="opacity")] = 1.0
+        layer = add_layer(genes, part, factors, self.uncovered, instance)
+        self.uncovered = layer.exit
+        for share, paint in shares:
+            node = layer.visible
+            if share is not None:
+                amount = genes.add(Activation.IDENTITY, share, part, Role.RAMP)
+                node = genes.multiply({node: 1.0, amount: 1.0}, part, Role.SHARE)
+            add_paint(genes, node, part, [scope.opacity * level for level in paint[:3]], name)
+
+    def _masked(self, item: Item, scope: _Scope) -> _Scope:
+        if not item.mask:
+            return scope
+        shares, _ = self._inset(item.name, item.mask, scope.frame, Role.EDGE)
+        levels = {node: float(np.dot(_BRIGHTNESS, paint[:3])) for node, paint in shares}
+        gate = self.genes.add(Activation.IDENTITY, levels, item.name, Role.EDGE, label="mask")
+        return scope._replace(gates=(*scope.gates, gate))
+
+    def _tiled(
+        self, part: str, tiles: Tiles, page: Coordinates
+    ) -> tuple[list[tuple[Sum, Paint]], Sum]:
+        """Shares that add up to 1, by colour, and how much the tiles cover."""
+        frame = affine_matrix(tiles.frame)
+        scale = math.sqrt(abs(np.linalg.det(frame)))  # So that the tolerance is the page's.
+        own, cell = page.mapped(np.linalg.inv(frame).tolist()), []
+        for axis, side in zip((own.x, own.y), tiles.size, strict=True):
+            phase = mix((1 / side, axis), (-0.5, {BIAS: 1.0}))
+            wave = self.genes.add(Activation.SAW, phase, part, Role.RAMP, label="tiles")
+            cell.append({wave: side * scale, BIAS: side * scale / 2})
+        items = rescaled(tiles.items, scale, 0, 0)
+        painted, uncovered = self._inset(part, items, Coordinates(cell[0], cell[1]), Role.RAMP)
+        alpha = mix((1, {BIAS: 1.0}), (-1, {uncovered: 1.0}))
+        shares: dict[Paint, Sum] = {}
+        for node, paint in painted:
+            shares.setdefault(paint, {})[node] = 1.0
+        if painted:
+            shares[painted[-1][1]][uncovered] = 1.0
+        return [(share, paint) for paint, share in shares.items()], alpha
+
+    def _inset(
+        self, part: str, items: tuple[Item, ...], frame: Coordinates, role: Role
+    ) -> tuple[list[tuple[str, Paint]], str]:
+        """Items drawn aside, as genes of `part`: their paints' shares, and what they leave."""
+        aside = _Construction(Builder(with_channels(Genome((), (), ()))), self.page, self.tolerance)
+        aside.draw_all(with_unique_names(Drawing(self.page, items)).items, _Scope(INPUTS, PAGE))
+        x, y = (self.genes.add(Activation.IDENTITY, axis, part, role) for axis in frame[:2])
+        genome = aside.genes.genome()
+        ids = {node.id: f"{x} {node.id}" for node in genome.nodes} | {"x": x, "y": y}
+        genome = renamed(genome, ids)
+        nodes = [node for node in genome.nodes if node.role is not Role.CHANNEL]
+        links = [link for link in genome.links if link.target not in genome.outputs]
+        self.genes.adopt(
+            [replace(node, part=part, role=role, instance=0) for node in nodes],
+            [replace(link, part=part) for link in links],
+        )
+        shares = [(paint.node, Paint(*paint.rgb)) for paint in paints_in(genome)]
+        return shares, ids.get(aside.uncovered, BIAS)
 
     def _instance(self, item: Item) -> int:
         self._instances[item.name] += 1
         return self._instances[item.name] - 1
 
 
-def _unless_invisible(shape: Shape) -> Shape | None:
-    return shape if min(frame_of(shape)[2:4]) > _INVISIBLE_RADIUS else None
-
-
 def _parts(items: tuple[Item, ...], module: str) -> list[Part]:
     parts = []
     for item in items:
-        parts.append(Part(item.name, module))
+        parts.append(Part(item.name, module, aliases=item.aliases))
         if isinstance(item, Group):
             parts += _parts(item.items, item.name)
     return parts

@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
 from ovule.core.drawing import Item, Page
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.regions import regions_of
@@ -39,4 +40,4 @@ def _regions(placed: Placed) -> NDArray[np.object_]:
     """What each of the copies nearest the page's centre paints."""
     shape, matrices = placed
     nearest = np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES]
-    return regions_of(shape, matrices[nearest])
+    return regions_of(shape, matrices[nearest], FLATNESS * TOLERANCE)

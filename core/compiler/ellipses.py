@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.drawing import Oval, Paint, Shape
+from ovule.core.drawing import Oval, Pen, Shape
 from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.model import Fill
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.drawing.shapes import EDGE_SOFTENING, frame_of, glow_of, holes_of, stroke_of
+from ovule.core.drawing.shapes import (
+    EDGE_SOFTENING,
+    frame_of,
+    glow_of,
+    holes_of,
+    is_opaque,
+    stroke_of,
+)
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
@@ -28,6 +36,9 @@ _CRISP_EDGE = 0.0015
 """How wide a crisp edge is, where the page spans −1 to 1."""
 _SHARPNESS_RANGE = 30.0, 2000.0
 
+_MOST_MISFIT = 5e-4
+"""How far a stroke's edge may be from an ellipse, and still be drawn as one."""
+
 _UNIT = Oval(0.0, 0.0, 1.0, 1.0)
 _ANGLES = (np.arange(16) + 0.5) * math.pi / 32
 _QUARTER = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
@@ -37,22 +48,46 @@ class PaintedMask(NamedTuple):
     """Paint that covers wherever all of `masks` are 1."""
 
     masks: tuple[str, ...]
-    paint: Paint
+    fill: Fill
     name: str = ""
 
 
+def is_plain_ellipse(shape: Shape) -> bool:
+    """Whether the paper's construction draws it truly."""
+    oval, pen = shape.geometry, shape.pen
+    if not isinstance(oval, Oval) or shape.clips or shape.blur:
+        return False
+    if not stroke_of(shape):
+        return True
+    reaches = shape.stroke_width / 2, -shape.stroke_width / 2
+    is_true = shape.softness or max(_offset(oval, each)[1] for each in reaches) < _MOST_MISFIT
+    return bool(is_true) and not (pen.dashes or pen.behind) and pen.stretch == Pen().stretch
+
+
+def add_frame(
+    genes: Builder, part: str, outer: Coordinates, oval: Oval, instance: int
+) -> Coordinates:
+    """A frame in which `oval` is the unit circle."""
+    return add_shape_frame(genes, part, outer, _onto_circle(oval), instance)
+
+
 def add_ellipse(
-    genes: Builder, ellipse: Shape, frame: Coordinates, instance: int
-) -> list[PaintedMask]:
-    """The ellipse's outline and fill, topmost first."""
+    genes: Builder, ellipse: Shape, outer: Coordinates, instance: int
+) -> tuple[Coordinates, list[PaintedMask]]:
+    """The page's coordinates as they move with the ellipse, and its layers, topmost first."""
+    oval = frame_of(ellipse)
+    local = add_frame(genes, ellipse.name, outer, oval, instance)
+    return local.mapped(matrix_of(oval).tolist()), _layers(genes, ellipse, local)
+
+
+def _layers(genes: Builder, ellipse: Shape, local: Coordinates) -> list[PaintedMask]:
     oval, part = frame_of(ellipse), ellipse.name
-    local = add_shape_frame(genes, part, frame, _onto_circle(oval), instance)
     sharpness = _sharpness(oval, ellipse.softness)
 
     def edge(shape: Oval, role: Role = Role.MASK) -> str:
         return _edge(genes, part, local.mapped(_onto_circle(shape)), sharpness, role)
 
-    def filling(paint: Paint) -> PaintedMask:
+    def filling(paint: Fill) -> PaintedMask:
         holes = [edge(hole, Role.HOLE) for hole in holes_of(ellipse)]
         return PaintedMask((edge(_UNIT), *holes), paint)
 
@@ -60,19 +95,17 @@ def add_ellipse(
     if stroke is None:
         return [filling(fill)] if fill else []
     reach = ellipse.stroke_width / 2
-    outer, inner = edge(_offset(oval, reach) or _UNIT), _offset(oval, -reach)
-    if inner and fill and fill.alpha == stroke.alpha == 1 and not holes_of(ellipse):
+    outer, inner = edge(_offset(oval, reach)[0] or _UNIT), _offset(oval, -reach)[0]
+    if inner and fill and is_opaque(fill) and is_opaque(stroke) and not holes_of(ellipse):
         return [PaintedMask((edge(inner),), fill), PaintedMask((outer,), stroke, "outline")]
     band = (outer, edge(inner, Role.HOLE)) if inner else (outer,)
     return [PaintedMask(band, stroke, "outline"), *([filling(fill)] if fill else [])]
 
 
 def painted_reach(shape: Shape) -> Matrix:
-    """The scaling of the unit circle that takes in the stroke and the glow."""
-    edge = (stroke_of(shape) and _offset(frame_of(shape), shape.stroke_width / 2)) or _UNIT
-    # An outline may fill the square round the circle.
-    scale = glow_of(shape) * (1 if isinstance(shape.geometry, Oval) else math.sqrt(2))
-    return np.diag([scale * edge.rx, scale * edge.ry, 1])
+    """The scaling of the unit circle that takes in a plain ellipse's stroke and glow."""
+    edge = (stroke_of(shape) and _offset(frame_of(shape), shape.stroke_width / 2)[0]) or _UNIT
+    return np.diag([glow_of(shape) * edge.rx, glow_of(shape) * edge.ry, 1])
 
 
 def _sharpness(oval: Oval, softness: float) -> float:
@@ -102,13 +135,14 @@ def _edge(genes: Builder, part: str, frame: Coordinates, sharpness: float, role:
 
 
 @lru_cache(maxsize=256)
-def _offset(oval: Oval, reach: float) -> Oval | None:
-    """The oval, in the unit frame, nearest to the curve that runs `reach` outside `oval`.
+def _offset(oval: Oval, reach: float) -> tuple[Oval | None, float]:
+    """The oval, in the unit frame, nearest to the curve that runs `reach` outside `oval`,
+    and how far it misses.
 
     That curve is no ellipse: outside a slim one it is blunter, and inside it ends early, in points.
     """
     if min(oval.rx, oval.ry) + reach <= 0:
-        return None
+        return None, 0.0
     radii = np.array([oval.rx, oval.ry])
     normals = _QUARTER * radii[::-1]
     lengths = np.hypot(*normals.T)[:, np.newaxis]
@@ -118,4 +152,5 @@ def _offset(oval: Oval, reach: float) -> Oval | None:
     weights[(points <= 0).any(axis=1)] = 0
     inverse_squares = np.linalg.lstsq(points**2 * weights, weights[:, 0])[0]
     fitted = inverse_squares**-0.5 if inverse_squares.min() > 0 else radii + reach
-    return Oval(0.0, 0.0, *(fitted / radii).tolist())
+    misses = (np.hypot(*(points / fitted).T) - 1) / np.hypot(*(points / fitted**2).T)
+    return Oval(0.0, 0.0, *(fitted / radii).tolist()), float(abs(misses).max())

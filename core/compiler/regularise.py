@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.compiler.construction import compile_drawing
+from ovule.core.compiler.drawings import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Regularity, Repeat
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.geometry import oval_of

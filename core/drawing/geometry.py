@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ovule.core.drawing.model import Oval, Point
+from ovule.core.drawing.model import Affine, Oval, Point
 from ovule.core.drawing.outlines import Matrix
 
 
@@ -37,6 +37,15 @@ def oval_of(matrix: Matrix) -> Oval:
 def seen_from(oval: Oval, other: Matrix) -> Oval:
     """The oval that `other` makes of the unit circle, where `oval` is the unit circle."""
     return oval_of(np.linalg.solve(matrix_of(oval), other).astype(float))
+
+
+def affine_matrix(affine: Affine) -> Matrix:
+    return np.array([affine[:3], affine[3:], (0.0, 0.0, 1.0)])
+
+
+def affine_of(matrix: Matrix) -> Affine:
+    (a, b, x), (c, d, y) = matrix[:2].tolist()
+    return a, b, x, c, d, y
 
 
 def half_extents(oval: Oval) -> Point:

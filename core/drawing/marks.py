@@ -11,6 +11,7 @@ from ovule.core.drawing.model import (
     BLACK,
     WHITE,
     Drawing,
+    Fill,
     Oval,
     Paint,
     Repeat,
@@ -88,8 +89,10 @@ def read_marks(drawing: Drawing) -> Drawing:
     return replace(drawing, items=rebuilt(drawing.items, lambda _: next(read)))
 
 
-def _same(paint: Paint | None, other: Paint) -> bool:
-    return paint is not None and all(abs(a - b) < 0.006 for a, b in zip(paint, other, strict=True))
+def _same(paint: Fill | None, other: Paint) -> bool:
+    return isinstance(paint, Paint) and all(
+        abs(a - b) < 0.006 for a, b in zip(paint, other, strict=True)
+    )
 
 
 def _has(shape: Shape, colour: Paint) -> bool:

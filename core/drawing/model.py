@@ -1,7 +1,8 @@
 """A drawing as an immutable value: annotated shapes on a page.
 
 Lengths are in the root viewBox's units, y runs downwards, and angles are degrees clockwise, all
-as in SVG. Every transform is already applied, so a group has none of its own.
+as in SVG. Every transform is already applied, so a group has none of its own. The tags and
+fields are also the words of stored drawings, so changing one needs a migration.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,8 @@ from msgspec.structs import replace
 from ovule.core.drawing.outlines import Outline
 
 Point = tuple[float, float]
+Affine = tuple[float, float, float, float, float, float]
+"""The two rows of a map onto the page."""
 Axis = Literal["x", "y"]
 
 
@@ -66,7 +69,7 @@ class Repeat(Struct, frozen=True):
     wave: Literal["saw", "sine"] = "saw"
 
 
-class Regularity(Struct, frozen=True):
+class Regularity(Struct, frozen=True, omit_defaults=True):
     """How an item is copied: first repeated, then mirrored in x, in y, then turned `radial` times.
 
     Each step copies all that came before, and each copy is painted over the earlier ones.
@@ -82,21 +85,73 @@ class Regularity(Struct, frozen=True):
 PLAIN = Regularity()
 
 
-class Shape(Struct, frozen=True):
-    """Painted geometry. The stroke straddles the edge, over the fill; `opacity` fades both."""
+class Stop(NamedTuple):
+    offset: float
+    paint: Paint
+
+
+class Gradient(Struct, frozen=True, omit_defaults=True, tag="gradient"):
+    """Two or more stops, in order from 0 to 1, in a `frame` of its own.
+
+    There a linear one runs from x = 0 to x = 1, and a radial one from `focus` to the unit circle.
+    """
+
+    stops: tuple[Stop, ...]
+    frame: Affine
+    radial: bool = False
+    focus: Point = (0.0, 0.0)
+    spread: Literal["pad", "repeat", "reflect"] = "pad"
+
+
+class Tiles(Struct, frozen=True, omit_defaults=True, tag="tiles"):
+    """What `items` show between the origin and `size`, repeated without end in a `frame`."""
+
+    items: tuple["Item", ...]
+    size: Point
+    frame: Affine
+
+
+Fill: TypeAlias = Paint | Gradient | Tiles
+
+
+class Pen(Struct, frozen=True, omit_defaults=True):
+    """How a stroke is drawn, in SVG's terms. `dashes` has an even length."""
+
+    cap: Literal["butt", "round", "square"] = "butt"
+    join: Literal["miter", "round", "bevel"] = "miter"
+    miter_limit: float = 4.0
+    dashes: tuple[float, ...] = ()
+    dash_offset: float = 0.0
+    stretch: tuple[float, float, float, float] = (1.0, 0.0, 0.0, 1.0)
+    """The rows of an uneven transform that the pen is under. It keeps areas."""
+    behind: bool = False
+    """Whether the stroke lies under the fill."""
+
+
+class Shape(Struct, frozen=True, omit_defaults=True, tag="shape"):
+    """Painted geometry. The stroke straddles the edge; `opacity` fades it and the fill as one.
+
+    It is blurred, with `blur` as the deviation, then clipped, then shown by the brightness of the
+    items in `mask`, if there are any.
+    """
 
     geometry: Geometry
-    fill: Paint | None = WHITE
-    stroke: Paint | None = None
+    fill: Fill | None = WHITE
+    stroke: Fill | None = None
     stroke_width: float = 0.0
     softness: float = 0.0
     opacity: float = 1.0
     regularity: Regularity = PLAIN
     name: str = ""
     clips: tuple[Clip, ...] = ()
+    pen: Pen = Pen()
+    blur: float = 0.0
+    mask: tuple["Item", ...] = ()
+    aliases: tuple[str, ...] = ()
+    """Further names that find it."""
 
 
-class Ellipse(Shape, frozen=True):
+class Ellipse(Shape, frozen=True, tag="ellipse"):
     """A painted oval, with `holes` cut from its fill.
 
     They are given in its own frame, where it is the unit circle, so that they follow it.
@@ -106,16 +161,18 @@ class Ellipse(Shape, frozen=True):
     holes: tuple[Oval, ...] = ()
 
 
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, omit_defaults=True, tag="group"):
     """A linked module. Its items are listed from the bottom up, and `opacity` fades them as one."""
 
     items: tuple["Item", ...]
     opacity: float = 1.0
     regularity: Regularity = PLAIN
     name: str = ""
+    mask: tuple["Item", ...] = ()
+    aliases: tuple[str, ...] = ()
 
 
-Item: TypeAlias = Shape | Group
+Item: TypeAlias = Shape | Ellipse | Group
 ItemT = TypeVar("ItemT", Shape, Group)
 
 

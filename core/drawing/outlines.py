@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Matrix = NDArray[np.float64]
 Points = NDArray[np.float64]  # (n, 2)
 
+_MOST_PIECES = 512
 _STEPS = np.linspace(0, 1, 17)[1:, None]
 _CUBIC = np.hstack([math.comb(3, k) * _STEPS**k * (1 - _STEPS) ** (3 - k) for k in range(4)])
 
@@ -19,6 +20,10 @@ class Subpath(Struct, frozen=True, dict=True):
 
     packed: bytes
     closed: bool
+
+    def __post_init__(self) -> None:
+        if len(self.packed) % 48 != 16:
+            raise ValueError("a subpath has a start, and three points for each segment")
 
     @classmethod
     def curved(cls, points: ArrayLike, closed: bool) -> "Subpath":
@@ -48,11 +53,24 @@ class Subpath(Struct, frozen=True, dict=True):
         pieces = _CUBIC @ np.stack(segments, axis=1)
         return np.concatenate([points[:1], pieces[is_curve[:, None] | (_STEPS.T == 1)]])
 
+    def flattened(self, tolerance: float) -> Points:
+        """With each curve cut into enough straight pieces to stray by at most `tolerance`."""
+        points = self.points.view(complex).ravel()
+        a, b, c, d = points[:-1:3], points[1::3], points[2::3], points[3::3]
+        bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d)) * ((a != b) | (c != d))
+        pieces = np.ceil(np.sqrt(0.75 * bend / tolerance)).clip(1, _MOST_PIECES).astype(int)
+        at = np.repeat(np.arange(len(a)), pieces)
+        t = (np.arange(len(at)) - (pieces.cumsum() - pieces)[at]) / pieces[at]
+        s = 1 - t
+        cut = s * s * (s * a[at] + 3 * t * b[at]) + t * t * (3 * s * c[at] + t * d[at])
+        return np.append(cut, points[-1]).view(float).reshape(-1, 2)
+
     def mapped(self, matrix: Matrix) -> "Subpath":
         # Unlike a matrix product, this is sure to keep equal points equal, and so lines straight.
         points = np.einsum("nj,ij->ni", self.points, matrix[:2, :2]) + matrix[:2, 2]
         moved = Subpath(points.tobytes(), self.closed)
-        moved.__dict__["polygon"] = mapped(matrix, self.polygon)  # Quicker than cutting it anew.
+        if "polygon" in self.__dict__:  # Quicker than cutting it anew.
+            moved.__dict__["polygon"] = mapped(matrix, self.polygon)
         return moved
 
 

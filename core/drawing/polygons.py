@@ -41,11 +41,23 @@ def in_box(points: Points, box: Page) -> NDArray[np.bool_]:
 
 
 def filled(points: Points, outline: Outline) -> NDArray[np.bool_]:
-    winding = np.zeros(len(points), dtype=int)
-    x, y = points[:, :1], points[:, 1:]
-    for polygon in outline.polygons:
-        (x0, y0), (x1, y1) = polygon.T, np.roll(polygon, -1, axis=0).T
-        side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)
-        winding += ((y0 <= y) & (y < y1) & (side > 0)).sum(axis=1)
-        winding -= ((y1 <= y) & (y < y0) & (side < 0)).sum(axis=1)
-    return (winding % 2 if outline.even_odd else winding).astype(bool)
+    turns = winding(points, outline.polygons)
+    return (turns % 2 if outline.even_odd else turns).astype(bool)
+
+
+def winding(points: Points, polygons: Sequence[Points]) -> NDArray[np.int64]:
+    """How often the polygons go round each point."""
+    turns = np.zeros(len(points), np.int64)
+    order = np.argsort(points[:, 1])
+    x, y = points[order].T
+    starts = np.concatenate([np.empty((0, 2)), *polygons])
+    ends = np.concatenate([starts[:0], *[each for p in polygons for each in (p[1:], p[:1])]])
+    # Each edge is tried only against the points that lie level with it.
+    first, last = np.searchsorted(y, starts[:, 1]), np.searchsorted(y, ends[:, 1])
+    counts = abs(last - first)
+    edge = np.repeat(np.arange(len(counts)), counts)
+    point = np.arange(len(edge)) + (np.minimum(first, last) - counts.cumsum() + counts)[edge]
+    (x0, y0), (x1, y1) = starts[edge].T, ends[edge].T
+    is_right = x0 + (y[point] - y0) * (x1 - x0) / (y1 - y0) > x[point]
+    turns[order] = np.bincount(point, is_right * np.sign(y1 - y0), len(points))
+    return turns

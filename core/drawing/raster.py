@@ -13,11 +13,13 @@ from ovule.core.drawing.grounds import Plane
 from ovule.core.drawing.model import Item, Oval, Page, Shape, shapes_in
 from ovule.core.drawing.outlines import Matrix, Points, mapped
 from ovule.core.drawing.polygons import bounds, common, grown
-from ovule.core.drawing.shapes import frame_of, holes_of, outline_of
+from ovule.core.drawing.regions import Region, rings_of
+from ovule.core.drawing.shapes import frame_of, holes_of, mean_paint, outline_of
 
 Mask = NDArray[np.bool_]
 
 _EDGES_AT_ONCE = 4096
+_PIXELS_SAMPLED_FINELY = 2_500
 _SIDE = 384
 _PIXELS_PAINTED = 20_000_000
 """A crowded drawing gets a smaller picture."""
@@ -51,6 +53,15 @@ def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
             _paint(patch, shape, translation(-left, -top) @ view @ matrix, opacity)
     picture[..., :3] /= np.maximum(picture[..., 3:], 1e-6)
     return picture
+
+
+def coverage(region: Region, rows: int, columns: int) -> NDArray[np.float64]:
+    """The share of each unit square, counted from the origin, that a region covers."""
+    samples = 8 if rows * columns < _PIXELS_SAMPLED_FINELY else 4
+    mask = _scanned(
+        [ring * samples for ring in rings_of(region)], True, rows * samples, columns * samples
+    )
+    return np.asarray(mask.reshape(rows, samples, columns, samples).mean(axis=(1, 3)))
 
 
 def outline_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:
@@ -94,7 +105,9 @@ def _paint(patch: Plane, shape: Shape, view: Matrix, opacity: float) -> None:
     """Onto premultiplied pixels."""
     masks = _oval_masks if isinstance(shape.geometry, Oval) else outline_masks
     for paint, mask in zip(
-        (shape.fill, shape.stroke), masks(shape, view, patch.shape[:2]), strict=True
+        map(mean_paint, (shape.fill, shape.stroke)),
+        masks(shape, view, patch.shape[:2]),
+        strict=True,
     ):
         if paint:
             alpha, solid = paint.alpha * opacity, np.array([*paint[:3], 1], np.float32)

@@ -1,58 +1,129 @@
-"""The area that a shape paints, as shapely geometry."""
+"""The areas that a shape paints, as shapely geometry. Skia strokes its edge, as browsers do."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pathops
 import shapely
 from numpy.typing import NDArray
 
 from ovule.core.drawing.geometry import matrix_of
-from ovule.core.drawing.model import Oval, Shape
-from ovule.core.drawing.outlines import Matrix, Outline
-from ovule.core.drawing.polygons import filled
-from ovule.core.drawing.shapes import frame_of, holes_of, stroke_of, transformed
+from ovule.core.drawing.model import Oval, Pen, Shape
+from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath, mapped
+from ovule.core.drawing.polygons import winding
+from ovule.core.drawing.shapes import frame_of, holes_of, outline_of, stroke_of
+
+Region: TypeAlias = shapely.Geometry
+
+NOTHING = shapely.Polygon()
 
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)])
+_SKIA_TOLERANCE = 0.25
+"""Skia's own, in whatever units it is given."""
+_CAPS = {"butt": 0, "round": 1, "square": 2}
+_JOINS = {"miter": 0, "round": 1, "bevel": 2}
 
 
-def region_of(shape: Shape) -> shapely.Geometry:
-    """Its fill and stroke within its clips, without its glow or copies. The pen is round."""
-    if isinstance(shape.geometry, Oval):
-        region = _oval_regions(shape, matrix_of(shape.geometry)[np.newaxis])[0]
-    else:
-        region = _inside(shape.geometry)
-        if stroke_of(shape):
-            region = _stroked(shape, region, shapely.MultiLineString(shape.geometry.polygons))
+class Regions(NamedTuple):
+    """What a shape's fill and its stroke cover, before any clip."""
+
+    fill: Region
+    stroke: Region
+
+
+@lru_cache(maxsize=2048)
+def painted_regions(shape: Shape, tolerance: float) -> Regions:
+    """Curves become straight pieces that stray from them by at most `tolerance`."""
+    outline = outline_of(shape)
+    fill = inside(outline, tolerance) if shape.fill else NOTHING
+    if not stroke_of(shape):
+        return Regions(fill, NOTHING)
+    edge = outline.subpaths[:1] if holes_of(shape) else outline.subpaths
+    return Regions(fill, inside(stroked(edge, shape.stroke_width, shape.pen, tolerance), tolerance))
+
+
+def clipped(region: Region, shape: Shape, tolerance: float) -> Region:
     for clip in shape.clips:
-        region &= shapely.union_all([_inside(each) for each in clip])
+        region &= shapely.union_all([inside(each, tolerance) for each in clip])
     return region
 
 
-def regions_of(shape: Shape, frames: Matrix) -> NDArray[np.object_]:
-    """The regions of the copies that have these frames."""
-    if isinstance(shape.geometry, Oval) and not shape.clips:
-        return _oval_regions(shape, frames)
-    copies = frames @ np.linalg.inv(matrix_of(frame_of(shape)))
-    return np.array([region_of(transformed(shape, copy)) for copy in copies])
+def region_of(shape: Shape, tolerance: float) -> Region:
+    """Its fill and stroke within its clips, without its glow, mask or copies."""
+    fill, stroke = painted_regions(shape, tolerance)
+    return clipped(fill if stroke.is_empty else fill | stroke, shape, tolerance)
 
 
-def _oval_regions(shape: Shape, frames: Matrix) -> NDArray[np.object_]:
-    regions = whole = shapely.polygons((frames[:, :2] @ _CIRCLE).transpose(0, 2, 1))
-    for hole in holes_of(shape):
-        cut = shapely.polygons((frames[:, :2] @ matrix_of(hole) @ _CIRCLE).transpose(0, 2, 1))
-        regions = shapely.difference(regions, cut)
-    return np.asarray(
-        _stroked(shape, regions, shapely.boundary(whole)) if stroke_of(shape) else regions
+def regions_of(shape: Shape, frames: Matrix, tolerance: float) -> NDArray[np.object_]:
+    """The regions of the copies that have these frames. A plain ellipse's are rough but quick."""
+    if isinstance(shape.geometry, Oval) and shape.fill and not (shape.clips or holes_of(shape)):
+        radii = 1 + bool(shape.stroke) * shape.stroke_width / 2 / np.array(shape.geometry[2:4])
+        rings = frames[:, :2] @ (_CIRCLE * np.append(radii, 1)[:, np.newaxis])
+        return np.asarray(shapely.polygons(rings.transpose(0, 2, 1)))
+    region, copies = region_of(shape, tolerance), frames @ np.linalg.inv(matrix_of(frame_of(shape)))
+    return np.array([mapped_region(copy, region) for copy in copies])
+
+
+def mapped_region(matrix: Matrix, region: Region) -> Region:
+    return shapely.transform(region, lambda points: mapped(matrix, points))
+
+
+def rings_of(region: Region) -> list[Points]:
+    """Closed, each with the inside on its left."""
+    parts = shapely.get_parts(shapely.get_parts(region))
+    polygons = shapely.orient_polygons(
+        parts[shapely.get_type_id(parts) == shapely.GeometryType.POLYGON]
     )
+    return [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygons)]
 
 
-def _stroked(shape: Shape, inside: shapely.Geometry, edge: shapely.Geometry) -> shapely.Geometry:
-    band = shapely.buffer(edge, shape.stroke_width / 2)
-    return shapely.union(inside, band) if shape.fill else band
-
-
-def _inside(outline: Outline) -> shapely.Geometry:
+@lru_cache(maxsize=64)
+def inside(outline: Outline, tolerance: float) -> Region:
     """Shapely knows no fill rule, so each face that the edges enclose is tested."""
-    rings = shapely.MultiLineString([np.concatenate([each, each[:1]]) for each in outline.polygons])
-    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(rings)]))
-    points = shapely.get_coordinates(shapely.point_on_surface(faces))
-    return shapely.union_all(faces[filled(points, outline)])
+    lines = [each.flattened(tolerance) for each in outline.subpaths]
+    lines = [np.concatenate([each, each[:1]]) for each in lines if len(each) > 2]
+    if len(lines) == 1 and (polygon := shapely.polygons(lines[0])).is_valid:
+        return polygon
+    edges = shapely.union_all([shapely.linestrings(each) for each in lines])
+    faces = shapely.get_parts(shapely.polygonize([edges]))
+    turns = winding(shapely.get_coordinates(shapely.point_on_surface(faces)), lines)
+    faces = faces[(turns % 2 if outline.even_odd else turns) != 0]
+    return shapely.union_all(faces) if len(faces) else NOTHING
+
+
+def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: float) -> Outline:
+    """The outline of what a pen paints along the subpaths."""
+    scale, (a, b, c, d) = _SKIA_TOLERANCE / tolerance, pen.stretch
+    x, y = subpaths[0].points[0].tolist()
+    onto_page = np.array([[a / scale, b / scale, x], [c / scale, d / scale, y], [0, 0, 1]])
+    from_page, path = np.linalg.inv(onto_page), pathops.Path()
+    for subpath in subpaths:
+        points = subpath.mapped(from_page).points
+        path.moveTo(*points[0])
+        for segment in np.hstack([points[:-1:3], points[1:].reshape(-1, 6)]).tolist():
+            if segment[:2] == segment[2:4] and segment[4:6] == segment[6:]:
+                path.lineTo(*segment[6:])
+            else:
+                path.cubicTo(*segment[2:])
+        if subpath.closed:
+            path.close()
+    dashes = [length * scale for length in pen.dashes] or None
+    style = _CAPS[pen.cap], _JOINS[pen.join], pen.miter_limit, dashes, pen.dash_offset * scale
+    path.stroke(width * scale, *style)
+    path.convertConicsToQuads(_SKIA_TOLERANCE)
+    runs: list[list[complex]] = []
+    for verb, pairs in path:
+        new = [complex(*pair) for pair in pairs]
+        if verb == pathops.PathVerb.MOVE:
+            runs.append(new)
+        elif len(new) == 1:
+            runs[-1] += [runs[-1][-1], *new, *new]
+        elif len(new) == 2:
+            runs[-1] += [(runs[-1][-1] + 2 * new[0]) / 3, (new[1] + 2 * new[0]) / 3, new[1]]
+        else:
+            runs[-1] += new
+    curves = [Subpath.curved(np.array(run).view(float), True) for run in runs if len(run) > 1]
+    return Outline(tuple(curves)).mapped(onto_page)

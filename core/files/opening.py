@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ovule.core.choices import Marks
-from ovule.core.compiler import compile_drawing
+from ovule.core.compiler.drawings import compiled
 from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
@@ -40,7 +40,7 @@ def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) ->
     with blaming(path):
         data = read_limited(path)
         if suffix in suffixes.DRAWING:
-            return _compiled(read_svg(data, marks, approximate, vet=compile_drawing))
+            return _compiled(read_svg(data, marks, approximate))
         if suffix in suffixes.JSON:
             if _is_champion(data):
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
@@ -70,6 +70,7 @@ def _is_champion(data: bytes) -> bool:
 
 def _compiled(reading: OpenedSvg) -> Opened:
     if not reading.drawing.items:
-        raise OvuleError("; ".join(["there is no visible ellipse to compile", *reading.notices]))
+        raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
     notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
-    return Opened(compile_drawing(reading.drawing), notices, reading)
+    genome, more = compiled(reading.drawing)
+    return Opened(genome, notices + more, reading)

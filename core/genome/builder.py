@@ -1,7 +1,7 @@
 """The one way to add genes to a genome and to rewire them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ _GROWN = {
     Role.COAT,
     Role.REST,
     Role.TONE,
+    Role.RAMP,
     Role.SHARE,
 }
 """Siblings grow different nodes in these roles, so their ids follow from their inputs. Any other
@@ -115,25 +116,25 @@ class Builder:
             Link(source, name, float(weight), True, part, labels.get(source, label))
             for source, weight in inputs.items()
         ]
-        self.adopt(Node(name, activation, combine, part, "", role, **tags), links)
+        self._new[name] = node = Node(name, activation, combine, part, "", role, **tags)
+        self.nodes.append(node)
+        self.links += links
         return name
 
     def multiply(self, factors: Sum, part: str = "", role: Role = Role.FREE, **more: Any) -> str:
         return self.add(Activation.IDENTITY, factors, part, role, "product", **more)
 
-    def adopt(self, node: Node, links: Iterable[Link] = ()) -> None:
-        """Add a node as it is, whose id is free."""
-        self._new[node.id] = node
-        self.nodes.append(node)
+    def adopt(self, nodes: Sequence[Node], links: Iterable[Link] = ()) -> None:
+        """Add genes as they are. Their ids must be free."""
+        self._new |= {node.id: node for node in nodes}
+        self.nodes += nodes
         self.links += links
 
     def include(self, genome: Genome) -> Genome:
         """Add all of another genome's genes. Returns it with the ids that they have here."""
         taken = [node.id for node in genome.nodes if self.node(node.id)]
         genome = renamed(genome, fresh_ids(taken, genome, self.genome()))
-        for node in genome.nodes:
-            self.adopt(node)
-        self.links += genome.links
+        self.adopt(genome.nodes, genome.links)
         return genome
 
     def join(self, link: Link) -> int:

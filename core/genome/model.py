@@ -57,6 +57,8 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     namesake: str = ""
     """What the drawing called it, if that name was taken. Locking that name locks this too."""
     attached_to: str = ""
+    aliases: tuple[str, ...] = ()
+    """Further names that find it."""
 
 
 class Genome(Struct, frozen=True, gc=False, omit_defaults=True):

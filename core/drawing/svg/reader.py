@@ -1,13 +1,10 @@
 """SVG, as any editor saves it or anyone types it, to a drawing."""
 
-from collections.abc import Callable
-
 import numpy as np
 from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.choices import Marks
-from ovule.core.drawing.approximation import approximated, has_outlines, with_frames_only
 from ovule.core.drawing.copies import check_copies
 from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
@@ -37,12 +34,10 @@ def read_svg(
     data: bytes,
     marks: Marks = "auto",
     approximate: bool = True,
-    vet: Callable[[Drawing], object] | None = None,
 ) -> OpenedSvg:
     """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name.
 
-    Shapes that are no ellipses are traced with ellipses, or without `approximate` left out.
-    Before that slow work, `vet` may refuse the drawing, with one ellipse for each such shape.
+    Shapes that are no ellipses keep their outlines, or without `approximate` are left out.
     """
     document = SvgDocument(data)
     # Overflow is caught where numbers are checked for range.
@@ -64,12 +59,9 @@ def read_svg(
     marks_read = markable and wish == "on"
     is_open = markable and wish not in ("on", "off") and not walk.annotated
     could_be_marked = is_open and is_marked_drawing(drawing)
-    if vet and has_outlines(drawing):
-        vet(with_frames_only(drawing))
     if marks_read:
         drawing = read_marks(drawing)
         check_copies(drawing.items, drawing.page)
-    drawing = approximated(drawing)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
     return OpenedSvg(
         drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.drawing.approximation import has_traceable_stroke, in_single_colours
-from ovule.core.drawing.model import Clip, Group, Item, Page, Shape, rebuilt, shapes_in
+from ovule.core.drawing.model import Clip, Item, Page, Shape, shapes_in
 from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath
 from ovule.core.drawing.polygons import bounds, grown, meet
 from ovule.core.drawing.shapes import outline_of
@@ -168,27 +167,12 @@ class ShapeReader:
             return ()
         if not any(_leaves_a_mark(each, False, False) for each in outline_of(shape).polygons):
             shape = replace(shape, fill=None)
-        if shape.stroke and not (self._traces_lines and has_traceable_stroke(shape)):
-            self.leave_out(f"the outline of {label}" if shape.fill else label)
-            shape = replace(shape, stroke=None, stroke_width=0.0)
-        item = _stroke_under_fill(shape) if pen.is_under_fill else shape
-        traced = shapes_in(rebuilt([item], in_single_colours))
-        if not traced:
-            return ()
-        self._ellipses.spend(len(traced))
-        self._report.add(Departure.APPROXIMATED, label)
-        if shape.stroke and is_dashed(style):
-            self._report.add(Departure.DASHES, label)
-        return (item,)
-
-
-def _stroke_under_fill(shape: Shape) -> Item:
-    fill, stroke = shape.fill, shape.stroke
-    if not (fill and stroke) or (fill == stroke and fill.alpha == 1):
-        return shape
-    # Under an opaque fill, the stroke may as well be solid.
-    under = replace(shape, fill=stroke if fill.alpha == stroke.alpha == 1 else None)
-    return Group((under, replace(shape, stroke=None, stroke_width=0.0)), name=shape.name)
+        self._ellipses.spend(1)
+        return (
+            (replace(shape, pen=replace(shape.pen, behind=pen.is_under_fill)),)
+            if shape.fill or shape.stroke
+            else ()
+        )
 
 
 def _leaves_a_mark(polygon: Points, stroked: bool, capped: bool) -> bool:
