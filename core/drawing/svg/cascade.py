@@ -16,13 +16,17 @@ from ovule.core.text import shortened
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width
-    stroke-dasharray stroke-linecap paint-order visibility
-    marker marker-start marker-mid marker-end""".split()  # noqa: SIM905
+    stroke-dasharray stroke-dashoffset stroke-linecap stroke-linejoin stroke-miterlimit
+    paint-order visibility marker marker-start marker-mid marker-end
+    color-interpolation color-interpolation-filters
+    font-family font-weight font-style font-stretch font-variant font-kerning text-anchor
+    letter-spacing word-spacing dominant-baseline direction writing-mode""".split()  # noqa: SIM905
 )
 _ATTRIBUTES = INHERITED | frozenset(
     """display opacity overflow clip-path mask filter font-size transform transform-origin
-    vector-effect stop-color stop-opacity x y width height cx cy r rx ry x1 y1 x2 y2 fx fy
-    offset""".split()  # noqa: SIM905
+    vector-effect stop-color stop-opacity x y width height cx cy r rx ry x1 y1 x2 y2 fx fy fr
+    offset mask-type flood-color flood-opacity alignment-baseline baseline-shift
+    text-decoration unicode-bidi""".split()  # noqa: SIM905
 )
 _PROPERTIES = _ATTRIBUTES | frozenset(
     """background background-color mix-blend-mode transform-box translate rotate scale d
@@ -109,7 +113,7 @@ class Cascade:
 
     def _usable(self, name: str, value: str) -> bool:
         """A bad colour gives way to an earlier one, which is how editors write fallbacks."""
-        is_paint = name in ("fill", "stroke", "color", "stop-color")
+        is_paint = name in ("fill", "stroke", "color", "stop-color", "flood-color")
         if value and is_paint and not (_PAINT_WORDS.fullmatch(value) or colour(value)):
             self._report.add(Departure.UNREADABLE, f'{name}="{shortened(value)}"')
             return False
