@@ -28,6 +28,9 @@ class OpenedSvg(Struct, frozen=True):
     has_marks: bool  # flipping the switch would change something
     skipped: tuple[str, ...]  # the names of visible things that were left out
     could_be_marked: bool = False  # it has only the paper's colours, and nothing says which way
+    annotated: bool = False
+    saved_by_ovule: bool = False
+    title: str = ""
 
 
 def read_svg(
@@ -63,8 +66,10 @@ def read_svg(
         drawing = read_marks(drawing)
         check_copies(drawing.items, drawing.page)
     notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
+    root = document.root
+    origin = walk.annotated, root.get("data-marks") == "off", root.findtext("title", "")
     return OpenedSvg(
-        drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked
+        drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked, *origin
     )
 
 
