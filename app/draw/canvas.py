@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 from ovule.app.draw import sketch
 from ovule.app.draw.document import Document
 from ovule.app.draw.handles import Drag, Handle, Pointer, handles_of, moving, oval_between
+from ovule.app.draw.painting import colour_of
 from ovule.app.widgets.backdrop import Backdrop
 from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
@@ -149,7 +150,7 @@ class Canvas(Viewport):
         page = view.mapRect(sketch.box_of(drawing.page))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(page, sketch.colour_of(drawing.background))
+            painter.fillRect(page, colour_of(drawing.background))
             if not self.guide.isNull():
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.setOpacity(_GUIDE)

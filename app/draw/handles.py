@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Oval, Page, Repeat
-from ovule.core.drawing.editing import annotated, outermost, reframed
+from ovule.core.drawing.editing import annotated, is_flat, outermost, reframed
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.shapes import frame_around
@@ -56,6 +56,7 @@ def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Ha
     frame = frame_around(items)
     roomy = min(frame.rx, frame.ry) > _ROOMY_PIXELS * pixel
     sides = [(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1) if (u or v) and (roomy or not u * v)]
+    sides = [(u, v) for u, v in sides if not is_flat(frame.rx if u else frame.ry)]
     tip = "Resize. Shift keeps the proportions; Alt keeps the centre."
     handles = [
         Handle("size", _at(frame, u, v), tip, _resizing(drawing, names, frame, u, v))

@@ -207,7 +207,7 @@ class DrawPanel(Workspace):
 
 def _preview(drawing: Drawing, side: int, samples: int) -> tuple[QImage, str]:
     try:
-        genome = compile_drawing(drawing)
+        genome = compile_drawing(drawing, attach=False)
     except OvuleError as error:
         return QImage(), f"Too many overlapping copies: {error}."
     (image,) = images_of([genome], side, samples)

@@ -10,10 +10,11 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, 
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ovule.app.draw.document import Document
-from ovule.app.draw.sketch import colour_of
+from ovule.app.draw.painting import colour_of
 from ovule.core.drawing import Group, Item, Paint
 from ovule.core.drawing.editing import changed, names_in
 from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.shapes import mean_paint
 from ovule.core.errors import OvuleError
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -115,7 +116,7 @@ def _entries(items: tuple[Item, ...]) -> list[_Entry]:
     return [
         _Entry(item.name, _copies(item), None, _entries(item.items))
         if isinstance(item, Group)
-        else _Entry(item.name, _copies(item), item.fill or item.stroke, [])
+        else _Entry(item.name, _copies(item), mean_paint(item.fill or item.stroke), [])
         for item in reversed(items)
     ]
 

@@ -13,7 +13,7 @@ from ovule.app.widgets.controls import choice, column, label, number, row, slide
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Paint, editing
 from ovule.core.drawing.model import shapes_in
-from ovule.core.drawing.shapes import frame_around
+from ovule.core.drawing.shapes import frame_around, mean_paint
 
 _FAR = 1e7
 _MIRRORS = {"None": "", "Left–right": "x", "Top–bottom": "y", "Both": "xy"}
@@ -174,8 +174,8 @@ class Properties(QWidget):
         for field, box in self.frame.items():
             box.setMinimum(0.1**decimals if field[0] == "r" else -_FAR)
             box.setValue(getattr(frame, field) * (2 if field[0] == "r" else 1))
-        self.fill.show_paint(first.fill)
-        self.stroke.show_paint(first.stroke)
+        self.fill.show_paint(mean_paint(first.fill))
+        self.stroke.show_paint(mean_paint(first.stroke))
         self.stroke_width.setEnabled(first.stroke is not None)
         self.stroke_width.setValue(first.stroke_width)
         self.opacity.setValue(round(100 * items[0].opacity))

@@ -1,59 +1,29 @@
 """Painting a drawing for editing: the originals, their ghosts, the annotations and the handles."""
 
-import math
 from functools import cached_property
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialGradient, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ovule.app.draw.handles import Handle
+from ovule.app.draw.painting import ItemPainter, path_of, transform_of
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.core.drawing import Drawing, Group, Item, Oval, Page, Paint, Shape
-from ovule.core.drawing.copies import place
+from ovule.core.drawing import Drawing, Item, Oval, Page, Shape
+from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point, shapes_in, walk
-from ovule.core.drawing.outlines import Matrix
-from ovule.core.drawing.shapes import frame_around, frame_of, glow_of, holes_of
+from ovule.core.drawing.outlines import Matrix, Outline
+from ovule.core.drawing.picking import shape_at
+from ovule.core.drawing.shapes import frame_around
 
 MIRROR_RED, REPEAT_YELLOW = QColor("#ff3b30"), QColor("#ffd60a")
 
 _GHOST = 0.55
-_MOST_GHOSTS = 2000
 _UNIT = QRectF(-1, -1, 2, 2)
-
-
-def colour_of(paint: Paint) -> QColor:
-    return QColor.fromRgbF(*paint)
 
 
 def box_of(page: Page) -> QRectF:
     return QRectF(*page)
-
-
-class _Figure:
-    """An ellipse and its copies, ready to paint."""
-
-    def __init__(self, shape: Shape, matrices: Matrix, opacity: float) -> None:
-        self.shape, self.matrices, self.opacity = shape, matrices, opacity
-        original, self.ghosts = matrices[0], matrices[:0]
-        if len(matrices) > 1:
-            original = matrix_of(frame_of(shape))
-            self.ghosts = matrices[abs(matrices - original).max(axis=(1, 2)) > 1e-9]
-        self.original = _transform(original)
-        self._path = _path(glow_of(shape), holes_of(shape))
-        self._brush = shape.fill and _brush(shape.fill, shape.softness, glow_of(shape))
-
-    def paint(self, painter: QPainter, placement: QTransform) -> None:
-        shape = self.shape
-        painter.setTransform(placement)
-        if self._brush:
-            painter.fillPath(self._path, self._brush)
-        if shape.stroke and shape.stroke_width:
-            edge, oval = QPainterPath(), frame_of(shape)
-            edge.addEllipse(QPointF(), oval.rx, oval.ry)
-            painter.scale(1 / oval.rx, 1 / oval.ry)
-            painter.strokePath(edge, QPen(colour_of(shape.stroke), shape.stroke_width))
 
 
 class Sketch:
@@ -63,38 +33,20 @@ class Sketch:
         self.drawing = drawing
 
     @cached_property
-    def _figures(self) -> list[_Figure]:
-        items, page = self.drawing.items, self.drawing.page
-        opacity = dict(pair for item in items for pair in _opacities(item))
-        return [_Figure(*each, opacity[each.shape.name]) for each in place(items, page)]
+    def _placed(self) -> list[Placed]:
+        return place(self.drawing.items, self.drawing.page)
 
     def has_more_shapes_than(self, count: int) -> bool:
         if len(shapes_in(self.drawing.items)) > count:
             return True
-        return sum(len(figure.matrices) for figure in self._figures) > count
+        return sum(len(each.matrices) for each in self._placed) > count
 
     def hit(self, point: Point, reach: float) -> tuple[Shape, Matrix] | None:
-        """The topmost ellipse at `point`, and the map from the copy that is there onto it."""
-        for figure in reversed(self._figures):
-            shape, matrices = figure.shape, figure.matrices
-            u, v, _ = np.linalg.solve(matrices, np.array([*point, 1.0])).T
-            radius = np.hypot(u, v)
-            slack = (reach + shape.stroke_width / 2) / min(frame_of(shape)[2:4])
-            miss = radius - 1 if shape.fill else abs(radius - 1)
-            if miss.min() <= min(slack, 1.0):
-                return shape, matrix_of(frame_of(shape)) @ np.linalg.inv(matrices[miss.argmin()])
-        return None
+        return shape_at(self._placed, point, reach)
 
     def paint(self, painter: QPainter, view: QTransform) -> None:
-        ghosts_left = _MOST_GHOSTS
-        for figure in self._figures:
-            for ghost in figure.ghosts[:ghosts_left]:
-                ghosts_left -= 1
-                painter.setOpacity(_GHOST * figure.opacity)
-                figure.paint(painter, _transform(ghost) * view)
-            painter.setOpacity(figure.opacity)
-            figure.paint(painter, figure.original * view)
-        painter.setOpacity(1)
+        painter.setTransform(view)
+        ItemPainter(self.drawing.page, _GHOST).paint(self.drawing.items, painter)
         painter.resetTransform()
 
     def paint_annotations(self, painter: QPainter, view: QTransform) -> None:
@@ -108,7 +60,10 @@ class Sketch:
 
 
 def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: float = 0) -> None:
-    """Round an ellipse, or a box round a module, `margin` pixels away."""
+    """Along a shape's edge, or else round its oval or box, `margin` pixels away."""
+    if isinstance(item, Shape) and isinstance(item.geometry, Outline) and not margin:
+        painter.strokePath(view.map(path_of(item.geometry)), pen)
+        return
     oval, scale = frame_around([item]), view.m11()
     if isinstance(item, Shape) and margin:
         margin += item.stroke_width / 2 * scale
@@ -117,10 +72,10 @@ def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: 
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.translate(view.map(QPointF(oval.cx, oval.cy)))
     painter.rotate(oval.angle)
-    if isinstance(item, Group):
-        painter.drawRoundedRect(QRectF(-rx, -ry, 2 * rx, 2 * ry), 6, 6)
-    else:
+    if isinstance(item, Shape) and isinstance(item.geometry, Oval):
         painter.drawEllipse(QPointF(), rx, ry)
+    else:
+        painter.drawRoundedRect(QRectF(-rx, -ry, 2 * rx, 2 * ry), 6, 6)
     painter.resetTransform()
 
 
@@ -143,7 +98,7 @@ def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: lis
     places = {handle.kind: view.map(QPointF(*handle.at)) for handle in handles}
     painter.setPen(QPen(COLOURS.accent, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    unit = _transform(matrix_of(frame)) * view
+    unit = transform_of(matrix_of(frame)) * view
     painter.drawPolygon(unit.map(_UNIT))
     painter.drawLine(unit.map(QPointF(0, -1)), places["turn"])
     if "count" in places:
@@ -163,34 +118,3 @@ def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: lis
         else:
             painter.drawEllipse(QPointF(), 5, 5)
         painter.resetTransform()
-
-
-def _opacities(item: Item) -> list[tuple[str, float]]:
-    if isinstance(item, Shape):
-        return [(item.name, item.opacity)]
-    return [(name, own * item.opacity) for each in item.items for name, own in _opacities(each)]
-
-
-def _transform(matrix: Matrix) -> QTransform:
-    (a, c, x), (b, d, y), _ = matrix.tolist()
-    return QTransform(a, b, c, d, x, y)
-
-
-def _path(glow: float, holes: tuple[Oval, ...]) -> QPainterPath:
-    path = QPainterPath()
-    path.addEllipse(QPointF(), glow, glow)
-    for hole in holes:
-        cut = QPainterPath()
-        cut.addEllipse(_UNIT)
-        path.addPath(_transform(matrix_of(hole)).map(cut))
-    return path
-
-
-def _brush(paint: Paint, softness: float, glow: float) -> QBrush:
-    colour = colour_of(paint)
-    if not softness:
-        return QBrush(colour)
-    gradient = QRadialGradient(QPointF(), glow)
-    for radius, share in ((1 - math.sqrt(softness) * 0.6, 1.0), (1.0, 0.5), (glow, 0.0)):
-        gradient.setColorAt(radius / glow, faded(colour, share * colour.alphaF()))
-    return QBrush(gradient)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QColorDialog, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
-from ovule.app.draw.sketch import MIRROR_RED, colour_of
+from ovule.app.draw.painting import colour_of
+from ovule.app.draw.sketch import MIRROR_RED
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.drawing import Paint
 

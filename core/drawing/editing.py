@@ -18,7 +18,7 @@ from ovule.core.drawing.model import (
     walk,
 )
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.shapes import frame_around, transformed
+from ovule.core.drawing.shapes import frame_around, transformed_items
 from ovule.core.errors import OvuleError
 
 Names = Collection[str]
@@ -59,17 +59,34 @@ def annotated(drawing: Drawing, names: Names, **fields: object) -> Drawing:
 def reframed(drawing: Drawing, names: Names, frame: Oval) -> Drawing:
     """Move, stretch and turn the named items so that their frame becomes `frame`."""
     items = outermost(drawing.items, names)
-    if len(items) == 1 and isinstance(items[0], Ellipse):
-        return changed(drawing, names, lambda item: replace(item, geometry=frame))
     before = frame_around(items)
     if frame[2:] == before[2:]:
-        return moved(drawing, names, frame.cx - before.cx, frame.cy - before.cy)
-    matrix = matrix_of(frame) @ np.linalg.inv(matrix_of(before))
-    return restyled(drawing, names, lambda shape: transformed(shape, matrix))
+        matrix = translation(frame.cx - before.cx, frame.cy - before.cy)
+    else:
+        # A straight line has no thickness to stretch.
+        rx, ry = (
+            old if is_flat(old) else new for old, new in zip(before[2:4], frame[2:4], strict=True)
+        )
+        frame = frame._replace(rx=rx, ry=ry)
+        matrix = matrix_of(frame) @ np.linalg.inv(matrix_of(before))
+
+    def change(item: Item) -> Item:
+        (new,) = transformed_items([item], matrix)
+        if len(items) > 1 or isinstance(item, Group) or not isinstance(item.geometry, Oval):
+            return new
+        # An ellipse takes the very numbers that were asked for.
+        new = replace(new, geometry=frame)
+        return replace(new, holes=item.holes) if isinstance(item, Ellipse) else new
+
+    return changed(drawing, names, change)
+
+
+def is_flat(radius: float) -> bool:
+    return radius < 1e-9
 
 
 def moved(drawing: Drawing, names: Names, dx: float, dy: float) -> Drawing:
-    return restyled(drawing, names, lambda shape: transformed(shape, translation(dx, dy)))
+    return _spliced(drawing, names, lambda item: transformed_items([item], translation(dx, dy)))
 
 
 def added(drawing: Drawing, item: Item) -> Drawing:
@@ -113,7 +130,7 @@ def linked(drawing: Drawing, names: Names) -> Drawing:
 
 
 def unlinked(drawing: Drawing, names: Names) -> Drawing:
-    """Each named module's members on their own, with its annotations and opacity."""
+    """Each named module's members on their own, with its annotations, opacity and mask."""
 
     def members(item: Item) -> Iterable[Item]:
         if isinstance(item, Shape):
@@ -136,7 +153,12 @@ def _inheriting(member: Item, group: Group) -> Item:
             f"Unlinking would lose copies, because both {group.name} and {member.name} make "
             "them. Switch off the annotations of either one first."
         )
-    return replace(member, regularity=regularity, opacity=member.opacity * group.opacity)
+    if group.mask and (member.mask or own != PLAIN):
+        raise OvuleError(
+            f"Unlinking would change how the mask of {group.name} hides {member.name}."
+        )
+    opacity, mask = member.opacity * group.opacity, member.mask or group.mask
+    return replace(member, regularity=regularity, opacity=opacity, mask=mask)
 
 
 def _spliced(drawing: Drawing, names: Names, swap: Callable[[Item], Iterable[Item]]) -> Drawing:
