@@ -17,7 +17,12 @@ class Departure(Enum):
     INTRICATE = "Left out, as there is too much path data to examine"
     CROWDED = "Not examined, as there are thousands of shapes that are not ellipses"
     MISSING = "Not read, as it refers to something that is not in the file"
+    STYLE = "Ignored styles that Ovule cannot apply"
     UNREADABLE = "Ignored values that could not be read"
+    FONT = "Fonts that are not installed"
+    EMBEDDED_FONT = "Fonts inside the file, which Ovule does not read"
+    BORROWED = "Letters that their font lacks"
+    GLYPHS = "Letters left out, as no installed font has their outlines"
     ROUNDED = "Nearly an ellipse, and read as one"
     BACKGROUND = "Read as a plain background"
     FADED = "Faded apart from its background, so colours may differ"
@@ -38,6 +43,7 @@ _DROPPING = (
     Departure.INTRICATE,
     Departure.CROWDED,
     Departure.MISSING,
+    Departure.GLYPHS,
     Departure.PATTERN,
 )
 
@@ -57,7 +63,7 @@ class ChangeReport:
 
     def cover(self) -> None:
         """Forgets what has been painted over."""
-        kept = Departure.MISSING, Departure.UNREADABLE  # these may come from a style sheet
+        kept = Departure.MISSING, Departure.UNREADABLE, Departure.STYLE  # perhaps from a sheet
         self._labels = {change: each for change, each in self._labels.items() if change in kept}
 
     def notices(self) -> tuple[str, ...]:
