@@ -5,19 +5,26 @@ import io
 import re
 import zlib
 from typing import NamedTuple
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+import tinycss2
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.text import as_utf8
 
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
+SVG = "http://www.w3.org/2000/svg"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
-_SVG = "{http://www.w3.org/2000/svg}"
+_SVG = f"{{{SVG}}}"
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _ENTITY = re.compile(rb"""<!ENTITY[^"'<>]*+("[^"]*+"|'[^']*+')""")
 _ENTITY_REFERENCE = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;|#)|&#0*38;|&#x0*26;")
-_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
+_URL = re.compile(r"""url\(\s*+("[^"]*"|'[^']*'|(?:\\.|[^"')\\])*)\s*+\)""", re.IGNORECASE)
+_HREF = re.compile(r"""href\s*=\s*["']([^"']*)""")
+_LONGEST_ESCAPED = 200
 
 _ATTRIBUTES = 20 * limits.SVG_ELEMENTS
 
@@ -58,7 +65,9 @@ class SvgDocument:
     """A parsed file. SVG's own tags have lost their namespace; all others keep theirs."""
 
     def __init__(self, data: bytes) -> None:
-        self.root = _parse(_unpacked(data))
+        builder = _BoundedBuilder()
+        self.root = _parse(_unpacked(data), builder)
+        self.linked_sheets = builder.linked_sheets
         if self.root.tag != "svg":
             raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
         self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
@@ -80,12 +89,14 @@ class SvgDocument:
 
     def referenced(self, value: str) -> Element | None:
         """What a `url(#id)` points at, if that is in this file."""
-        match = _URL.match(value)
-        return self._find(match[1]) if match else None
+        return self._find(split_url(value)[0])
 
     def _find(self, address: str) -> Element | None:
         address = address.strip()
-        return self._by_id.get(address[1:]) if address.startswith("#") else None
+        if not address.startswith("#"):
+            return None
+        name = address[1:]
+        return self._by_id.get(name if name in self._by_id else unquote(name[:_LONGEST_ESCAPED]))
 
     def round_count(self, element: Element) -> int:
         """How many <circle> and <ellipse> elements this one stands for, seen or not."""
@@ -115,6 +126,17 @@ class SvgDocument:
         return size
 
 
+def split_url(value: str) -> tuple[str, str]:
+    """The address in a leading `url()`, and what follows it, such as a colour to fall back on."""
+    match = _URL.match(value)
+    if not match:
+        return "", ""
+    address = match[1].strip("\"'")
+    if "\\" in address and len(address) <= _LONGEST_ESCAPED:
+        address = getattr(tinycss2.parse_one_component_value(f'"{address}"'), "value", "")
+    return address, value[match.end() :].strip()
+
+
 def is_copy(element: Element) -> bool:
     """Whether Ovule wrote this only to show other viewers a copy."""
     return element.tag == "use" and "data-copy" in element.attrib
@@ -135,6 +157,12 @@ class _BoundedBuilder:
         self._depth = Budget(limits.SVG_DEPTH, _TOO_DEEP)
         self.data = self._tree.data
         self.close = self._tree.close
+        self.linked_sheets: list[str] = []
+
+    def pi(self, target: str, text: str) -> None:
+        self._elements.spend(1)
+        if target == "xml-stylesheet":
+            self.linked_sheets += [each for each in _HREF.findall(text)[:1] if each[:1] != "#"]
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._elements.spend(1)
@@ -170,14 +198,14 @@ def _check_entities(data: bytes) -> None:
         raise OvuleError(_TOO_BIG)
 
 
-def _parse(data: bytes) -> Element:
+def _parse(data: bytes, builder: _BoundedBuilder) -> Element:
     data = as_utf8(data).lstrip()
     if not data:
         raise OvuleError("it is empty")
     _check_entities(data)
     if data.count(b'="') + data.count(b"='") > _ATTRIBUTES:
         raise OvuleError(f"it has more than {_ATTRIBUTES:,} attributes, the limit; simplify it")
-    parser = XMLParser(target=_BoundedBuilder(), encoding="utf-8")
+    parser = XMLParser(target=builder, encoding="utf-8")
     try:
         # Expat finishes a piece after a refusal and rescans a token that spans two: double them.
         start, size = 0, 2**20

@@ -12,6 +12,7 @@ from ovule.core.drawing.polygons import bounds, filled
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.ellipses import Pen
+from ovule.core.drawing.svg.document import split_url
 from ovule.core.drawing.svg.report import Departure
 from ovule.core.drawing.svg.style import Style
 from ovule.core.text import shortened
@@ -57,7 +58,7 @@ def _paint_of(style: Style, name: str, outline: Outline) -> tuple[Paint | None, 
         if server is not None and server.tag in _GRADIENTS:
             paint, change = _Gradient(server, style).average(outline.polygons, name == "fill")
         else:
-            paint = style.colour(text.partition(")")[2].strip())
+            paint = style.colour(split_url(text)[1])
             if server is not None:
                 change = Departure.PATTERN
             elif paint is None:

@@ -7,10 +7,11 @@ from xml.etree.ElementTree import Element
 
 from ovule.core.drawing.model import BLACK, Paint
 from ovule.core.drawing.svg import values
-from ovule.core.drawing.svg.cascade import INHERITED, TOO_INTRICATE, Cascade
+from ovule.core.drawing.svg.cascade import CSS_WIDE, INHERITED, Cascade
 from ovule.core.drawing.svg.colours import colour
 from ovule.core.drawing.svg.document import Budget, SvgDocument
 from ovule.core.drawing.svg.report import ChangeReport, Departure
+from ovule.core.drawing.svg.sheets import TOO_INTRICATE
 from ovule.core.drawing.svg.values import Scale
 from ovule.core.text import shortened
 
@@ -19,6 +20,10 @@ _T = TypeVar("_T")
 _INNERMOST_VAR = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?>(?:[^()]|(?<!var)\([^()]*+\))*)))?\)")
 _VAR_DEPTH = 16
 _CHARACTERS = 20_000_000
+_IN_FONT_SIZES = re.compile(rf"(?<![\d.]){values.NUMBER}(?:em|ex|ch)\b", re.IGNORECASE)
+_INHERITED_LENGTHS = frozenset(
+    ("stroke-width", "stroke-dasharray", "stroke-dashoffset", "letter-spacing", "word-spacing")
+)
 _ACROSS = {"x", "x1", "x2", "cx", "rx", "width"}
 _DOWN = {"y", "y1", "y2", "cy", "ry", "height"}
 
@@ -29,7 +34,7 @@ class StyleSource:
     def __init__(self, document: SvgDocument, size: tuple[float, float]) -> None:
         self.document = document
         self.report = ChangeReport()
-        self.cascade = Cascade(document.root, size, self.report)
+        self.cascade = Cascade(document, size, self.report)
         self.characters = Budget(_CHARACTERS, TOO_INTRICATE)
         self._parents: dict[Element, Element] = {}
 
@@ -57,17 +62,40 @@ class Style:
         for name, value in declared.items():
             if "var(" in value:
                 value = self._values[name] = self._substituted(value)
+                if value.startswith("font:"):
+                    value = self._values[name] = values.font_parts(value[5:]).get(name, "")
             word = value.lower()
-            inherits = word in ("", "unset") or (name, word) == ("color", "currentcolor")
+            inherits = word in ("", "unset", "revert") or (name, word) == ("color", "currentcolor")
             if name in above and (word == "inherit" or (inherits and name in INHERITED)):
                 self._values[name] = above[name]
-            elif inherits or word in ("inherit", "initial"):
+            elif inherits or word in CSS_WIDE:
                 del self._values[name]
+        if parent and scale is not parent.scale:
+            self.scale = Scale(*scale[:2], *parent.scale[2:])
+        if declared:
+            self._resolve_fonts(declared, above)
+
+    def _resolve_fonts(self, declared: dict[str, str], above: dict[str, str]) -> None:
+        """What is relative to a font is worked out where it is set, and inherited as a number."""
         if "font-size" in declared:
-            size = scale.font_size
-            if self.text("font-size")[:1].isdigit():
-                size = self.read("font-size", lambda text: values.length(text, size, scale), size)
+            scale = self.scale
+            usual = values.FONT_SIZE if declared["font-size"] == "initial" else scale.font_size
+            size = self.read("font-size", lambda text: values.font_size(text, scale), usual)
+            self._values["font-size"] = str(size)
             self.scale = scale._replace(font_size=size)
+            if self.element is self.source.document.root:
+                self.scale = self.scale._replace(root_font_size=size)
+        if "font-weight" in declared:
+            old = float(above.get("font-weight", 400))
+            usual = old if "font-weight" in self._values else 400
+            weight = self.read("font-weight", lambda text: values.font_weight(text, old), usual)
+            self._values["font-weight"] = str(weight)
+        for name in _INHERITED_LENGTHS.intersection(declared, self._values):
+            self._values[name] = _IN_FONT_SIZES.sub(self._in_pixels, self._values[name])
+
+    def _in_pixels(self, length: re.Match[str]) -> str:
+        self.source.characters.spend(40)
+        return str(values.length(length[0], 0, self.scale))
 
     def child(self, element: Element, scale: Scale | None = None) -> "Style":
         return Style(self.source, element, self, scale or self.scale)

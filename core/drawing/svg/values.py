@@ -16,14 +16,27 @@ LARGEST = 1e15
 OUT_OF_RANGE = "it holds a number that is infinite or too large to draw; correct or remove it"
 IDENTITY = np.eye(3)
 FONT_SIZE = 16.0
+FONT_PARTS = "font-style", "font-variant", "font-weight", "font-stretch", "font-size", "font-family"
+FONT_WIDTHS = {"normal": 100.0, "condensed": 75.0, "expanded": 125.0}
+FONT_WIDTHS |= {"ultra-condensed": 50, "extra-condensed": 62.5, "semi-condensed": 87.5}
+FONT_WIDTHS |= {"ultra-expanded": 200, "extra-expanded": 150, "semi-expanded": 112.5}
 
 _LONGEST_TRANSFORM = 2_000
 _QUANTITY = re.compile(rf"({NUMBER})(%|[a-zA-Z]*)")
 _FUNCTION = re.compile(r"[\s,]*+(\w++)\s*+\(([^()]*+)\)")
-_PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "rem": FONT_SIZE}
+_PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96}
 _PIXELS |= {"cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
 _DEGREES = {"": 1, "deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
 _SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
+_FONT_SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18}
+_FONT_SIZES |= {"x-large": 24, "xx-large": 32, "xxx-large": 48}
+_FONT_STEPS = {"smaller": 1 / 1.2, "larger": 1.2}
+_FONT = re.compile(
+    r"(?P<before>(?:[\w-]++\s++){0,5}?)"
+    rf"(?P<size>{NUMBER}(?:%|(?!deg)[a-z]++)|0|[x-]*+(?:small|large)(?:e?r)?|medium)"
+    r"(?:\s*+/\s*+[^\s'\"]++)?(?:\s++|(?=['\"]))(?P<family>.+)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class Scale(NamedTuple):
@@ -32,6 +45,7 @@ class Scale(NamedTuple):
     width: float
     height: float
     font_size: float = FONT_SIZE
+    root_font_size: float = FONT_SIZE
 
     @property
     def diagonal(self) -> float:
@@ -71,7 +85,44 @@ def length(text: str, whole: float, scale: Scale) -> float:
         return value * _PIXELS[unit]
     width, height, em = scale.width / 100, scale.height / 100, scale.font_size
     relative = {"%": whole / 100, "em": em, "ex": em / 2, "ch": em / 2, "vw": width, "vh": height}
-    return _converted(text, relative | {"vmin": min(width, height), "vmax": max(width, height)})
+    relative |= {"vmin": min(width, height), "vmax": max(width, height)}
+    return _converted(text, relative | {"rem": scale.root_font_size})
+
+
+def font_size(text: str, scale: Scale) -> float:
+    """`scale` holds the size that is inherited."""
+    word, inherited = text.lower(), scale.font_size
+    if word in _FONT_STEPS:
+        return inherited * _FONT_STEPS[word]
+    size = _FONT_SIZES.get(word) or length(text, inherited, scale)
+    if not 0 <= size <= LARGEST:
+        raise ValueError(text)
+    return size
+
+
+def font_weight(text: str, inherited: float) -> float:
+    weights = {"normal": 400, "bold": 700}
+    weights["bolder"] = 400 if inherited < 350 else 700 if inherited < 550 else 900
+    weights["lighter"] = 100 if inherited < 550 else 400 if inherited < 750 else 700
+    return weights.get(text.lower()) or _converted(text, {"": 1})
+
+
+def font_parts(text: str) -> dict[str, str]:
+    """The properties that a `font` shorthand sets. None of them if it is malformed."""
+    match = _FONT.fullmatch(text.strip())
+    if not match:
+        return {}
+    parts = dict.fromkeys(FONT_PARTS, "normal")
+    for word in match["before"].lower().split():
+        if word in ("italic", "oblique"):
+            parts["font-style"] = word
+        elif word == "small-caps":
+            parts["font-variant"] = word
+        elif word in ("bold", "bolder", "lighter") or word.isdigit():
+            parts["font-weight"] = word
+        elif word in FONT_WIDTHS and word != "normal":
+            parts["font-stretch"] = word
+    return parts | {"font-size": match["size"], "font-family": match["family"]}
 
 
 def words(text: str) -> list[str]:
