@@ -39,6 +39,7 @@ from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
 from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
+from ovule.core.parts.structure import names_in
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
@@ -46,8 +47,12 @@ _CHANGES = 0.19, 0.5, 1.0
 """What is aimed for at strength 0, ½ and 1."""
 _BOLDNESS = {"shape": 1.15, "colour": 0.85}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
+_OUTLINE_BOLDNESS = 1.4
+"""The same for a drawing's crisp edges, which need move only a pixel to count for much."""
 _SCATTER = 0.85, 1.15
 _GREY = 0.01
+_CLEAR_TINT, _BOLDEST_TINT = 0.1, 0.75
+"""The RMS difference that a first colour aims for in a pale picture, and its most change."""
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
 
@@ -150,7 +155,11 @@ class _Breeder:
         rng, options = self._rng, self._options
         base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(base, couple[0])
-        wanted = _wanted_change(options.strength) * _BOLDNESS[kind.changes] * rng.uniform(*_SCATTER)
+        is_outline = kind.changes == "shape" and base.structure.shapes
+        boldness = _OUTLINE_BOLDNESS if is_outline else _BOLDNESS[kind.changes]
+        wanted = _wanted_change(options.strength) * boldness * rng.uniform(*_SCATTER)
+        if kind is FIRST_COLOUR:
+            least = max(least, min(_CLEAR_TINT / base.unit, _BOLDEST_TINT))
         most_nodes = limits.NODES
         if len(couple) > 1:
             most_nodes = self._couple(*couple).most_nodes
@@ -186,7 +195,7 @@ def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
     named = {*options.lock, options.vary}
     fitness = [
         (
-            sum(part.name in named for part in each.genome.parts),
+            len(named & names_in(each.genome)),
             options.keep_symmetry and each.is_symmetric,
         )
         for each in parents
@@ -232,7 +241,7 @@ def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
 def _check_names(parents: Sequence[Genome], options: BreedOptions) -> None:
     known = list(dict.fromkeys(part.name for genome in parents for part in genome.parts))
     for name in (*options.lock, *([options.vary] if options.vary else [])):
-        if name not in known:
+        if name not in names_in(*parents):
             have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
             raise OvuleError(f"there is no part called {name!r}; {have}")
 

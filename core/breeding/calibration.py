@@ -4,13 +4,15 @@ import math
 from typing import NamedTuple
 
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import distance, spread
+from ovule.core.breeding.measures import MOST_USEFUL, SURELY, distance, spread
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import ProbePicture
 
 CLOSE = 0.72, 1.22
 """A change within these multiples of the wanted one is close enough."""
 
+_OVERSHOOT = 1.08
+"""What is allowed instead, where that would take a child past being useful."""
 _PROBES = 4
 _POWER = 0.75
 """Change grows as the amount does for colours, and as its square root for crisp shapes."""
@@ -27,12 +29,13 @@ def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Tr
     """The draft at the amount that takes the change from `so_far` to `wanted`, or at its limit."""
     program, direction = draft.program(), draft.direction()
     needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
+    most = min(CLOSE[1] * wanted, max(MOST_USEFUL / SURELY, _OVERSHOOT * wanted))
     amount = min(1.0, draft.limit)
     for _ in range(_PROBES):
         trial = program._replace(weights=program.weights + amount * direction)
         picture = parent.probe.picture(trial, draft.base.colour)
         change = distance(parent.picture, picture) / parent.unit
-        if change <= CLOSE[1] * wanted and (change >= CLOSE[0] * wanted or amount == draft.limit):
+        if change <= most and (change >= CLOSE[0] * wanted or amount == draft.limit):
             return Trial(draft.settled(amount), picture, change, spread(picture))
         effect = math.sqrt(max(change**2 - so_far**2, 1e-6))
         amount = min(amount * (needed / effect) ** (1 / _POWER), draft.limit)

@@ -22,8 +22,8 @@ SYMMETRIC = 0.1
 """A picture with less asymmetry than this is symmetric."""
 SURELY = 1.02
 """A margin over these limits, so that they also hold for a picture rounded to bytes."""
-LEAST_USEFUL = 0.15
-"""A child that has changed less than this is hard to tell from its parent."""
+LEAST_USEFUL, MOST_USEFUL = 0.15, 0.9
+"""A child that has changed less is hard to tell from its parent, and one past this to know."""
 _UNSEEN_MIRROR_ERROR, _MOST_UNSEEN_ASYMMETRY = 5 / 255, 0.6
 """A picture looks symmetric below this mean error, unless the error is most of what it shows."""
 

@@ -20,10 +20,11 @@ from ovule.core.breeding.measures import (
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.probing import Probe, ProbePicture
 from ovule.core.breeding.survey import Parity, Survey
-from ovule.core.genome import Node
+from ovule.core.genome import Genome, Node
 from ovule.core.genome.roles import PAGE, Role
+from ovule.core.parts.depth import depth_genes
 from ovule.core.parts.masks import part_mask
-from ovule.core.parts.structure import Frame, Structure, with_members
+from ovule.core.parts.structure import Frame, Structure, Surface, with_members
 from ovule.core.rendering import evaluate, inputs_at
 from ovule.core.rendering.lanes import Floats
 
@@ -33,8 +34,9 @@ _SURELY_SYMMETRIC = 0.95 * SYMMETRIC
 _AMPLE_AREA, _LEAST_SCALE = 0.25, 0.1
 """With less than this share of the page free to change, less is asked of a child."""
 _EDGE_AND_MARGIN = 0.98, 0.78
-_A_SLIVER, _BLEEDS = 0.005, 0.2
-"""Shares of the page's edge. A figure that covers more than the second is meant to run off it."""
+_A_SLIVER, _CROWDS_THE_EDGE, _BLEEDS = 0.005, 0.08, 0.2
+"""Shares of the page's edge: what a figure may gain, what one that touches it may cover, as emoji
+do, and from where it is meant to run off."""
 _SAME_COLOUR, _MANY_PIECES = 0.08, 6
 _TINY, _MOST_BOLDNESS = 0.015, 1.6
 _FROM_NOTHING = 0.2
@@ -59,6 +61,9 @@ class Parent:
         self.asymmetry = asymmetry(self.picture, self.axis)
         self.is_symmetric = bool(seeming) or self.asymmetry < SYMMETRIC
         self.survey = Survey(draft, self.structure.paints, probe, self.axis)
+        folds = self.structure.with_role[Role.SYMMETRY]
+        self._folded = {name for node in folds for name in self.structure.sources[node.id]}
+        self._depths: dict[Surface, Genome] = {}
         self.is_tiny = probe.subject < _TINY
         self.scale = min(math.sqrt(_TINY / probe.subject), _MOST_BOLDNESS) if self.is_tiny else 1.0
         """Above 1 where the subject is so tiny that only a bold change shows in a tile, and below
@@ -92,13 +97,24 @@ class Parent:
         if not self.structure.grounds:
             return True
         (edge, margin), (new_edge, new_margin) = self._reach, self._reach_of(child)
-        return (new_edge <= edge + _A_SLIVER or edge > _BLEEDS) and (
+        most = max(edge + _A_SLIVER, _CROWDS_THE_EDGE) if edge > 0.001 else _A_SLIVER
+        return (new_edge <= most or edge > _BLEEDS) and (
             new_margin > _A_SLIVER or margin <= _A_SLIVER
         )
 
     def odd(self, coordinate: str) -> bool:
         """Whether symmetry needs whatever is made of `coordinate` to ignore its sign."""
+        return coordinate in self._folded or self.crosses_the_mirror(coordinate)
+
+    def crosses_the_mirror(self, coordinate: str) -> bool:
+        """Whether it changes sign on the line about which the whole picture is symmetric."""
         return self.is_symmetric and self.survey.signal(coordinate).parity is Parity.ODD
+
+    def depth(self, surface: Surface) -> Genome:
+        if surface not in self._depths:
+            aspect = self.survey.radius(surface.frame.x) / self.survey.radius(surface.frame.y)
+            self._depths[surface] = depth_genes(self.structure, surface, aspect)
+        return self._depths[surface]
 
     def some_part(self, among: Iterable[str], rng: Random) -> str | None:
         """A part that may change, more likely a large one."""
@@ -125,10 +141,13 @@ class Parent:
         """
         grounds, areas = self.structure.grounds, self.survey.areas
         flat = {each.part: each.rgb for each in self.structure.paints[::-1] if not each.pattern}
+        outlined = {node.part for node in self.structure.with_role[Role.EDGE]}
         patches: dict[tuple[float, ...], list[str]] = {}
         for part in sorted(flat, key=lambda part: (part not in grounds, -areas[part])):
-            alike = (rgb for rgb in patches if math.dist(rgb, flat[part]) < _SAME_COLOUR)
-            patches.setdefault(next(alike, flat[part]), []).append(part)
+            # Only an ellipse cuts: any other shape could have had a hole instead.
+            key = (*flat[part], float(part in outlined))
+            alike = (each for each in patches if math.dist(each, key) < _SAME_COLOUR)
+            patches.setdefault(next(alike, key), []).append(part)
         return {
             part: parts
             for parts in patches.values()

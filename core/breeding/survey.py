@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import Axis, flipped
 from ovule.core.breeding.probing import Probe
+from ovule.core.genome.roles import Role
 from ovule.core.parts.structure import PaintShare
 from ovule.core.rendering import sample
 
@@ -38,18 +39,24 @@ class Signal(NamedTuple):
 
 class Survey:
     def __init__(self, draft: Draft, paints: list[PaintShare], probe: Probe, axis: Axis) -> None:
-        ids = [*draft.base.inputs, *[node.id for node in draft.base.nodes]]
+        # Edges are most of a drawing's nodes, and moves have no use for them.
+        ids = [*draft.base.inputs, *[n.id for n in draft.base.nodes if n.role is not Role.EDGE]]
         scale = max(_SIDE / math.sqrt(math.prod(probe.size)), _FEWEST_ROWS / min(probe.size))
         width, height = (round(side * scale) for side in probe.size)
         self._rows = {name: row for row, name in enumerate(ids)}
-        self._values = sample(draft.program(ids), (width, height), probe.view)
+        self._draft, self._size, self._view = draft, (width, height), probe.view
+        self._values = self._sample(ids)
         self._step = 2 / (max(width, height) * probe.view.zoom)
         self._paints, self._axis = paints, axis
         self._signals: dict[str, Signal] = {}
         self._radii: dict[str, float] = {}
 
     def values(self, node: str) -> NDArray[np.float32]:
-        return np.asarray(self._values[self._rows[node]])
+        row = self._rows.get(node)
+        return np.asarray(self._sample([node])[0] if row is None else self._values[row])
+
+    def _sample(self, names: list[str]) -> NDArray[np.float32]:
+        return sample(self._draft.program(names), self._size, self._view)
 
     def signal(self, node: str) -> Signal:
         if node not in self._signals:

@@ -4,7 +4,7 @@ from random import Random
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
-from ovule.core.breeding.moves.kinds import Kind
+from ovule.core.breeding.moves.kinds import FIRST_COLOUR, Kind
 from ovule.core.breeding.parent import Parent
 
 _MOVES_TRIED = 10
@@ -13,7 +13,8 @@ _NOTICEABLE = 0.06
 _STAYS_IN_KIND = 0.5
 _RICH_SPREAD = 0.2
 _MOST_FADING = 0.93
-"""Below a rich spread a child keeps this much of its parent's, or lineages would turn to mud."""
+"""Below a rich spread a child keeps this much of its parent's, or lineages would turn to mud.
+Only a first colour may take more, since white has to darken to hold any."""
 
 
 def varied(
@@ -48,7 +49,7 @@ def varied(
 
 def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
     return (
-        trial.spread >= min(_MOST_FADING * parent.spread, _RICH_SPREAD)
+        (kind is FIRST_COLOUR or trial.spread >= min(_MOST_FADING * parent.spread, _RICH_SPREAD))
         and parent.keeps_symmetry(trial.picture, trial.spread)
         and parent.keeps_locked_parts(trial.draft)
         and (kind.changes != "shape" or parent.fills_the_page_like(trial.draft))

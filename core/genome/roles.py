@@ -42,7 +42,7 @@ class Role(StrEnum):
     SYMMETRY = "symmetry"
     """Folds u or v, so that one half of such a shape gives the other."""
     DEPTH = "depth"
-    """Rises from such a shape's edge to its middle."""
+    """0 in such a shape's middle and 1 at its edge."""
     MASK = "mask"
     """1 inside a shape and 0 outside."""
     HOLE = "hole"

@@ -9,6 +9,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
+from ovule.core.parts.structure import names_in
 
 
 class GridBreeder:
@@ -94,6 +95,6 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
 
 def _within(options: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
     """Without the parts that these parents lack."""
-    names = {part.name for genome in parents for part in genome.parts}
+    names = names_in(*parents)
     lock = tuple(name for name in options.lock if name in names)
     return replace(options, lock=lock, vary=options.vary if options.vary in names else None)

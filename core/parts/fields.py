@@ -44,4 +44,4 @@ def add_field(
         weights = {columns[at]: weight for at, weight in enumerate(steps[index].tolist()) if weight}
         factors = {add(Activation.IDENTITY, weights): 1.0, step(1, index): 1.0}
         total[add(Activation.IDENTITY, factors, "product")] = 1.0
-    return genes.add(Activation.RELU, total, part, role, name=stem if role is Role.DEPTH else "")
+    return genes.add(Activation.RELU, total, part, role, name=stem if role is Role.EDGE else "")

@@ -64,7 +64,7 @@ def set_apart(guest: Genome, host: Genome) -> Genome:
             names.get(each, each)
             for each in (part.name, part.module, part.namesake, part.attached_to)
         )
-        return Part(name, module, namesake or part.name * (name != part.name), anchor)
+        return Part(name, module, namesake or part.name * (name != part.name), anchor, part.aliases)
 
     hosts = {node.id for node in host.nodes} - {*guest.outputs}
     guest = renamed(guest, fresh_ids([n.id for n in guest.nodes if n.id in hosts], guest, host))

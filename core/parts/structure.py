@@ -157,14 +157,17 @@ class Structure:
         return reachable(names, held)
 
     def outwards(self, surface: Surface) -> Sum:
-        """0 in a surface's middle and 1 at its edge."""
+        """0 in an ellipse's middle and 1 at its edge. Other shapes have only a depth, if that."""
         inputs = self.inputs(surface.mask)
         hills = {
             name: weight for name, weight in inputs.items() if self.role(name) is Role.GAUSSIAN
         }
         rise = sum(hills.values()) + inputs.get(BIAS, 0.0) - HALF_COVERED
         if not hills or rise <= 0:
-            return {"d": 1.0}
+            own = [
+                node.id for node in self.with_role[Role.DEPTH] if node.part == surface.frame.part
+            ]
+            return dict.fromkeys([n for n in own if surface.frame.x in self.upstream(n)][:1], 1.0)
         return {name: -w / rise for name, w in hills.items()} | {BIAS: sum(hills.values()) / rise}
 
     def _records(self, surfaces: dict[str, list[Surface]]) -> dict[str, PartGenes]:
@@ -239,10 +242,15 @@ def paints_in(genome: Genome) -> list[PaintShare]:
     ]
 
 
+def names_in(*genomes: Genome) -> set[str]:
+    """Every name that finds a part."""
+    return {name for each in genomes for part in each.parts for name in (part.name, *part.aliases)}
+
+
 def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
-    """The names, with those of their namesakes and of all that their modules hold."""
+    """The names, with those of the parts that they also stand for or hold as modules."""
     inside = defaultdict(list)
     for part in genome.parts:
-        inside[part.module].append(part.name)
-        inside[part.namesake].append(part.name)
+        for name in (part.module, part.namesake, *part.aliases):
+            inside[name].append(part.name)
     return reachable(names, inside)

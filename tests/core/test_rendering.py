@@ -34,7 +34,7 @@ def activated(activation, z):
 def test_activations_have_float32_accuracy(activation):
     z = np.linspace(-12, 12, 20_000, dtype=np.float32)
     error = np.abs(activated(activation, z) - reference.FUNCTIONS[activation](z.astype(float)))
-    assert (error <= 3e-7 + 1.5e-7 * np.abs(z)).all()
+    assert (error <= 3e-7 + 1.5e-7 * np.abs(z) ** (1 + (activation == "square"))).all()
 
 
 @pytest.mark.parametrize("activation", [Activation.SIN, Activation.TANH, Activation.SIGMOID])

@@ -23,7 +23,7 @@ class Kind(NamedTuple):
 
 
 _NETWORK = (network.new_node, network.new_node, network.new_link)
-_PART_MOVES = (shape.resize, shape.swing, shape.sculpt, shape.sculpt, shape.sculpt)
+_PART_MOVES = (shape.resize, shape.swing, shape.sculpt, shape.sculpt, shape.dent)
 
 PROPORTIONS = Kind(
     "proportions", (shape.proportions, shape.warp, shape.warp), "shape", 3, is_sweeping=True

@@ -73,7 +73,8 @@ def _ends(draft: Draft, parent: Parent, rng: Random) -> tuple[str, Node] | None:
     sources = [
         name
         for name in (*parent.genome.inputs, *structure.nodes)
-        if name not in barred and (name in near if near else structure.role(name) is not Role.TONE)
+        if name not in barred
+        and (name in near if near else structure.role(name) not in (Role.TONE, Role.EDGE))
     ]
     for source in rng.sample(sources, min(len(sources), _SOURCES_TRIED)):
         _, deviation, parity = parent.survey.signal(source)

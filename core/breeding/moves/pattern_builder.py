@@ -49,7 +49,14 @@ class PatternBuilder:
 
     def outwards(self) -> Sum:
         """0 in the middle and 1 at the edge."""
-        return self.parent.structure.outwards(self.surface)
+        if not self.surface.mask:
+            return {"d": 1.0}
+        if known := self.parent.structure.outwards(self.surface):
+            return known
+        depth = self.parent.depth(self.surface)
+        if not self.draft.node(depth.outputs[0]):
+            self.draft.adopt(depth.nodes, depth.links)
+        return {depth.outputs[0]: 1.0}
 
     def slope(self) -> Sum:
         """Something that rises by 1 from the middle: along the part, or outwards."""

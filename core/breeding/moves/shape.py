@@ -18,6 +18,7 @@ _SWING, _SLIDE = 0.45, 0.4
 """In radians, and in radii."""
 _WARP, _RIPPLE, _BOW, _SCALLOP = 0.2, 0.18, 0.36, 0.14
 """The depths of bends."""
+_DENT, _DENT_WIDTHS = 0.5, (0.4, 0.8)
 _RIPPLES, _SCALLOPS = 0.2, 0.3
 """The chances that a warp is a ripple, and that a shape is scalloped rather than bowed."""
 _OBLONG = 1.3
@@ -78,11 +79,9 @@ def swing(draft: Draft, parent: Parent, rng: Random) -> None:
         aspect = parent.survey.radius(first.y) / parent.survey.radius(first.x)
         a, b = angle * aspect, -angle / aspect
         rows: tuple[Row, Row] = (0, a, -a * v), (b, 0, -b * u)
-        if parent.odd(first.x) or parent.odd(first.y):
-            rows = (
-                (0, 0, slide * (not parent.odd(first.x))),
-                (0, 0, slide * (not parent.odd(first.y))),
-            )
+        is_fixed = [parent.crosses_the_mirror(name) for name in first[:2]]
+        if any(is_fixed):
+            rows = (0, 0, slide * (not is_fixed[0])), (0, 0, slide * (not is_fixed[1]))
         for frame in frames:
             _transform(draft, frame, *rows)
 
@@ -93,6 +92,27 @@ def sculpt(draft: Draft, parent: Parent, rng: Random) -> None:
         scalloped = rng.random() < _SCALLOPS
         frequency = rng.uniform(7, 15) if scalloped else rng.uniform(1.3, 3.5)
         _bend(draft, parent, frames, rng, frequency, _SCALLOP if scalloped else _BOW)
+
+
+def dent(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Push one stretch of a shape's edge in or out, and leave the rest."""
+    angle, width = rng.uniform(0, math.tau), rng.uniform(*_DENT_WIDTHS)
+    spot, depth = (math.cos(angle), math.sin(angle)), rng.choice((-_DENT, _DENT))
+    frames = _some_shape(draft, parent, rng)
+    for frame in frames:
+        if not _rebend(draft, frame.x, rng, frame.y):
+            axes, hills = unbent(draft, frame), {}
+            for name, axis, at in zip(frames[0], axes, spot, strict=False):
+                if parent.odd(name):
+                    axis, at = (
+                        draft.add(Activation.ABS, {axis: 1.0}, frame.part, Role.BEND),
+                        abs(at),
+                    )
+                inputs = {axis: 1 / width, BIAS: -at / width}
+                hills[draft.add(Activation.GAUSSIAN, inputs, frame.part, Role.BEND)] = 1.0
+            hill = draft.multiply(hills, frame.part, Role.BEND)
+            for coordinate, axis in zip(frame, axes, strict=False):
+                draft.slopes[add_bend(draft, frame.part, coordinate, hill, axis)] = depth
 
 
 def respace(draft: Draft, parent: Parent, rng: Random) -> None:
