@@ -11,8 +11,8 @@ from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath, mapped
 from ovule.core.drawing.polygons import bounds, filled
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
-from ovule.core.drawing.svg.ellipses import Pen
 from ovule.core.drawing.svg.document import split_url
+from ovule.core.drawing.svg.ellipses import Pen
 from ovule.core.drawing.svg.report import Departure
 from ovule.core.drawing.svg.style import Style
 from ovule.core.text import shortened
