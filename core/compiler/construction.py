@@ -111,12 +111,13 @@ class _Construction:
         else:
             instance = self._instance(item)
             if is_plain_ellipse(item):
-                frame, layers = add_ellipse(genes, item, scope.frame, instance)
+                drawn = add_ellipse(genes, item, scope.frame, instance)
             else:
-                frame, layers = add_outline(genes, item, scope.frame, instance, self.tolerance)
+                drawn = add_outline(genes, item, scope.frame, instance, self.tolerance)
                 self._reserve = _ROOM_TO_BREED
-            scope = self._masked(item, scope._replace(frame=frame))
-            for layer in layers:
+            if item.mask or not all(isinstance(layer.fill, Paint) for layer in drawn.layers):
+                scope = self._masked(item, scope._replace(frame=drawn.page()))
+            for layer in drawn.layers:
                 self._lay(item.name, layer, scope, instance)
         if item.opacity < 1 and self.uncovered != since:
             self.uncovered = add_fade(genes, item.name, self.uncovered, since, item.opacity).exit

@@ -2,14 +2,13 @@
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
 from ovule.core.drawing import Item, Page
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.regions import regions_of
 from ovule.core.genome import Genome
-from ovule.core.parts.attachment import TOUCHING, Indices, attached
+from ovule.core.parts.attachment import TOUCHING, Flags, Indices, attached
 
 _MOST_COPIES = 48
 
@@ -18,26 +17,28 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Gen
     placed = place(items, page)
     if len(placed) < 2:
         return genome
-    copies = [_regions(each) for each in placed]
-    regions = np.concatenate(copies)
-    owners = np.repeat(np.arange(len(copies)), [len(each) for each in copies])
-    boxes = shapely.bounds(regions)
+    regions, owners = regions_of([_near_the_centre(each) for each in placed], FLATNESS * TOLERANCE)
+    firsts = np.searchsorted(owners, np.arange(len(placed) + 1))
+    tree = shapely.STRtree(regions)
+    reaches = shapely.box(*(shapely.bounds(regions) + TOUCHING * np.array([-1, -1, 1, 1])).T)
 
-    def touching(anchor: int, others: Indices) -> Indices:
-        own, rest = np.flatnonzero(owners == anchor), np.flatnonzero(np.isin(owners, others))
-        low, high = boxes[own, None, :2] - TOUCHING, boxes[own, None, 2:] + TOUCHING
-        a, b = ((boxes[rest, :2] <= high) & (boxes[rest, 2:] >= low)).all(axis=2).nonzero()
-        shapely.prepare(regions[own])
-        return np.asarray(
-            owners[rest[b]][shapely.dwithin(regions[own[a]], regions[rest[b]], TOUCHING)]
-        )
+    def touching(anchor: int, is_wanted: Flags) -> Indices:
+        first, end = firsts[anchor : anchor + 2]
+        own, near = tree.query(reaches[first:end])
+        if not (is_candidate := is_wanted[owners[near]]).any():
+            return near[:0]
+        own, near = regions[first + own[is_candidate]], near[is_candidate]
+        shapely.prepare(own)
+        return np.asarray(owners[near[shapely.dwithin(own, regions[near], TOUCHING)]])
 
-    areas = {each.shape.name: own[0].area for each, own in zip(placed, copies, strict=True)}
-    return attached(genome, areas, touching)
+    names = [each.shape.name for each in placed]
+    return attached(
+        genome, dict(zip(names, shapely.area(regions[firsts[:-1]]), strict=True)), touching
+    )
 
 
-def _regions(placed: Placed) -> NDArray[np.object_]:
-    """What each of the copies nearest the page's centre paints."""
-    shape, matrices = placed
-    nearest = np.argsort(np.hypot(*matrices[:, :2, 2].T))[:_MOST_COPIES]
-    return regions_of(shape, matrices[nearest], FLATNESS * TOLERANCE)
+def _near_the_centre(placed: Placed) -> Placed:
+    if len(placed.matrices) <= _MOST_COPIES:
+        return placed
+    nearest = np.argsort(np.hypot(*placed.matrices[:, :2, 2].T))[:_MOST_COPIES]
+    return placed._replace(matrices=placed.matrices[nearest])

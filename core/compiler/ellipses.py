@@ -52,6 +52,18 @@ class PaintedMask(NamedTuple):
     name: str = ""
 
 
+class DrawnShape(NamedTuple):
+    """Its frame, in which `oval` is the unit circle, and its layers, topmost first."""
+
+    frame: Coordinates
+    oval: Oval
+    layers: list[PaintedMask]
+
+    def page(self) -> Coordinates:
+        """The page's coordinates, as they move with the shape."""
+        return self.frame.mapped(matrix_of(self.oval).tolist())
+
+
 def is_plain_ellipse(shape: Shape) -> bool:
     """Whether the paper's construction draws it truly."""
     oval, pen = shape.geometry, shape.pen
@@ -71,13 +83,10 @@ def add_frame(
     return add_shape_frame(genes, part, outer, _onto_circle(oval), instance)
 
 
-def add_ellipse(
-    genes: Builder, ellipse: Shape, outer: Coordinates, instance: int
-) -> tuple[Coordinates, list[PaintedMask]]:
-    """The page's coordinates as they move with the ellipse, and its layers, topmost first."""
+def add_ellipse(genes: Builder, ellipse: Shape, outer: Coordinates, instance: int) -> DrawnShape:
     oval = frame_of(ellipse)
     local = add_frame(genes, ellipse.name, outer, oval, instance)
-    return local.mapped(matrix_of(oval).tolist()), _layers(genes, ellipse, local)
+    return DrawnShape(local, oval, _layers(genes, ellipse, local))
 
 
 def _layers(genes: Builder, ellipse: Shape, local: Coordinates) -> list[PaintedMask]:

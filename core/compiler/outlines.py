@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from ovule.core.compiler.edges import Axes, add_region
-from ovule.core.compiler.ellipses import PaintedMask, add_frame
+from ovule.core.compiler.ellipses import DrawnShape, PaintedMask, add_frame
 from ovule.core.drawing.geometry import matrix_of, scaling, translation
 from ovule.core.drawing.model import Fill, Oval, Shape
 from ovule.core.drawing.outlines import Matrix
@@ -49,13 +49,13 @@ class _Plan(NamedTuple):
 
 def add_outline(
     genes: Builder, shape: Shape, outer: Coordinates, instance: int, tolerance: float
-) -> tuple[Coordinates, list[PaintedMask]]:
-    """The page's coordinates as they move with the shape, and its layers, topmost first."""
+) -> DrawnShape:
     plan, part = _plan(shape, tolerance), shape.name
     if plan is None:
-        return outer, []
+        return DrawnShape(outer, Oval(0, 0, 1, 1), [])
     local, frame = add_frame(genes, part, outer, plan.frame, instance), matrix_of(plan.frame)
-    whole = axes = (*local.x, *local.y)[0], (*local.x, *local.y)[1]
+    (u,), (v,), _ = local
+    whole = axes = u, v
     if plan.fold is not None:
         fold = genes.add(Activation.ABS, {axes[plan.fold]: 1.0}, part, Role.SYMMETRY)
         axes = (axes[0], fold) if plan.fold else (fold, axes[1])
@@ -69,7 +69,7 @@ def add_outline(
         else:
             mask = add_region(genes, part, region, frame, axes, tolerance)
         layers.append(PaintedMask((mask, *clips), fill, name))
-    return local.mapped(frame.tolist()), layers
+    return DrawnShape(local, plan.frame, layers)
 
 
 @lru_cache(maxsize=128)

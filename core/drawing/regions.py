@@ -57,14 +57,25 @@ def region_of(shape: Shape, tolerance: float) -> Region:
     return clipped(fill if stroke.is_empty else fill | stroke, shape, tolerance)
 
 
-def regions_of(shape: Shape, frames: Matrix, tolerance: float) -> NDArray[np.object_]:
-    """The regions of the copies that have these frames. A plain ellipse's are rough but quick."""
-    if isinstance(shape.geometry, Oval) and shape.fill and not (shape.clips or holes_of(shape)):
-        radii = 1 + bool(shape.stroke) * shape.stroke_width / 2 / np.array(shape.geometry[2:4])
-        rings = frames[:, :2] @ (_CIRCLE * np.append(radii, 1)[:, np.newaxis])
-        return np.asarray(shapely.polygons(rings.transpose(0, 2, 1)))
-    region, copies = region_of(shape, tolerance), frames @ np.linalg.inv(matrix_of(frame_of(shape)))
-    return np.array([mapped_region(copy, region) for copy in copies])
+def regions_of(
+    placed: Sequence[tuple[Shape, Matrix]], tolerance: float
+) -> tuple[NDArray[np.object_], NDArray[np.intp]]:
+    """A region for each frame of each shape, and whose it is. Solid ellipses are rough."""
+    owners = np.repeat(np.arange(len(placed)), [len(frames) for _, frames in placed])
+    frames = np.concatenate([frames for _, frames in placed])[:, :2]
+    radii = np.ones((len(placed), 3))
+    others = {}
+    for index, (shape, _) in enumerate(placed):
+        oval = shape.geometry
+        if not (isinstance(oval, Oval) and shape.fill) or shape.clips or holes_of(shape):
+            others[index] = region_of(shape, tolerance), np.linalg.inv(matrix_of(frame_of(shape)))
+        elif stroke_of(shape):
+            radii[index, :2] += shape.stroke_width / 2 / np.array([oval.rx, oval.ry])
+    regions = shapely.polygons((frames * radii[owners, np.newaxis] @ _CIRCLE).transpose(0, 2, 1))
+    for at in np.flatnonzero(np.isin(owners, list(others))).tolist():
+        region, into_frame = others[owners[at]]
+        regions[at] = mapped_region(frames[at] @ into_frame, region)
+    return regions, owners
 
 
 def mapped_region(matrix: Matrix, region: Region) -> Region:

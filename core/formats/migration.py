@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import BACKGROUND, PAGE, Pattern, Role
-from ovule.core.parts.attachment import Indices, attached
+from ovule.core.parts.attachment import Flags, Indices, attached
 from ovule.core.parts.structure import Structure
 
 _FRAME_ROLES = Role.X, Role.Y, Role.BIAS, Role.U, Role.V
@@ -155,7 +155,8 @@ def _with_attachments(structure: Structure) -> Genome:
             stretch = abs((u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]))
             areas[name] = _NUDGE**2 / max(float(np.median(stretch)), 1e-12)
 
-    def touching(anchor: int, others: Indices) -> Indices:
+    def touching(anchor: int, is_wanted: Flags) -> Indices:
+        others = np.flatnonzero(is_wanted)
         near = covers[anchor].copy()
         near[1:] |= covers[anchor, :-1]
         near[:-1] |= covers[anchor, 1:]

@@ -66,7 +66,7 @@ def test_a_region_is_what_a_browser_paints_and_follows_a_transform(body, shape_o
 def test_boxes_hold_every_copy(body, shape_of):
     shape = replace(shape_of(body), regularity=Regularity(radial=5))
     (placed,) = place([shape], PAGE)
-    for box, copy in zip(placed.boxes(), regions_of(*placed), strict=True):
+    for box, copy in zip(placed.boxes(), regions_of([placed], 1e-3)[0], strict=True):
         assert shapely.box(*box).buffer(0.05).contains(copy)
 
 
