@@ -97,6 +97,11 @@ class Annotations:
             raise OvuleError(f"{where} should be {expected}") from None
 
 
+def aliases_of(element: Element) -> tuple[str, ...]:
+    """Further names for a part, one on each line."""
+    return tuple(filter(None, element.get("data-aliases", "").split("\n")))
+
+
 def _mirror(text: str) -> Literal["x", "y", "xy"]:
     return _MIRRORS[re.sub(r"[\s,+]", "", text)]
 

@@ -1,4 +1,4 @@
-"""Whether a shape covers the page, and whether a clip cuts one where the page shows it."""
+"""Whether a shape covers the page."""
 
 import numpy as np
 
@@ -6,9 +6,7 @@ from ovule.core.drawing.model import Clip, Page, Shape
 from ovule.core.drawing.outlines import Points
 from ovule.core.drawing.polygons import bounds, corners, filled, grown, in_box
 from ovule.core.drawing.shapes import outline_of
-from ovule.core.drawing.svg.values import LARGEST
 
-_POINTS_TESTED = 100
 # Backgrounds drawn by hand, or shifted by half a pixel, miss the page's edge by about this share.
 _SLACK = 0.006
 
@@ -34,18 +32,6 @@ def spans(shape: Shape, page: Page, inset: float = 0.0) -> bool:
     """Whether the box round the shape, less `inset`, holds the page."""
     box, area = grown(bounds(outline_of(shape).polygons), -inset), _trimmed(page)
     return all(0 < area[k] - box[k] < box[k + 2] - area[k + 2] for k in (0, 1))
-
-
-def is_cut(shape: Shape, box: Page, page: Page) -> bool:
-    """Whether a clip takes anything from the shape, whose paint fills `box`."""
-    if not shape.clips:
-        return False
-    edge = np.concatenate(outline_of(shape).polygons)
-    edge = edge[:: 1 + len(edge) // _POINTS_TESTED] - box.centre
-    size = np.array([box.width, box.height])
-    edge = edge * size / np.maximum(size - shape.stroke_width, 1 / LARGEST)
-    points = np.concatenate([edge * (1 - _SLACK), edge / 2, edge[:1] * 0]) + box.centre
-    return not _keep(shape.clips, points[in_box(points, _trimmed(page))])
 
 
 def _keep(clips: tuple[Clip, ...], points: Points) -> bool:

@@ -1,24 +1,28 @@
-"""Finding the ellipses among an element's subpaths: fills, holes and strokes."""
+"""Telling when an element is nothing but ellipses: their fills, holes and strokes."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ovule.core.drawing.geometry import matrix_of, oval_of, seen_from
-from ovule.core.drawing.model import Ellipse, Group, Item, Oval, Paint, Shape
+from ovule.core.drawing.model import Ellipse, Fill, Group, Item, Oval, Page, Paint, Pen, Shape
 from ovule.core.drawing.outlines import CIRCLE, Matrix, Points, Subpath, mapped
-from ovule.core.drawing.polygons import bounds, meet
-from ovule.core.drawing.shapes import box_around, outline_of
-from ovule.core.drawing.svg.values import LARGEST
+from ovule.core.drawing.shapes import is_opaque, outline_of
+from ovule.core.drawing.svg.style import Style
+from ovule.core.drawing.svg.values import LARGEST, NUMBER
 
-_UNEVEN = 1.01
+_ROTATION = re.compile(rf"rotate\(\s*({NUMBER})")
+_MOST_ELLIPSES = 1_000
 _TOUCHING = 0.002
 _FEWEST_POINTS = 15
 _LARGEST_MISFIT = 0.03
+_UNSEEN = 6e-4
+"""Of the page: how far an edge may move for a path to be read as an ellipse."""
 
 
 class EllipseFit(NamedTuple):
@@ -30,51 +34,89 @@ class EllipseFit(NamedTuple):
 
 
 class ElementGeometry:
-    """In the element's own coordinates. `oval` is set when it states its ellipse outright."""
+    """In the element's own coordinates. `oval` is set when it states its ellipse outright.
 
-    def __init__(self, subpaths: Sequence[Subpath], oval: Oval | None = None) -> None:
+    `cuts` are the ends of segments that are no vertices. With `is_outline` it stays as it is,
+    and becomes neither an ellipse nor the background.
+    """
+
+    def __init__(
+        self,
+        subpaths: Sequence[Subpath],
+        oval: Oval | None = None,
+        cuts: Collection[complex] = (),
+        is_outline: bool = False,
+    ) -> None:
         self.subpaths, self.oval = tuple(subpaths), oval
+        self.cuts, self.is_outline = cuts, is_outline
 
     @cached_property
-    def fits(self) -> list[EllipseFit | None]:
+    def has_area(self) -> bool:
+        return bool(self.oval) or any(_has_area(each.points) for each in self.subpaths)
+
+    @cached_property
+    def fits(self) -> list[EllipseFit]:
+        """One for each subpath, or none at all."""
         if self.oval:
             return [EllipseFit(matrix_of(self.oval))]
-        return [_fit_ellipse(each.polygon) for each in self.subpaths]
+        if self.is_outline or len(self.subpaths) > _MOST_ELLIPSES:
+            return []
+        fits = []
+        for subpath in self.subpaths:
+            if (fit := _fit_ellipse(subpath.polygon)) is None:
+                return []
+            fits.append(fit)
+        return fits
 
 
-class Pen(NamedTuple):
-    """A stroke of `width`, before `matrix` takes it onto the page."""
-
-    width: float
-    matrix: Matrix
-    is_under_fill: bool
+def _has_area(points: Points) -> bool:
+    spokes = points[1:] - points[0]
+    swept = abs(spokes[:-1, 0] * spokes[1:, 1] - spokes[:-1, 1] * spokes[1:, 0]).sum()
+    return bool(swept > 1e-9 * abs(spokes).max() ** 2)
 
 
-class FoundEllipse(NamedTuple):
-    fit: EllipseFit
-    oval: Oval  # on the page
+def ellipses_of(
+    shape: Shape, geometry: ElementGeometry, style: Style, matrix: Matrix, page: Page
+) -> tuple[Item, ...]:
+    """The ellipses that paint just what the shape does, if there are such."""
+    if not geometry.fits or (shape.pen.dashes and not _keeps_its_start(style, matrix)):
+        return ()
+    if geometry.oval:
+        turn = _ROTATION.match(style.text("transform"))
+        ovals = [_placed(geometry.oval, matrix, float(turn[1]) if turn else 0.0)]
+    else:
+        ovals = [oval_of(matrix @ fit.matrix) for fit in geometry.fits]
+    outline, unseen = outline_of(shape), _UNSEEN * max(page[2:])
+    for oval, fit, subpath in zip(ovals, geometry.fits, outline.subpaths, strict=True):
+        short, long = sorted(oval[2:4])
+        gap = math.dist(subpath.points[0], subpath.points[-1]) if shape.stroke else 0
+        if short <= max(1e-9 * long, 1 / LARGEST) or max(fit.misfit * long, gap / 2) > unseen:
+            return ()
+    pen = replace(shape.pen, behind=shape.pen.behind and bool(shape.fill))
+    if not pen.dashes:
+        pen = Pen(stretch=pen.stretch, behind=pen.behind)  # It has neither ends nor corners.
+    whole = Ellipse(**asdict(shape) | {"geometry": ovals[0], "pen": pen})
+    if len(ovals) == 1:
+        return (whole,)
+    holes = _holes(ovals, [fit.winding for fit in geometry.fits], outline.even_odd)
+    if shape.fill and holes is None:
+        return ()
+    unstroked = replace(whole, stroke=None, stroke_width=0.0, pen=Pen())
+    fills = [replace(unstroked, geometry=ovals[k], holes=cut) for k, cut in (holes or {}).items()]
+    unfilled = replace(whole, fill=None, pen=replace(pen, behind=False))
+    strokes = [replace(unfilled, geometry=oval) for oval in ovals]
+    layers = [_as_one(fills, shape.fill), _as_one(strokes, shape.stroke)]
+    below, above = layers[::-1] if pen.behind else layers
+    if below is None or above is None:
+        return ()
+    return (Group(below + above, name=shape.name),) if below and above else below + above
 
 
-def find_ellipses(
-    geometry: ElementGeometry, matrix: Matrix, written_angle: float, others: list[Subpath]
-) -> list[FoundEllipse] | None:
-    """The subpaths that are ellipses; None unless they stand clear of the `others` on the page."""
-    found = []
-    for fit in filter(None, geometry.fits):
-        if geometry.oval:
-            oval = _placed(geometry.oval, matrix, written_angle)
-        else:
-            oval = oval_of(matrix @ fit.matrix)
-        if min(oval.rx, oval.ry) > max(1e-9 * max(oval.rx, oval.ry), 1 / LARGEST):
-            found.append(FoundEllipse(fit, oval))
-    if others and found:
-        polygons = [each.polygon for each in others]
-        boxes = [bounds([each]) for each in polygons] if len(others) < 100 else [bounds(polygons)]
-        for _, oval in found:
-            own = box_around([Ellipse(oval)])
-            if any(meet(own, box) for box in boxes):
-                return None
-    return found
+def _keeps_its_start(style: Style, matrix: Matrix) -> bool:
+    """Whether dashes start where they do on an oval, and run the same way."""
+    (a, b, _), (c, d, _) = matrix[:2].tolist()
+    is_upright = abs(a * b + c * d) <= 1e-9 * (a * d - b * c)
+    return style.element.tag in ("circle", "ellipse") and is_upright
 
 
 def _placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
@@ -95,51 +137,17 @@ def _placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
     return Oval(cx, cy, rx, ry, angle)
 
 
-def ellipses_of(shape: Shape, pen: Pen, found: list[FoundEllipse]) -> tuple[Item, ...] | None:
-    """The items that paint a shape of these ellipses; None if they cut one another."""
-    ovals = [each.oval for each in found]
-    fills: list[Ellipse] = []
-    if shape.fill:
-        holes = _holes(ovals, [each.fit.winding for each in found], outline_of(shape).even_odd)
-        if holes is None:
-            return None
-        fills = [Ellipse(ovals[index], shape.fill, holes=cut) for index, cut in holes.items()]
-    strokes = [_stroke(shape.stroke, pen, *each) for each in found if shape.stroke]
-    fills, strokes = (
-        [replace(each, softness=shape.softness, name=shape.name) for each in part]
-        for part in (fills, strokes)
-    )
-    if len(fills) == len(strokes) == 1 and strokes[0].stroke and not pen.is_under_fill:
-        return (replace(strokes[0], fill=shape.fill),)
-    below, above = _as_one(fills, shape.fill, shape), _as_one(strokes, shape.stroke, shape)
-    if below and above:
-        return (Group(above + below if pen.is_under_fill else below + above, name=shape.name),)
-    return below + above
-
-
-def _as_one(parts: list[Ellipse], paint: Paint | None, shape: Shape) -> tuple[Item, ...]:
+def _as_one(parts: list[Ellipse], paint: Fill | None) -> tuple[Item, ...] | None:
     """Where the subpaths of one translucent shape overlap, the paint is not doubled."""
-    if len(parts) < 2 or paint is None or paint.alpha == 1:
+    if paint is None:
+        return ()
+    if len(parts) < 2 or is_opaque(paint):
         return tuple(parts)
+    if not isinstance(paint, Paint):
+        return None
     solid = paint._replace(alpha=1.0)
     members = [replace(p, fill=p.fill and solid, stroke=p.stroke and solid) for p in parts]
-    return (Group(tuple(members), opacity=paint.alpha, name=shape.name),)
-
-
-def _stroke(paint: Paint, pen: Pen, fit: EllipseFit, oval: Oval) -> Ellipse:
-    unit = oval_of(pen.matrix)
-    if max(unit.rx, unit.ry) <= _UNEVEN * min(unit.rx, unit.ry):
-        width = pen.width * round(math.sqrt(unit.rx * unit.ry), 12)
-        return Ellipse(oval, None, paint, width)
-    # A stretched pen draws a line of varying width, which is a ring.
-    own, half = oval_of(fit.matrix), pen.width / 2
-    outer, inner = (
-        pen.matrix @ matrix_of(own._replace(rx=own.rx + step, ry=own.ry + step))
-        for step in (half, -half)
-    )
-    ring = oval_of(outer)
-    holes = (seen_from(ring, inner),) if min(own.rx, own.ry) > half else ()
-    return Ellipse(ring, paint, holes=holes)
+    return (Group(tuple(members), opacity=paint.alpha, name=parts[0].name),)
 
 
 def _holes(

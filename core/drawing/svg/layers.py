@@ -7,11 +7,12 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from ovule.core.drawing.model import PLAIN, Group, Item, Paint, Regularity, rebuilt
+from ovule.core.drawing.model import PLAIN, Group, Item, Paint, Regularity
 from ovule.core.drawing.shapes import colours_in
 from ovule.core.drawing.svg.colours import CLEAR, over
 from ovule.core.drawing.svg.document import INKSCAPE, name_of
 from ovule.core.drawing.svg.geometries import SHAPES
+from ovule.core.drawing.svg.paints import repainted
 
 _ILLUSTRATOR = "{http://ns.adobe.com/AdobeIllustrator/10.0/}"
 _LAYER_NAME = re.compile(
@@ -46,14 +47,16 @@ def stacked(layers: Iterable[ItemStack]) -> ItemStack:
 
 
 def _tinted(items: tuple[Item, ...], veil: Paint) -> tuple[Item, ...]:
-    def tint(paint: Paint | None) -> Paint | None:
-        return paint and over(veil, paint._replace(alpha=1.0))._replace(alpha=paint.alpha)
+    def tint(paint: Paint) -> Paint:
+        return over(veil, paint._replace(alpha=1.0))._replace(alpha=paint.alpha)
 
-    if veil.alpha == 0:
-        return items
-    return rebuilt(
-        items, lambda each: replace(each, fill=tint(each.fill), stroke=tint(each.stroke))
-    )
+    return repainted(items, tint) if veil.alpha else items
+
+
+def masked(items: tuple[Item, ...], mask: tuple[Item, ...], name: str) -> tuple[Item, ...]:
+    if len(items) == 1 and not items[0].mask and items[0].regularity == PLAIN:
+        return (replace(items[0], mask=mask),)
+    return (Group(items, name=name, mask=mask),)
 
 
 def unwrapped(
@@ -81,12 +84,18 @@ def is_editor_layer(group: Element) -> bool:
 
 
 def wraps_one_shape(group: Element, items: tuple[Item, ...]) -> bool:
-    """draw.io, LibreOffice and matplotlib put a group round every shape."""
+    """Some editors put a group round every shape, and others round each that has an effect."""
     return len(items) == 1 and (
-        "data-cell-id" in group.attrib
+        "data-wrapper" in group.attrib
+        or "data-cell-id" in group.attrib
+        or (_is_for_effects(group) and not name_of(group))
         or group.get("class", "").startswith("com.sun.star.")
         or bool(_SHAPE_WRAPPER_ID.fullmatch(group.get("id", "")))
     )
+
+
+def _is_for_effects(group: Element) -> bool:
+    return "filter" in group.attrib or "mask" in group.attrib
 
 
 def picture_wrappers(root: Element) -> set[Element]:

@@ -1,144 +1,167 @@
-"""An element's style as a painted shape, with one flat colour for its fill and for its stroke."""
+"""An element's fill and stroke: colours, gradients and patterns."""
 
-import re
+import math
+from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
 import numpy as np
+from msgspec.structs import replace
 
-from ovule.core.drawing.geometry import oval_of
-from ovule.core.drawing.model import BLACK, Page, Paint, Shape
-from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath, mapped
-from ovule.core.drawing.polygons import bounds, filled
+from ovule.core.drawing.geometry import affine_of, scaling, translation
+from ovule.core.drawing.model import (
+    BLACK,
+    Fill,
+    Gradient,
+    Group,
+    Item,
+    Page,
+    Paint,
+    Stop,
+    Tiles,
+    rebuilt,
+)
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
-from ovule.core.drawing.svg.document import split_url
-from ovule.core.drawing.svg.ellipses import Pen
-from ovule.core.drawing.svg.report import Departure
+from ovule.core.drawing.svg.placement import Attributes, is_flat, onto_box, scale_of
+from ovule.core.drawing.svg.report import Departure, label_of
 from ovule.core.drawing.svg.style import Style
+from ovule.core.drawing.svg.surroundings import PaintContext, ReadInset, Surroundings
 from ovule.core.text import shortened
 
 _GRADIENTS = "linearGradient", "radialGradient"
 _LONGEST_CHAIN = 20
-_CELLS = (np.arange(24) + 0.5) / 24
-_GRID = np.stack(np.meshgrid(_CELLS, _CELLS), axis=-1).reshape(-1, 2)
-_EDGES_SAMPLED = 128
 
 
-def painted(
-    style: Style, subpaths: tuple[Subpath, ...], matrix: Matrix, pixel: float
-) -> tuple[Shape, Pen, list[Departure]]:
-    """The shape on the page, where `matrix` takes it. Its stroke is as wide as the pen gets."""
-    outline = Outline(subpaths, style.word("fill-rule") == "evenodd")
-    fill, fill_change = _paint_of(style, "fill", outline)
-    width = style.length("stroke-width", 1.0) if style.has("stroke") else 0.0
-    stroke, stroke_change = _paint_of(style, "stroke", outline) if width > 0 else (None, None)
-    order = [*style.word("paint-order").split(), "fill", "stroke"]
-    pen = Pen(width, matrix, order.index("stroke") < order.index("fill"))
-    if style.word("vector-effect") == "non-scaling-stroke":
-        pen = pen._replace(width=width * pixel, matrix=values.IDENTITY)
-    widest = pen.width * max(oval_of(pen.matrix)[2:4]) if stroke else 0.0
-    changes = [change for change in (fill_change, stroke_change) if change]
-    return Shape(outline.mapped(matrix), fill, stroke, widest), pen, changes
+def repainted(items: Iterable[Item], change: Callable[[Paint], Paint]) -> tuple[Item, ...]:
+    """With every colour changed, but for those of masks."""
+
+    def changed(fill: Fill | None) -> Fill | None:
+        if isinstance(fill, Gradient):
+            return replace(fill, stops=tuple(Stop(at, change(paint)) for at, paint in fill.stops))
+        if isinstance(fill, Tiles):
+            return replace(fill, items=repainted(fill.items, change))
+        return fill and change(fill)
+
+    return rebuilt(items, lambda s: replace(s, fill=changed(s.fill), stroke=changed(s.stroke)))
 
 
-def is_dashed(style: Style) -> bool:
-    lengths = re.findall(values.NUMBER, style.text("stroke-dasharray")[:200])
-    return any(map(float, (lengths * 2)[1::2]))
+class PaintReader:
+    def __init__(self, read_inset: ReadInset) -> None:
+        self._read_inset = read_inset
+        self._stops: dict[Element, list[Stop]] = {}
 
-
-def _paint_of(style: Style, name: str, outline: Outline) -> tuple[Paint | None, Departure | None]:
-    """The `fill` or `stroke` of a shape, None if it is invisible, and what flattening changed."""
-    text = style.text(name, "black" if name == "fill" else "none")
-    opacity = style.opacity(f"{name}-opacity")
-    if text.lower() == "none" or opacity == 0:
-        return None, None
-    change = None
-    if text[:4].lower() == "url(":
-        server = style.source.document.referenced(text)
-        if server is not None and server.tag in _GRADIENTS:
-            paint, change = _Gradient(server, style).average(outline.polygons, name == "fill")
+    def read(self, name: str, user: PaintContext, around: Surroundings) -> Fill | None:
+        """The `fill` or the `stroke`; None if it is invisible."""
+        opacity = user.style.opacity(f"{name}-opacity")
+        while user.style.word(name) in ("context-fill", "context-stroke"):
+            if user.outer is None:
+                return None
+            name, user = user.style.word(name).removeprefix("context-"), user.outer
+        style = user.style
+        text = style.text(name, "black" if name == "fill" else "none")
+        if text.lower() == "none" or opacity == 0:
+            return None
+        if text[:4].lower() != "url(":
+            if (paint := style.colour(text)) is None:
+                style.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(text)}"')
+        elif (server := style.source.document.referenced(text)) is None:
+            fallback = text.partition(")")[2].strip()
+            if (paint := style.colour(fallback)) is None and not fallback:
+                style.source.report.add(Departure.MISSING, label_of(style.element))
+        elif server.tag in _GRADIENTS:
+            return self._gradient(server, user, opacity)
+        elif server.tag == "pattern" and server not in around.within:
+            return self._tiles(server, user, around, opacity)
         else:
-            paint = style.colour(split_url(text)[1])
-            if server is not None:
-                change = Departure.PATTERN
-            elif paint is None:
-                change = Departure.MISSING
-    else:
-        paint = style.colour(text)
-        if paint is None and not text.startswith("context-"):
-            style.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(text)}"')
-    return (faded(paint, opacity) if paint and paint.alpha else None), change
+            paint = style.colour(text.partition(")")[2].strip())
+        return faded(paint, opacity) if paint and paint.alpha else None
 
+    def _gradient(self, element: Element, user: PaintContext, opacity: float) -> Fill | None:
+        given, holder = _inherited(element, user.style, _GRADIENTS)
+        if holder not in self._stops:
+            self._stops[holder] = _stops(user.style.source.style_in_place(holder, user.style.scale))
+        user.style.source.characters.spend(100 * len(self._stops[holder]))
+        stops = [Stop(at, faded(paint, opacity)) for at, paint in self._stops[holder]]
+        if not any(stop.paint.alpha for stop in stops):
+            return None
+        if len({stop.paint for stop in stops}) == 1:
+            return stops[0].paint
+        matrix = user.matrix
+        if given.text("gradientUnits") != "userSpaceOnUse":
+            matrix, given = matrix @ onto_box(user.box()), given.in_box()
+        matrix = matrix @ given.transform("gradientTransform")
+        if is_flat(matrix):
+            return None
+        focus, radial = 0j, element.tag == "radialGradient"
+        if radial:
+            start, axis = given.point("cx", "cy", "50%", "50%"), complex(given.length("r", "50%"))
+            if axis.real > 0:
+                # A focal circle is a slice of the cone from a focus that lies further out.
+                inner = min(max(given.length("fr", "0") / axis.real, 0), 0.999)
+                focus = (
+                    (given.point("fx", "fy", repr(start.real), repr(start.imag)) - start)
+                    / axis
+                    / (1 - inner)
+                )
+                stops = [Stop(inner + at * (1 - inner), paint) for at, paint in stops]
+        else:
+            start = given.point("x1", "y1", "0", "0")
+            axis = given.point("x2", "y2", "100%", "0") - start
+        own = [[axis.real, -axis.imag, start.real], [axis.imag, axis.real, start.imag], [0, 0, 1]]
+        if is_flat(frame := matrix @ own) or (radial and axis.real < 0):
+            return stops[-1].paint
+        gradient = Gradient(tuple(stops), affine_of(frame), radial, (focus.real, focus.imag))
+        spread = given.text("spreadMethod")
+        return replace(gradient, spread=spread) if spread in ("repeat", "reflect") else gradient
 
-class _Gradient:
-    def __init__(self, element: Element, user: Style) -> None:
-        self._source, self._scale = user.source, user.scale
-        chain = [element]
-        while len(chain) < _LONGEST_CHAIN:
-            linked = self._source.document.linked(chain[-1])
-            if linked is None or linked in chain or linked.tag not in _GRADIENTS:
-                break
-            chain.append(linked)
-        self._radial = element.tag == "radialGradient"
-        self._attributes = {key: value for each in chain[::-1] for key, value in each.items()}
-        self._source.characters.spend(
-            1000 + sum(map(len, self._attributes.values())) + sum(map(len, chain))
+    def _tiles(
+        self, element: Element, user: PaintContext, around: Surroundings, opacity: float
+    ) -> Tiles | None:
+        given, holder = _inherited(element, user.style, ("pattern",))
+        tile = given.region("patternUnits", user.box, "0", "0")
+        frame = user.matrix @ given.transform("patternTransform") @ translation(tile.x, tile.y)
+        if min(tile[2:]) <= 0 or is_flat(frame):
+            return None
+        # The tile is read at the size at which it shows, so that the page's tolerances hold.
+        scale = scale_of(frame)
+        window = Page(0.0, 0.0, tile.width * scale, tile.height * scale)
+        content = scaling(scale, scale, (0, 0))
+        if min(window[2:]) < 1 / values.LARGEST:
+            return None
+        if box := given.view_box():
+            content = values.fitting(box, window, given.text("preserveAspectRatio"))
+        elif given.text("patternContentUnits") == "objectBoundingBox":
+            content = content @ scaling(*user.box()[2:], (0, 0))
+        inner = Surroundings(content, window, within=(*around.within, element), depth=around.depth)
+        items = self._read_inset(user.style.source.style_in_place(holder, user.style.scale), inner)
+        if not items:
+            return None
+        frame = frame @ scaling(1 / scale, 1 / scale, (0, 0))
+        return Tiles(
+            items if opacity == 1 else (Group(items, opacity),), window[2:], affine_of(frame)
         )
-        self._holder = next((each for each in chain if each.find("stop") is not None), element)
 
-    def average(
-        self, polygons: list[Points], inside: bool
-    ) -> tuple[Paint | None, Departure | None]:
-        """The mean colour over the shape's inside, or else along its edge."""
-        holder = self._source.style_in_place(self._holder, self._scale)
-        stops = [holder.child(stop) for stop in self._holder.findall("stop")]
-        paints = [
-            faded(stop.colour(stop.text("stop-color")) or BLACK, stop.opacity("stop-opacity"))
-            for stop in stops
-        ]
-        if len(set(paints)) <= 1:
-            return (paints[0] if paints else None), None
-        offsets = [stop.read("offset", values.fraction, 0.0) for stop in stops]
-        box, points = bounds(polygons), np.concatenate(polygons)
-        stride = 1 + len(points) // _EDGES_SAMPLED
-        points = points[::stride]
-        if inside:
-            grid = _GRID * (box.width, box.height) + (box.x, box.y)
-            rough = [Subpath.straight(each[::stride], False) for each in polygons[:_EDGES_SAMPLED]]
-            points = (
-                grid[within] if (within := filled(grid, Outline(tuple(rough)))).any() else points
-            )
-        try:
-            along = self._positions(points, box)
-        except ValueError:
-            along = _CELLS
-        ramp = np.maximum.accumulate(np.clip(offsets, 0, 1))
-        *channels, alpha = (np.interp(along, ramp, each) for each in np.array(paints).T)
-        if not alpha.any():
-            return None, None
-        red, green, blue = (float(np.average(each, weights=alpha)) for each in channels)
-        return Paint(red, green, blue, float(alpha.mean())), Departure.GRADIENT
 
-    def _positions(self, points: Points, box: Page) -> Points:
-        """How far along the gradient each point lies. A radial one's focus is taken as central."""
-        given, scale = self._attributes.get, self._scale
-        if given("gradientUnits") != "userSpaceOnUse":
-            points, scale = (points - (box.x, box.y)) / (box.width, box.height), values.Scale(1, 1)
-        matrix = values.transform(given("gradientTransform", ""), scale)
-        points = mapped(np.linalg.inv(matrix).astype(float), points)
+def _inherited(element: Element, user: Style, tags: tuple[str, ...]) -> tuple[Attributes, Element]:
+    """Its attributes with those that come by `href`, and the element whose children count."""
+    chain = [element]
+    while len(chain) < _LONGEST_CHAIN:
+        linked = user.source.document.linked(chain[-1])
+        if linked is None or linked in chain or linked.tag not in tags:
+            break
+        chain.append(linked)
+    given = {key: value for each in chain[::-1] for key, value in each.items()}
+    user.source.characters.spend(1000 + sum(map(len, given.values())) + sum(map(len, chain)))
+    child = "*" if element.tag == "pattern" else "stop"
+    holder = next((each for each in chain if each.find(child) is not None), element)
+    return Attributes(given, user.scale, user.source.report), holder
 
-        def point(x: str, y: str) -> Points:
-            return np.array(
-                [values.length(x, scale.width, scale), values.length(y, scale.height, scale)]
-            )
 
-        if self._radial:
-            radius = values.length(given("r", "50%"), scale.diagonal, scale)
-            along = np.hypot(*(points - point(given("cx", "50%"), given("cy", "50%"))).T) / radius
-        else:
-            start = point(given("x1", "0"), given("y1", "0"))
-            axis = point(given("x2", "100%"), given("y2", "0")) - start
-            along = (points - start) @ axis / (axis @ axis)
-        along = np.nan_to_num(along, nan=1, posinf=1, neginf=1)
-        spread = {"repeat": along % 1, "reflect": 1 - abs(along % 2 - 1)}
-        return np.asarray(spread.get(given("spreadMethod", ""), along))
+def _stops(holder: Style) -> list[Stop]:
+    holder.source.characters.spend(2000 * len(holder.element))
+    stops, offset = [], -math.inf
+    for stop in map(holder.child, holder.element.findall("stop")):
+        offset = max(offset, float(np.clip(stop.read("offset", values.fraction, 0.0), 0, 1)))
+        paint = stop.colour(stop.text("stop-color")) or BLACK
+        stops.append(Stop(offset, faded(paint, stop.opacity("stop-opacity"))))
+    return stops

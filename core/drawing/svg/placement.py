@@ -1,23 +1,26 @@
-"""Where things land: the page, nested viewports, transforms and clips."""
+"""Where things land: the page, nested viewports, transforms and boxes."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import Element
 
 from ovule.core.drawing.geometry import scaling, translation
-from ovule.core.drawing.model import Clip, Page, Point
-from ovule.core.drawing.outlines import Matrix, Outline, Subpath
-from ovule.core.drawing.polygons import bounds, corners
+from ovule.core.drawing.model import Page, Point
+from ovule.core.drawing.outlines import Matrix, Outline
+from ovule.core.drawing.polygons import bounds
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.geometries import SHAPES, Geometries
+from ovule.core.drawing.svg.report import ChangeReport, Departure
 from ovule.core.drawing.svg.style import Style
 from ovule.core.drawing.svg.values import IDENTITY, Scale
 from ovule.core.errors import OvuleError
+from ovule.core.text import shortened
 
 UNSIZED = Page(0.0, 0.0, 300.0, 150.0)
 
-_CLIP_POINTS = 2_000
+_T = TypeVar("_T")
 
 
 class PageLayout(NamedTuple):
@@ -29,7 +32,74 @@ class PageLayout(NamedTuple):
     pixel: float = 1.0
 
 
-def view_box_of(element: Element) -> Page | None:
+class Attributes(NamedTuple):
+    """Those that are no part of a style. One that cannot be read counts as absent."""
+
+    given: Mapping[str, str]
+    scale: Scale
+    report: ChangeReport
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.given.get(name, default).strip()
+
+    def read(self, name: str, parse: Callable[[str], _T], default: str) -> _T:
+        try:
+            return parse(self.text(name, default))
+        except ValueError:
+            self.report.add(Departure.UNREADABLE, f'{name}="{shortened(self.text(name))}"')
+            return parse(default)
+
+    def length(self, name: str, default: str, whole: float | None = None) -> float:
+        whole = self.scale.diagonal if whole is None else whole
+        return self.read(name, partial(values.length, whole=whole, scale=self.scale), default)
+
+    def point(self, x: str, y: str, *defaults: str) -> complex:
+        return complex(*map(self.length, (x, y), defaults, self.scale))
+
+    def transform(self, name: str) -> Matrix:
+        if name not in self.given:
+            return IDENTITY
+        return self.read(name, lambda text: values.transform(text, self.scale), "")
+
+    def view_box(self) -> Page | None:
+        return view_box_of(self.given)
+
+    def in_box(self) -> "Attributes":
+        """With lengths as shares of a box."""
+        return self._replace(scale=Scale(1, 1))
+
+    def region(self, units: str, box: Callable[[], Page], start: str, size: str) -> Page:
+        """That of a mask, filter or pattern, by default in shares of its user's box."""
+        is_relative = self.text(units) != "userSpaceOnUse"
+        given, (x, y, across, down) = (
+            (self.in_box(), box()) if is_relative else (self, (0, 0, 1, 1))
+        )
+        at, extent = given.point("x", "y", start, start), given.point("width", "height", size, size)
+        return Page(
+            x + at.real * across, y + at.imag * down, extent.real * across, extent.imag * down
+        )
+
+
+def onto_box(box: Page) -> Matrix:
+    """From the unit square."""
+    return translation(box.x, box.y) @ scaling(box.width, box.height, (0, 0))
+
+
+def scale_of(matrix: Matrix) -> float:
+    """How much it enlarges, on average. Rounding keeps a turn from changing a length."""
+    (a, b, _), (c, d, _) = matrix[:2].tolist()
+    return float(f"{math.sqrt(abs(a * d - b * c)):.13g}")
+
+
+def is_flat(matrix: Matrix) -> bool:
+    """Whether it leaves no area."""
+    (a, b, x), (c, d, y) = matrix[:2].tolist()
+    if not all(abs(each) <= values.LARGEST for each in (a, b, c, d, x, y)):
+        raise OvuleError(values.OUT_OF_RANGE)
+    return bool(abs(a * d - b * c) <= max(1e-12 * (a * a + b * b + c * c + d * d), 1e-60))
+
+
+def view_box_of(element: Element | Mapping[str, str]) -> Page | None:
     text = element.get("viewBox") or element.get("viewbox", "")
     try:
         return values.view_box(text[:200])
@@ -98,32 +168,20 @@ class Placement:
 
     def box(self, style: Style) -> Page:
         """The upright box round an element's geometry, in its own coordinates."""
-        found = [each for outline in self._outlines(style, IDENTITY) for each in outline.polygons]
+        found = [
+            each for _, outline, _ in self.outlines(style, IDENTITY) for each in outline.polygons
+        ]
         return bounds(found) if found else Page(0, 0, 0, 0)
 
-    def clip(self, style: Style, matrix: Matrix) -> Clip | None:
-        """An element's `clip-path`; None when that is of a kind that is not understood."""
-        element = style.source.document.referenced(style.text("clip-path"))
-        if element is None or element.tag != "clipPath":
-            return None
-        own = style.source.style_in_place(element, style.scale)
-        if any(each.tag == "text" or "clip-path" in each.attrib for each in element.iter()):
-            return None
-        matrix = matrix @ self.transform(own)
-        if element.get("clipPathUnits") == "objectBoundingBox":
-            box = self.box(style)
-            matrix = matrix @ translation(box.x, box.y) @ scaling(box.width, box.height, (0, 0))
-        clip = tuple(self._outlines(own, matrix))
-        points = sum(50 + len(polygon) for outline in clip for polygon in outline.polygons)
-        return clip if points <= _CLIP_POINTS else None
-
-    def _outlines(self, style: Style, matrix: Matrix) -> Iterator[Outline]:
+    def outlines(self, style: Style, matrix: Matrix) -> Iterator[tuple[Style, Outline, Matrix]]:
+        """Of each shape in an element: its style, its outline, and the map that placed that."""
         element = style.element
+        style.source.characters.spend(500)
         if element.tag in SHAPES:
-            geometry = self._geometries.of(style)
-            if geometry and (subpaths := geometry.subpaths):
+            if (subpaths := self._geometries.of(style).subpaths) and not is_flat(matrix):
                 style.source.characters.spend(sum(100 + len(each.polygon) for each in subpaths))
-                yield Outline(subpaths, style.word("clip-rule") == "evenodd").mapped(matrix)
+                outline = Outline(subpaths, style.word("clip-rule") == "evenodd")
+                yield style, outline.mapped(matrix), matrix
             return
         if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
@@ -131,8 +189,4 @@ class Placement:
             if child.tag in SHAPES or child.tag in ("g", "a", "use"):
                 inner = style.child(child)
                 if inner.word("display") != "none":
-                    yield from self._outlines(inner, matrix @ self.transform(inner))
-
-
-def port_clip(port: Page, matrix: Matrix) -> Clip:
-    return (Outline((Subpath.straight(corners(port), closed=True).mapped(matrix),)),)
+                    yield from self.outlines(inner, matrix @ self.transform(inner))

@@ -3,7 +3,6 @@
 import numpy as np
 from msgspec import Struct
 
-from ovule.core import limits
 from ovule.core.choices import Marks
 from ovule.core.drawing.copies import check_copies
 from ovule.core.drawing.grounds import ground_for
@@ -47,11 +46,8 @@ def read_svg(
     with np.errstate(all="ignore"):
         layout = _layout(document)
         size = layout.page.width / layout.pixel, layout.page.height / layout.pixel
-        if document.round_count(document.root) > limits.ELLIPSES:
-            # Refuse too many ellipses before spending time on everything else.
-            DocumentWalk(StyleSource(document, size), layout, round_only=True)
         source = StyleSource(document, size)
-        walk = DocumentWalk(source, layout, approximate=approximate)
+        walk = DocumentWalk(source, layout, outlines=approximate)
     items, backdrop = walk.layer
     check_copies(items, layout.page)
     if backdrop.alpha < 1:

@@ -12,9 +12,11 @@ _NAMES_SHOWN = 8
 class Departure(Enum):
     """A way in which the drawing differs from the file."""
 
-    APPROXIMATED = "Approximated by ellipses"
-    LEFT_OUT = "Left out, as Ovule reads only ellipses"
-    INTRICATE = "Left out, as there is too much path data to examine"
+    SKIPPED = "Left out, as only ellipses were asked for"
+    IMAGE = "Left out, as Ovule does not read pictures inside a drawing"
+    FOREIGN = "Left out, as it is HTML or flowed text, not SVG"
+    LEFT_OUT = "Left out, as it is text"
+    SHEET = "Left out, as it would hide the picture without its blend mode or filter"
     CROWDED = "Not examined, as there are thousands of shapes that are not ellipses"
     MISSING = "Not read, as it refers to something that is not in the file"
     STYLE = "Ignored styles that Ovule cannot apply"
@@ -23,28 +25,24 @@ class Departure(Enum):
     EMBEDDED_FONT = "Fonts inside the file, which Ovule does not read"
     BORROWED = "Letters that their font lacks"
     GLYPHS = "Letters left out, as no installed font has their outlines"
-    ROUNDED = "Nearly an ellipse, and read as one"
     BACKGROUND = "Read as a plain background"
-    FADED = "Faded apart from its background, so colours may differ"
-    GRADIENT = "Gradient replaced by its average colour"
-    PATTERN = "Pattern left out"
-    CLIP = "Drawn whole, without its clip"
-    MASK = "Drawn without its mask"
-    FILTER = "Drawn without its filter"
+    CLIP = "Drawn whole, as its clip is missing, holds text or is a CSS shape"
+    MASK = "Drawn whole, as its mask is not in the file"
+    FILTER = "Drawn without its filter, which is no plain blur or shadow"
     BLEND = "Drawn without its blend mode"
-    DASHES = "Dashed outline drawn solid"
-    MARKERS = "Markers left out"
     ANIMATION = "Drawn without its animation"
     ANNOTATION = "Ignored annotations that have nothing to act on"
 
 
 _DROPPING = (
     Departure.LEFT_OUT,
-    Departure.INTRICATE,
+    Departure.SKIPPED,
+    Departure.IMAGE,
+    Departure.FOREIGN,
+    Departure.SHEET,
     Departure.CROWDED,
     Departure.MISSING,
     Departure.GLYPHS,
-    Departure.PATTERN,
 )
 
 

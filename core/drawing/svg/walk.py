@@ -1,71 +1,74 @@
 """The walk over a document, in painting order."""
 
 import re
+from functools import cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
+from msgspec.structs import replace
 
+from ovule.core import limits
 from ovule.core.drawing.geometry import scaling, translation
-from ovule.core.drawing.model import Group, Item
+from ovule.core.drawing.model import Group, Item, Shape, rebuilt, shapes_in
 from ovule.core.drawing.regularities import usual_spacing
 from ovule.core.drawing.svg import layers
-from ovule.core.drawing.svg.annotations import Annotations
+from ovule.core.drawing.svg.annotations import Annotations, aliases_of
+from ovule.core.drawing.svg.clips import ClipReader, box_clip, check_nesting
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.document import is_copy, name_of
+from ovule.core.drawing.svg.filters import Filter, FilterCopy, filtered, read_filter
 from ovule.core.drawing.svg.geometries import SHAPES, Geometries
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
-from ovule.core.drawing.svg.placement import PageLayout, Placement, port_clip, viewport_of
+from ovule.core.drawing.svg.masks import read_mask
+from ovule.core.drawing.svg.placement import PageLayout, Placement, is_flat, viewport_of
 from ovule.core.drawing.svg.report import Departure, label_of
-from ovule.core.drawing.svg.shapes import ShapeReader, Surroundings
+from ovule.core.drawing.svg.shapes import ShapeReader
 from ovule.core.drawing.svg.style import Style, StyleSource
-from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE, Scale
-from ovule.core.errors import OvuleError
+from ovule.core.drawing.svg.surroundings import PaintContext, Surroundings
+from ovule.core.drawing.svg.values import Scale
+from ovule.core.drawing.svg.workload import Workload
 from ovule.core.text import shortened
 
 _TEXTS = frozenset({"text", "flowRoot", "foreignObject"})
 _DRAWN = SHAPES | _TEXTS | {"svg", "g", "a", "switch", "use", "image"}
 _ANIMATIONS = frozenset({"animate", "animateTransform", "animateMotion", "animateColor", "set"})
 _EFFECTS = {
-    "mask": Departure.MASK,
-    "filter": Departure.FILTER,
     "mix-blend-mode": Departure.BLEND,
     "animation": Departure.ANIMATION,
     "animation-name": Departure.ANIMATION,
 }
 _ENGLISH = re.compile(r"(^|,)\s*en\b")
 _EXAMINED = 3_000
-"""After so many visible things, those that are plainly no ellipse are only named."""
+"""When only ellipses are read: after so many visible things, those that are plainly none
+are only named."""
 _FEW_CORNERS = re.compile(r"[-+.,\s\dMmLlHhVvZz]{1,100}")
 
 
 class DocumentWalk:
     """Reads a document onto a page. Its result is `layer`.
 
-    With `round_only` it passes over whatever holds no <circle> or <ellipse>.
-    With `approximate`, shapes that are no ellipses are kept, as outlines.
+    Without `outlines`, shapes that are no ellipses are left out.
     """
 
-    def __init__(
-        self,
-        source: StyleSource,
-        layout: PageLayout,
-        round_only: bool = False,
-        approximate: bool = False,
-    ) -> None:
-        self._round_only = round_only
+    def __init__(self, source: StyleSource, layout: PageLayout, outlines: bool = True) -> None:
+        self._outlines = outlines
         self._source, self._layout, self._report = source, layout, source.report
         root, geometries = source.document.root, Geometries()
         self._scale = Scale(layout.box.width, layout.box.height / layout.stretch[1])
         self._geometries = geometries
         self._placement = Placement(geometries)
         self._wrappers = layers.picture_wrappers(root)
-        self.shapes = ShapeReader(layout, geometries, source, approximate)
+        self._workload = Workload(layout.box)
+        self._clips = ClipReader(self._placement, self._workload, layout.box)
+        self.shapes = ShapeReader(
+            layout, self._report, self._workload, self._clips, self._inset, outlines
+        )
         self.annotated = False
         style = Style(source, root, None, self._scale)
         self.layer = layers.stacked(
             [
                 _page_colour(style),
-                self._visit(style, Surroundings(scaling(*layout.stretch, (0, 0)))),
+                self._visit(style, Surroundings(scaling(*layout.stretch, (0, 0)), layout.page)),
             ]
         )
 
@@ -73,6 +76,9 @@ class DocumentWalk:
         element, opacity = style.element, style.opacity()
         if style.word("display") == "none" or opacity == 0 or not _conditions_hold(element):
             return EMPTY
+        if around.depth > limits.SVG_DEPTH:
+            check_nesting(around.depth)
+        self._workload.insets.spend(bool(around.within))
         annotations = Annotations(element, self._scale, self._layout.stretch)
         if annotations:
             self.annotated = True
@@ -81,38 +87,102 @@ class DocumentWalk:
         matrix = around.matrix @ self._placement.transform(style)
         if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
-        if not np.abs(matrix).max() <= LARGEST:
-            raise OvuleError(OUT_OF_RANGE)
-        if matrix[0, 0] * matrix[1, 1] == matrix[0, 1] * matrix[1, 0]:
+        if is_flat(matrix):
             return EMPTY
-        around = around._replace(matrix=matrix)
-        changes = [change for name, change in _EFFECTS.items() if style.has(name)]
-        if any(child.tag in _ANIMATIONS for child in element):
-            changes.append(Departure.ANIMATION)
-        if style.has("clip-path"):
-            if (clip := self._placement.clip(style, matrix)) is not None:
-                around = around._replace(clips=(*around.clips, clip))
-            else:
-                changes.append(Departure.CLIP)
-
-        if changes or opacity < 1:
-            around = around._replace(faded=True, altered=around.altered or bool(changes))
-        seen = len(self.shapes.seen)
-        items, backdrop = self._content(style, around, user)
-        if opacity < 1 and items and backdrop.alpha:
-            changes.append(Departure.FADED)
-        if len(self.shapes.seen) > seen and (items or backdrop.alpha):
-            for change in dict.fromkeys(changes):
-                self._report.add(change, label_of(element))
+        around = around._replace(matrix=matrix, depth=around.depth + 1)
+        if opacity < 1:
+            is_container = element.tag not in SHAPES
+            around = around._replace(faded=True, bounded=around.bounded or is_container)
+        (items, backdrop), mask = self._with_effects(style, around, user)
         if not items:
             return ItemStack((), faded(backdrop, opacity)) if backdrop.alpha else EMPTY
         regularity = annotations.regularity(self._report, lambda axis: usual_spacing(items, axis))
         name = around.alias or name_of(element)
         if self._is_module(element, items):
-            items = (Group(items, opacity, regularity, name),)
+            items = (Group(items, opacity, regularity, name, mask),)
         else:
+            items = layers.masked(items, mask, name) if mask else items
             items = layers.unwrapped(items, opacity, regularity, name)
+        if aliases := aliases_of(element):
+            items = (replace(items[0], aliases=aliases), *items[1:])
         return ItemStack(items, faded(backdrop, opacity))
+
+    def _with_effects(
+        self, style: Style, around: Surroundings, user: Style | None
+    ) -> tuple[ItemStack, tuple[Item, ...]]:
+        """An element's content, filtered and clipped, and the mask that it is to be shown by."""
+        element, matrix, clips = style.element, around.matrix, around.clips
+        box = (
+            cache(lambda: self._placement.box(style))
+            if style.has("mask") or style.has("filter")
+            else None
+        )
+        changes = [change for name, change in _EFFECTS.items() if style.has(name)]
+        if any(child.tag in _ANIMATIONS for child in element):
+            changes.append(Departure.ANIMATION)
+        if style.has("clip-path"):
+            own = self._clips.read(style, matrix)
+            clips += own or ()
+            changes += [Departure.CLIP] * (own is None)
+        mask: tuple[Item, ...] = ()
+        if box and style.has("mask"):
+            if (found := read_mask(style, around, box, self._inset)) is None:
+                changes.append(Departure.MASK)
+            elif not (mask := found.items):
+                return EMPTY, ()
+            else:
+                clips += found.clips
+        copies = Filter().copies
+        if box and style.has("filter"):
+            if (effect := read_filter(style, box)) is None:
+                changes.append(Departure.FILTER)
+            else:
+                copies = effect.copies
+                clips += (box_clip(effect.region, matrix),) if effect.region else ()
+        is_filtered = copies != Filter().copies
+        # Clips cut what a filter gives, so they wait for it.
+        inner = around._replace(
+            clips=() if is_filtered else clips,
+            copied=around.copied or is_filtered,
+            faded=around.faded or bool(changes),
+            bounded=around.bounded or bool(mask) or is_filtered,
+            altered=around.altered or bool(changes),
+        )
+        seen = len(self.shapes.seen)
+        stack = self._content(style, inner, user)
+        if is_filtered and stack.items:
+            stack = ItemStack(
+                self._filtered(stack.items, copies, around._replace(clips=clips), element)
+            )
+        if (around.within or len(self.shapes.seen) > seen) and stack != EMPTY:
+            for change in dict.fromkeys(changes):
+                self._report.add(change, label_of(element))
+        return stack, mask
+
+    def _filtered(
+        self,
+        items: tuple[Item, ...],
+        copies: tuple[FilterCopy, ...],
+        around: Surroundings,
+        element: Element,
+    ) -> tuple[Item, ...]:
+        def clipped(shape: Shape) -> Shape | None:
+            clips = self._clips.cutting(replace(shape, clips=around.clips), around.window)
+            return None if clips is None else replace(shape, clips=shape.clips + clips)
+
+        more = len(copies) - 1 + sum(each.inner for each in copies)
+        self._workload.shapes.spend(more * len(shapes_in(items)))
+        stacked = [item for each in copies for item in filtered(items, each, around.matrix)]
+        items = rebuilt(stacked, clipped)
+        if len(copies) > 1 and items and element.tag != "g":
+            return (Group(items, name=around.alias or name_of(element)),)
+        return items
+
+    def _inset(self, style: Style, around: Surroundings) -> tuple[Item, ...]:
+        """The children of a mask, a pattern or a marker."""
+        check_nesting(len(around.within))
+        self._workload.insets.spend(1)
+        return self._content(style, around._replace(bounded=True, altered=False), None).items
 
     def _is_module(self, element: Element, items: tuple[Item, ...]) -> bool:
         if element.tag == "symbol":
@@ -131,7 +201,7 @@ class DocumentWalk:
             if style.word("visibility") in ("hidden", "collapse"):
                 return EMPTY
             if element.tag in SHAPES:
-                return self.shapes.read(style, around)
+                return self.shapes.read(style, around, self._geometries.of(style))
             self._leave_out(style)
             return EMPTY
         scale = style.scale
@@ -141,13 +211,11 @@ class DocumentWalk:
                 return EMPTY
             clips = around.clips
             if style.word("overflow") not in ("visible", "auto"):
-                clips += (port_clip(port, around.matrix),)
+                clips += (box_clip(port, around.matrix),)
             around = around._replace(matrix=around.matrix @ matrix, clips=clips)
         children = [child for child in element if child.tag in _DRAWN and not is_copy(child)]
         if element.tag == "switch":
             children = [child for child in children if _conditions_hold(child)][:1]
-        if self._round_only:
-            children = [child for child in children if self._source.document.round_count(child)]
         if len(children) > 1 or element.tag == "g":
             around = around._replace(alias="")
         zoom = float(np.abs(around.matrix[:2, :2]).sum())
@@ -158,7 +226,7 @@ class DocumentWalk:
         )
 
     def _passed_over(self, element: Element, zoom: float) -> bool:
-        if len(self.shapes.seen) < _EXAMINED:
+        if self._outlines or len(self.shapes.seen) < _EXAMINED:
             return False
         known = self._geometries.is_known_as_no_ellipse(element.get("d", "none"))
         if passed := known or _is_angular(element, self._layout.box.width / zoom):
@@ -171,7 +239,10 @@ class DocumentWalk:
             self.shapes.leave_out(label_of(style.element), Departure.MISSING)
         elif (target.tag in _DRAWN or target.tag == "symbol") and not is_copy(style.element):
             alias = around.alias or name_of(style.element)
-            return self._visit(style.child(target), around._replace(alias=alias), style)
+            box = cache(lambda: self._placement.box(style.child(target)))
+            context = PaintContext(style, around.matrix, box, around.context)
+            inner = around._replace(alias=alias, context=context)
+            return self._visit(style.child(target), inner, style)
         return EMPTY
 
     def _leave_out(self, style: Style) -> None:
@@ -183,11 +254,15 @@ class DocumentWalk:
             unpainted = (unfilled or style.opacity("fill-opacity") == 0) and not style.has("stroke")
             if element.tag == "foreignObject":
                 if text or len(element):
-                    self.shapes.leave_out(f"“{text}”" if text else label_of(element))
+                    self.shapes.leave_out(
+                        f"“{text}”" if text else label_of(element), Departure.FOREIGN
+                    )
             elif text and (len(element) or not unpainted):
-                self.shapes.leave_out(shortened(name_of(element)) or f"“{text}”")
+                self.shapes.leave_out(
+                    shortened(name_of(element)) or f"“{text}”", Departure.LEFT_OUT
+                )
         elif style.length("width", 1) > 0 and style.length("height", 1) > 0:
-            self.shapes.leave_out(label_of(element))
+            self.shapes.leave_out(label_of(element), Departure.IMAGE)
 
 
 def _is_angular(element: Element, page_width: float) -> bool:
