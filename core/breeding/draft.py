@@ -61,5 +61,6 @@ class Draft(Builder):
     def direction(self) -> NDArray[np.float64]:
         """The slopes, one for every link."""
         direction = np.zeros(len(self.links))
-        direction[list(self.slopes)] = list(self.slopes.values())
+        for index, slope in self.slopes.items():
+            direction[index] = slope
         return direction

@@ -3,13 +3,13 @@
 The *change* from one picture to another is their distance in units of the first one's spread.
 """
 
-import math
 from typing import Literal
 
 import numpy as np
 
 from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Probe, ProbePicture, probe_for
 from ovule.core.genome import Genome
+from ovule.core.rendering.statistics import deviation, difference
 
 Axis = Literal["x", "y"]
 """Flipping x swaps left and right, and flipping y top and bottom."""
@@ -30,14 +30,12 @@ _UNSEEN_MIRROR_ERROR, _MOST_UNSEEN_ASYMMETRY = 5 / 255, 0.6
 
 def spread(picture: ProbePicture) -> float:
     """The RMS distance of a picture from its mean colour."""
-    channels = picture.reshape(len(picture), -1)
-    means = [total / channels.shape[1] for total in np.einsum("ij->i", channels).tolist()]
-    return math.sqrt(max(_rms(channels) ** 2 - sum([mean**2 for mean in means]) / len(means), 0.0))
+    return deviation(_by_channel(picture))
 
 
 def distance(first: ProbePicture, second: ProbePicture) -> float:
     """The RMS difference of two pictures."""
-    return _rms(first - second)
+    return difference(_by_channel(first), _by_channel(second))
 
 
 def flipped(picture: ProbePicture, axis: Axis) -> ProbePicture:
@@ -106,7 +104,5 @@ def _blurred(picture: ProbePicture) -> ProbePicture:
     return np.asarray(sums / (down * across))
 
 
-def _rms(values: ProbePicture) -> float:
-    # Not np.dot, whose last digits, and so a seeded brood, would depend on the number of threads.
-    flat = values.reshape(-1)
-    return math.sqrt(np.einsum("i,i->", flat, flat) / len(flat))
+def _by_channel(picture: ProbePicture) -> ProbePicture:
+    return np.ascontiguousarray(picture).reshape(len(picture), -1)

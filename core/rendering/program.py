@@ -1,7 +1,7 @@
 """A genome as flat arrays: only the nodes that matter, each after its sources."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,22 +48,19 @@ class Numbered(NamedTuple):
 
     def edited(self, nodes: Sequence[Node], links: Sequence[Link], changed: list[int]) -> Self:
         """For genes that have since been added to, and whose links differ only at `changed`."""
-        new_nodes, numbers = nodes[len(self.kinds) :], self.numbers
-        kinds = self.kinds
+        new_nodes, numbers, kinds = nodes[len(self.kinds) :], self.numbers, self.kinds
         if new_nodes:
             numbers = numbers | {node.id: k for k, node in enumerate(new_nodes, len(numbers))}
-            kinds = np.concatenate([kinds, _kinds(new_nodes)])
-        fresh = [*links[len(self.weights) :], *[links[index] for index in changed]]
-        sources, targets, weights = _ends(fresh, numbers)
-
-        def merged(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
-            column = np.concatenate([old, new])
-            if changed:
-                column[changed] = column[len(links) :]
-            return column[: len(links)]
-
-        ends = merged(self.sources, sources), merged(self.targets, targets)
-        return type(self)(self.inputs, numbers, kinds, *ends, merged(self.weights, weights))
+            kinds = np.concatenate((kinds, _kinds(new_nodes)))
+        known, count = len(self.weights), len(links)
+        sources, targets = np.empty(count, np.int32), np.empty(count, np.int32)
+        weights = np.empty(count)
+        sources[:known], targets[:known], weights[:known] = self.sources, self.targets, self.weights
+        for index in (*changed, *range(known, count)):
+            link = links[index]
+            sources[index] = numbers[link.source] if link.enabled else NO_LINK
+            targets[index], weights[index] = numbers[link.target], link.weight
+        return type(self)(self.inputs, numbers, kinds, sources, targets, weights)
 
     def program(self, outputs: Sequence[str]) -> Program:
         """A program that computes the named nodes or inputs."""

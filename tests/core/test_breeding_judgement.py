@@ -9,12 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 from ovule.core import breed, load, random_genomes, render
+from ovule.core.breeding import measures
 from ovule.core.breeding.measures import looks_symmetric
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint, Regularity
 from ovule.core.genome import Link
 from ovule.core.rendering import fitted_size
-from support.likeness import change, is_symmetric, small
+from support.likeness import change, is_symmetric, small, spread
 
 WHITE, TEAL, GOLD = Paint(1, 1, 1), Paint(0, 0.5, 0.5), Paint(1, 0.7, 0)
 
@@ -136,3 +137,12 @@ def test_a_name_still_locks_all_its_namesakes_after_a_cross(stranger):
     before = render(cross, 100)[right_leg].astype(int)
     for child in breed([cross], seed=1, lock="leg"):
         assert abs(render(child, 100)[right_leg] - before).mean() <= 3
+
+
+@pytest.mark.parametrize("shape", [(64, 64), (7, 9), (1, 3)])
+def test_the_breeders_measures_are_the_documented_ones(shape):
+    colour, grey = (np.random.default_rng(n).random((n, *shape), np.float32) for n in (3, 1))
+    assert measures.spread(colour) == pytest.approx(spread(colour.transpose(1, 2, 0)), 1e-4)
+    assert measures.distance(colour, grey) == pytest.approx(
+        np.sqrt(((colour - grey) ** 2).mean()), 1e-4
+    )
