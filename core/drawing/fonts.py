@@ -179,11 +179,15 @@ def font_as_wide_as(family: str, look: Look) -> Font | None:
     return _first(keys, _as_named(key, look))
 
 
-def font_like(family: str, look: Look) -> Font | None:
-    """A guess from the name of a missing family. None only if there are no fonts at all."""
+def any_installed() -> bool:
+    return bool(_by_name())
+
+
+def font_like(family: str, look: Look) -> Font:
+    """A guess from the name of a missing family. There must be some font installed."""
     key = _key(family)
     keys = next(keys for words, keys in _LOOKS.items() if re.search(words, key))
-    return _first(keys, _as_named(key, look)) or font_with("a", look)
+    return _first(keys, _as_named(key, look)) or font_with("a", look) or _font(_families()[0], look)
 
 
 def font_with(letter: str, look: Look) -> Font | None:

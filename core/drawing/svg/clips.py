@@ -40,7 +40,7 @@ class ClipReader:
     def read(self, style: Style, matrix: Matrix, depth: int = 1) -> tuple[Clip, ...] | None:
         """An element's `clip-path`; None when that is of a kind that is not understood."""
         element = style.source.document.referenced(style.text("clip-path"))
-        if element is None or element.tag != "clipPath" or element.find("text") is not None:
+        if element is None or element.tag != "clipPath":
             return None
         check_nesting(depth)
         own = style.source.style_in_place(element, style.scale)

@@ -13,14 +13,9 @@ from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.document import Budget
 from ovule.core.drawing.svg.report import Departure
 from ovule.core.drawing.svg.style import Style, StyleSource
-from ovule.core.errors import OvuleError
 from ovule.core.text import shortened
 
-_TOO_MANY = (
-    f"its text has more than {limits.LETTERS:,} letters, counting each <use> in full, "
-    "which is the limit; remove some"
-)
-_NO_FONTS = "it has text, but no font is installed; install one, or turn the text into paths"
+_TOO_MANY = f"its text has more than {limits.LETTERS:,} letters, the limit; remove some"
 _CHARACTERS = 200 * limits.LETTERS
 _SPANS = "tspan", "textPath", "a"
 _SPACES = str.maketrans("\t\r\n", "   ")
@@ -71,10 +66,11 @@ class LetterReader:
         return letters
 
     def substitutions(self, letters: list[Letter]) -> list[tuple[Departure, str]]:
+        letters = [each for each in letters if each.size and not each.text.isspace()]
         notes = []
         borrowed: dict[str, dict[str, None]] = {}
         for letter in letters:
-            if not letter.text.isspace() and letter.font is not letter.span.fonts[0]:
+            if letter.font is not letter.span.fonts[0]:
                 borrowed.setdefault(letter.font.family, {})[letter.text] = None
         for family, texts in borrowed.items():
             notes.append((Departure.BORROWED, f"“{shortened(''.join(texts))}” (set in {family})"))
@@ -177,11 +173,7 @@ def _families(style: Style) -> list[str]:
 
 def _fonts(families: list[str], look: Look) -> list[Font]:
     found = (fonts.font_named(each, look) or fonts.font_as_wide_as(each, look) for each in families)
-    if listed := [font for font in found if font]:
-        return listed
-    if font := fonts.font_like(families[0], look):
-        return [font]
-    raise OvuleError(_NO_FONTS)
+    return [font for font in found if font] or [fonts.font_like(families[0], look)]
 
 
 def _font_for(text: str, span: Span, before: list[Letter]) -> Font:

@@ -22,6 +22,7 @@ from ovule.core.drawing.model import (
 )
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
+from ovule.core.drawing.svg.document import split_url
 from ovule.core.drawing.svg.placement import Attributes, is_flat, onto_box, scale_of
 from ovule.core.drawing.svg.report import Departure, label_of
 from ovule.core.drawing.svg.style import Style
@@ -65,7 +66,7 @@ class PaintReader:
             if (paint := style.colour(text)) is None:
                 style.source.report.add(Departure.UNREADABLE, f'{name}="{shortened(text)}"')
         elif (server := style.source.document.referenced(text)) is None:
-            fallback = text.partition(")")[2].strip()
+            fallback = split_url(text)[1]
             if (paint := style.colour(fallback)) is None and not fallback:
                 style.source.report.add(Departure.MISSING, label_of(style.element))
         elif server.tag in _GRADIENTS:
@@ -73,7 +74,7 @@ class PaintReader:
         elif server.tag == "pattern" and server not in around.within:
             return self._tiles(server, user, around, opacity)
         else:
-            paint = style.colour(text.partition(")")[2].strip())
+            paint = style.colour(split_url(text)[1])
         return faded(paint, opacity) if paint and paint.alpha else None
 
     def _gradient(self, element: Element, user: PaintContext, opacity: float) -> Fill | None:

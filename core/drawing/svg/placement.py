@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from xml.etree.ElementTree import Element
 
 from ovule.core.drawing.geometry import scaling, translation
 from ovule.core.drawing.model import Page, Point
-from ovule.core.drawing.outlines import Matrix, Outline
+from ovule.core.drawing.outlines import Matrix, Outline, Subpath
 from ovule.core.drawing.polygons import bounds
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.geometries import SHAPES, Geometries
@@ -17,6 +17,9 @@ from ovule.core.drawing.svg.style import Style
 from ovule.core.drawing.svg.values import IDENTITY, Scale
 from ovule.core.errors import OvuleError
 from ovule.core.text import shortened
+
+if TYPE_CHECKING:
+    from ovule.core.drawing.svg.text import Lettering, Typesetter
 
 UNSIZED = Page(0.0, 0.0, 300.0, 150.0)
 
@@ -148,6 +151,21 @@ def viewport_of(style: Style, user: Style | None) -> tuple[Page, Matrix, Scale]:
 class Placement:
     def __init__(self, geometries: Geometries) -> None:
         self._geometries = geometries
+        self._typesetter: Typesetter | None = None
+
+    def lettering(self, style: Style) -> "Lettering":
+        # Imported late: most drawings have no text.
+        from ovule.core.drawing.svg.text import Typesetter
+
+        self._typesetter = self._typesetter or Typesetter(style.source, self._followed)
+        return self._typesetter.set(style)
+
+    def _followed(self, style: Style) -> list[Subpath]:
+        """The path that a <textPath> refers to."""
+        if style.element.tag not in SHAPES:
+            return []
+        matrix = self.transform(style)
+        return [each.mapped(matrix) for each in self._geometries.of(style).subpaths]
 
     def transform(self, style: Style) -> Matrix:
         """From the element's coordinates to its parent's."""
@@ -168,6 +186,8 @@ class Placement:
 
     def box(self, style: Style) -> Page:
         """The upright box round an element's geometry, in its own coordinates."""
+        if style.element.tag == "text":
+            return self.lettering(style).box
         found = [
             each for _, outline, _ in self.outlines(style, IDENTITY) for each in outline.polygons
         ]
@@ -183,10 +203,16 @@ class Placement:
                 outline = Outline(subpaths, style.word("clip-rule") == "evenodd")
                 yield style, outline.mapped(matrix), matrix
             return
+        if element.tag == "text" and not is_flat(matrix):
+            lettering = self.lettering(style)
+            style.source.report.add_once(lettering.changes)
+            for run in lettering.runs:
+                style.source.characters.spend(100 * len(run.subpaths))
+                yield style, Outline(tuple(run.subpaths)).mapped(matrix), matrix
         if element.tag == "use":
             matrix = matrix @ translation(style.length("x"), style.length("y"))
         for child in style.source.document.content(element):
-            if child.tag in SHAPES or child.tag in ("g", "a", "use"):
+            if child.tag in SHAPES or child.tag in ("g", "a", "use", "text"):
                 inner = style.child(child)
                 if inner.word("display") != "none":
                     yield from self.outlines(inner, matrix @ self.transform(inner))

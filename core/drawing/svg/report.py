@@ -15,7 +15,6 @@ class Departure(Enum):
     SKIPPED = "Left out, as only ellipses were asked for"
     IMAGE = "Left out, as Ovule does not read pictures inside a drawing"
     FOREIGN = "Left out, as it is HTML or flowed text, not SVG"
-    LEFT_OUT = "Left out, as it is text"
     SHEET = "Left out, as it would hide the picture without its blend mode or filter"
     CROWDED = "Not examined, as there are thousands of shapes that are not ellipses"
     MISSING = "Not read, as it refers to something that is not in the file"
@@ -26,7 +25,7 @@ class Departure(Enum):
     BORROWED = "Letters that their font lacks"
     GLYPHS = "Letters left out, as no installed font has their outlines"
     BACKGROUND = "Read as a plain background"
-    CLIP = "Drawn whole, as its clip is missing, holds text or is a CSS shape"
+    CLIP = "Drawn whole, as its clip is missing or is a CSS shape"
     MASK = "Drawn whole, as its mask is not in the file"
     FILTER = "Drawn without its filter, which is no plain blur or shadow"
     BLEND = "Drawn without its blend mode"
@@ -35,7 +34,6 @@ class Departure(Enum):
 
 
 _DROPPING = (
-    Departure.LEFT_OUT,
     Departure.SKIPPED,
     Departure.IMAGE,
     Departure.FOREIGN,
@@ -58,6 +56,10 @@ class ChangeReport:
     def add(self, change: Departure, label: str) -> None:
         counts = self._labels.setdefault(change, {})
         counts[label] = counts.get(label, 0) + 1
+
+    def add_once(self, changes: list[tuple[Departure, str]]) -> None:
+        for change, label in changes:
+            self._labels.setdefault(change, {})[label] = 1
 
     def cover(self) -> None:
         """Forgets what has been painted over."""

@@ -1,7 +1,9 @@
 """What becomes of each visible shape: items, a background, or a line in the report."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +15,7 @@ from ovule.core.drawing.svg import coverage
 from ovule.core.drawing.svg.clips import ClipReader
 from ovule.core.drawing.svg.document import name_of
 from ovule.core.drawing.svg.ellipses import ElementGeometry, ellipses_of
+from ovule.core.drawing.svg.geometries import SHAPES
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.markers import markers_of
 from ovule.core.drawing.svg.paints import PaintReader
@@ -25,6 +28,11 @@ from ovule.core.drawing.svg.values import LARGEST, OUT_OF_RANGE
 from ovule.core.drawing.svg.workload import Workload
 from ovule.core.errors import OvuleError
 from ovule.core.text import shortened
+
+if TYPE_CHECKING:
+    from ovule.core.drawing.svg.text import Lettering
+
+_NUMBERED_TEXT = re.compile(r"text[\d_-]+")  # an id that an editor made up
 
 
 class ShapeReader:
@@ -58,15 +66,23 @@ class ShapeReader:
             return stack._replace(items=(Group(stack.items + markers, name=name),))
         return stack
 
-    def paint(self, style: Style, around: Surroundings, subpaths: Sequence[Subpath]) -> ItemStack:
-        """Subpaths in an element's own coordinates, painted by its style as one outline.
-
-        It is named by `around.alias`, or else as the element is.
-        """
-        if not subpaths:
-            return EMPTY
-        geometry = ElementGeometry(subpaths, is_outline=True)
-        return self._painted(_context(style, around, subpaths), around, geometry)
+    def text(self, style: Style, around: Surroundings, lettering: "Lettering") -> ItemStack:
+        """One outline, or a group if its letters are painted in several ways."""
+        name = around.alias or name_of(style.element)
+        if not name or _NUMBERED_TEXT.fullmatch(name):
+            name = lettering.words
+        items: list[Item] = []
+        for run in lettering.runs:
+            user = PaintContext(run.style, around.matrix, lambda: lettering.box, around.context)
+            inner = around._replace(alias=run.words if len(lettering.runs) > 1 else name)
+            opacity = 1.0 if run.style.element is style.element else run.style.opacity()
+            stack = self._painted(user, inner, ElementGeometry(run.subpaths, is_outline=True))
+            items += (replace(each, opacity=opacity) for each in stack.items if opacity)
+        if items or not lettering.runs:
+            self._report.add_once(lettering.changes)
+        if len(items) > 1:
+            return ItemStack((Group(tuple(items), name=name),))
+        return ItemStack((replace(items[0], name=name),)) if items else EMPTY
 
     def leave_out(self, label: str, cause: Departure) -> None:
         self._report.add(cause, label)
@@ -89,7 +105,7 @@ class ShapeReader:
         shape, stack = replace(shape, clips=clips), EMPTY
         if ellipses := ellipses_of(shape, geometry, style, around.matrix, self._layout.box):
             stack = ItemStack(ellipses)
-        elif shows or geometry.is_outline:
+        elif shows or "data-outline" in style.element.attrib:
             label = shortened(around.alias) or label_of(style.element)
             stack = self._outlined(shape, style, around._replace(alias=label), geometry.is_outline)
         for item in stack.items:
@@ -113,7 +129,8 @@ class ShapeReader:
         self._workload.place(subpaths)
         is_filled = geometry.is_outline or geometry.has_area
         fill = self._paints.read("fill", user, around) if is_filled else None
-        outline = Outline(subpaths, style.word("fill-rule") == "evenodd").mapped(around.matrix)
+        even_odd = style.word("fill-rule") == "evenodd" and style.element.tag in SHAPES
+        outline = Outline(subpaths, even_odd).mapped(around.matrix)
         name = around.alias or name_of(style.element)
         shape = Shape(outline, fill, softness=around.softness, name=name, clips=around.clips)
         if style.has("stroke"):

@@ -1,7 +1,7 @@
 """An element's computed style: inherited, with variables filled in, and read as typed values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
@@ -99,6 +99,10 @@ class Style:
 
     def child(self, element: Element, scale: Scale | None = None) -> "Style":
         return Style(self.source, element, self, scale or self.scale)
+
+    def key(self) -> Hashable:
+        """Equal for two showings of an element that come out the same."""
+        return self.element, self.scale, frozenset(self._values.items())
 
     def text(self, name: str, default: str = "") -> str:
         return self._values.get(name, default)

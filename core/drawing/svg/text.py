@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ovule.core.drawing.fonts import Glyph
+from ovule.core.drawing.fonts import Glyph, any_installed
 from ovule.core.drawing.geometry import rotation, scaling, translation
 from ovule.core.drawing.model import Page
 from ovule.core.drawing.outlines import Matrix, Subpath, mapped
@@ -22,6 +22,7 @@ from ovule.core.drawing.svg.style import Style, StyleSource
 from ovule.core.text import shortened
 
 _ORIGIN = 0.0, 0.0
+_NOWHERE = Page(0, 0, 0, 0)
 _ANCHORS = {"middle": 0.5, "end": 1.0}
 # Each baseline's height, in shares of the font's ascent, descent and x-height.
 _BASELINES = {
@@ -39,15 +40,22 @@ _LINE_HEIGHTS = {
     "line-through": "strikeout_offset",
 }
 _PAINTING = (
-    *("fill", "fill-opacity", "color", "opacity", "visibility", "paint-order"),
+    *("fill", "fill-opacity", "color", "visibility", "paint-order"),
     *("stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linejoin"),
 )
 
 
+class LetterRun(NamedTuple):
+    """Neighbouring letters that are painted alike. They fill by the non-zero rule."""
+
+    words: str
+    style: Style
+    subpaths: list[Subpath]
+
+
 class Lettering(NamedTuple):
     words: str
-    runs: list[tuple[Style, list[Subpath]]]
-    """Neighbouring letters that are painted alike. They fill by the non-zero rule."""
+    runs: list[LetterRun]
     box: Page
     """Of the letters' whole cells, which is what gradients and clips are measured against."""
     changes: list[tuple[Departure, str]]
@@ -99,24 +107,36 @@ class Typesetter:
         self._source, self._path_of = source, path_of
         self._reader = LetterReader(source)
         self._tracks: dict[Element, _Track] = {}
+        self._known: dict[Hashable, Lettering] = {}
 
     def set(self, style: Style) -> Lettering:
+        if (key := style.key()) not in self._known:
+            self._known[key] = self._lettering(style)
+        return self._known[key]
+
+    def _lettering(self, style: Style) -> Lettering:
+        if not any_installed():
+            words = shortened("".join(style.element.itertext()).strip())
+            return Lettering(words, [], _NOWHERE, [(Departure.GLYPHS, f"“{words}”")] * bool(words))
         letters = self._reader.read(style)
         upright = style.word("writing-mode").startswith(("tb", "vertical"))
         placed = list(self._placed(letters, upright))
         runs, cells = [], []
+        order = {id(letter): index for index, letter in enumerate(letters)}
         for _, alike in groupby(placed, lambda each: _painting(each[0].letter.span.style)):
             run = list(alike)
             cells += [mapped(matrix, corners(_cell(cluster))) for cluster, matrix in run]
             paint = run[0][0].letter.span.style
             subpaths = [each for pair in run for each in _outlines(*pair, upright)] + _lines(run)
             if subpaths and paint.word("visibility") not in ("hidden", "collapse"):
-                runs.append((paint, subpaths))
+                own = [order[id(cluster.letter)] for cluster, _ in run]
+                words = _words(letters[min(own) : max(own) + 1])
+                runs.append(LetterRun(words, paint, subpaths))
         changes = self._reader.substitutions(letters)
         missing = [each.letter.text for each, _ in placed if not each.glyphs[0].number]
         if text := shortened("".join(dict.fromkeys(missing))):
             changes.append((Departure.GLYPHS, f"“{text}”"))
-        box = bounds(cells) if cells else Page(0, 0, 0, 0)
+        box = bounds(cells) if cells else _NOWHERE
         return Lettering(_words(letters), runs, box, changes)
 
     def _placed(self, letters: list[Letter], upright: bool) -> Iterator[tuple[_Cluster, Matrix]]:
@@ -152,8 +172,8 @@ class Typesetter:
 
 
 def _painting(style: Style) -> tuple[str, ...]:
-    own = style.element.tag != "text"  # A text's own opacity is applied around it.
-    return tuple(style.text(name) if own or name != "opacity" else "" for name in _PAINTING)
+    # A text's own opacity is applied around it.
+    return *map(style.text, _PAINTING), "" if style.element.tag == "text" else style.text("opacity")
 
 
 def _words(letters: list[Letter]) -> str:

@@ -197,6 +197,8 @@ class DocumentWalk:
         element = style.element
         if element.tag == "use":
             return self._used(style, around)
+        if element.tag == "text" and self._outlines:
+            return self.shapes.text(style, around, self._placement.lettering(style))
         if element.tag in SHAPES or element.tag in _TEXTS or element.tag == "image":
             if style.word("visibility") in ("hidden", "collapse"):
                 return EMPTY
@@ -258,9 +260,8 @@ class DocumentWalk:
                         f"“{text}”" if text else label_of(element), Departure.FOREIGN
                     )
             elif text and (len(element) or not unpainted):
-                self.shapes.leave_out(
-                    shortened(name_of(element)) or f"“{text}”", Departure.LEFT_OUT
-                )
+                cause = Departure.SKIPPED if element.tag == "text" else Departure.FOREIGN
+                self.shapes.leave_out(shortened(name_of(element)) or f"“{text}”", cause)
         elif style.length("width", 1) > 0 and style.length("height", 1) > 0:
             self.shapes.leave_out(label_of(element), Departure.IMAGE)
 
