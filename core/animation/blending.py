@@ -19,7 +19,7 @@ from ovule.core.genome.graph import find_cycle, fresh_ids, prune, renamed
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.frames import framed
-from ovule.core.parts.kinship import lined_up, recombined
+from ovule.core.parts.kinship import recombined
 from ovule.core.parts.paints import in_colour
 from ovule.core.parts.structure import Frame, Structure
 from ovule.core.rendering import prepare, sample
@@ -123,7 +123,7 @@ def _comparable(*genomes: Genome) -> tuple[Structure, Structure]:
         pair = [Structure(framed(each.genome)) for each in pair]
     if len({(each.genome.colour, each.genome.outputs if each.paints else ()) for each in pair}) > 1:
         pair = [Structure(in_colour(each.genome)) for each in pair]
-    return pair[0], lined_up(pair[1], pair[0])
+    return pair[0], pair[1]
 
 
 def _untangled(genome: Genome, other: Genome) -> Genome:

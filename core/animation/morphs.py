@@ -16,7 +16,7 @@ from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import Role
-from ovule.core.parts.kinship import are_related
+from ovule.core.parts.kinship import are_related, lined_up
 from ovule.core.parts.structure import Structure
 
 _SLIGHT, _CLOSE_LOOK = 0.08, 3 * PROBE_SIZE
@@ -83,6 +83,7 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
     if is_slight := distance(probe.picture_of(start), probe.picture_of(end)) <= _SLIGHT:
         probe = probe_for([start, end], _CLOSE_LOOK)
     pair = Structure(start), Structure(end)
+    end = lined_up(pair[1], pair[0]).genome
     if not are_related(*pair):
         if any(each.with_role[Role.MIX] for each in pair):
             return _paced(wipe(start, end), probe)  # A mix has no single stack to shuffle.

@@ -1,6 +1,7 @@
 """Two pictures side by side: whether they are related, and one made from the parts of both."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -16,6 +17,11 @@ T = TypeVar("T")
 
 _LEAST_OVERLAP = 0.5
 """The share of what two pictures are made of that relatives have in common."""
+_DRAWN = (
+    *(Role.X, Role.Y, Role.BIAS, Role.U, Role.V, Role.GAUSSIAN, Role.MASK, Role.HOLE),
+    *(Role.MIRROR, Role.PHASE, Role.REPEAT, Role.TURN, Role.GATE, *STACK_ROLES),
+)
+"""The roles that a part has from the start. What it has grown since is known by its id alone."""
 
 
 def are_related(first: Structure, second: Structure) -> bool:
@@ -29,20 +35,18 @@ def are_related(first: Structure, second: Structure) -> bool:
 
 
 def lined_up(second: Structure, first: Structure) -> Structure:
-    """`second`, with `first`'s ids for just those mirror lines that are the same in both.
-
-    They belong to no one part, and each drawing numbers its own.
-    """
-    lines = {
-        (node.role, frozenset(first.inputs(node.id).items())): node.id for node in _lines(first)
-    }
-    ids = {}
-    for node in _lines(second):
-        same = lines.pop((node.role, frozenset(second.inputs(node.id).items())), None)
-        if same != node.id and (same or node.id in first.nodes):
-            ids[node.id] = same or fresh_ids([node.id], first.genome, second.genome)[node.id]
-    displaced = [name for name in ids.values() if name in second.nodes and name not in ids]
-    ids |= fresh_ids(displaced, first.genome, second.genome)
+    """`second`, with `first`'s ids for just those nodes that do the same job in both."""
+    own = _by_job(first)
+    ids: dict[str, str] = {}
+    for names in _by_job(second).values():
+        partners = own.pop(_job(second.nodes[names[0]], second, ids), [])
+        # Several with one job pair off by their ids if those agree, or else in their order.
+        shared = [name for name in names if name in partners]
+        agree = len(shared) == min(len(names), len(partners))
+        ids |= zip(shared, shared, strict=True) if agree else zip(names, partners, strict=False)
+    clashing = [name for name in second.nodes if name in first.nodes and name not in ids]
+    ids |= fresh_ids(clashing, first.genome, second.genome)
+    ids = {old: new for old, new in ids.items() if old != new}
     return Structure(renamed(second.genome, ids)) if ids else second
 
 
@@ -99,9 +103,21 @@ def recombined(first: Structure, second: Structure, side_of: Callable[[str], int
     return genes.genome()
 
 
-def _lines(structure: Structure) -> list[Node]:
-    shared = (*structure.with_role[Role.MIRROR], *structure.with_role[Role.GATE])
-    return [node for node in shared if node.part in structure.modules]
+def _by_job(structure: Structure) -> dict[Hashable, list[str]]:
+    found = defaultdict(list)
+    for node in structure.genome.nodes:
+        found[_job(node, structure, {})].append(node.id)
+    return found
+
+
+def _job(node: Node, structure: Structure, ids: dict[str, str]) -> Hashable:
+    if node.role not in _DRAWN:
+        return node.id, node.part
+    if node.role in (Role.MIRROR, Role.GATE) and node.part in structure.modules:
+        # A mirror line belongs to no one part, and each drawing has its own.
+        inputs = structure.inputs(node.id).items()
+        return node.role, frozenset((ids.get(name, name), weight) for name, weight in inputs)
+    return node.role, node.part, node.instance
 
 
 def _merged(first: Sequence[T], second: Sequence[T]) -> list[T]:

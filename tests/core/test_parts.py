@@ -157,6 +157,28 @@ def test_a_limb_grows_in_a_morph_and_nothing_else_moves(name):
     assert all(0 <= after - before < 0.2 * limb.sum() for before, after in pairwise(areas))
 
 
+def renumbered(genome, number):
+    hidden = [node.id for node in genome.nodes if node.id not in genome.outputs]
+    Random(number).shuffle(hidden)
+    return renamed(genome, {name: f"k{index}" for index, name in enumerate(hidden)})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_relatives_line_up_whatever_their_nodes_are_called(name):
+    start, end = seed(name), with_a_limb(name, 1)
+    pairs = (start, end), (renumbered(start, 0), renumbered(end, 1))
+
+    def pictures(first, second):
+        own = Structure(first)
+        other = lined_up(Structure(second), own)
+        child = recombined(own, other, lambda part: Random(part).getrandbits(1))
+        return np.array([render(each, 64) for each in (child, morph([first, second], 3)[1])], int)
+
+    assert abs(pictures(*pairs[0]) - pictures(*pairs[1])).max() <= 1
+    reordered = Structure(replace(start, nodes=start.nodes[::-1]))
+    assert lined_up(reordered, Structure(start)).genome == reordered.genome
+
+
 def test_relatedness_is_by_overlap():
     def related(first, second):
         return are_related(Structure(first), Structure(second))
