@@ -35,6 +35,8 @@ def add_coat(
     strength = len(genes.links) - 1
     rest = genes.add(Activation.IDENTITY, {surface: 1.0, coat: -1.0}, part, Role.REST)
     genes.rewire(beneath, source=rest)
+    if regions := _regions_of(genes, rest):
+        coat = genes.multiply(dict.fromkeys([coat, *regions], 1.0), part, Role.SHARE)
     add_paint(genes, coat, part, rgb, pattern)
     return strength
 
@@ -58,3 +60,12 @@ def silence(genes: Builder, links: Sequence[int]) -> None:
         target = genes.links[index].target
         if genes.role(target) in (Role.COAT, Role.REST, Role.SHARE):
             silence(genes, painting_links(genes, target))
+
+
+def _regions_of(genes: Builder, surface: str) -> list[str]:
+    """In a mix of pictures, the nodes that say where the surface's own picture shows."""
+    for target in genes.out_of(surface):
+        if genes.role(target) in (Role.REST, Role.SHARE):
+            own = [source for source in genes.into(target) if genes.role(source) is Role.MIX]
+            return own + _regions_of(genes, target)
+    return []

@@ -19,7 +19,9 @@ from ovule.core.compiler.construction import add_items
 from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Paint, Regularity
 from ovule.core.files.drawings import load_drawing
 from ovule.core.genome.graph import renamed
+from ovule.core.genome.roles import Role
 from ovule.core.genome.validation import validated
+from ovule.core.inspection.edits import with_weight
 from ovule.core.parts.frames import Coordinates
 from ovule.core.parts.kinship import are_related, lined_up, recombined
 from ovule.core.parts.masks import part_at
@@ -191,16 +193,29 @@ def test_relatedness_is_by_overlap():
     assert not related(network, seed("face"))
 
 
+def all_shares(genome):
+    values = reference.node_values(validated(genome), reference.picture_inputs(24, 24))
+    return sum(values[paint.node] for paint in Structure(genome).paints)
+
+
+def test_a_pattern_stays_within_its_own_picture_in_a_mix():
+    # A drawing whose stack has been edited can only be set beside another.
+    ground = Structure(seed("owl")).stack[-1]
+    edited = with_weight(seed("owl"), (ground.entry, ground.exit), 1 - 1e-9)
+    (mix,) = breed([edited, seed("fish")], 1, seed=0)
+    assert Structure(mix).with_role[Role.MIX]
+    for child in breed([descendant(mix, 3)], seed=0, only="colour"):
+        assert np.allclose(all_shares(child), 1, atol=1e-6)
+
+
 @pytest.mark.parametrize("number", range(8))
 def test_shares_add_up_to_one_however_pictures_are_crossed_and_painted(number):
     rng = Random(number)
     pool = [*map(seed, rng.sample(NAMES, 3)), *random_genomes(2, number)]
     for _ in range(8):
         child = breed(rng.sample(pool, rng.choice((1, 2, 2))), 1, seed=rng.getrandbits(16))[0]
-        structure = Structure(validated(child))
-        values = reference.node_values(child, reference.picture_inputs(24, 24))
-        assert np.allclose(sum(values[paint.node] for paint in structure.paints), 1, atol=1e-6)
-        assert bool(structure.stack) == bool(child.parts)
+        assert np.allclose(all_shares(child), 1, atol=1e-6)
+        assert bool(Structure(child).stack) == bool(child.parts)
         pool[rng.randrange(len(pool))] = child
 
 
