@@ -105,6 +105,7 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
     }
     kept = {part.name for part in own.genome.parts if not first.may_change(part.name)}
     kept |= own.modules.keys() - first.frames.keys() if first.is_confined else set()
+    kept |= rare if first.options.vary else set()
 
     def way(rng: Random) -> Genome:
         sides = defaultdict(lambda: rng.getrandbits(1), {ties.get(name, name): 0 for name in kept})
@@ -145,7 +146,7 @@ def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) 
             if shape.attached_to and rng.random() > _KEEPS_PART
         }
         for name in each.with_attached(lost):
-            if side or host.may_change(name):
+            if side or (host.may_change(name) and not host.options.vary):
                 sides[name] = 1 - side
     return recombined(front, back, lambda name: sides.get(name, 0))
 

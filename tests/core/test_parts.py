@@ -181,6 +181,14 @@ def test_relatives_line_up_whatever_their_nodes_are_called(name):
     assert lined_up(reordered, Structure(start)).genome == reordered.genome
 
 
+def test_a_cross_keeps_the_part_that_it_varies():
+    parent = drawn(
+        Ellipse(Oval(50, 50, 20, 30), GREEN), Ellipse(Oval(70, 50, 15, 8), RED, name="body")
+    )
+    for child in breed([parent, seed("butterfly")], 48, seed=0, vary="body"):
+        assert "body" in Structure(child).shapes
+
+
 def test_relatedness_is_by_overlap():
     def related(first, second):
         return are_related(Structure(first), Structure(second))
