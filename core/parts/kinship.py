@@ -90,11 +90,9 @@ def recombined(first: Structure, second: Structure, side_of: Callable[[str], int
     layers = _merged_stack(first, second, side_of)
     nodes, links = _inherited(pair, side_of, layers)
     records = [{part.name: part for part in each.genome.parts} for each in pair]
-    names = [*records[0]]
-    if layers:
-        holders = {name: [part.module] for each in records for name, part in each.items()}
-        kept = reachable([layer.part for layer in layers], holders)
-        names = [name for name in _merged(names, [*records[1]]) if name in kept]
+    holders = {name: [part.module] for each in records for name, part in each.items()}
+    kept = reachable([node.part for node in nodes], holders)
+    names = [name for name in _merged([*records[0]], [*records[1]]) if name in kept]
     parts = [records[side_of(name)].get(name) or (records[1] | records[0])[name] for name in names]
     known = {"", *names}
     parts = [p if p.attached_to in known else replace(p, attached_to="") for p in parts]
@@ -159,8 +157,11 @@ def _inherited(
     def paint_side(part: str) -> int:
         return side_of(part) if layers or (part in painted and mixes[0] == mixes[1]) else 0
 
-    def is_restacked(link: Link, side: int) -> bool:
-        role = pair[side].role(link.source)
+    def is_left_out(link: Link, side: int) -> bool:
+        own, role = pair[side], pair[side].role(link.source)
+        if own.role(link.target) is Role.AURA:  # Or a part that is gone would still glow.
+            framed = {own.nodes[n].part for n in own.upstream(link.source) if own.role(n) is Role.U}
+            return not framed <= {layer.part for layer in layers}
         if link.target in stacked and (link.source == BIAS or role is Role.UNCOVERED):
             return True
         return role in STACK_ROLES and link.source not in stacked
@@ -180,7 +181,7 @@ def _inherited(
         if node.role is Role.CHANNEL:
             both = [(link, each) for each in (0, 1) for link in pair[each].incoming[name]]
             own = [*{k.key: (k, s) for k, s in both if paint_side(k.part) == s}.values()]
-        kept = [link for link, each in own if not (layers and is_restacked(link, each))]
+        kept = [link for link, each in own if not (layers and is_left_out(link, each))]
         links += kept
         pending += [link.source for link in kept]
     nodes = [chosen[name] for name in first.nodes | second.nodes if name in chosen]

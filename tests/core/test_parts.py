@@ -189,6 +189,16 @@ def test_a_cross_keeps_the_part_that_it_varies():
         assert "body" in Structure(child).shapes
 
 
+def test_a_halo_does_not_outlast_its_part():
+    body, moon = Ellipse(Oval(30, 50, 20, 30), GREEN), Ellipse(Oval(85, 15, 9, 9), RED, name="moon")
+    children = map(Structure, breed([drawn(body, moon)], 96, seed=0))
+    haloed = next(child for child in children if child.with_role[Role.AURA])
+    other = lined_up(Structure(drawn(body)), haloed)
+    child = recombined(haloed, other, lambda part: int(part == "moon"))
+    assert Structure(child).with_role[Role.AURA]
+    assert "moon" not in {node.part for node in child.nodes} | {part.name for part in child.parts}
+
+
 def test_relatedness_is_by_overlap():
     def related(first, second):
         return are_related(Structure(first), Structure(second))
