@@ -36,16 +36,8 @@ _MOST_CYCLES = 50
 def blend(start: Genome, end: Genome) -> Passage:
     first, last = _comparable(start, end)
     leaving, coming = (a.shapes.keys() - b.shapes.keys() for a, b in ((first, last), (last, first)))
-    if (leaving or coming) and first.stack and last.stack:
-        # Each is given the other's further shapes, which then differ only in size.
-        gained, lost = (
-            {p.name for p in a.genome.parts} - {p.name for p in b.genome.parts}
-            for a, b in ((last, first), (first, last))
-        )
-        first, last = (
-            Structure(recombined(first, last, side_of))
-            for side_of in (lambda name: int(name in gained), lambda name: int(name not in lost))
-        )
+    if (leaving or coming) and (completed := _completed(first, last)):
+        first, last = completed
     else:
         leaving = coming = set()
     last = Structure(_untangled(last.genome, first.genome))
@@ -124,6 +116,19 @@ def _comparable(*genomes: Genome) -> tuple[Structure, Structure]:
     if len({(each.genome.colour, each.genome.outputs if each.paints else ()) for each in pair}) > 1:
         pair = [Structure(in_colour(each.genome)) for each in pair]
     return pair[0], pair[1]
+
+
+def _completed(first: Structure, last: Structure) -> list[Structure]:
+    """Each with the other's further shapes, which then differ only in size; if that can be done."""
+    if not (first.stack and last.stack):
+        return []
+    own, theirs = ({part.name for part in each.genome.parts} for each in (first, last))
+    gained, lost = theirs - own, own - theirs
+    pair = [
+        recombined(first, last, side_of)
+        for side_of in (lambda name: int(name in gained), lambda name: int(name not in lost))
+    ]
+    return [] if any(find_cycle(each.links) for each in pair) else [*map(Structure, pair)]
 
 
 def _untangled(genome: Genome, other: Genome) -> Genome:

@@ -21,7 +21,7 @@ from ovule.core.files.drawings import load_drawing
 from ovule.core.genome.graph import renamed
 from ovule.core.genome.roles import Role
 from ovule.core.genome.validation import validated
-from ovule.core.inspection.edits import with_weight
+from ovule.core.inspection.edits import with_new_link, with_weight
 from ovule.core.parts.frames import Coordinates
 from ovule.core.parts.kinship import are_related, lined_up, recombined
 from ovule.core.parts.masks import part_at
@@ -197,6 +197,18 @@ def test_a_halo_does_not_outlast_its_part():
     child = recombined(haloed, other, lambda part: int(part == "moon"))
     assert Structure(child).with_role[Role.AURA]
     assert "moon" not in {node.part for node in child.nodes} | {part.name for part in child.parts}
+
+
+def test_a_morph_ends_where_one_stack_for_both_would_be_a_cycle():
+    a, b, c = (
+        Ellipse(Oval(30 + 20 * index, 50, 15, 25), colour, name=name)
+        for index, (name, colour) in enumerate(zip("abc", (RED, GREEN, BLUE), strict=True))
+    )
+    end = drawn(c, a, b)
+    shapes = Structure(end).shapes
+    end = with_new_link(end, shapes["b"].surfaces[0].node, shapes["c"].frames[0].x)
+    for pair in ([drawn(b, a), end], [end, drawn(b, a)]):
+        assert all(validated(frame) == frame for frame in morph(pair, 4))
 
 
 def test_relatedness_is_by_overlap():
