@@ -32,6 +32,7 @@ from ovule.core.parts.structure import paints_in
 
 _BRIGHTNESS = 0.2125, 0.7154, 0.0721
 """Of red, green and blue, in a mask."""
+_INVISIBLE = 1e-3
 _ROOM_TO_BREED = 500
 """The nodes that a drawing with outlines leaves free."""
 
@@ -80,7 +81,9 @@ class _Construction:
     def draw_all(self, items: tuple[Item, ...], scope: _Scope) -> None:
         for item in reversed(items):
             names = (shape.name for shape in shapes_in([item]))
-            if scope.names is not None and scope.names.isdisjoint(names):
+            if item.opacity < _INVISIBLE or (
+                scope.names is not None and scope.names.isdisjoint(names)
+            ):
                 continue
             inner = scope
             if isinstance(item, Group):
@@ -141,14 +144,14 @@ class _Construction:
             factors[masks[0]] = alpha.get(BIAS, 0.0)
         else:
             factors[genes.add(Activation.IDENTITY, alpha, part, Role.RAMP, label="opacity")] = 1.0
-        layer = add_layer(genes, part, factors, self.uncovered, instance)
+        layer = add_layer(genes, part, factors, self.uncovered, instance, scope.opacity)
         self.uncovered = layer.exit
         for share, paint in shares:
             node = layer.visible
             if share is not None:
                 amount = genes.add(Activation.IDENTITY, share, part, Role.RAMP)
                 node = genes.multiply({node: 1.0, amount: 1.0}, part, Role.SHARE)
-            add_paint(genes, node, part, [scope.opacity * level for level in paint[:3]], name)
+            add_paint(genes, node, part, paint[:3], name)
 
     def _masked(self, item: Item, scope: _Scope) -> _Scope:
         if not item.mask:

@@ -26,7 +26,7 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Gen
         first, end = firsts[anchor : anchor + 2]
         own, near = tree.query(reaches[first:end])
         if not (is_candidate := is_wanted[owners[near]]).any():
-            return near[:0]
+            return owners[:0]
         own, near = regions[first + own[is_candidate]], near[is_candidate]
         shapely.prepare(own)
         return np.asarray(owners[near[shapely.dwithin(own, regions[near], TOUCHING)]])

@@ -31,7 +31,7 @@ def picture_from_version_1(genome: Genome) -> Genome:
     """The same graph, with one more node for each background, and typed structure."""
     if not any(node.part for node in genome.nodes):
         return genome
-    genome = _with_grounds(_with_instances(_with_roles(genome)))
+    genome = _with_faded_shares(_with_grounds(_with_instances(_with_roles(genome))))
     structure = Structure(genome)
     return _with_attachments(structure) if len(structure.shapes) > 1 else genome
 
@@ -118,6 +118,37 @@ def _with_grounds(genome: Genome) -> Genome:
             ground = genes.add(Activation.IDENTITY, {name: 1.0}, part, Role.GROUND, label="cover")
             genes.rewire(readers.values(), source=ground)
     return genes.genome()
+
+
+def _with_faded_shares(genome: Genome) -> Genome:
+    """A faded group's layers had their whole shares, in dimmed colours."""
+    structure, fading = Structure(genome), dict[str, float]()
+    entries = [layer.entry for layer in structure.stack]
+    for depth, fade in enumerate(structure.stack):
+        if 0 < fade.opacity < 1:
+            (since,) = structure.inputs(fade.exit).keys() - {fade.entry}
+            for layer in structure.stack[
+                entries.index(since) if since in entries else depth : depth
+            ]:
+                fading[layer.visible] = fading.get(layer.visible, 1.0) * fade.opacity
+    if not fading:
+        return genome
+    genes, factors = Builder(genome), {}
+    for visible, opacity in fading.items():
+        shares, pending = {visible}, [visible] if visible else []
+        while pending:
+            for target, index in genes.out_of(pending.pop()).items():
+                if genes.role(target) not in (Role.COAT, Role.REST, Role.SHARE):
+                    factors[index] = 1 / opacity
+                elif target not in shares:
+                    shares.add(target)
+                    pending.append(target)
+        masks = [i for name, i in genes.into(visible).items() if genes.role(name) is Role.MASK]
+        factors |= dict.fromkeys(masks[:1], opacity)
+    links = [
+        replace(each, weight=each.weight * factors.get(i, 1)) for i, each in enumerate(genome.links)
+    ]
+    return replace(genome, links=tuple(links))
 
 
 def _with_attachments(structure: Structure) -> Genome:

@@ -15,11 +15,17 @@ from ovule.core.parts.structure import Layer, with_members
 STACK_ROLES = Role.VISIBLE, Role.UNCOVERED, Role.GROUND
 
 
-def add_layer(genes: Builder, part: str, masks: Sum, entry: str, instance: int) -> Layer:
-    """A surface that covers what `entry` leaves, by the product of `masks`."""
-    factors = masks | {entry: 1.0}
+def add_layer(
+    genes: Builder, part: str, masks: Sum, entry: str, instance: int, fading: float = 1.0
+) -> Layer:
+    """A surface that covers what `entry` leaves, by the product of `masks`.
+
+    Within a faded group it shows by `fading`, but hides the group's lower layers in full.
+    """
+    first = next(iter(masks))
+    factors = masks | {first: masks[first] * fading, entry: 1.0}
     visible = genes.multiply(factors, part, Role.VISIBLE, label="opacity", instance=instance)
-    return Layer(part, _add_cover(genes, part, {entry: 1.0, visible: -1.0}), entry, visible)
+    return Layer(part, _add_cover(genes, part, {entry: 1.0, visible: -1 / fading}), entry, visible)
 
 
 def add_fade(genes: Builder, part: str, entry: str, since: str, opacity: float) -> Layer:

@@ -204,7 +204,9 @@ class Structure:
         match sorted(self.inputs(name).items(), key=lambda each: each[1]):
             case [(entry, 1.0)]:
                 return Layer(part, name, entry)
-            case [(visible, -1.0), (entry, 1.0)] if self.inputs(visible).get(entry) == 1:
+            case [(visible, cover), (entry, 1.0)] if (
+                cover <= -1 and self.inputs(visible).get(entry) == 1
+            ):
                 return Layer(part, name, entry, visible)
             case [(first, a), (second, b)] if a > 0 and math.isclose(a + b, 1):
                 is_lower = second in reachable([first], self.sources)

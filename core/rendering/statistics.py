@@ -27,8 +27,8 @@ def difference(first: Floats, second: Floats) -> float:
             total += (a[at] - b[at]) ** 2
     sums = np.empty(NARROW, np.float32)
     store(sums, 0, lanes)
-    for lane in sums:
-        total += lane
+    for at in range(NARROW):
+        total += sums[at]
     return math.sqrt(total / (channels * count))
 
 

@@ -23,6 +23,7 @@ from ovule.core.parts.frames import bends_of
 from ovule.core.parts.masks import part_mask
 from ovule.core.parts.structure import Structure
 from ovule.core.substrate import OUTPUT, activity, decode, evolve
+from support import reference
 
 OLD = Path(__file__).parents[1] / "fixtures" / "genomes-1"
 PICTURES = sorted(path.stem for path in OLD.glob("*.png"))
@@ -94,6 +95,11 @@ def test_it_breeds_on(name):
     wanted = ["weights"] if name == "network-60" else ["shape", "shading", "pattern"]
     assert all(kind in kinds for kind in wanted)
     assert "unchanged" not in kinds
+
+
+def test_faded_parts_get_shares_that_add_up():
+    values = reference.node_values(old("faded"), reference.picture_inputs(24, 24))
+    assert np.allclose(sum(values[paint.node] for paint in Structure(old("faded")).paints), 1)
 
 
 def test_an_old_lineage_is_still_a_relative_of_its_seed():

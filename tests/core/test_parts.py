@@ -84,7 +84,7 @@ def test_ids_and_labels_mean_nothing(name, tmp_path):
 
 
 def test_a_part_has_a_frame_a_mask_and_its_paints():
-    genome = drawn(Ellipse(Oval(70, 50, 20, 10), RED, BLUE, 2, name="egg"))
+    genome = drawn(Ellipse(Oval(70, 50, 20, 10), RED, BLUE, 0.4, name="egg"))
     egg = Structure(genome).shapes["egg"]
     ((_, frame, mask),) = egg.surfaces
     x, y = np.array([0.4, 0.8, 0.4, 0.0]), np.array([0.0, 0.0, 0.1, 0.0])
@@ -247,6 +247,22 @@ def test_shares_add_up_to_one_however_pictures_are_crossed_and_painted(number):
         assert np.allclose(all_shares(child), 1, atol=1e-6)
         assert bool(Structure(child).stack) == bool(child.parts)
         pool[rng.randrange(len(pool))] = child
+
+
+def test_a_faded_part_is_recoloured_within_its_share():
+    pair = (
+        Ellipse(Oval(40, 50, 25, 25), RED, BLUE, 4, opacity=0.7),
+        Ellipse(Oval(60, 50, 25, 25), GREEN),
+    )
+    parent = drawn(Group(pair, 0.5))
+    for child in [parent, *breed([parent], 8, 1.0, seed=1, only="colour")]:
+        values = reference.node_values(child, reference.picture_inputs(24, 24))
+        assert np.allclose(sum(values[paint.node] for paint in Structure(child).paints), 1)
+
+
+def test_a_cross_of_drawings_keeps_a_frame_for_each():
+    child = breed([seed("owl"), seed("flower")], 1, seed=0)[0]
+    assert {"page", "page 2"} <= Structure(child).modules.keys()
 
 
 def test_a_move_can_add_a_part_with_the_compilers_code():
