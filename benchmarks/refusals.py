@@ -10,6 +10,7 @@ import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 from benchmarks.harness import duration, print_table
 from ovule.core import limits
@@ -53,14 +54,14 @@ def bad_drawings() -> Iterator[tuple[str, bytes]]:
     yield "deep.svg", svg("<g>" * 5000 + "</g>" * 5000)
     yield "use-of-use.svg", svg(f'<g id="g0">{_DOT}</g>{uses}')
     yield "many-ellipses.svg", svg(_DOT * 90_000)
-    yield "rects-then-ellipses.svg", svg(rects + _DOT * 1001)
+    yield "rects-then-ellipses.svg", svg(rects + _DOT * (limits.SHAPES + 1))
     arcs = '<path d="M10 20a10 10 0 1 0 20 0a10 10 0 1 0-20 0z"/>'
-    yield "rects-then-round-paths.svg", svg(rects + arcs * 1001)
+    yield "rects-then-round-paths.svg", svg(rects + arcs * (limits.SHAPES + 1))
     yield "rects-then-copies.svg", svg(rects + ring.format('data-radial="1001"'))
     yield "rects-then-typo.svg", svg(rects + ring.format('data-mirror="z"'))
     yield "rects-then-genes.svg", svg(rects + ring.format(row) * 10)
     star = '<path d="M50 9L75 90 9 38H91L25 90z"/>'
-    yield "one-shape-too-many.svg", svg(star * 500 + _DOT * 501)
+    yield "one-shape-too-many.svg", svg(star * (limits.SHAPES - 500) + _DOT * 501)
     yield "shapes-then-copies.svg", svg(star * 50 + ring.format('data-radial="1001"'))
     yield "shapes-then-typo.svg", svg(star * 50 + ring.format('data-mirror="z"'))
     yield "shapes-then-genes.svg", svg(star * 50 + ring.format(row) * 10)
@@ -78,6 +79,41 @@ def bad_drawings() -> Iterator[tuple[str, bytes]]:
     nest = '<g data-mirror="x" data-centre="52 52">' * 9 + "<g>" * 85
     yield "nested-mirrors.svg", svg(nest + ring.format("") * 1000 + "</g>" * 94)
     yield "expanding.svgz", gzip.compress(svg(" " * 4 * limits.FILE_BYTES), 1)
+
+
+def bad_shapes() -> Iterator[tuple[str, bytes]]:
+    def path(data: str, attributes: str = "") -> str:
+        return f'<path d="M9 9{data}" {attributes}/>'
+
+    def nested(tag: str, use: str, levels: int, width: int) -> str:
+        dot = '<circle cx="50" cy="50" r="40" stroke="white" {}="url(#a{})"/>'.format
+        inner = (
+            f'<{tag} id="a{k + 1}" width="1" height="1">{dot(use, k) * width}</{tag}>'
+            for k in range(levels)
+        )
+        return "".join(inner) + dot(use, levels)
+
+    rng, pen = Random(0), 'fill="none" stroke="red"'
+    scribble = " ".join(f"{rng.uniform(0, 400):.2f}" for _ in range(200_000))
+    yield "long-path.svg", svg(path(filling("l1 2")))
+    yield "long-arcs.svg", svg(path(filling("a9 9 0 1 1 1 0")))
+    yield "long-curves.svg", svg(path(filling("c1 2 3 4 5 6")))
+    yield "many-subpaths.svg", svg(path(filling("m1 1h1v1z")))
+    yield "long-polygon.svg", svg(f'<polygon points="{filling("1 2 ")}"/>')
+    yield "long-number.svg", svg(path("L1 " + filling("9")))
+    used = path("l1 2 1-2" * 500, 'id="a"') + '<use href="#a"/>' * 1500
+    yield "path-used-often.svg", svg(used)
+    yield "scribble.svg", svg(path(f" {scribble}"))
+    yield "short-scribble.svg", svg(path(f" {scribble[:20_000]}", pen))
+    yield "wide-pen.svg", svg(path("l.1 9 .1-9" * 2000, f'{pen} stroke-width="90"'))
+    yield "dashes.svg", svg(path("L390 390", f'{pen} stroke-dasharray="0.00001"'))
+    yield "dash-list.svg", svg(path("L390 390", f'{pen} stroke-dasharray="{filling("1 ")}"'))
+    marked = path("h.001" * 200_000, 'marker-mid="url(#a)"')
+    yield "markers.svg", svg(f'<marker id="a" overflow="visible">{_DOT}</marker>{marked}')
+    yield "circular-mask.svg", svg(nested("mask", "mask", 1, 1).replace("#a0", "#a1"))
+    for tag, use in (("mask", "mask"), ("pattern", "fill"), ("clipPath", "clip-path")):
+        yield f"deep-{use}.svg", svg(nested(tag, use, 500, 1))
+        yield f"branching-{use}.svg", svg(nested(tag, use, 7, 9))
 
 
 def bad_genomes() -> Iterator[tuple[str, bytes]]:
@@ -124,7 +160,7 @@ def refuse(path: Path) -> tuple[float, str]:
 
 def main() -> None:
     def rows(folder: Path) -> Iterator[list[str]]:
-        for files in (bad_drawings(), bad_genomes()):
+        for files in (bad_drawings(), bad_shapes(), bad_genomes()):
             for name, data in files:
                 (folder / name).write_bytes(data)
                 seconds, faults = refuse(folder / name)

@@ -6,9 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
-from ovule.core.drawing.model import Group, shapes_in
+from ovule.core import render
+from ovule.core.compiler import compile_drawing
+from ovule.core.drawing.model import Ellipse, shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from support.outside import outside_files
 from support.resvg import overlap, resvg_picture
@@ -16,37 +19,9 @@ from support.resvg import overlap, resvg_picture
 FORMS = Path(__file__).parents[1] / "data" / "svg-forms"
 
 
-def local(oval, z):
-    z = (z - complex(oval.cx, oval.cy)) * np.exp(-1j * math.radians(oval.angle))
-    return z.real / oval.rx + 1j * z.imag / oval.ry
-
-
-def painted(item, z, under):
-    top = under
-    if isinstance(item, Group):
-        for member in item.items:
-            top = painted(member, z, top)
-    else:
-        oval, half = item.geometry, item.stroke_width / 2
-        inside = abs(local(oval, z)) <= 1
-        for hole in item.holes:
-            inside &= abs(local(hole, local(oval, z))) > 1
-        outer, inner = (oval._replace(rx=oval.rx + d, ry=oval.ry + d) for d in (half, -half))
-        edge = (abs(local(outer, z)) <= 1) & (abs(local(inner, z)) > 1)
-        for paint, mask in ((item.fill, inside), (item.stroke, edge)):
-            if paint:
-                top = top + (paint[:3] - top) * (mask * paint.alpha)[..., None]
-    return under + (top - under) * item.opacity
-
-
 def picture(drawing, width=100, height=100, page=None):
-    """The drawing without its copies, at four samples a pixel."""
-    page = page or drawing.page
-    x = page.x + (np.arange(2 * width) + 0.5) / (2 * width) * page.width
-    y = page.y + (np.arange(2 * height) + 0.5) / (2 * height) * page.height
-    z = x + 1j * y[:, None]
-    pixels = painted(Group(drawing.items), z, np.ones((*z.shape, 1)) * drawing.background[:3])
-    return pixels.reshape(height, 2, width, 2, 3).mean(axis=(1, 3))
+    genome = compile_drawing(replace(drawing, page=page or drawing.page))
+    return render(genome, (width, height), samples=3) / 255
 
 
 def svg(body, root='viewBox="0 0 100 100"'):
@@ -56,7 +31,7 @@ def svg(body, root='viewBox="0 0 100 100"'):
 def assert_same(text, reference=None, size=(100, 100)):
     reading = read_svg(text.encode(), "off")
     error = abs(picture(reading.drawing, *size) - resvg_picture(reference or text, *size))
-    assert reading.drawing.items
+    assert {type(each) for each in shapes_in(reading.drawing.items)} == {Ellipse}
     assert (error.max(axis=2) > 0.3).mean() < 0.004
     assert error.mean() < 1.5 / 255
     assert reading.notices == ()
@@ -82,7 +57,7 @@ def test_the_corner_cases_of_circles_and_ellipses(path):
     white = Image.new("RGBA", image.size, "white")
     expected = np.asarray(Image.alpha_composite(white, image).convert("RGB").resize(size)) / 255
     assert abs(picture(reading.drawing, *size) - expected)[3:-3, 3:-3].mean() < 1.5 / 255
-    assert reading.skipped == ("frame",)
+    assert reading.notices == ()
 
 
 def arcs(cx, cy, r, sweep=0):
@@ -172,24 +147,3 @@ def test_encodings_and_slips_of_the_hand_change_nothing():
         gzip.compress(text.encode()),
     ):
         assert read_svg(data) == read_svg(text.encode())
-
-
-@pytest.mark.parametrize(
-    "gradient",
-    [
-        '<linearGradient id="g" href="#stops"/>',
-        '<radialGradient id="g" href="#stops"/>',
-        '<linearGradient id="g" href="#stops" gradientUnits="userSpaceOnUse" x2="200" '
-        'gradientTransform="rotate(20)"/>',
-    ],
-)
-def test_a_gradient_becomes_its_average(gradient):
-    stops = '<stop stop-color="red"/><stop offset="70%" style="stop-color:blue;stop-opacity:.5"/>'
-    text = svg(
-        f'<linearGradient id="stops">{stops}</linearGradient>{gradient}' + EGG('fill="url(#g)"')
-    )
-    reading = read_svg(text.encode())
-    inside = resvg_picture(svg(EGG("")), 100)[..., 0] < 0.01
-    expected = resvg_picture(text, 100)[inside].mean(axis=0)
-    assert picture(reading.drawing)[45, 50] == pytest.approx(expected, abs=0.02)
-    assert "average colour" in reading.notices[0]

@@ -11,8 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ovule.core import limits
+from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.model import shapes_in
+from ovule.core.drawing.shapes import frame_of, paints_in
 from ovule.core.drawing.svg.reader import read_svg
+from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
 
 DOT = '<circle cx="9" cy="9" r="5" {}/>'.format
@@ -34,6 +37,12 @@ def chain(link, length):
 TWICE = '<g id="a{this}"><use href="#a{last}"/><use href="#a{last}"/></g>'
 LAUGHS = '<!ENTITY a0 "ha">' + chain('<!ENTITY a{this} "&a{last};&a{last};">', 40)
 VARIABLES = "--a0:red;" + chain("--a{this}:" + "var(--a{last})" * 9 + ";", 12)
+LINE = '<path d="M9 9L90 50" stroke="red" {}/>'.format
+CLIPPED, MASKED = 'clip-path="url(#a)"', 'mask="url(#a)"'
+PATTERN = (
+    '<pattern id="a{this}" width="1" height="1">' + DOT('fill="url(#a{last}) red"') + "</pattern>"
+)
+SCRIBBLE = "M" + " ".join(str(k * k * k % 997 / 10) for k in range(4000))
 REFUSED = {
     "empty": (lambda: b"", "empty"),
     "cut short": (lambda: svg(DOT(""))[:-9], "not readable"),
@@ -45,7 +54,26 @@ REFUSED = {
     "elements": (lambda: svg("<g/>" * 100_000), "100,000 elements"),
     "doubling use": (lambda: svg(DOT('id="a0"') + chain(TWICE, 30)), "100,000 elements"),
     "cycle": (lambda: svg('<g id="a"><use href="#a"/></g>'), "itself"),
-    "ellipses": (lambda: svg(DOT("") * 1001), "1,000 ellipses"),
+    "shapes": (lambda: svg((DOT("") + LINE("")) * 1001), "2,000 shapes"),
+    "long path": (lambda: svg(f'<path d="M0 0{"h1" * 400_000}"/>'), "300,000 segments"),
+    "long polygon": (lambda: svg(f'<polygon points="{"1 2 " * 400_000}"/>'), "300,000 segments"),
+    "dashes": (lambda: svg(LINE('stroke-dasharray="1e-6"')), "10,000 dashes"),
+    "round dashes": (lambda: svg(DOT('stroke="red" stroke-dasharray="1e-6"')), "10,000 dashes"),
+    "scribble": (lambda: svg(f'<path d="{SCRIBBLE}"/>'), "cross themselves"),
+    "scribbled clip": (
+        lambda: svg(f'<clipPath id="a"><path d="{SCRIBBLE}"/></clipPath>' + DOT(CLIPPED)),
+        "cross themselves",
+    ),
+    "circular clip": (
+        lambda: svg(f'<clipPath id="a">{DOT(CLIPPED)}</clipPath>' + DOT(CLIPPED)),
+        "8 deep",
+    ),
+    "circular mask": (lambda: svg(f'<mask id="a">{DOT(MASKED)}</mask>' + DOT(MASKED)), "8 deep"),
+    "nested patterns": (lambda: svg(chain(PATTERN, 9) + DOT('fill="url(#a9)"')), "8 deep"),
+    "markers": (
+        lambda: svg(f'<marker id="a"/><path marker-mid="url(#a)" d="M0 0{"h1" * 6000}"/>'),
+        "5,000 elements",
+    ),
     "count": (lambda: svg(DOT('data-repeat="x" data-count="1001"')), "1,000 copies"),
     "product": (
         lambda: svg('<g data-radial="300">' + DOT('data-mirror="xy"') + "</g>"),
@@ -77,13 +105,8 @@ def test_refusals_name_their_cause(make, cause):
 
 
 def test_a_file_at_the_limits_is_read():
-    body = nested(98, DOT('data-radial="1000"')) + DOT("") * 999 + DOT('display="none"')
-    assert len(shapes_in(read_svg(svg(body)).drawing.items)) == 1000
-
-
-def test_a_huge_path_is_named_and_the_rest_is_read():
-    reading = read_svg(svg(f'<path id="map" d="M0 0{"l1 2" * 200_000}"/>' + DOT("")))
-    assert (reading.skipped, len(reading.drawing.items)) == (("map",), 1)
+    body = nested(98, DOT('data-radial="1000"')) + DOT("") * 1999 + DOT('display="none"')
+    assert len(shapes_in(read_svg(svg(body)).drawing.items)) == 2000
 
 
 def test_nothing_outside_the_file_is_read(tmp_path):
@@ -100,9 +123,10 @@ def read_or_refuse(data):
         assert min(drawing.page[2:]) > 0
         assert drawing.background.alpha == 1
         for each in shapes_in(drawing.items):
-            assert all(map(math.isfinite, (*each.geometry, each.stroke_width, *drawing.page)))
-            assert min(each.geometry.rx, each.geometry.ry) > 0
-            assert all(0 <= value <= 1 for value in (*(each.fill or ()), *(each.stroke or ())))
+            assert all(map(math.isfinite, (*frame_of(each), each.stroke_width, *drawing.page)))
+            assert min(frame_of(each)[2:4]) > 0
+        assert all(0 <= value <= 1 for paint in paints_in(drawing.items) for value in paint)
+        return drawing
 
 
 def choice(words):
@@ -155,6 +179,36 @@ def test_damaged_files_are_read_or_refused(path, at, removed, inserted):
     data = path.read_bytes()
     at %= len(data)
     read_or_refuse(data[:at] + inserted + data[at + removed :])
+
+
+def given_any(names):
+    return st.dictionaries(choice(names), NUMBERS, max_size=3).map(
+        lambda found: " ".join(f'{name}="{text}"' for name, text in found.items())
+    )
+
+
+PATHS = st.lists(NUMBERS | NUMBERS | choice("M L h v C s Q t A z"), max_size=25).map(" ".join)
+EFFECTS = {
+    "fill": ("linearGradient", "x1 y1 x2 y2", '<stop/><stop offset="1" stop-color="red"/>'),
+    "stroke": ("radialGradient", "cx r fx fy fr", '<stop/><stop offset="1" stop-color="red"/>'),
+    "fill ": ('pattern patternTransform="scale(.5)"', "x y width height", DOT("")),
+    "mask": ("mask", "x y width height", DOT('fill="white"')),
+    "clip-path": ("clipPath", "transform", DOT("")),
+    "marker-mid": ("marker", "refX markerWidth markerHeight orient", DOT("")),
+    "filter": ("filter", "x y width height", '<feDropShadow stdDeviation="3"/>'),
+}
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(PATHS, given_any("stroke-width stroke-dasharray stroke-dashoffset pathLength"), st.data())
+def test_odd_paths_and_effects_compile_and_save_or_are_refused(path, pen, data):
+    name, (opening, names, content) = data.draw(st.sampled_from(list(EFFECTS.items())))
+    effect = f'<{opening} id="a" {data.draw(given_any(names))}>{content}</{opening.split()[0]}>'
+    shape = f'<path d="M5 5 40 9 9 30{path}" {name}="url(#a)" {pen}/>'
+    if drawing := read_or_refuse(svg(f'{effect}<g stroke="blue">{shape}</g>')):
+        read_or_refuse(write_svg(drawing))
+        with contextlib.suppress(OvuleError):
+            compile_drawing(drawing)
 
 
 def test_ellipses_and_a_ground_are_still_found_among_thousands_of_other_shapes():

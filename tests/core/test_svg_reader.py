@@ -130,7 +130,7 @@ def test_a_file_with_no_size_shows_all_it_holds():
         '<text id="it" y="20">Hello</text>',
         '<image id="it" width="9" height="9" href="photo.png"/>',
         '<use id="it" href="other.svg#a"/>',
-        '<pattern id="p"/>' + DOT('id="it" fill="url(#p)"'),
+        DOT('id="it" fill="url(#absent)"'),
     ],
 )
 def test_what_is_left_out_is_named(shape):
@@ -142,19 +142,17 @@ def test_what_is_left_out_is_named(shape):
 @pytest.mark.parametrize(
     ("attributes", "word"),
     [
-        ('clip-path="url(#half)"', "clip"),
+        ('style="clip-path:inset(9px)"', "clip"),
         ('mask="url(#m)"', "mask"),
-        ('style="filter:blur(2px)"', "filter"),
+        ('style="filter:sepia(1)"', "filter"),
         ('style="mix-blend-mode:multiply"', "blend"),
-        ('stroke="red" stroke-dasharray="2"', "Dashed"),
         ('fill="reed"', 'fill="reed"'),
         ('transform="spin(3)"', "spin(3)"),
         ('data-count="3"', "data-count"),
     ],
 )
 def test_what_is_changed_is_said(attributes, word):
-    half = '<clipPath id="half"><rect width="30" height="99"/></clipPath>'
-    reading = read(half + DOT(attributes))
+    reading = read(DOT(attributes))
     (notice,) = reading.notices
     assert word in notice
     assert len(reading.drawing.items) == 1

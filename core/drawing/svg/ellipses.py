@@ -55,14 +55,19 @@ class ElementGeometry:
         return bool(self.oval) or any(_has_area(each.points) for each in self.subpaths)
 
     @cached_property
+    def lines(self) -> list[Subpath]:
+        """Without the lone points with which LibreOffice marks a shape's box."""
+        return [each for each in self.subpaths if (each.points != each.points[0]).any()]
+
+    @cached_property
     def fits(self) -> list[EllipseFit]:
-        """One for each subpath, or none at all."""
+        """One for each of the lines, or none at all."""
         if self.oval:
             return [EllipseFit(matrix_of(self.oval))]
         if self.is_outline or len(self.subpaths) > _MOST_ELLIPSES:
             return []
         fits = []
-        for subpath in self.subpaths:
+        for subpath in self.lines:
             if (fit := _fit_ellipse(subpath.polygon)) is None:
                 return []
             fits.append(fit)
@@ -81,21 +86,23 @@ def ellipses_of(
     """The ellipses that paint just what the shape does, if there are such."""
     if not geometry.fits or (shape.pen.dashes and not _keeps_its_start(style, matrix)):
         return ()
+    if shape.pen.cap != "butt" and len(geometry.lines) < len(geometry.subpaths):
+        return ()
     if geometry.oval:
         turn = _ROTATION.match(style.text("transform"))
         ovals = [_placed(geometry.oval, matrix, float(turn[1]) if turn else 0.0)]
     else:
         ovals = [oval_of(matrix @ fit.matrix) for fit in geometry.fits]
     outline, unseen = outline_of(shape), _UNSEEN * max(page[2:])
-    for oval, fit, subpath in zip(ovals, geometry.fits, outline.subpaths, strict=True):
+    for oval, fit, subpath in zip(ovals, geometry.fits, geometry.lines, strict=False):
         short, long = sorted(oval[2:4])
-        gap = math.dist(subpath.points[0], subpath.points[-1]) if shape.stroke else 0
+        gap = math.dist(*mapped(matrix, subpath.points[[0, -1]])) if shape.stroke else 0
         if short <= max(1e-9 * long, 1 / LARGEST) or max(fit.misfit * long, gap / 2) > unseen:
             return ()
     pen = replace(shape.pen, behind=shape.pen.behind and bool(shape.fill))
     if not pen.dashes:
         pen = Pen(stretch=pen.stretch, behind=pen.behind)  # It has neither ends nor corners.
-    whole = Ellipse(**asdict(shape) | {"geometry": ovals[0], "pen": pen})
+    whole = Ellipse(**asdict(replace(shape, geometry=ovals[0], pen=pen)))
     if len(ovals) == 1:
         return (whole,)
     holes = _holes(ovals, [fit.winding for fit in geometry.fits], outline.even_odd)

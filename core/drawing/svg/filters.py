@@ -108,7 +108,7 @@ def _followed(own: Style, unit: complex) -> tuple[FilterCopy, ...]:
             names = [element.get("in", ""), element.get("in2", "")]
             if element.tag == "feMerge":
                 names = [node.get("in", "") for node in element.findall("feMergeNode")][::-1]
-            last = _step(own.child(element), own, [results.get(name, last) for name in names], unit)
+            last = _step(own.child(element), [results.get(name, last) for name in names], unit)
             if len(last) > _MOST_COPIES:
                 raise ValueError(element.tag)
             results[element.get("result") or "-"] = last
@@ -123,7 +123,7 @@ def _copies(result: _Result) -> tuple[FilterCopy, ...]:
     return ()
 
 
-def _step(style: Style, own: Style, inputs: list[_Result], unit: complex) -> _Result:
+def _step(style: Style, inputs: list[_Result], unit: complex) -> _Result:
     """`inputs` are listed from the top down."""
     tag, given = style.element.tag, style.element.get
 
@@ -168,13 +168,8 @@ def _step(style: Style, own: Style, inputs: list[_Result], unit: complex) -> _Re
             rows = numbers("values")
             if len(rows) == 20 and not any(rows[k] for k in range(20) if k not in (4, 9, 14, 18)):
                 red, green, blue, alpha = (min(max(rows[k], 0), 1) for k in (4, 9, 14, 18))
-                if not any(map(_works_in_srgb, (style, own))):
+                if style.word("color-interpolation-filters") != "srgb":
                     red, green, blue = (float(from_linear(each)) for each in (red, green, blue))
                 copies = coloured(_copies(first), Paint(red, green, blue, alpha))
                 return tuple(each._replace(hard=each.hard or rows[18] > 10) for each in copies)
     raise ValueError(tag)
-
-
-def _works_in_srgb(style: Style) -> bool:
-    name = "color-interpolation-filters"
-    return style.text(name, style.element.get(name, "")).lower() == "srgb"

@@ -109,7 +109,7 @@ class PaintReader:
             start = given.point("x1", "y1", "0", "0")
             axis = given.point("x2", "y2", "100%", "0") - start
         own = [[axis.real, -axis.imag, start.real], [axis.imag, axis.real, start.imag], [0, 0, 1]]
-        if is_flat(frame := matrix @ own) or (radial and axis.real < 0):
+        if is_flat(frame := matrix @ np.array(own)) or (radial and axis.real < 0):
             return stops[-1].paint
         gradient = Gradient(tuple(stops), affine_of(frame), radial, (focus.real, focus.imag))
         spread = given.text("spreadMethod")

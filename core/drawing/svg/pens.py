@@ -53,6 +53,6 @@ def _dashes(style: Style) -> list[float]:
     if not style.has("stroke-dasharray"):
         return []
     scale = style.scale
-    lengths = style.read("stroke-dasharray", parse, [])
+    lengths: list[float] = style.read("stroke-dasharray", parse, [])
     lengths *= 1 + len(lengths) % 2
     return lengths if any(lengths[1::2]) and min(lengths) >= 0 else []

@@ -103,7 +103,7 @@ class _ItemWriter:
         geometry, pen, own = shape.geometry, shape.pen, np.eye(3)
         if shape.stroke and pen.stretch != Pen().stretch:
             own[:2, :2] = np.reshape(pen.stretch, (2, 2))
-            geometry = transformed(Shape(geometry), np.linalg.inv(own)).geometry
+            geometry = transformed(Shape(geometry), np.linalg.inv(own).astype(float)).geometry
         steps = [] if geometry is shape.geometry else [_matrix(own)]
         if isinstance(geometry, Outline):
             element = _path(geometry, "fill-rule")
