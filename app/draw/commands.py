@@ -8,15 +8,34 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from ovule.app.draw.document import Document
 from ovule.app.widgets.controls import Key, action
-from ovule.core.drawing import Drawing, Group, Item, Repeat, editing
+from ovule.core.drawing import Drawing, Group, Item, Repeat, editing, shading
 from ovule.core.drawing.model import walk
 from ovule.core.drawing.regularities import usual_spacing
+from ovule.core.drawing.shading import Shading
 from ovule.core.drawing.shapes import frame_around
 from ovule.core.errors import OvuleError
 
+PAGE_SHAPES = {
+    "Square": 1.0,
+    "Landscape 4:3": 4 / 3,
+    "Portrait 3:4": 3 / 4,
+    "Wide 16:9": 16 / 9,
+    "Tall 9:16": 9 / 16,
+    "Banner 3:1": 3.0,
+}
+
 _USUAL_ROW, _USUAL_RING = 3, 6
+_SHADINGS: dict[Shading, tuple[str, str, str]] = {
+    "linear": ("Linear &gradient", "Shade it along a line", "G"),
+    "radial": ("Radial grad&ient", "Shade it from a centre", "Shift+G"),
+    "flat": ("Flat &colour", "Give it one colour", ""),
+}
 
 Edit = Callable[[Drawing, frozenset[str]], Drawing]
+
+
+def shaded(kind: Shading, drawing: Drawing, names: frozenset[str]) -> Drawing:
+    return editing.restyled(drawing, names, lambda shape: shading.shaded(shape, kind))
 
 
 class DrawCommands:
@@ -41,6 +60,16 @@ class DrawCommands:
         up, down = (partial(editing.restacked, upwards=upwards) for upwards in (True, False))
         self.raise_ = make("Bring &forward", "Bring forward", up, "Ctrl+Up", "arrow-up")
         self.lower = make("Send &backward", "Send backward", down, "Ctrl+Down", "arrow-down")
+        self.shadings = [
+            make(text, tip, partial(shaded, kind), key, "")
+            for kind, (text, tip, key) in _SHADINGS.items()
+        ]
+        self.page_shapes = [
+            action(
+                document, name, f"Make the page {name.lower()}", partial(self._shape_page, aspect)
+            )
+            for name, aspect in PAGE_SHAPES.items()
+        ]
         self.select_all = action(
             document, "Select &all", "Select every part", self._all, keys.SelectAll
         )
@@ -71,7 +100,7 @@ class DrawCommands:
         self.radial.setChecked(bool(items) and all(item.regularity.radial > 1 for item in items))
 
     def _modules(self) -> list[str]:
-        """The selected modules, and those that hold a selected ellipse."""
+        """The selected modules, and those that hold a selected shape."""
         document = self._document
         return [
             item.name
@@ -81,6 +110,9 @@ class DrawCommands:
                 [item.name, *(e.name for e in item.items if not isinstance(e, Group))]
             )
         ]
+
+    def _shape_page(self, aspect: float) -> None:
+        self._document.commit(editing.with_aspect(self._document.drawing, aspect))
 
     def _all(self) -> None:
         self._document.select(item.name for item in self._document.drawing.items)

@@ -91,8 +91,8 @@ class Document(QObject):
     def commit(self, drawing: Drawing, gesture: Hashable = None) -> None:
         """Make `drawing` the next step, selecting whatever is new in it."""
         try:
-            if len(shapes_in(drawing.items)) > limits.ELLIPSES:
-                raise OvuleError(f"A drawing can hold {limits.ELLIPSES:,} ellipses at most.")
+            if len(shapes_in(drawing.items)) > limits.SHAPES:
+                raise OvuleError(f"A drawing can hold {limits.SHAPES:,} shapes at most.")
             check_copies(drawing.items, drawing.page)
         except OvuleError as error:
             self.refused.emit(error)

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.drawing import Drawing, Item, Oval, Page, Repeat
-from ovule.core.drawing.editing import annotated, is_flat, outermost, reframed
+from ovule.core.drawing import Drawing, Gradient, Item, Oval, Page, Paint, Repeat, Shape, shading
+from ovule.core.drawing.anchors import PointIndex
+from ovule.core.drawing.editing import annotated, changed, is_flat, outermost, reframed
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.shapes import frame_around
 
+REACH_PIXELS = 8
 _SNAP_PIXELS = 7
 _SNAP_DEGREES = 3
 _TURN_PIXELS = 26
@@ -43,10 +46,16 @@ Drag = Callable[[Pointer], Drawing]
 
 
 class Handle(NamedTuple):
-    kind: Literal["size", "turn", "move", "spacing", "count", "centre"]
+    kind: Literal[
+        "size", "turn", "move", "spacing", "count", "centre", "point", "chosen", "control", "stop"
+    ]
     at: Point
     tip: str
     drag: Drag
+    tether: Point | None = None
+    """Where a line from it leads."""
+    point: PointIndex | None = None
+    paint: Paint | None = None
 
 
 def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Handle]:
@@ -63,10 +72,15 @@ def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Ha
         for u, v in sides
     ]
     above = _at(frame, 0, -1 - _TURN_PIXELS * pixel / frame.ry)
-    handles.append(Handle("turn", above, "Turn", _turning(drawing, names, frame)))
+    turning = _turning(drawing, names, frame)
+    handles.append(Handle("turn", above, "Turn", turning, _at(frame, 0, -1)))
     middle = frame.cx, frame.cy
     handles.append(Handle("move", middle, "Move", moving(drawing, names, middle)))
-    return handles + (_annotation_handles(drawing, items[0], frame) if len(items) == 1 else [])
+    if len(items) == 1:
+        handles += _annotation_handles(drawing, items[0], frame)
+        if isinstance(items[0], Shape):
+            handles += _gradient_handles(drawing, items[0])
+    return handles
 
 
 def moving(
@@ -134,6 +148,38 @@ def _turning(drawing: Drawing, names: frozenset[str], frame: Oval) -> Drag:
     return drag
 
 
+def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle]:
+    gradient = shading.main_fill(shape)
+    if not isinstance(gradient, Gradient):
+        return []
+    start, end = shading.point_at(gradient, 0), shading.point_at(gradient, 1)
+    last = len(gradient.stops) - 1
+
+    def drag(index: int, pointer: Pointer) -> Drawing:
+        x, y = to = pointer[:2]
+        if 0 < index < last:
+            new = shading.stop_moved(gradient, index, to)
+        elif index:
+            new = shading.with_ends(gradient, start, to)
+        else:
+            carried = end[0] + x - start[0], end[1] + y - start[1]
+            new = shading.with_ends(gradient, to, carried if gradient.radial else end)
+        return changed(drawing, [shape.name], lambda _: shading.with_main_fill(shape, new))
+
+    tip = "Move this colour of the gradient"
+    return [
+        Handle(
+            "stop",
+            shading.point_at(gradient, offset),
+            tip,
+            partial(drag, index),
+            start if index == last else None,
+            paint=paint,
+        )
+        for index, (offset, paint) in enumerate(gradient.stops)
+    ]
+
+
 def _annotation_handles(drawing: Drawing, item: Item, frame: Oval) -> list[Handle]:
     regularity, names, page = item.regularity, [item.name], drawing.page
 
@@ -171,5 +217,11 @@ def _row_handles(drawing: Drawing, name: str, repeat: Repeat, frame: Oval) -> li
     end = (repeat.count - 0.5) * repeat.spacing if repeat.count else page_end - frame[along]
     return [
         Handle("spacing", ahead(repeat.spacing), "Set the spacing", space),
-        Handle("count", ahead(end), "Set the count; past the page's edge it fills the page", count),
+        Handle(
+            "count",
+            ahead(end),
+            "Set the count; past the page's edge it fills the page",
+            count,
+            frame[:2],
+        ),
     ]

@@ -4,13 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QActionGroup, QImage, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.commands import DrawCommands
-from ovule.app.draw.document import Document
+from ovule.app.draw.document import BLANK, Document
 from ovule.app.draw.filing import Filing
+from ovule.app.draw.options import ToolOptions
 from ovule.app.draw.parts import ShapeList
 from ovule.app.draw.properties import Properties
 from ovule.app.draw.tracing import Tracing
@@ -22,16 +23,16 @@ from ovule.app.widgets.tiles import PictureBox
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.compiler import compile_drawing
 from ovule.core.compiler.regularise import regularised
-from ovule.core.drawing import Drawing, Ellipse, Oval, Paint
+from ovule.core.drawing import Drawing, Ellipse, Oval
 from ovule.core.drawing.editing import added
 from ovule.core.drawing.model import shapes_in
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
-_PREVIEW = 280
+PREVIEW_SIDE = 280
 _HEADINGS = 30
 _MOST_FOLLOWED = 300
-"""With more ellipses the preview waits for a drag to end, since compiling would slow it."""
+"""With more shapes the preview waits for a drag to end, since compiling would slow it."""
 
 
 class DrawPanel(Workspace):
@@ -43,6 +44,7 @@ class DrawPanel(Workspace):
         self.canvas, self.parts = Canvas(document), ShapeList(document)
         self.properties, self.commands = Properties(document), DrawCommands(document)
         self.preview, self.counts = PictureBox("The compiled picture"), label("", "hint", wrap=True)
+        self.options = ToolOptions(document, self.canvas.toolbox, self.canvas.points)
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
@@ -53,7 +55,7 @@ class DrawPanel(Workspace):
         self.canvas.pressed.connect(self.tracing.finish)
         document.refused.connect(self.failed)
         document.changed.connect(self._follow)
-        self.properties.fill.chosen.connect(self._remember_fill)
+        self.properties.fill.chosen.connect(self.options.remember)
         self._follow()
 
     def edit(self, drawing: Drawing, name: str, path: Path | None = None) -> None:
@@ -61,13 +63,19 @@ class DrawPanel(Workspace):
         if drawing != self.document.drawing:
             self.document.start(drawing, name, path)
 
+    def start_blank(self) -> None:
+        """What was there is an Undo away, and among the unsaved drawings."""
+        self.tracing.finish()
+        self.document.start(BLANK, "Untitled")
+
     def shut_down(self) -> None:
+        self.canvas.pen.finish()
         self.tracing.finish()
         self._filing.close()
         super().shut_down()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.preview.setMaximumHeight(min(_PREVIEW, self.height() // 2 - _HEADINGS))
+        self.preview.setMaximumHeight(min(PREVIEW_SIDE, self.height() // 2 - _HEADINGS))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
@@ -76,19 +84,9 @@ class DrawPanel(Workspace):
 
     def _build_actions(self) -> None:
         act, commands = partial(action, self), self.commands
-        pen = act("D&raw", "Drag to draw ellipses", self._take_tool, "E", symbol="ellipse-outline")
-        arrow = act(
-            "&Select",
-            "Drag to move or select",
-            self._take_tool,
-            "V",
-            symbol="cursor-default-outline",
-        )
-        self._pen, tools = pen, QActionGroup(self)
-        for tool in (pen, arrow):
-            tool.setCheckable(True)
-            tools.addAction(tool)
-        pen.setChecked(True)
+        tools = list(self.canvas.toolbox.actions.values())
+        pages = QMenu("Shape of the pa&ge", self)
+        pages.addActions(commands.page_shapes)
         add = act("Add an &ellipse", "Add an ellipse without the mouse", self._add, "Ctrl+Shift+E")
         find = act(
             "&Find regularities",
@@ -104,10 +102,20 @@ class DrawPanel(Workspace):
         self._arranging = [commands.raise_, commands.lower, commands.duplicate, commands.delete]
         self.menus = {
             "&File": [*self._filing.entries, None, self.tracing.opener],
-            "&Edit": [undo, redo, None, commands.select_all, *self._arranging],
+            "&Edit": [
+                undo,
+                redo,
+                None,
+                commands.select_all,
+                *self._arranging,
+                None,
+                *commands.shadings,
+                self.properties.add_stop,
+                None,
+                pages.menuAction(),
+            ],
+            "&Tools": [*tools, None, *self.canvas.points.actions],
             "&Draw": [
-                pen,
-                arrow,
                 add,
                 None,
                 *annotations,
@@ -122,14 +130,7 @@ class DrawPanel(Workspace):
             "&View": [fit, self.tracing.shown],
         }
         named = [button(each, text=True) for each in annotations]
-        bar = row(
-            *map(button, (undo, redo)),
-            None,
-            button(pen, text=True),
-            button(arrow, text=True),
-            spacing=2,
-        )
-        bar.addSpacing(18)
+        bar = row(*map(button, (undo, redo)), None, spacing=2)
         bar.addLayout(row(*named, button(commands.unlink), button(find), spacing=2))
         bar.addLayout(row(None, button(self.breed, role="primary")), 1)
         bar.setStretch(2, 1)
@@ -137,7 +138,7 @@ class DrawPanel(Workspace):
 
     def _build_layout(self) -> None:
         fields = QWidget()
-        fields.setLayout(column(self.tracing, self.properties, margin=12, spacing=10))
+        fields.setLayout(column(self.tracing, self.options, self.properties, margin=12, spacing=10))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -150,21 +151,17 @@ class DrawPanel(Workspace):
         stack = column(*beside, heading, self.parts, margin=12)
         stack.setStretchFactor(self.preview, 1)
         right = panel("side", stack)
-        right.setFixedWidth(_PREVIEW + 25)
-        self.setLayout(row(left, self.canvas, right, spacing=0))
+        right.setFixedWidth(PREVIEW_SIDE + 25)
+        tools = map(button, self.canvas.toolbox.actions.values())
+        strip = panel("side", column(*tools, None, margin=4, spacing=2))
+        strip.setProperty("edge", "left")
+        self.setLayout(row(left, strip, self.canvas, right, spacing=0))
         self.setFocusProxy(self.canvas)
-
-    def _take_tool(self) -> None:
-        self.canvas.is_drawing = self._pen.isChecked()
-        self.canvas.hovered(None)
-
-    def _remember_fill(self, fill: Paint | None) -> None:
-        self.canvas.fill = fill or self.canvas.fill
 
     def _add(self) -> None:
         drawing = self.document.drawing
         oval = Oval(*drawing.page.centre, drawing.page.width / 10, drawing.page.height / 7)
-        self.document.commit(added(drawing, Ellipse(oval, self.canvas.fill)))
+        self.document.commit(added(drawing, Ellipse(oval, self.canvas.toolbox.colour)))
         self.canvas.setFocus()
 
     def _follow(self) -> None:
@@ -173,7 +170,7 @@ class DrawPanel(Workspace):
         if self.document.is_sketching and len(shapes_in(drawing.items)) > _MOST_FOLLOWED:
             return
         samples = 1 if self.document.is_sketching else 2
-        side = round(_PREVIEW * self.devicePixelRatioF())
+        side = round(PREVIEW_SIDE * self.devicePixelRatioF())
         if (drawing, side, samples) != self._previewed:
             self._previewed = drawing, side, samples
             self._painter.follow(partial(_preview, drawing, side, samples), self._show_preview)
@@ -189,7 +186,7 @@ class DrawPanel(Workspace):
             if self.document.drawing is before:
                 fewer = len(shapes_in(before.items)) - len(shapes_in(after.items))
                 self.document.commit(after)
-                text = f"{fewer} of the ellipses became copies of others."
+                text = f"{fewer} of the shapes became copies of others."
                 self.said.emit(
                     Notice(text if fewer else "No mirrored pairs or even rows.", brief=True)
                 )
@@ -198,6 +195,7 @@ class DrawPanel(Workspace):
 
     def _breed(self) -> None:
         self.tracing.finish()
+        self.canvas.pen.finish()
         name, drawing = self.document.source.name, self.document.drawing
         self._helper.replace(
             partial(compile_drawing, drawing),

@@ -17,6 +17,8 @@ from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.shapes import mean_paint
 from ovule.core.errors import OvuleError
 
+_MOST_UNFOLDED = 16
+"""A longer list starts with its groups folded."""
 _NAME = Qt.ItemDataRole.UserRole
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
@@ -33,6 +35,7 @@ class ShapeList(QTreeWidget):
         super().__init__()
         self._document = document
         self.rows: dict[str, QTreeWidgetItem] = {}
+        self._source = ""
         self._listed: list[_Entry] | None = None
         self._selected: frozenset[str] = frozenset()
         self.setAccessibleName("Parts")
@@ -56,11 +59,17 @@ class ShapeList(QTreeWidget):
         if (entries := _entries(self._document.drawing.items)) != self._listed:
             # Enter commits a name a moment later, which must be while its row is still there.
             QApplication.sendPostedEvents(self.itemDelegate())
+            source = self._document.source.key
+            rows = self.rows if source == self._source else {}
+            was_open = {name: row.isExpanded() for name, row in rows.items() if row.childCount()}
             with QSignalBlocker(self):
                 self.clear()
                 self.rows, self._listed, self._selected = {}, entries, frozenset()
+                self._source = source
                 self._add(entries, self.invisibleRootItem())
-                self.expandAll()
+                for name, row in self.rows.items():
+                    if row.childCount():
+                        row.setExpanded(was_open.get(name, len(self.rows) <= _MOST_UNFOLDED))
         self._show_selection()
 
     def _add(self, entries: list[_Entry], parent: QTreeWidgetItem) -> None:
@@ -85,6 +94,8 @@ class ShapeList(QTreeWidget):
                 runs.select(self.indexFromItem(run[0]), self.indexFromItem(run[-1], 1))
         with QSignalBlocker(self):
             self.selectionModel().select(runs, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(names) == 1 and (row := self.rows.get(min(names))):
+            self.scrollToItem(row)  # Which unfolds its group.
 
     def _runs(self, entries: list[_Entry]) -> Iterator[tuple[bool, list[QTreeWidgetItem]]]:
         for is_selected, run in groupby(entries, lambda entry: entry.name in self._selected):

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from ovule.app.draw.handles import Handle
-from ovule.app.draw.painting import ItemPainter, path_of, transform_of
+from ovule.app.draw.painting import ItemPainter, colour_of, path_of, transform_of
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.drawing import Drawing, Item, Oval, Page, Shape
 from ovule.core.drawing.copies import Placed, place
@@ -19,6 +19,8 @@ from ovule.core.drawing.shapes import frame_around
 MIRROR_RED, REPEAT_YELLOW = QColor("#ff3b30"), QColor("#ffd60a")
 
 _GHOST = 0.55
+_HANDLE_EDGE = QColor("#202030")
+_RADII = {"size": 4, "point": 3.5, "chosen": 4.5, "control": 4, "stop": 7.5}
 _UNIT = QRectF(-1, -1, 2, 2)
 
 
@@ -94,27 +96,61 @@ def paint_axes(painter: QPainter, view: QTransform, item: Item, page: Page) -> N
     painter.drawLines([view.map(line) for line in lines])
 
 
-def paint_handles(painter: QPainter, view: QTransform, frame: Oval, handles: list[Handle]) -> None:
-    places = {handle.kind: view.map(QPointF(*handle.at)) for handle in handles}
+def paint_frame(painter: QPainter, view: QTransform, frame: Oval) -> None:
     painter.setPen(QPen(COLOURS.accent, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    unit = transform_of(matrix_of(frame)) * view
-    painter.drawPolygon(unit.map(_UNIT))
-    painter.drawLine(unit.map(QPointF(0, -1)), places["turn"])
-    if "count" in places:
-        painter.setPen(QPen(REPEAT_YELLOW, 1, Qt.PenStyle.DashLine))
-        painter.drawLine(places["move"], places["count"])
-    fills = {"move": COLOURS.accent, "centre": MIRROR_RED, "spacing": REPEAT_YELLOW}
-    fills["count"] = REPEAT_YELLOW
-    painter.setPen(QPen(QColor("#202030"), 1))
+    painter.drawPolygon((transform_of(matrix_of(frame)) * view).map(QPolygonF(_UNIT)))
+
+
+def paint_handles(painter: QPainter, view: QTransform, handles: list[Handle], angle: float) -> None:
+    """`angle` is that of the frame, which the square ones follow."""
+    row_pen, pen = QPen(REPEAT_YELLOW, 1, Qt.PenStyle.DashLine), QPen(COLOURS.accent, 1)
     for handle in handles:
+        if handle.tether:
+            painter.setPen(row_pen if handle.kind == "count" else pen)
+            painter.drawLine(view.map(QLineF(*handle.tether, *handle.at)))
+    fills = {"centre": MIRROR_RED, "spacing": REPEAT_YELLOW, "count": REPEAT_YELLOW}
+    fills |= dict.fromkeys(("move", "chosen"), COLOURS.accent)
+    turns = {"size": angle, "count": 45, "point": 0, "chosen": 0}
+    painter.setPen(QPen(_HANDLE_EDGE, 1))
+    for handle in handles:
+        radius = _RADII.get(handle.kind, 5)
         painter.setBrush(fills.get(handle.kind, QColor("white")))
         painter.translate(view.map(QPointF(*handle.at)))
-        if handle.kind in ("size", "count"):
-            painter.rotate(frame.angle if handle.kind == "size" else 45)
-            painter.drawRect(
-                QRectF(-4, -4, 8, 8) if handle.kind == "size" else QRectF(-5, -5, 10, 10)
-            )
+        if handle.kind in turns:
+            painter.rotate(turns[handle.kind])
+            painter.drawRect(QRectF(-radius, -radius, 2 * radius, 2 * radius))
         else:
-            painter.drawEllipse(QPointF(), 5, 5)
+            painter.drawEllipse(QPointF(), radius, radius)
+        if handle.paint:
+            painter.setBrush(colour_of(handle.paint))
+            painter.drawEllipse(QPointF(), radius - 2.5, radius - 2.5)
         painter.resetTransform()
+
+
+def paint_pen(
+    painter: QPainter,
+    view: QTransform,
+    anchors: list[tuple[complex, complex, complex]],
+    aim: complex | None,
+) -> None:
+    """The points so far, the last one's controls, and the segment that a click would add."""
+
+    def seen(point: complex) -> QPointF:
+        return view.map(QPointF(point.real, point.imag))
+
+    before, at, after = map(seen, anchors[-1])
+    painter.setPen(QPen(COLOURS.accent, 1.5))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if aim is not None:
+        ahead = QPainterPath(at)
+        ahead.cubicTo(after, seen(anchors[0][0] if aim == anchors[0][1] else aim), seen(aim))
+        painter.drawPath(ahead)
+        painter.drawEllipse(seen(aim), *[9 if aim == anchors[0][1] else 2] * 2)
+    painter.drawLine(before, after)
+    painter.setPen(QPen(_HANDLE_EDGE, 1))
+    painter.setBrush(QColor("white"))
+    for control in (before, after):
+        painter.drawEllipse(control, 3.5, 3.5)
+    for anchor in anchors:
+        painter.drawRect(QRectF(-3.5, -3.5, 7, 7).translated(seen(anchor[1])))

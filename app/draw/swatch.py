@@ -22,9 +22,11 @@ class Swatch(QToolButton):
     chosen = Signal(object)
     """A `Paint`, or None for no paint."""
 
-    def __init__(self, name: str, optional: bool = True) -> None:
+    def __init__(self, name: str, optional: bool = True, none: str = "None") -> None:
+        """`none` is the text of the entry for no paint."""
         super().__init__()
         self.paint: Paint | None = None
+        self._none = none
         self.setAccessibleName(name)
         self.setToolTip(f"Choose the {name.lower()}")
         self.setIconSize(QSize(44, 18))
@@ -64,7 +66,7 @@ class Swatch(QToolButton):
         menu.addAction(holder)
         menu.addAction("Other colour…").triggered.connect(partial(self._ask, optional))
         if optional:
-            menu.addAction("None").triggered.connect(partial(self.chosen.emit, None))
+            menu.addAction(self._none).triggered.connect(partial(self.chosen.emit, None))
 
     def _ask(self, translucent: bool) -> None:
         dialog = QColorDialog(self)

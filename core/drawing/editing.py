@@ -13,6 +13,7 @@ from ovule.core.drawing.model import (
     Group,
     Item,
     Oval,
+    Page,
     Shape,
     rebuilt,
     walk,
@@ -87,6 +88,18 @@ def is_flat(radius: float) -> bool:
 
 def moved(drawing: Drawing, names: Names, dx: float, dy: float) -> Drawing:
     return _spliced(drawing, names, lambda item: transformed_items([item], translation(dx, dy)))
+
+
+def with_page(drawing: Drawing, width: float, height: float) -> Drawing:
+    """The page keeps its centre, so that mirrored and turned copies stay where they are."""
+    x, y = drawing.page.centre
+    return replace(drawing, page=Page(x - width / 2, y - height / 2, width, height))
+
+
+def with_aspect(drawing: Drawing, aspect: float) -> Drawing:
+    """The page keeps its shorter side."""
+    side = min(drawing.page[2:])
+    return with_page(drawing, side * max(aspect, 1), side / min(aspect, 1))
 
 
 def added(drawing: Drawing, item: Item) -> Drawing:

@@ -1,46 +1,15 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from ovule.core import load, render
 from ovule.core.drawing import Group, Paint
-from ovule.core.drawing.model import shapes_in
+from support.artist import Artist
 from support.drawings import document
 from support.resvg import overlap, resvg_picture
-from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
-
-SHIFT = Qt.KeyboardModifier.ShiftModifier
-
-
-class Artist:
-    """Works the canvas in the page's own units."""
-
-    def __init__(self, studio):
-        press(studio, "Ctrl+1")
-        self.studio, self.panel, self.canvas = studio, studio.draw, studio.draw.canvas
-
-    @property
-    def drawing(self):
-        return self.panel.document.drawing
-
-    @property
-    def oval(self):
-        return shapes_in(self.drawing.items)[-1].geometry
-
-    def at(self, x, y):
-        return self.canvas.to_widget(QPointF(x, y)).toPoint()
-
-    def drag(self, x0, y0, x1, y1, **more):
-        drag(self.canvas, self.at(x0, y0), self.at(x1, y1), **more)
-
-    def grab(self, kind, x, y):
-        (handle,) = [each for each in self.canvas.handles if each.kind == kind]
-        self.drag(*handle.at, x, y)
-
-    def add_to_selection(self, x, y):
-        QTest.mouseClick(self.canvas, LEFT, SHIFT, self.at(x, y))
+from support.window import button_for, choose_file, click, drag, drop, press, settle
 
 
 @pytest.fixture

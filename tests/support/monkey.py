@@ -14,7 +14,7 @@ import time
 import traceback
 from collections import Counter, deque
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -32,6 +32,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ovule.app.draw.canvas import Canvas
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.window.studio import Studio
@@ -56,7 +57,7 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "rest": 1, "reopen": 0.15,
+    "resize": 1, "draw": 5, "rest": 1, "reopen": 0.15,
 }  # fmt: skip
 
 
@@ -133,7 +134,7 @@ class Monkey(logging.Handler):
         if any(isinstance(each, QFileDialog) for each in shown):
             # Never at random: a file dialog can wander off, rename and delete.
             window, habit = next(each for each in shown if isinstance(each, QFileDialog)), "file"
-        elif isinstance(window, QDialog) and habit in ("menu", "switch", "drop", "paste"):
+        elif isinstance(window, QDialog) and habit in ("menu", "switch", "drop", "paste", "draw"):
             habit = "answer"
         if not window.isActiveWindow():
             window.activateWindow()
@@ -220,6 +221,29 @@ class Monkey(logging.Handler):
             if window is self._studio and self.rng.random() < 0.05:
                 self._undo(window)
         QTest.mouseRelease(handle, LEFT, held, spot)
+
+    def _draw(self, window):
+        """Take one of Draw's tools, and use it a few times on the canvas or on a handle there."""
+        canvases = [each for each in window.findChildren(Canvas) if each.isVisible()]
+        if not canvases:
+            self._press(window, "Ctrl+1")
+            return
+        (canvas,), handle = canvases, window.windowHandle()
+        canvas.setFocus()
+        self._press(window, self.rng.choice("BPPNNNEUYSV"))
+        for _ in range(self.rng.randint(1, 5)):
+            at = QPointF(*(self.rng.triangular(0, side) for side in canvas.size().toTuple()))
+            if canvas.handles and self.rng.random() < 0.6:
+                grip = canvas.to_widget(QPointF(*self.rng.choice(canvas.handles).at))
+                at = grip if QRectF(canvas.rect()).contains(grip) else at
+            spot, held = canvas.mapTo(window, at.toPoint()), self.rng.choice(_HELD)
+            QTest.mousePress(handle, LEFT, held, spot)
+            for _ in range(self.rng.choice([0, 1, 6])):
+                spot += QPoint(self.rng.randint(-40, 40), self.rng.randint(-40, 40))
+                QTest.mouseMove(handle, spot)
+            QTest.mouseRelease(handle, LEFT, held, spot)
+            if self.rng.random() < 0.3:
+                self._press(window, self.rng.choice(["K", "Ins", "Del", "G", "Shift+G", "M", "A"]))
 
     def _wheel(self, window):
         spot, turn = self._spot(window), QPoint(0, 120 * self.rng.choice([-9, -1, 1, 9]))

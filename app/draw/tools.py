@@ -1,0 +1,128 @@
+"""The tools, their settings, and the shapes that dragging them draws."""
+
+from functools import partial
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup
+
+from ovule.app.draw.document import Document
+from ovule.app.draw.handles import Drag, Pointer, oval_between
+from ovule.app.widgets.controls import action
+from ovule.core.drawing import Drawing, Ellipse, Oval, Pen, Shape, primitives
+from ovule.core.drawing.editing import added
+from ovule.core.drawing.freehand import stroke_along
+from ovule.core.drawing.model import BLACK, WHITE
+from ovule.core.drawing.outlines import Outline, Subpath
+
+Tool = Literal["select", "points", "brush", "pen", "ellipse", "rectangle", "polygon", "star"]
+
+
+class _About(NamedTuple):
+    text: str
+    key: str
+    symbol: str
+    hint: str
+
+
+_BOXED = "Shift keeps it even; Alt starts from the centre."
+TOOLS: dict[Tool, _About] = {
+    "select": _About(
+        "&Select",
+        "V",
+        "cursor-default-outline",
+        "Drag to move or select. Double-click a shape to edit its points.",
+    ),
+    "points": _About(
+        "Poi&nts",
+        "N",
+        "vector-bezier",
+        "Drag a point. Click the edge to add one; double-click one to smooth or sharpen it.",
+    ),
+    "brush": _About(
+        "&Brush", "B", "brush", "Drag to paint a line. End where you began to fill it."
+    ),
+    "pen": _About(
+        "&Pen",
+        "P",
+        "fountain-pen-tip",
+        "Click for corners, drag for curves. Click the first point to close, or press Enter.",
+    ),
+    "ellipse": _About("&Ellipse", "E", "ellipse-outline", f"Drag to draw an ellipse. {_BOXED}"),
+    "rectangle": _About(
+        "&Rectangle", "U", "rectangle-outline", f"Drag to draw a rectangle. {_BOXED}"
+    ),
+    "polygon": _About("Pol&ygon", "Y", "hexagon-outline", f"Drag to draw a polygon. {_BOXED}"),
+    "star": _About("S&tar", "S", "star-outline", f"Drag to draw a star. {_BOXED}"),
+}
+
+_ROUND = Pen("round", "round")
+_LINES_A_PAGE = 50
+
+
+class Toolbox(QObject):
+    """Which tool is in hand, and what it draws with."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document, self._key = document, ""
+        self.tool: Tool = "ellipse"
+        self.colour, self.width = WHITE, 1.0
+        self.sides: dict[Tool, int] = {"polygon": 6, "star": 5}
+        self.actions: dict[Tool, QAction] = {}
+        group = QActionGroup(self)
+        for tool, (text, key, symbol, hint) in TOOLS.items():
+            tip, take = (
+                f"{text.replace('&', '')}: {hint.split('.')[0].lower()}",
+                partial(self.take, tool),
+            )
+            self.actions[tool] = action(self, text, tip, take, key, symbol=symbol, checkable=True)
+            group.addAction(self.actions[tool])
+        self.actions[self.tool].setChecked(True)
+        document.settled.connect(self._suit_the_page)
+        self._suit_the_page()
+
+    def take(self, tool: Tool) -> None:
+        self.tool = tool
+        self.actions[tool].setChecked(True)
+        self.changed.emit()
+
+    def path_shape(self, subpath: Subpath) -> Shape:
+        """A closed path is filled, and an open one is a line."""
+        if subpath.closed:
+            return Shape(Outline((subpath,)), self.colour, pen=_ROUND)
+        return Shape(Outline((subpath,)), None, self.colour, self.width, pen=_ROUND)
+
+    def drawing_from(self, start: Pointer) -> Drag:
+        """What a drag draws, with the brush or with a tool that fills a box."""
+        drawing, tool, trail = self._document.drawing, self.tool, [start[:2]]
+
+        def brush(pointer: Pointer) -> Drawing:
+            trail.append(pointer[:2])
+            subpath = stroke_along(trail, pointer.pixel, may_close=pointer.snapping)
+            return added(drawing, self.path_shape(subpath))
+
+        def boxed(pointer: Pointer) -> Drawing:
+            frame = oval_between(start[:2], pointer, drawing.page)
+            return added(drawing, self._boxed_shape(tool, frame, pointer.even))
+
+        return brush if tool == "brush" else boxed
+
+    def _boxed_shape(self, tool: Tool, frame: Oval, even: bool) -> Shape:
+        if tool == "ellipse":
+            return Ellipse(frame, self.colour)
+        if tool == "rectangle":
+            return Shape(primitives.rectangle(frame), self.colour)
+        return Shape(primitives.polygon(frame, self.sides[tool], tool == "star", even), self.colour)
+
+    def _suit_the_page(self) -> None:
+        """Another drawing may be in other units, or have a ground on which the colour is lost."""
+        if self._key != self._document.source.key:
+            self._key, drawing = self._document.source.key, self._document.drawing
+            self.width = max(drawing.page[2:]) / _LINES_A_PAGE
+            ground = drawing.background
+            if all(abs(a - b) < 0.15 for a, b in zip(self.colour[:3], ground[:3], strict=True)):
+                self.colour = BLACK if sum(ground[:3]) > 1.5 else WHITE
+            self.changed.emit()
