@@ -79,7 +79,7 @@ class Studio(Shell):
             "&View": [*tabs, None, theme_menu(self)],
             "&Help": help_entries(self),
         }
-        own = act("Draw your own", "Draw a seed", self._show_draw)
+        own = act("Draw your own", "Draw a seed on a blank page", self._draw_anew)
         self.gallery = Gallery([own, file_opener.tracer, random, file_opener.opener])
         self.gallery.seed_chosen.connect(file_opener.open)
         self.add_workspace(self.gallery, self._seeds_tab)
@@ -223,6 +223,10 @@ class Studio(Shell):
     def _edit(self, name: str, drawing: "Drawing", path: Path | None = None) -> None:
         self._show_draw()
         self._with("draw", lambda: self.draw.edit(drawing, name, path))
+
+    def _draw_anew(self) -> None:
+        self._with("draw", lambda: self.draw.start_blank())
+        self._show_draw()
 
     def _show_draw(self) -> None:
         self._with("draw", lambda: self.show_workspace(self.draw))
