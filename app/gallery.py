@@ -39,7 +39,8 @@ if TYPE_CHECKING:
 
 _RECENT = 5
 _PAPERS_SEEDS = ("face", "body", "insect")
-_CAPTION = 44
+_CAPTION = 60
+_NARROWEST = 140
 
 
 def bundled_seeds() -> list[Path]:
@@ -64,10 +65,13 @@ class SeedCard(Tile):
         side = self.height() - 2 * RIM - _CAPTION
         return QRectF(RIM, RIM, side, side)
 
+    def caption_box(self) -> QRectF:
+        """Two lines, under the title."""
+        top = self.picture_box().bottom() + 27
+        return QRectF(RIM, top, self.width() - RIM, self.height() - top)
+
     def sizeHint(self) -> QSize:
-        """Wide enough for the whole caption."""
-        width = self.fontMetrics().horizontalAdvance(self.accessibleDescription()) + 2 * RIM
-        return QSize(width, width + _CAPTION)
+        return QSize(_NARROWEST, _NARROWEST + _CAPTION)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize or changes_pixel_ratio(event):
@@ -90,17 +94,14 @@ class SeedCard(Tile):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        box, room = self.picture_box(), self.width() - RIM
-        lines = (self.accessibleName(), COLOURS.text), (self.accessibleDescription(), COLOURS.muted)
+        caption, font = self.caption_box(), self.font()
         with QPainter(self) as painter:
-            for index, (text, colour) in enumerate(lines):
-                font = self.font()
-                font.setWeight(QFont.Weight.Normal if index else QFont.Weight.DemiBold)
-                painter.setFont(font)
-                painter.setPen(colour)
-                line = QRectF(box.left(), box.bottom() + 9 + 18 * index, room, 18)
-                elide = Qt.TextElideMode.ElideRight
-                painter.drawText(line, painter.fontMetrics().elidedText(text, elide, room))
+            painter.setPen(COLOURS.muted)
+            painter.drawText(caption, Qt.TextFlag.TextWordWrap, self.accessibleDescription())
+            font.setWeight(QFont.Weight.DemiBold)
+            painter.setFont(font)
+            painter.setPen(COLOURS.text)
+            painter.drawText(caption.translated(0, -18), self.accessibleName())
 
 
 class Gallery(Workspace):

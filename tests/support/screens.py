@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QScrollArea
 
 from ovule.app.widgets.settings import settings
@@ -84,8 +84,9 @@ def fits():
         check_page(studio)
     press(studio, "Ctrl+0")
     for card in studio.gallery.cards:
-        caption = card.fontMetrics().horizontalAdvance(card.accessibleDescription())
-        assert card.picture_box().left() + caption <= card.width(), card.accessibleName()
+        room, wraps = card.caption_box().toRect(), Qt.TextFlag.TextWordWrap
+        caption = card.fontMetrics().boundingRect(room, wraps, card.accessibleDescription())
+        assert room.contains(caption), card.accessibleName()
         assert card.parentWidget().rect().contains(card.geometry())
     studio.close()
 
