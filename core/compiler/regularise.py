@@ -1,184 +1,286 @@
 """Find regularities: plain rows, rings and mirrored pairs become annotated parts."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
+import shapely
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.compiler.drawings import compile_drawing
-from ovule.core.drawing import Drawing, Ellipse, Group, Item, Oval, Page, Regularity, Repeat
-from ovule.core.drawing.copies import Placed, place
-from ovule.core.drawing.geometry import oval_of
-from ovule.core.drawing.model import PLAIN, Axis, Point
-from ovule.core.drawing.outlines import Matrix
-from ovule.core.drawing.regularities import even_rings, even_rows, mirror_pairs, reflected
-from ovule.core.drawing.shapes import colours_in
-from ovule.core.errors import OvuleError
-from ovule.core.rendering import View, render
+from ovule.core.compiler.folds import FoldSite, instances_of
+from ovule.core.drawing import Drawing, Group, Item, Page, Regularity
+from ovule.core.drawing import arrangements as find
+from ovule.core.drawing.arrangements import ROUGHNESS, Footprint, Guess, clusters, footprint_of
+from ovule.core.drawing.copies import copied, copy_matrices, place, steps_of
+from ovule.core.drawing.geometry import matrix_of
+from ovule.core.drawing.likeness import cover_of, is_moved, look_of, overlap
+from ovule.core.drawing.model import PLAIN, Axis, shapes_in, walk
+from ovule.core.drawing.naming import standing_for, with_unique_names
+from ovule.core.drawing.outlines import Matrix, mapped
+from ovule.core.drawing.regions import Region, mapped_region
+from ovule.core.drawing.shapes import colours_in, frame_of, rescaled
+from ovule.core.genome import Genome
+from ovule.core.genome.builder import Builder
+from ovule.core.parts.frames import INPUTS
 
-_DRIFT = 0.001
+_DRIFT = 4e-4
 """How far an edge may move, as a share of the page."""
-_PROOF_SIDE = 256
-_UNSEEN_LEVELS = 4
-_STRAY_PIXELS = 2
-
-_Find = tuple[Sequence[int], Oval, Regularity]
-"""Which ellipses one part could replace, with its oval and annotations."""
-_Finder = Callable[[list[Ellipse], Point], Iterator[_Find]]
+_FARTHEST = 2
+"""In pages. The compiler cuts off what lies far outside, so that cannot stand for a copy inside."""
+_ATTEMPTS = 8
+"""After so many guesses that failed an item is left alone, which keeps the time in step."""
+_GENES_OF_A_SHAPE = 22
+"""The fewest nodes and links that it takes to draw a shape once."""
 
 
 def regularised(drawing: Drawing) -> Drawing:
-    """The same picture in fewer parts. Each keeps the name of the first ellipse it replaces."""
+    """The same picture in fewer genes. A part is found by the names of all that it replaces."""
     return replace(drawing, items=_regularised(drawing.items, drawing.page, limits.COPIES))
 
 
 def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple[Item, ...]:
     def opened(group: Group) -> Group:
-        bare = place(group.items, page)
-        copies = len(place([group], page)[0].matrices) // len(bare[0].matrices) if bare else 1
+        copies = len(_matrices(group, page))
         return replace(group, items=_regularised(group.items, page, most_copies // copies))
 
-    if not items:
-        return ()
-    siblings = _Neighbours([opened(i) if isinstance(i, Group) else i for i in items], page)
-    finders: list[_Finder] = [partial(_rows, "y"), partial(_rows, "x"), _rings]
-    finders += [partial(_pairs, "x"), partial(_pairs, "y")]
-    for finder in finders:
-        for kin in siblings.look_alikes():
-            for members, oval, regularity in finder(list(kin.values()), page.centre):
-                slots = sorted(np.array(list(kin))[list(members)].tolist())
-                part = replace(kin[slots[0]], geometry=oval, regularity=regularity)
-                if len(place([part], page)[0].matrices) <= most_copies:
-                    siblings.merge(slots, part)
-    return tuple(item for _, item in sorted(siblings.items.items()))
+    if len(items) > 1:
+        siblings = _Siblings(items, page, most_copies)
+        siblings.merge_all()
+        items = tuple(part.item for _, part in sorted(siblings.parts.items()))
+    return tuple(opened(item) if isinstance(item, Group) else item for item in items)
 
 
-def _rows(axis: Axis, kin: list[Ellipse], _centre: Point) -> Iterator[_Find]:
-    if kin[0].regularity == PLAIN:
-        for members, spacing in even_rows([each.geometry for each in kin], axis):
-            if len(members) > 2:
-                yield (
-                    members,
-                    kin[members[0]].geometry,
-                    Regularity(Repeat(axis, spacing, len(members))),
-                )
+def _matrices(item: Item, page: Page) -> Matrix:
+    steps = steps_of(item.regularity, page)
+    return copy_matrices(steps, copied(item, page, []) if item.regularity.repeat else [], page)
 
 
-def _rings(kin: list[Ellipse], centre: Point) -> Iterator[_Find]:
-    if kin[0].regularity == PLAIN:
-        for members in even_rings([each.geometry for each in kin], centre):
-            ovals = [kin[index].geometry for index in members]
-            # Four that pair off left and right read better as a mirror in x and y.
-            if len(members) != 4 or len(mirror_pairs(ovals, "x", centre)) != 2:
-                yield members, ovals[0], Regularity(radial=len(members))
+class _Part:
+    """An item among its siblings. Merged, it remembers those that were `drawn`."""
+
+    def __init__(self, item: Item, page: Page, drawn: Sequence["_Part"] = ()) -> None:
+        self.item, self._page, self.drawn = item, page, drawn or [self]
+        self.slack = _DRIFT * max(page.width, page.height)
+
+    @cached_property
+    def matrices(self) -> Matrix:
+        return _matrices(self.item, self._page)
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return footprint_of(shapes_in([self.item]), self.matrices)
+
+    @cached_property
+    def middles(self) -> Matrix:
+        """Of each copy."""
+        is_one, shapes = len(self.matrices) == 1, shapes_in([self.item])
+        middle = (self.footprint if is_one else footprint_of(shapes, self.matrices[:1])).middle
+        return self.matrices[:, :2] @ (middle.real, middle.imag, 1)
+
+    @cached_property
+    def box(self) -> Matrix:
+        boxes = [each.boxes() for each in place([self.item], self._page)]
+        ends = np.concatenate([np.empty((0, 4)), *boxes])
+        return np.append(ends[:, :2].min(0, initial=np.inf), ends[:, 2:].max(0, initial=-np.inf))
+
+    @cached_property
+    def colours(self) -> set[tuple[float, ...]]:
+        return colours_in([self.item])
+
+    @cached_property
+    def covers(self) -> shapely.STRtree:
+        """What each copy of each of its shapes paints."""
+        regions: list[Region] = []
+        for shape, frames in place([self.item], self._page):
+            region = cover_of(shape, self.slack)
+            if len(frames) > 1:
+                moves = frames @ np.linalg.pinv(matrix_of(frame_of(shape)))
+                regions += [mapped_region(move, region) for move in moves]
+            else:
+                regions.append(region)
+        return shapely.STRtree(regions)
+
+    def clashes(self, other: "_Part") -> bool:
+        """Whether it shows which of the two is on top."""
+        if len(self.colours | other.colours) == 1:
+            return False
+        own, others = self.covers.geometries, other.covers.geometries
+        near = [(own[a], others[b]) for a, b in other.covers.query(own).T]
+        return any(a is not b and overlap(a, b, self.slack) for a, b in near)
 
 
-def _pairs(axis: Axis, kin: list[Ellipse], centre: Point) -> Iterator[_Find]:
-    shared = kin[0].regularity
-    endless = shared.repeat and (shared.repeat.count is None or shared.repeat.wave == "sine")
-    if endless or shared.radial > 1 or shared.centre or shared.mirror not in ("", "x"):
-        return
-    if axis != shared.mirror:
-        for pair in mirror_pairs([_middle(each, centre) for each in kin], axis, centre):
-            first = kin[pair[0]]
-            yield pair, first.geometry, replace(first.regularity, mirror=shared.mirror + axis)
+class _Siblings:
+    """The items of one group, by their slot in the stack."""
+
+    def __init__(self, items: Sequence[Item], page: Page, most_copies: int) -> None:
+        self.parts = {slot: _Part(item, page) for slot, item in enumerate(items)}
+        self._page, self._most_copies, self._slack = page, most_copies, self.parts[0].slack
+        self._drawn, self._failures = list(self.parts.values()), Counter[int]()
+        self._slots = np.arange(len(items))
+        """Where each item that was drawn now lies."""
+        looks: dict[Hashable, list[int]] = defaultdict(list)
+        for slot, item in enumerate(items):
+            if _can_be_copied(item):
+                looks[look_of(item)].append(slot)
+        self._looks = [slots for slots in looks.values() if len(slots) > 1]
+
+    def merge_all(self) -> None:
+        centre, slack = self._page.centre, self._slack
+        axes: tuple[Axis, Axis] = "x", "y"
+        for axis in reversed(axes):
+            rows = [each for kin in self._kin(3) for each in find.rows(kin, axis, slack)]
+            self._try(sorted(rows, key=_lowest), dict(self.parts))
+        rings = [each for kin in self._kin(3) for each in find.rings(kin, centre, slack)]
+        rings.sort(key=_lowest)
+        plain = dict(self.parts)
+        # Four in the corners read better as a mirror in x and y, if they are one.
+        self._try([each for each in rings if not self._is_in_corners(each.members)], plain)
+        for axis in axes:
+            self._try(find.pairs(self._kin(2, axis), axis, centre, slack), dict(self.parts))
+        self._try([each for each in rings if self._is_in_corners(each.members)], plain)
+
+    def _is_in_corners(self, slots: Sequence[int]) -> bool:
+        across = {slot: self._drawn[slot].footprint.middle.real for slot in slots}
+        return len(slots) == 4 and len(clusters(across, self._slack)) == 2
+
+    def _kin(self, fewest: int, mirror: Axis | None = None) -> list[dict[int, Footprint]]:
+        """Sets of parts of one look and size, which are plain or could take a further mirror."""
+        found = []
+        for slots in self._looks:
+            kinds: dict[Hashable, dict[int, _Part]] = defaultdict(dict)
+            for slot in slots:
+                if part := self.parts.get(slot):
+                    own = part.item.regularity
+                    is_open = own.radial == 1 and own.mirror in ("", "x") and own.mirror != mirror
+                    if own == PLAIN or (mirror and is_open):
+                        kinds[own.mirror, len(part.matrices)][slot] = part
+            for kind in (each for each in kinds.values() if len(each) >= fewest):
+                sizes = {slot: part.footprint.spread for slot, part in kind.items()}
+                for kin in clusters(sizes, 2 * self._slack + ROUGHNESS * max(sizes.values())):
+                    found += [{each: kind[each].footprint for each in kin}] * (len(kin) >= fewest)
+        return found
+
+    def _try(self, guesses: Iterable[Guess], parts: dict[int, _Part]) -> None:
+        """A guess holds only for the `parts` as they were when it was made."""
+        for slots, ways in guesses:
+            is_free = all(self.parts.get(each) is parts[each] for each in slots)
+            is_hopeful = is_free and max(self._failures[each] for each in slots) < _ATTEMPTS
+            if is_hopeful and not any(self._merge(slots, way) for way in ways):
+                self._failures.update(slots)
+
+    def _merge(self, slots: Sequence[int], way: Regularity) -> bool:
+        members = [self.parts[slot] for slot in slots]
+        first, drawn = members[0].item, [each for member in members for each in member.drawn]
+        regularity = _combined(first.regularity, way, self._page)
+        part = _Part(replace(first, regularity=regularity), self._page, drawn)
+        if len(part.matrices) > self._most_copies or not _is_near(members[0], self._page):
+            return False
+        order = _copies_in_order(part)
+        if order is None or (slot := self._slot_for(slots, order)) is None:
+            return False
+        if not _is_smaller(part, members, self._page):
+            return False
+        part.item = standing_for(part.item, [self.parts[each].item for each in sorted(slots)])
+        for each in slots:
+            del self.parts[each]
+        self.parts[slot] = part
+        self._slots[np.isin(self._slots, slots)] = slot
+        return True
+
+    @cached_property
+    def _boxes(self) -> Matrix:
+        return np.array([each.box for each in self._drawn])
+
+    def _slot_for(self, slots: Sequence[int], order: list[_Part]) -> int | None:
+        """The first of `slots` from which a part that paints in this order stacks as before."""
+        low, high = min(slots), max(slots)
+        between = np.flatnonzero((self._slots >= low) & (self._slots <= high))
+        ranks = {part: rank for rank, part in enumerate(order)}
+        boxes = self._boxes[between]
+        for index in np.flatnonzero(np.isin(self._slots, slots)).tolist():
+            part, box = self._drawn[index], self._boxes[index]
+            near = ((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(axis=1)
+            for each in between[near].tolist():
+                other, slot, is_above = self._drawn[each], int(self._slots[each]), each > index
+                if other in ranks:
+                    if is_above and ranks[other] < ranks[part] and part.clashes(other):
+                        return None
+                elif (slot < high if is_above else slot > low) and part.clashes(other):
+                    low, high = (low, slot) if is_above else (slot, high)
+                    if not any(low <= each <= high for each in slots):
+                        return None
+        return min(each for each in slots if low <= each <= high)
 
 
-def _middle(ellipse: Ellipse, centre: Point) -> Oval:
-    """An oval that stands for all the copies: mid-row, and on the right if they are mirrored."""
-    oval, row = ellipse.geometry, ellipse.regularity.repeat
-    if row and row.count:
-        shift = row.spacing * (row.count - 1) / 2
-        dx, dy = (shift, 0.0) if row.axis == "x" else (0.0, shift)
-        oval = oval._replace(cx=oval.cx + dx, cy=oval.cy + dy)
-    on_the_left = ellipse.regularity.mirror and oval.cx < centre[0]
-    return reflected(oval, "x", centre) if on_the_left else oval
+def _lowest(guess: Guess) -> int:
+    """Merging from the bottom up clears the way for what lies on each copy."""
+    return min(guess.members)
 
 
-class _Neighbours:
-    """Items by their slot in the stack, and a box round each copy that they paint."""
-
-    def __init__(self, items: list[Item], page: Page) -> None:
-        self.items, self._page = dict(enumerate(items)), page
-        boxes = [_boxes(place([item], page)) for item in items]
-        self._boxes = np.concatenate(boxes)
-        self._owners = np.repeat(np.arange(len(items)), [len(each) for each in boxes])
-
-    def look_alikes(self) -> list[dict[int, Ellipse]]:
-        """Sets of ellipses that differ only in name, geometry and the spacing of their rows."""
-        sets: dict[Ellipse, dict[int, Ellipse]] = defaultdict(dict)
-        for slot, item in sorted(self.items.items()):
-            if isinstance(item, Ellipse) and all(map(_is_concentric, item.holes)):
-                row = item.regularity.repeat
-                kind = replace(item.regularity, repeat=row and replace(row, spacing=0))
-                holes = tuple(Oval(0, 0, round(hole.rx, 3), 0) for hole in item.holes)
-                look = replace(
-                    item, geometry=Oval(0, 0, 1, 1), name="", regularity=kind, holes=holes
-                )
-                sets[look][slot] = item
-        return [kin for kin in sets.values() if len(kin) > 1]
-
-    def merge(self, slots: list[int], part: Ellipse) -> None:
-        """Put `part` in the place of the first or last of `slots`, if the picture stays."""
-        copies = place([part], self._page)
-        boxes, owned = _boxes(copies), np.isin(self._owners, slots)
-        drift = abs(boxes[:, np.newaxis] - self._boxes[owned]).max(axis=2)
-        if drift.min(axis=0).max() > _DRIFT * max(self._page.width, self._page.height):
-            return
-        # Exact copies stand in for the members, so that only the stacking can make a difference.
-        stand_ins: list[tuple[int, Item]] = [
-            (slot, replace(part, geometry=oval_of(copies[0].matrices[nearest]), regularity=PLAIN))
-            for slot, nearest in zip(self._owners[owned], drift.argmin(axis=0), strict=True)
-        ]
-        passed = self._passed(slots, part, boxes)
-        before = [item for _, item in sorted([*stand_ins, *passed], key=lambda each: each[0])]
-        others = [item for _, item in passed]
-        harmless = not passed and len(colours_in([part])) == 1
-        for slot, after in ((slots[0], [part, *others]), (slots[-1], [*others, part])):
-            if harmless or _look_the_same(before, after, self._page, boxes):
-                for member in slots:
-                    del self.items[member]
-                self.items[slot], self._owners[owned] = part, slot
-                return
-
-    def _passed(self, slots: list[int], part: Ellipse, boxes: Matrix) -> list[tuple[int, Item]]:
-        """The items between `slots` that touch `boxes`, unless all are of the part's one colour."""
-        owners = self._owners
-        between = (owners > slots[0]) & (owners < slots[-1]) & ~np.isin(owners, slots)
-        candidates, touching = self._boxes[between], np.zeros(between.sum(), dtype=bool)
-        for box in boxes:
-            touching |= ((candidates[:, :2] < box[2:]) & (candidates[:, 2:] > box[:2])).all(axis=1)
-        passed = [(slot, self.items[slot]) for slot in np.unique(owners[between][touching])]
-        colours = colours_in([part, *(item for _, item in passed)])
-        return passed if len(colours) > 1 else []
+def _can_be_copied(item: Item) -> bool:
+    row, (_, *inner) = item.regularity.repeat, walk([item])
+    is_endless = row and (row.count is None or row.wave == "sine")
+    is_plain_within = all(each.regularity == PLAIN for each in inner)
+    return is_plain_within and not is_endless and bool(shapes_in([item]))
 
 
-def _is_concentric(hole: Oval) -> bool:
-    """Only such a hole is the same however its ellipse is turned or flipped."""
-    return max(abs(hole.cx), abs(hole.cy), abs(hole.rx - hole.ry)) < _DRIFT
+def _is_near(part: _Part, page: Page) -> bool:
+    return bool(abs(part.box - page.centre * 2).max() < _FARTHEST * max(page.width, page.height))
 
 
-def _boxes(placed: list[Placed]) -> Matrix:
-    return np.concatenate([np.empty((0, 4)), *(each.boxes() for each in placed)])
+def _combined(own: Regularity, way: Regularity, page: Page) -> Regularity:
+    """The way, after the row or the mirror in x that an item has already."""
+    if not own.mirror:
+        return replace(way, repeat=way.repeat or own.repeat)
+    centre = (own.centre or page.centre)[0], (way.centre or page.centre)[1]
+    return replace(own, mirror="xy", centre=None if centre == page.centre else centre)
 
 
-def _look_the_same(before: list[Item], after: list[Item], page: Page, boxes: Matrix) -> bool:
-    """Whether two stacks paint the same where `boxes` lie. What is beneath them cannot matter."""
-    low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    side = max(page.width, page.height)
-    x, y = ((low + high) / 2 - page.centre) / (side / 2)
-    view = View(x, y, side / (high - low).max())
-    try:
-        old, new = (
-            render(
-                compile_drawing(Drawing(page, tuple(items)), attach=False), _PROOF_SIDE, view=view
-            )
-            for items in (before, after)
-        )
-    except OvuleError:
-        return False
-    changed = np.flatnonzero(np.maximum(old, new) - np.minimum(old, new) > _UNSEEN_LEVELS) // 3
-    return len(np.unique(changed)) <= _STRAY_PIXELS
+def _copies_in_order(part: _Part) -> list[_Part] | None:
+    """For each of its copies the item that was drawn there, if they match one to one."""
+    copies = [(each, matrix) for each in part.drawn for matrix in each.matrices]
+    middles = np.concatenate([each.middles for each in part.drawn])
+    start = part.drawn[0].middles[0]
+    nearest = [int(np.hypot(*(middles - mapped(m, start)).T).argmin()) for m in part.matrices]
+    if sorted(nearest) != list(range(len(copies))):
+        return None
+    last: dict[_Part, int] = {}
+    for index, matrix in zip(nearest, part.matrices, strict=True):
+        drawn, own = copies[index]
+        move = np.linalg.inv(own) @ matrix
+        if last and not is_moved(part.item, move, drawn.item, part.slack):
+            return None
+        if last.get(drawn, 0) > index and drawn.clashes(drawn):
+            return None
+        last[drawn] = index
+    return [copies[index][0] for index in nearest]
+
+
+def _is_smaller(part: _Part, members: Sequence[_Part], page: Page) -> bool:
+    """Whether it takes fewer genes than the members do."""
+    regularity = part.item.regularity
+    if regularity.mirror != members[0].item.regularity.mirror:
+        axis = "xy".index(regularity.mirror[-1])
+        low, high = members[0].box[axis::2]
+        if not low < (regularity.centre or page.centre)[axis] < high:
+            return True
+    return _genes(part.item, page) <= sum(_genes(each.item, page) for each in members)
+
+
+def _genes(item: Item, page: Page) -> int:
+    """About those of its folds and shapes. A shape is drawn once for each cell that it reaches."""
+    scale, (x, y) = 2 / max(page.width, page.height), page.centre
+    (item,) = rescaled([item], scale, -x * scale, -y * scale)
+    width, height = page.width * scale, page.height * scale
+    page = Page(-width / 2, -height / 2, width, height)
+    (item,) = with_unique_names(Drawing(page, (item,))).items
+    steps, folds, each_shape, times = steps_of(item.regularity, page), 0, _GENES_OF_A_SHAPE, 1
+    for done in reversed(range(len(steps))):
+        site = FoldSite(Builder(Genome((), (), ())), item.name, "", INPUTS, {})
+        instances = instances_of(steps[done], copied(item, page, steps[:done]), site)
+        folds += times * (len(site.genes.nodes) + len(site.genes.links))
+        each_shape += max(len([*f.x, *f.y, *gates]) for f, gates, _ in instances)
+        times *= max(Counter(name for each in instances for name in each.names).values())
+    return folds + times * each_shape * len(shapes_in([item]))

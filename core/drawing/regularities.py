@@ -1,6 +1,6 @@
-"""Recognising ovals that mirror each other or stand in an evenly spaced row or ring."""
+"""Recognising ovals that mirror each other or stand in an evenly spaced row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -58,32 +58,10 @@ def even_rows(ovals: Sequence[Oval], axis: Axis, tolerance: float = TOLERANCE) -
             slack = _slack(oval, tolerance)
             line = np.flatnonzero(free & (abs(rest - rest[index]).max(axis=1) <= slack))
             free[line] = False
-            rows += _runs(line[np.argsort(positions[line])].tolist(), positions, slack)
+            line = line[np.argsort(positions[line])]
+            runs = even_runs(positions[line], slack)
+            rows += [Row(tuple(line[run].tolist()), spacing) for run, spacing in runs]
     return rows
-
-
-def even_rings(
-    ovals: Sequence[Oval], centre: Point, tolerance: float = TOLERANCE
-) -> list[tuple[int, ...]]:
-    """Indices of three or more ovals that are equal turns of each other about `centre`."""
-    offsets = np.array([complex(oval.cx, oval.cy) - complex(*centre) for oval in ovals])
-    bearings, distances = np.angle(offsets, deg=True), abs(offsets)
-    turned_back = [
-        Oval(distance, 0, oval.rx, oval.ry, oval.angle - bearing)
-        for oval, bearing, distance in zip(ovals, bearings, distances, strict=True)
-    ]
-    forms, free = _forms(turned_back), np.ones(len(ovals), dtype=bool)
-    rings = []
-    for index, oval in enumerate(ovals):
-        slack = _slack(oval, tolerance)
-        if free[index] and distances[index] > slack:
-            ring = np.flatnonzero(free & (abs(forms - forms[index]).max(axis=1) <= slack))
-            free[ring] = False
-            turns = np.sort((bearings[ring] - bearings[index]) % 360)
-            error = np.radians(abs(turns - np.arange(len(ring)) * 360 / len(ring)).max())
-            if len(ring) > 2 and error * distances[index] <= slack:
-                rings.append(tuple(ring.tolist()))
-    return rings
 
 
 def usual_spacing(items: Iterable[Item], axis: Axis) -> float:
@@ -92,23 +70,23 @@ def usual_spacing(items: Iterable[Item], axis: Axis) -> float:
     return (box.width if axis == "x" else box.height) * (1 + _GAP)
 
 
-def _runs(line: list[int], positions: NDArray[np.float64], slack: float) -> list[Row]:
-    rows, start, places = [], 0, positions[line]
+def even_runs(
+    places: NDArray[np.float64], slack: float, fewest: int = 2
+) -> Iterator[tuple[range, float]]:
+    """Which of the sorted places follow at equal steps, and the step. None is used twice."""
 
-    def is_even(stop: int) -> bool:
-        run = places[start:stop]
-        apart = run[-1] - run[0] > slack * (len(run) - 1)
-        return bool(apart and abs(run - np.linspace(run[0], run[-1], len(run))).max() <= slack)
+    def is_even(run: NDArray[np.float64]) -> bool:
+        step = (run[-1] - run[0]) / (len(run) - 1)
+        return bool(abs(run - run[0] - step * np.arange(len(run))).max() <= slack < step)
 
-    while start < len(line) - 1:
+    start = 0
+    while start <= len(places) - fewest:
         stop = start + 1
-        while stop < len(line) and is_even(stop + 1):
+        while stop < len(places) and is_even(places[start : stop + 1]):
             stop += 1
-        if stop - start > 1:
-            spacing = float(places[stop - 1] - places[start]) / (stop - start - 1)
-            rows.append(Row(tuple(line[start:stop]), spacing))
-        start = stop
-    return rows
+        if stop - start >= fewest:
+            yield range(start, stop), float(places[stop - 1] - places[start]) / (stop - start - 1)
+        start = stop if stop - start >= fewest else start + 1
 
 
 def _slack(oval: Oval, tolerance: float) -> float:

@@ -4,9 +4,14 @@ import logging
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ovule.core.choices import Marks
 from ovule.core.compiler.drawings import compiled
+from ovule.core.compiler.regularise import regularised
+from ovule.core.drawing import Drawing
+from ovule.core.drawing.describing import with_helpful_names
+from ovule.core.drawing.naming import with_numbers_as_aliases
 from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
@@ -72,5 +77,13 @@ def _compiled(reading: OpenedSvg) -> Opened:
     if not reading.drawing.items:
         raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
     notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
+    reading = replace(reading, drawing=_as_seed(reading))
     genome, more = compiled(reading.drawing)
     return Opened(genome, notices + more, reading)
+
+
+def _as_seed(reading: OpenedSvg) -> Drawing:
+    """With a name for every part and, unless its author has said which they are, regularities."""
+    drawing = with_numbers_as_aliases(reading.drawing, keep_automatic=reading.saved_by_ovule)
+    is_plain = not (reading.annotated or reading.marks_read or reading.saved_by_ovule)
+    return with_helpful_names(regularised(drawing) if is_plain else drawing)
