@@ -87,13 +87,14 @@ class BreedPanel(Workspace):
         seeds: list[Genome],
         drawing: Drawing | None = None,
         instead_of: Genome | None = None,
+        title: str = "",
     ) -> None:
         """Begin a session with the offspring of `seeds`, or with random networks."""
         self.moved_on.emit()
         self._show_page(self.grid)
         # What was chosen for one family's parts means nothing for another's.
         steering = replace(self.side.steering(), lock=(), vary=None, only=None)
-        self.controller.start(name, seeds, drawing, steering, instead_of)
+        self.controller.start(name, seeds, drawing, steering, instead_of, title)
 
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session by its id, one from a file, or else the last."""

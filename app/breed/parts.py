@@ -1,36 +1,46 @@
 """The parents' parts by name, each of which can be locked or be the only one to vary."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict, deque
+from collections.abc import Collection, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ovule.app.widgets.controls import plain_tip
-from ovule.core.genome import Genome, Part
+from ovule.core.genome import Genome
 from ovule.core.genome.roles import PAGE
 
 LOCK, ONLY = 1, 2
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_SHORT = 16
+"""A list of so many rows needs no folds."""
+_FEWEST_UNDER_A_HEADING = 3
+_HEADINGS = re.compile(r"[^\s,_-]*"), re.compile(r".*?(?=[ _-]?\d*$)", re.DOTALL)
+"""Parts are gathered by their first word, such as a colour, and then by all but their number."""
 
 
 class PartLockList(QTreeWidget):
     pointed_at = Signal(str)
+    ticks_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: dict[str, QTreeWidgetItem] = {}
-        self._parts: list[Part] = []
+        self._modules: dict[str, str] = {}
+        self._headings: dict[QTreeWidgetItem, list[str]] = {}
+        """Rows that are no parts, with the parts that they gather."""
         self.setAccessibleName("Parts")
         self.setHeaderLabels(["Part", "Lock", "Only"])
         self.headerItem().setToolTip(LOCK, "Keep this part as it is in every child")
         self.headerItem().setToolTip(ONLY, "Vary this part and nothing else")
-        self.setRootIsDecorated(False)
-        self.setItemsExpandable(False)
         self.setIndentation(12)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setUniformRowHeights(True)
         self.setMouseTracking(True)
         self.setMinimumHeight(60)
+        self.setExpandsOnDoubleClick(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -38,52 +48,146 @@ class PartLockList(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for column in (LOCK, ONLY):
             self.setColumnWidth(column, 40)
-        self.itemChanged.connect(self._reconcile)
-        self.itemEntered.connect(lambda item: self.pointed_at.emit(item.text(0)))
+        self.itemChanged.connect(self._follow_tick)
+        self.itemClicked.connect(self._fold)
+        self.itemEntered.connect(self._point_at)
 
     def ticked(self, column: int) -> tuple[str, ...]:
         return tuple(name for name, row in self.rows.items() if row.checkState(column) == _ON)
 
     def tick(self, column: int, names: Sequence[str | None]) -> None:
         """These parts, and no others."""
-        for name, row in self.rows.items():
-            row.setCheckState(column, _ON if name in names else _OFF)
+        self._set_ticks(column, set(names))
+        self._reveal_ticks()
 
     def toggle_lock(self, name: str) -> None:
         if row := self.rows.get(name):
             row.setCheckState(LOCK, _OFF if row.checkState(LOCK) == _ON else _ON)
+            _reveal(row)
             self.scrollToItem(row)
 
     def show_parts(self, parents: Sequence[Genome]) -> None:
-        """Ticks stay on the parts that these parents have too."""
-        named = {part.name: part for genome in parents for part in genome.parts}
-        parts = [part for part in named.values() if part.name != PAGE]
-        if parts == self._parts:
+        """Ticks stay on the parts that these parents have too, and so do open folds."""
+        modules = {part.name: part.module for genome in parents for part in genome.parts}
+        modules.pop(PAGE, None)
+        if modules == self._modules:
             return
-        ticked = {column: self.ticked(column) for column in (LOCK, ONLY)}
+        ticked = {column: set(self.ticked(column)) for column in (LOCK, ONLY)}
+        is_akin = 2 * len(modules.keys() & self._modules.keys()) > len(modules)
+        were_open = {key for key, row in self._folds().items() if is_akin and row.isExpanded()}
+        self._modules, self.rows, self._headings = modules, {}, {}
         self.clear()
-        self._parts, self.rows = parts, {}
-        for part in parts:
-            row = QTreeWidgetItem([part.name])
-            row.setToolTip(0, plain_tip(part.name))
-            for column, names in ticked.items():
-                row.setCheckState(column, _ON if part.name in names else _OFF)
-            (self.rows.get(part.module) or self.invisibleRootItem()).addChild(row)
-            self.rows[part.name] = row
-        self.expandAll()
+        members = defaultdict(list)
+        for name, module in modules.items():
+            members[module if module in self.rows else ""].append(name)
+            self.rows[name] = _row(name, name, ticked)
+        for module, names in members.items():
+            holder = self.rows[module] if module else self.invisibleRootItem()
+            holder.addChildren(self._gathered(names))
+        self._tick_headings()
+        folds = self._folds()
+        self.setRootIsDecorated(bool(folds))
+        self._open_what_fits()
+        for key in were_open & folds.keys():
+            folds[key].setExpanded(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if row := self.currentItem():
-            self.pointed_at.emit(row.text(0))
+            self._point_at(row)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed_at.emit("")
 
-    def _reconcile(self, changed: QTreeWidgetItem, column: int) -> None:
-        """One part at most is the only one to vary, and it is not locked."""
-        if changed.checkState(column) == _ON:
-            changed.setCheckState(LOCK + ONLY - column, _OFF)
-            for name in self.ticked(ONLY) if column == ONLY else ():
-                if self.rows[name] is not changed:
-                    self.rows[name].setCheckState(ONLY, _OFF)
+    def _gathered(self, names: list[str], depth: int = 0) -> list[QTreeWidgetItem]:
+        """Their rows; if those are many, under headings."""
+        if len(names) <= _SHORT or depth == len(_HEADINGS):
+            return [self.rows[name] for name in names]
+        kinds = defaultdict(list)
+        for name in names:
+            kinds[found[0] if (found := _HEADINGS[depth].match(name)) else name].append(name)
+        rows = []
+        for kind, held in kinds.items():
+            if len(held) < _FEWEST_UNDER_A_HEADING:
+                rows += [self.rows[name] for name in held]
+            elif len(kinds) == 1:
+                rows += self._gathered(held, depth + 1)
+            else:
+                heading = _row(f"{kind} ({len(held)})", f"{kind}: {len(held)} parts", {LOCK: ()})
+                heading.addChildren(self._gathered(held, depth + 1))
+                self._headings[heading] = held
+                rows.append(heading)
+        return rows
+
+    def _folds(self) -> dict[tuple[str, int], QTreeWidgetItem]:
+        """The rows that hold others, by keys that outlast them."""
+        groups = {(name, 0): row for name, row in self.rows.items() if row.childCount()}
+        return groups | {(held[0], len(held)): row for row, held in self._headings.items()}
+
+    def _open_what_fits(self) -> None:
+        """The outermost first. A group with no other beside it is only in the way."""
+        shown, waiting = self.topLevelItemCount(), deque([self.invisibleRootItem()])
+        while waiting:
+            holder = waiting.popleft()
+            rows = [holder.child(index) for index in range(holder.childCount())]
+            folds = [row for row in rows if row and row.childCount()]
+            for row in folds:
+                is_alone = len(folds) == 1 and shown <= _SHORT // 4
+                if is_alone or (shown + row.childCount() <= _SHORT and row not in self._headings):
+                    row.setExpanded(True)
+                    shown += row.childCount()
+                    waiting.append(row)
+
+    def _reveal_ticks(self) -> None:
+        """Under a heading, its own box shows them."""
+        for name in (*self.ticked(LOCK), *self.ticked(ONLY)):
+            row = self.rows[name]
+            while row.checkState(LOCK) != _OFF and (above := row.parent()) in self._headings:
+                row = above
+            _reveal(row)
+
+    def _fold(self, row: QTreeWidgetItem, column: int) -> None:
+        if column == 0:
+            row.setExpanded(not row.isExpanded())
+
+    def _point_at(self, row: QTreeWidgetItem) -> None:
+        self.pointed_at.emit("" if row in self._headings else row.text(0))
+
+    def _follow_tick(self, row: QTreeWidgetItem, column: int) -> None:
+        """One part at most is the only one to vary."""
+        names, others = set(self._headings.get(row, [row.text(0)])), set(self.ticked(column))
+        if row.checkState(column) != _ON:
+            self._set_ticks(column, others - names)
+        else:
+            self._set_ticks(column, names | others if column == LOCK else names)
+
+    def _set_ticks(self, column: int, names: Collection[str | None]) -> None:
+        """As one change. No part is both locked and the only one to vary."""
+        with QSignalBlocker(self):
+            for name, row in self.rows.items():
+                row.setCheckState(column, _ON if name in names else _OFF)
+                if name in names:
+                    row.setCheckState(LOCK + ONLY - column, _OFF)
+        self._tick_headings()
+        self.ticks_changed.emit()
+
+    def _tick_headings(self) -> None:
+        with QSignalBlocker(self):
+            for heading, names in self._headings.items():
+                states = {self.rows[name].checkState(LOCK) for name in names}
+                state = states.pop() if len(states) == 1 else Qt.CheckState.PartiallyChecked
+                heading.setCheckState(LOCK, state)
+
+
+def _row(text: str, tip: str, ticked: Mapping[int, Collection[str]]) -> QTreeWidgetItem:
+    row = QTreeWidgetItem([text])
+    row.setToolTip(0, plain_tip(tip))
+    for column, names in ticked.items():
+        row.setCheckState(column, _ON if text in names else _OFF)
+    return row
+
+
+def _reveal(row: QTreeWidgetItem) -> None:
+    if above := row.parent():
+        above.setExpanded(True)
+        _reveal(above)

@@ -15,12 +15,14 @@ from ovule.app.widgets.previews import preview_of
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
+from ovule.core.drawing.describing import colours_of_picture, title_for
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.library import Grid, Library, Ref, Session, Steering
 from ovule.core.library.family import Family, line_to
 from ovule.core.library.grid_breeder import GridBreeder, options_for
 from ovule.core.library.records import Archive
+from ovule.core.rendering import render
 
 T = TypeVar("T")
 _Move = Callable[[], tuple[Session, Grid] | None]
@@ -83,16 +85,24 @@ class SessionController(QObject):
         drawing: Drawing | None,
         steering: Steering,
         instead_of: Genome | None = None,
+        title: str = "",
     ) -> None:
-        """A session that was just started from `instead_of`, and not used, is deleted."""
+        """It is named after what it shows, unless the file's `title` or `name` says that.
+
+        A session that was just started from `instead_of`, and not used, is deleted.
+        """
 
         def begin() -> tuple[Session, Grid]:
-            session = Session(self.library, name, drawing)
+            session = Session(self.library, title_for(drawing, name, title), drawing)
             session.steering = steering
             grid = _grid_breeder(session, None).breed(guests=seeds)
+            if not session.name:
+                colours = colours_of_picture(render((grid.parents or grid.tiles)[0].genome, 16))
+                session.name = f"{colours} {'picture' if seeds else 'networks'}"
+                self.library.rename(session.id, session.name)
             if instead_of:
                 self._delete_if_unused(instead_of)
-            self._started = session, name, seeds
+            self._started = session, session.name, seeds
             return session, grid
 
         self.is_opening = True

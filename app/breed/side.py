@@ -94,7 +94,7 @@ class SidePanel(QFrame):
         self.set_steering(Steering())
         for changed in (
             self.change.sliderReleased,
-            self.parts.itemChanged,
+            self.parts.ticks_changed,
             aspects.triggered,
             self._symmetry.toggled,
             self._paper.toggled,

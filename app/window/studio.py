@@ -149,11 +149,12 @@ class Studio(Shell):
         self.banner.dismiss()
         self.file_opener.remember(path)
         if isinstance(contents, Opened):
-            drawing = contents.reading.drawing if contents.reading else None
+            reading = contents.reading
+            drawing, title = (reading.drawing, reading.title) if reading else (None, "")
             if drawing and self._draw_tab.isChecked():
                 self._edit(path.stem, drawing, path)
             else:
-                self._breed(printable(path.stem), contents.genome, drawing, instead_of)
+                self._breed(printable(path.stem), contents.genome, drawing, instead_of, title)
             self.file_opener.announce(path, contents)
         elif isinstance(contents, Photo):
             self._show_draw()
@@ -216,9 +217,10 @@ class Studio(Shell):
         genome: "Genome",
         drawing: "Drawing | None",
         instead_of: "Genome | None" = None,
+        title: str = "",
     ) -> None:
         self._show_breed()
-        self._with("breed", lambda: self.breed.start(name, [genome], drawing, instead_of))
+        self._with("breed", lambda: self.breed.start(name, [genome], drawing, instead_of, title))
 
     def _edit(self, name: str, drawing: "Drawing", path: Path | None = None) -> None:
         self._show_draw()
@@ -248,7 +250,7 @@ class Studio(Shell):
 
     def _start_random(self) -> None:
         self._show_breed()
-        self._with("breed", lambda: self.breed.start("Random networks", []))
+        self._with("breed", lambda: self.breed.start("", []))
 
 
 def _import_panel(panel: str) -> None:
