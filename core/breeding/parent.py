@@ -142,15 +142,18 @@ class Parent:
         grounds, areas = self.structure.grounds, self.survey.areas
         flat = {each.part: each.rgb for each in self.structure.paints[::-1] if not each.pattern}
         outlined = {node.part for node in self.structure.with_role[Role.EDGE]}
-        patches: dict[tuple[float, ...], list[str]] = {}
-        for part in sorted(flat, key=lambda part: (part not in grounds, -areas[part])):
-            # Only an ellipse cuts: any other shape could have had a hole instead.
-            key = (*flat[part], float(part in outlined))
-            alike = (each for each in patches if math.dist(each, key) < _SAME_COLOUR)
-            patches.setdefault(next(alike, key), []).append(part)
+        order = sorted(flat, key=lambda part: (part not in grounds, -areas[part]))
+        # Only an ellipse cuts: any other shape could have had a hole instead.
+        looks = np.array([(*flat[part], part in outlined) for part in order]).reshape(-1, 4)
+        patches, is_free = [], np.ones(len(order), bool)
+        for index, look in enumerate(looks):
+            if is_free[index]:
+                alike = is_free & (((looks - look) ** 2).sum(axis=1) < _SAME_COLOUR**2)
+                patches.append([order[each] for each in alike.nonzero()[0].tolist()])
+                is_free &= ~alike
         return {
             part: parts
-            for parts in patches.values()
+            for parts in patches
             if len(parts) >= _MANY_PIECES or parts[0] in grounds
             for part in parts
         }

@@ -31,8 +31,8 @@ def fit_spans(
     Returns where the spans begin, and last where they end; and each one's tilt, width and lean.
     A line's are 0.
     """
-    ends, arcs = np.zeros(len(points), np.int64), np.zeros((len(points), 3))
-    count = stop = 0
+    ends, arcs = np.empty(len(points), np.int64), np.empty((len(points), 3))
+    count = stop = ends[0] = 0
     while ends[count] < len(points) - 1:
         start = ends[count]
         while stop <= start or not (stops[stop] or stop == len(points) - 1):
@@ -144,14 +144,14 @@ def formula(corners: Floats) -> tuple[Integers, Integers, NDArray[np.bool_]]:
     Snoeyink (1988).
     """
     count = len(corners)
-    edge_gates, parents = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    is_and, chains = np.ones(count, np.bool_), np.empty((count + 2, 3), np.int64)
+    edge_gates, parents = np.empty(count, np.int64), np.empty(count, np.int64)
+    is_and, chains = np.empty(count, np.bool_), np.empty((count + 2, 3), np.int64)
     # An odd direction, along which corners are unlikely to tie.
     left = _furthest(corners, 0, count, -0.8, -0.6001)
     right = _furthest(corners, left + 1, left + count, 0.8, 0.6001)
     chains[0, 0], chains[0, 1], chains[0, 2] = left, right, 0
     chains[1, 0], chains[1, 1], chains[1, 2] = right, left + count, 0
-    gates, waiting = 1, 2
+    gates, waiting, parents[0], is_and[0] = 1, 2, 0, True
     while waiting:
         waiting -= 1
         first, last, gate = chains[waiting, 0], chains[waiting, 1], chains[waiting, 2]

@@ -108,9 +108,9 @@ class _Construction:
 
     def _draw(self, item: Item, scope: _Scope) -> None:
         genes, since = self.genes, self.uncovered
-        scope = scope._replace(opacity=scope.opacity * item.opacity)
+        outer, fading, alpha = scope.opacity, item.opacity, 1.0
         if isinstance(item, Group):
-            self.draw_all(item.items, self._masked(item, scope))
+            self.draw_all(item.items, self._masked(item, scope._replace(opacity=outer * fading)))
         else:
             instance = self._instance(item)
             if is_plain_ellipse(item):
@@ -120,16 +120,20 @@ class _Construction:
                 self._reserve = _ROOM_TO_BREED
             if item.mask or not all(isinstance(layer.fill, Paint) for layer in drawn.layers):
                 scope = self._masked(item, scope._replace(frame=drawn.page()))
+            if len(drawn.layers) == 1:  # Its opacity is then only that of its paint.
+                fading, alpha = 1.0, item.opacity
             for layer in drawn.layers:
-                self._lay(item.name, layer, scope, instance)
-        if item.opacity < 1 and self.uncovered != since:
-            self.uncovered = add_fade(genes, item.name, self.uncovered, since, item.opacity).exit
+                self._lay(item.name, layer, scope._replace(opacity=outer * fading), instance, alpha)
+        if fading < 1 and self.uncovered != since:
+            self.uncovered = add_fade(genes, item.name, self.uncovered, since, fading).exit
         try:
             check_size(len(genes.nodes) + self._reserve, len(genes.links))
         except OvuleError as error:
             raise TooManyGenesError(error) from None
 
-    def _lay(self, part: str, painted: PaintedMask, scope: _Scope, instance: int) -> None:
+    def _lay(
+        self, part: str, painted: PaintedMask, scope: _Scope, instance: int, opacity: float
+    ) -> None:
         genes, (masks, fill, name) = self.genes, painted
         factors = dict.fromkeys([*masks, *scope.gates], 1.0)
         shares: Sequence[tuple[Sum | None, Paint]]
@@ -144,6 +148,7 @@ class _Construction:
             factors[masks[0]] = alpha.get(BIAS, 0.0)
         else:
             factors[genes.add(Activation.IDENTITY, alpha, part, Role.RAMP, label="opacity")] = 1.0
+        factors[masks[0]] *= opacity
         layer = add_layer(genes, part, factors, self.uncovered, instance, scope.opacity)
         self.uncovered = layer.exit
         for share, paint in shares:

@@ -5,7 +5,7 @@ anything, and what no longer fits is left out.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -135,8 +135,9 @@ class Structure:
         if len(self.with_role[Role.GROUND]) != 1 or self.with_role[Role.MIX]:
             return []
         layers: list[Layer] = []
+        readers = Counter(s for n in self.with_role[Role.UNCOVERED] for s in self.sources[n.id])
         name = self.with_role[Role.GROUND][0].id
-        while name != BIAS and (layer := self._layer(name)):
+        while name != BIAS and (layer := self._layer(name, readers)):
             layers.append(layer)
             name = layer.entry
         is_whole = name == BIAS and len(layers) == len(self.with_role[Role.UNCOVERED]) + 1
@@ -196,7 +197,7 @@ class Structure:
     def _feeds(self, name: str, other: str) -> bool:
         return any(name in self.upstream(source) for source in self.sources[other])
 
-    def _layer(self, name: str) -> Layer | None:
+    def _layer(self, name: str, readers: Counter[str]) -> Layer | None:
         """The layer that leaves `name`, if its links are as `stack.py` makes them."""
         if self.role(name) not in (Role.UNCOVERED, Role.GROUND):
             return None
@@ -209,12 +210,9 @@ class Structure:
             ):
                 return Layer(part, name, entry, visible)
             case [(first, a), (second, b)] if a > 0 and math.isclose(a + b, 1):
-                is_lower = second in reachable([first], self.sources)
-                return (
-                    Layer(part, name, first, "", a)
-                    if is_lower
-                    else Layer(part, name, second, "", b)
-                )
+                # The other is where the group began, which the group's top layer reads too.
+                entry, opacity = (first, a) if readers[first] == 1 else (second, b)
+                return Layer(part, name, entry, "", opacity)
         return None
 
 
