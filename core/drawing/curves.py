@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from ovule.core.drawing.outlines import Subpath
@@ -13,6 +14,7 @@ Segment = tuple[complex, complex, complex, complex]
 _MOST_SAMPLES = 20_000
 # In samples, which lie one tolerance apart: how far a corner may have been rounded off.
 _ROUNDING = 3
+_SHORTEST_SIDE = 30
 _SLIGHTEST_CORNER = np.radians(25)
 _CERTAIN_CORNER = np.radians(65)
 
@@ -30,9 +32,16 @@ def smoothed(points: ArrayLike, tolerance: float, closed: bool) -> Subpath:
         run = run[:-1]
     corners = _corners(run, closed)
     if closed and not corners:
-        heading = _unit(run[_ROUNDING % len(run)] - run[-_ROUNDING % len(run)])
-        return _subpath(_fitted(np.append(run, run[0]), heading, heading, tolerance), closed)
-    tips = [(at, _tip(run, at)) for at in corners]
+        return _subpath(_smooth_loop(run, tolerance), closed)
+    fences = (
+        [corners[-1] - len(run), *corners, corners[0] + len(run)]
+        if closed
+        else [0, *corners, len(run)]
+    )
+    tips = [
+        (at, _tip(run, before, at, after, tolerance))
+        for before, at, after in zip(fences, corners, fences[2:], strict=False)
+    ]
     if closed:
         tips.append((tips[0][0] + len(run), tips[0][1]))
     else:
@@ -40,7 +49,7 @@ def smoothed(points: ArrayLike, tolerance: float, closed: bool) -> Subpath:
     segments = []
     for (first, start), (last, end) in pairwise(tips):
         between = run.take(np.arange(first + _ROUNDING, last - _ROUNDING + 1), mode="wrap")
-        segments += _fitted(np.concatenate([[start], between, [end]]), None, None, tolerance)
+        segments += _lines_and_curves(np.r_[start, between, end], None, None, tolerance)
     return _subpath(segments, closed)
 
 
@@ -88,34 +97,119 @@ def _corners(run: Run, closed: bool) -> list[int]:
     return sorted(found)
 
 
-def _tip(run: Run, at: int) -> complex:
-    """Where the sides of a rounded corner would meet, if that is near."""
-    a, b, c, d = run.take(at + _ROUNDING * np.array([-2, -1, 1, 2]), mode="wrap")
-    if crossing := ((b - a).conjugate() * (d - c)).imag:
-        tip = b + (b - a) * ((c - b).conjugate() * (d - c)).imag / crossing
-        if abs(tip - run[at]) < abs(b - a):
+def _tip(run: Run, before: int, at: int, after: int, tolerance: float) -> complex:
+    """Where the sides of a rounded corner would meet, if near. They end at other corners."""
+    (a, inwards), (b, outwards) = (_side(run, at, end, tolerance) for end in (before, after))
+    turn = inwards.conjugate() * outwards
+    if turn.imag:
+        tip = a + inwards * ((b - a).conjugate() * outwards).imag / turn.imag
+        # The sharper a point is, the more of it a blur takes off.
+        is_sharp = turn.real > 0.5 and min(at - before, after - at) > _SHORTEST_SIDE
+        if abs(tip - run[at]) < tolerance * _ROUNDING * (4 if is_sharp else 1):
             return complex(tip)
     return complex(run[at])
 
 
-def _fitted(
+def _side(run: Run, at: int, end: int, tolerance: float) -> tuple[complex, complex]:
+    """A point on the side that leads from a corner towards `end`, and its heading."""
+    room = abs(end - at) - _ROUNDING
+    for reach in (room, 16 * _ROUNDING, 8 * _ROUNDING, 4 * _ROUNDING, 2 * _ROUNDING):
+        steps = np.arange(_ROUNDING, max(min(reach, room), 2 * _ROUNDING) + 1)
+        points = run.take(at + np.sign(end - at) * steps, mode="wrap")
+        centre, heading = _best_line(points)
+        if ((points - centre) / heading).imag.std() < tolerance * (
+            0.4 if len(steps) > 3 * _SHORTEST_SIDE else 0.15
+        ):
+            break
+    return centre, heading
+
+
+def _best_line(points: Run) -> tuple[complex, complex]:
+    """Its middle, and its heading from the first point to the last."""
+    centre = complex(points.mean())
+    heading = _unit(np.sqrt(((points - centre) ** 2).sum()))
+    return centre, heading if ((points[-1] - points[0]) / heading).real > 0 else -heading
+
+
+def _smooth_loop(run: Run, tolerance: float) -> list[Segment]:
+    # No side runs through the point that is farthest out.
+    run = np.roll(run, -int(abs(run - run.mean()).argmax()))
+    loop = np.append(run, run[0])
+    if side := _straight_side(loop, tolerance):
+        first, last, start, end = side
+        rest = np.r_[end, run[last + 1 :], run[:first], start]
+        heading = _unit(end - start)
+        return [_line(start, end), *_lines_and_curves(rest, heading, heading, tolerance)]
+    heading = _unit(run[_ROUNDING % len(run)] - run[-_ROUNDING % len(run)])
+    return _curves(loop, heading, heading, tolerance)
+
+
+def _lines_and_curves(
     run: Run, leaving: complex | None, arriving: complex | None, tolerance: float
 ) -> list[Segment]:
     """Segments from the run's first point to its last, with these headings there if given."""
-    start, end = complex(run[0]), complex(run[-1])
-    chord = _unit(end - start)
-    is_free = leaving is None and arriving is None
-    if len(run) < 5 or (is_free and abs(((run - start) / chord).imag).max() <= tolerance):
-        return [_line(start, end)]
+    if _is_line(run, leaving, arriving, tolerance) or not (side := _straight_side(run, tolerance)):
+        return _curves(run, leaving, arriving, tolerance)
+    first, last, start, end = side
+    heading, before, after = _unit(end - start), [], []
+    if first > 2 * _ROUNDING:
+        before = _lines_and_curves(np.r_[run[:first], start], leaving, heading, tolerance)
+    if last < len(run) - 1 - 2 * _ROUNDING:
+        after = _lines_and_curves(np.r_[end, run[last + 1 :]], heading, arriving, tolerance)
+    return [*before, _line(start if before else run[0], end if after else run[-1]), *after]
+
+
+def _is_line(run: Run, leaving: complex | None, arriving: complex | None, tolerance: float) -> bool:
+    if len(run) < 5 or leaving is not None or arriving is not None:
+        return len(run) < 5
+    strays = abs(((run - run[0]) / _unit(run[-1] - run[0])).imag)
+    return bool(strays.max() <= tolerance * (1.5 if strays.mean() < 0.5 * tolerance else 1))
+
+
+def _straight_side(run: Run, tolerance: float) -> tuple[int, int, complex, complex] | None:
+    """The first and last sample of a long straight stretch, and the ends of its line.
+
+    A gentle curve also keeps near a line for a while, but leaves it less abruptly.
+    """
+    line = shapely.linestrings(run.real, run.imag, np.arange(len(run)))
+    kept = shapely.get_coordinates(
+        line.simplify(2 * tolerance, preserve_topology=False), include_z=True
+    )[:, 2]
+    for first, last in sorted(pairwise(kept.astype(int).tolist()), key=lambda at: at[0] - at[1]):
+        if last - first < _SHORTEST_SIDE:
+            break
+        middle, inner = (first + last) // 2, run[(3 * first + last) // 4 : (first + 3 * last) // 4]
+        centre, heading = _best_line(inner)
+        seen = (run - centre) / heading
+        low, high = _stretch(abs(seen.imag) < 0.5 * tolerance, middle)
+        lower, higher = _stretch(abs(seen.imag) < 3 * tolerance, middle)
+        if high - low >= max(_SHORTEST_SIDE, 0.7 * (higher - lower)):
+            # The curves on either side began a little before they could be told from the line.
+            low, high = low + (low - lower) * 2 // 3, high - (higher - high) * 2 // 3
+            return low, high, centre + seen[low].real * heading, centre + seen[high].real * heading
+    return None
+
+
+def _stretch(holds: NDArray[np.bool_], at: int) -> tuple[int, int]:
+    """The first and last index of the true values around `at`."""
+    breaks = np.r_[-1, np.flatnonzero(~holds), len(holds)]
+    after = breaks.searchsorted(at)
+    return int(breaks[after - 1]) + 1, int(breaks[after]) - 1
+
+
+def _curves(
+    run: Run, leaving: complex | None, arriving: complex | None, tolerance: float
+) -> list[Segment]:
+    if _is_line(run, leaving, arriving, tolerance):
+        return [_line(run[0], run[-1])]
     curve, errors = _cubic(run, leaving, arriving)
     if errors.max() <= tolerance:
         return [curve]
     at = int(np.clip(errors.argmax(), len(run) // 4, len(run) - 1 - len(run) // 4))
     reach = min(2 * _ROUNDING, len(run) // 4)
     heading = _unit(run[at + reach] - run[at - reach])
-    return _fitted(run[: at + 1], leaving, heading, tolerance) + _fitted(
-        run[at:], heading, arriving, tolerance
-    )
+    before = _curves(run[: at + 1], leaving, heading, tolerance)
+    return before + _curves(run[at:], heading, arriving, tolerance)
 
 
 def _cubic(

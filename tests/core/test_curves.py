@@ -41,6 +41,15 @@ def test_a_curve_gets_few_smooth_segments(closed):
     assert kinks(found).max() < 2
 
 
+def test_a_rounded_box_keeps_its_straight_sides():
+    points = shapely.get_coordinates(shapely.box(0, 0, 120, 70).buffer(20, 32))
+    found = smoothed(points, 0.4, closed=True)
+    assert (found.points[:-1:3] == found.points[1::3]).all(axis=1).sum() == 4
+    assert len(found.points) // 3 == 8
+    assert stray(found, points) < 0.5
+    assert kinks(found).max() < 2
+
+
 def test_an_open_run_keeps_its_ends_and_its_corner():
     found = smoothed(along([(0, 0), (50, 40), (100, 0)]), 1.0, closed=False)
     assert found.polygon == pytest.approx(np.array([(0, 0), (50, 40), (100, 0)]), abs=0.01)
