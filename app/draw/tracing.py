@@ -1,7 +1,8 @@
-"""A picture under the canvas: a guide to draw over, or to trace into ellipses."""
+"""A picture under the canvas: a guide to draw over, or to trace."""
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,18 +11,33 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.draw.document import Document
-from ovule.app.widgets.controls import action, button, column, label, row, slider
+from ovule.app.draw.framing import FramingDialog, FramingView
+from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
-from ovule.core.drawing import Drawing, Page
+from ovule.core.drawing import Drawing, Ellipse, Page
 from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot, cropped
 from ovule.core.drawing.tracing.pictures import trace
 from ovule.core.files.photos import load_picture
 
 Picture = NDArray[np.uint8]
 
 _DETAILS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+_COUNTED = "counted"
+_STYLES = {
+    "Automatic": "auto",
+    "Outlines": "outlines",
+    "Ellipses, as needed": "ellipses",
+    "Ellipses, a set number": _COUNTED,
+}
+
+
+class _Original(NamedTuple):
+    pixels: Picture
+    crop: Crop = WHOLE
+    focus: tuple[Spot, ...] = ()
 
 
 class Tracing(QWidget):
@@ -32,7 +48,10 @@ class Tracing(QWidget):
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__()
         self._document, self._worker = document, worker
-        self._pictures: dict[str, Picture] = {}
+        self._pictures: dict[str, _Original] = {}
+        self._crops: dict[tuple[str, Page], Crop] = {}
+        """What each traced page shows, so that the guide follows when a crop is undone."""
+        self._page = document.drawing.page
         self._key = ""
         self._so_far: Drawing | None = None
         act = partial(action, self)
@@ -40,6 +59,13 @@ class Tracing(QWidget):
             ask_to_open, self, "Draw over a picture", {"Pictures": PICTURES}, self._load_guide
         )
         self.go = act("Trace &again", "Replace the drawing with a trace", self._trace, "T")
+        self.framer = act(
+            "Crop and &focus…",
+            "Choose what to trace, and where detail matters",
+            self._frame,
+            "Shift+T",
+            symbol="crop",
+        )
         self.stop = act("Sto&p", "Stop tracing, and keep what there is", self.finish, "Ctrl+.")
         self.shown = act(
             "Show the &original",
@@ -52,6 +78,8 @@ class Tracing(QWidget):
         self.shown.setChecked(True)
         self.opener = act("Draw over a &picture…", "Lay a picture under the canvas as a guide", ask)
         self.status = label(role="hint")
+        self.kind = choice("Trace as", _STYLES)
+        self.kind.activated.connect(self._trace)
         self.detail = slider(
             "Detail", "How many ellipses", 0, len(_DETAILS) - 1, _DETAILS.index(24)
         )
@@ -62,9 +90,11 @@ class Tracing(QWidget):
             lambda index: self.status.setText(f"Up to {_DETAILS[index]} ellipses")
         )
         self._buttons = button(self.go), button(self.stop)
-        heading = row(label("Trace", "heading"), None, button(self.shown))
-        detail = row(label("Detail", "hint"), self.detail, spacing=20)
-        self.setLayout(column(heading, detail, row(self.status, None, *self._buttons), spacing=2))
+        heading = row(label("Trace", "heading"), None, button(self.framer), button(self.shown))
+        self._detail_row = QWidget()
+        self._detail_row.setLayout(row(label("Detail", "hint"), self.detail, spacing=20))
+        foot = row(self.status, None, *self._buttons)
+        self.setLayout(column(heading, self.kind, self._detail_row, foot, spacing=4))
         worker.busy_changed.connect(self._show_state)
         document.settled.connect(self._follow)
         self._follow()
@@ -75,10 +105,11 @@ class Tracing(QWidget):
         height, width, _ = picture.shape
         self._document.start(Drawing(Page(0, 0, width, height)), name)
         self._lay(picture)
+        self.kind.setCurrentIndex(0)
         self._trace()
 
     def finish(self) -> None:
-        """Stop, and make the ellipses so far a step."""
+        """Stop, and make the trace so far a step."""
         drawing, self._so_far = self._so_far, None
         self._worker.drop()
         if drawing:
@@ -90,14 +121,32 @@ class Tracing(QWidget):
         self._worker.run(partial(load_picture, path), self._lay)
 
     def _lay(self, picture: Picture) -> None:
-        self._pictures[self._document.source.key] = picture
+        self._pictures[self._document.source.key] = _Original(picture)
+        self._crops = {at: crop for at, crop in self._crops.items() if at[0] != self._key}
         self.shown.setChecked(True)
         self._show_guide()
+
+    def _frame(self) -> None:
+        def framed() -> None:
+            self._pictures[key] = _Original(pixels, view.crop, view.focus)
+            self._trace()
+
+        self.finish()
+        key = self._key
+        pixels, crop, focus = self._pictures[key]
+        view = FramingView(_image_of(pixels), crop, focus)
+        dialog = FramingDialog(self, view)
+        dialog.accepted.connect(framed)
+        dialog.open()
 
     def _trace(self) -> None:
         def show(drawing: Drawing) -> None:
             self._so_far = with_unique_names(drawing)
             self._document.sketch(self._so_far)
+            place = self._key, drawing.page
+            if self._crops.get(place) != crop or self._page != drawing.page:
+                self._crops[place] = crop
+                self._show_guide()
             self._show_state()
 
         def done(drawing: Drawing) -> None:
@@ -105,24 +154,30 @@ class Tracing(QWidget):
             self.finish()
 
         self.finish()
-        if (picture := self._pictures.get(self._document.source.key)) is not None:
-            self._document.select(())
-            self._worker.stream(partial(trace, picture, _DETAILS[self.detail.value()]), show, done)
+        if self._document.source.key not in self._pictures:
+            return
+        pixels, crop, focus = self._pictures[self._document.source.key]
+        style, count = self.kind.currentData(), None
+        if style == _COUNTED:
+            style, count = "ellipses", _DETAILS[self.detail.value()]
+        self._document.select(())
+        job = partial(trace, pixels, count, style=style, crop=crop, focus=focus)
+        self._worker.stream(job, show, done)
+        self._show_state()
 
     def _follow(self) -> None:
         self._so_far = None
         self._worker.drop()
-        if self._key != self._document.source.key:
+        if (self._key, self._page) != (self._document.source.key, self._document.drawing.page):
             self._show_guide()
         self._show_state()
 
     def _show_guide(self) -> None:
-        self._key, image = self._document.source.key, QImage()
-        picture = self._pictures.get(self._key)
-        if picture is not None and self.shown.isChecked():
-            height, width, _ = picture.shape
-            pixels = np.ascontiguousarray(picture)
-            image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
+        self._key, self._page = self._document.source.key, self._document.drawing.page
+        original, image = self._pictures.get(self._key), QImage()
+        if original and self.shown.isChecked():
+            crop = self._crops.get((self._key, self._page), WHOLE)
+            image = _image_of(cropped(original.pixels, crop))
         self.guide_changed.emit(image)
         self._show_state()
 
@@ -130,11 +185,19 @@ class Tracing(QWidget):
         has_picture, is_busy = self._key in self._pictures, self._worker.is_busy
         self.setHidden(not has_picture)
         self.shown.setEnabled(has_picture)
+        self.framer.setEnabled(has_picture)
+        self._detail_row.setVisible(self.kind.currentData() == _COUNTED)
         for each, control, applies in zip(
             (self.go, self.stop), self._buttons, (not is_busy, is_busy), strict=True
         ):
             each.setEnabled(has_picture and applies)
             control.setVisible(applies)
-        self.status.setText(
-            f"{len(shapes_in(self._document.drawing.items))} ellipses" + "…" * is_busy
-        )
+        shapes = shapes_in(self._document.drawing.items)
+        noun = "ellipse" if {type(each) for each in shapes} == {Ellipse} else "shape"
+        self.status.setText(f"{len(shapes)} {noun}" + "s" * (len(shapes) != 1) + "…" * is_busy)
+
+
+def _image_of(picture: Picture) -> QImage:
+    height, width, _ = picture.shape
+    pixels = np.ascontiguousarray(picture)
+    return QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()

@@ -6,7 +6,7 @@ from ovule.core import OvuleError, load, render
 from ovule.core.drawing.model import shapes_in
 from ovule.core.files.drawings import holds_only, load_drawing, save_drawing
 from ovule.core.files.stamps import SvgOutput
-from support.subjects import COLOURED, pixels_of
+from support.subjects import COLOURED, SPECKLED, pixels_of
 
 
 def test_a_picture_becomes_a_drawing_that_opens(tmp_path):
@@ -18,6 +18,20 @@ def test_a_picture_becomes_a_drawing_that_opens(tmp_path):
     assert abs(render(load(output), 400).astype(int) - picture[..., :3]).mean() < 5
 
 
+def test_outlines_are_the_default_and_can_be_cropped_and_focused(tmp_path):
+    source, output = tmp_path / "specks.png", tmp_path / "specks.svg"
+    Image.fromarray(pixels_of(SPECKLED, 600, 600)).save(source)
+
+    def traced(*options):
+        assert main(["trace", str(source), "-o", str(output), *options]) == 0
+        return load_drawing(output)
+
+    (box,) = traced().items
+    assert len(box.geometry.polygons[0]) == 5
+    assert traced("--crop", "0,0.25,0.5,1").page == (0, 0, 300, 450)
+    assert len(shapes_in(traced("--focus", ".8,.25,.1", "--focus", ".17,.17,.1").items)) == 3
+
+
 @pytest.mark.parametrize(
     ("output", "options", "cause"),
     [
@@ -25,6 +39,11 @@ def test_a_picture_becomes_a_drawing_that_opens(tmp_path):
         ("out.png", [], "must end in .svg"),
         ("empty.png", [], "that is an input"),
         ("out.svg", ["--ellipses", "1001"], "1000"),
+        ("out.svg", ["--crop", "0,0,1"], "4 numbers"),
+        ("out.svg", ["--crop", "0,0,20,20"], "from 0 to 1"),
+        ("out.svg", ["--focus", "a,b,c"], "3 numbers"),
+        ("out.svg", ["--focus", "0.5,0.5,nan"], "radius above 0"),
+        ("out.svg", ["--style", "outlines", "--ellipses", "4"], "no number"),
     ],
 )
 def test_a_refusal_is_one_line_and_writes_nothing(output, options, cause, tmp_path, capsys):

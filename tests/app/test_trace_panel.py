@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
+from ovule.app.draw.framing import FramingDialog
 from ovule.core import render
 from ovule.core.compiler import compile_drawing
+from ovule.core.drawing import Ellipse
 from ovule.core.drawing.model import shapes_in
 from support.resvg import overlap
-from support.window import LEFT, button_for, choose_file, click, drop, press
+from support.subjects import SPECKLED, pixels_of
+from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
 
 
 @pytest.fixture
@@ -23,22 +27,85 @@ def drawn(studio):
     return studio.draw.document.drawing
 
 
-def test_a_dropped_picture_is_traced_step_by_step_and_can_be_bred(studio, flag):
-    press(studio, "Ctrl+1")
+def in_counted_ellipses(studio):
+    studio.draw.tracing.kind.setFocus()
+    press(studio, "End")
+
+
+def framing(studio):
+    click(button_for(studio, "Crop and focus"))
+    (dialog,) = [each for each in studio.findChildren(FramingDialog) if each.isVisible()]
+    dialog.activateWindow()
+    settle(studio)
+    return dialog
+
+
+def drag_over(view, start, end):
+    box = view.box
+    ends = (QPointF(x * box.width(), y * box.height()) + box.topLeft() for x, y in (start, end))
+    drag(view, *(each.toPoint() for each in ends))
+
+
+def leave(dialog, text, studio):
+    click(button_for(dialog, text))
+    studio.activateWindow()
+    settle(studio)
+
+
+def test_ellipses_can_be_chosen_and_appear_step_by_step(studio, flag):
+    drop(studio, flag)
+    assert not studio.draw.tracing.detail.isVisible()
     counts = []
     studio.draw.document.changed.connect(lambda: counts.append(len(shapes_in(drawn(studio).items))))
-    drop(studio, flag)
+    in_counted_ellipses(studio)
     assert len(set(counts)) > 3
+    assert {type(each) for each in shapes_in(drawn(studio).items)} == {Ellipse}
+
+
+def test_a_crop_is_traced_and_undone_with_its_guide(studio, flag):
+    drop(studio, flag)
+    dialog = framing(studio)
+    drag_over(dialog.view, (0.5, 0.6), (-0.05, -0.05))
+    leave(dialog, "Trace", studio)
+    assert drawn(studio).page == (0, 0, 100, 120)
+    assert studio.draw.canvas.guide.size().toTuple() == (100, 120)
+    traced = render(compile_drawing(drawn(studio)), (100, 120))[..., 0] < 128
+    assert overlap(traced, np.asarray(Image.open(flag))[:120, :100] < 128) > 0.97
+    press(studio, "Ctrl+Z")
+    assert studio.draw.canvas.guide.size().toTuple() == drawn(studio).page[2:] == (200, 200)
+    dialog = framing(studio)
+    click(button_for(dialog, "Reset"))
+    leave(dialog, "Cancel", studio)
+    press(studio, "T")
+    assert drawn(studio).page == (0, 0, 100, 120)
+
+
+def test_the_brush_keeps_a_speck_that_would_be_dropped(studio, tmp_path):
+    Image.fromarray(pixels_of(SPECKLED, 600, 600)).save(tmp_path / "specks.png")
+    drop(studio, tmp_path / "specks.png")
+    assert len(drawn(studio).items) == 1
+    dialog = framing(studio)
+    press(studio, "F")
+    drag_over(dialog.view, (0.7, 0.25), (0.9, 0.25))
+    leave(dialog, "Trace", studio)
+    assert (len(drawn(studio).items), drawn(studio).page.width) == (2, 600)
+
+
+def test_a_dropped_picture_is_outlined_and_can_be_bred(studio, flag):
+    press(studio, "Ctrl+1")
+    drop(studio, flag)
+    assert [len(each.geometry.polygons[0]) for each in drawn(studio).items] == [6]
     assert "no genome" in studio.banner.text.text()
     assert not studio.draw.canvas.guide.isNull()
     traced = render(compile_drawing(drawn(studio)), 200)[..., 0] < 128
-    assert overlap(traced, np.asarray(Image.open(flag)) < 128) > 0.93
+    assert overlap(traced, np.asarray(Image.open(flag)) < 128) > 0.97
     click(button_for(studio, "Breed this"))
     assert studio.windowTitle() == "flag – Ovule"
 
 
 def test_the_detail_slider_traces_again_in_one_step(studio, flag):
     drop(studio, flag)
+    in_counted_ellipses(studio)
     before = drawn(studio)
     studio.draw.tracing.detail.setFocus()
     press(studio, "Home")
@@ -49,6 +116,8 @@ def test_the_detail_slider_traces_again_in_one_step(studio, flag):
 
 def test_stopping_keeps_what_there_is(studio, flag):
     drop(studio, flag)
+    in_counted_ellipses(studio)
+    studio.draw.canvas.setFocus()
     document = studio.draw.document
     whole = len(shapes_in(document.drawing.items))
 

@@ -5,11 +5,10 @@ from PIL import Image
 
 from ovule.core import OvuleError, breed, render
 from ovule.core.compiler import compile_drawing
-from ovule.core.drawing import Drawing, Group, Page
+from ovule.core.drawing import Group, Page
 from ovule.core.drawing.model import BLACK, WHITE, shapes_in, walk
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.drawing.tracing.pictures import trace
-from ovule.core.drawing.tracing.silhouettes import trace_mask
 from ovule.core.files.photos import load_picture
 from support.likeness import is_symmetric, small
 from support.outside import outside_files
@@ -110,7 +109,7 @@ def test_a_ring_takes_two_ellipses_and_no_more():
     ring = (
         '<ellipse cx="200" cy="200" rx="150" ry="100" fill="none" stroke="#000" stroke-width="20"/>'
     )
-    assert [each.fill for each in shapes_in(trace(pixels_of(ring)).items)] == [BLACK, WHITE]
+    assert [each.fill for each in shapes_in(trace(pixels_of(ring), 24).items)] == [BLACK, WHITE]
 
 
 def test_every_ellipse_shows():
@@ -145,22 +144,6 @@ def test_pictures_of_any_shape_are_traced(size):
     assert overlap(compiled(trace(picture, 4))[..., 0] < 128, picture[..., 0] < 128) > 0.8
 
 
-@pytest.mark.parametrize("erasers", [True, False])
-def test_a_mask_is_traced_until_it_is_close_enough(erasers):
-    mask = mask_of(ROCKET)
-    items = trace_mask(mask.astype(np.float32), 50, erasers, enough=0.95)
-    assert len(shapes_in(items)) < 10
-    assert erasers or {each.fill for each in shapes_in(items)} == {WHITE}
-    assert overlap(compiled(Drawing(Page(0, 0, 400, 400), items))[..., 0] > 127, mask) > 0.94
-
-
-def test_a_mask_ends_at_its_edges():
-    items = trace_mask(np.ones((100, 200), np.float32), 12)
-    picture = compiled(Drawing(Page(-100, -100, 400, 300), items))
-    assert overlap(picture[..., 0] > 127, np.pad(np.ones((100, 200), bool), 100)) > 0.97
-    assert trace_mask(np.zeros((5, 5), np.float32), 12) == ()
-
-
 def test_a_small_patch_of_colour_on_a_silhouette_is_kept():
     picture = pixels_of(f'<path d="{BOOT}"/><circle cx="140" cy="90" r="9" fill="red"/>')
     assert compiled(trace(picture, 12))[90, 140].tolist() == [255, 0, 0]
@@ -168,6 +151,6 @@ def test_a_small_patch_of_colour_on_a_silhouette_is_kept():
 
 @pytest.mark.parametrize("path", outside_files("silhouettes/*.png"))
 def test_outside_silhouettes(path):
-    drawing = trace(load_picture(path))
+    drawing = trace(load_picture(path), 24)
     assert overlap(compiled(drawing)[..., 0] < 128, np.array(Image.open(path)) < 128) >= 0.96
     assert bool(mirrors(drawing)) == (path.stem in {"fish", "ghost", "spider", "tree"})

@@ -30,6 +30,22 @@ fill="#58a546"/><path d="M185 90L235 25L268 105Z" fill="#a51c3c"/>
 <path d="M160 40L222 95L300 65Q295 200 210 185Q135 165 160 40Z" fill="#e23b52"/>""",
 }
 
+LOGO = """<rect x="30" y="30" width="150" height="110" rx="22" fill="#246"/>
+<path d="M300 20L325 90H395L338 130L360 195L300 155L240 195L262 130L205 90H275Z" fill="#e90"/>
+<circle cx="90" cy="230" r="50" fill="#c22"/><path d="M30 320H230V380H30Z" fill="#284"/>
+<path d="M230 320H330V380H230Z" fill="#fc0"/>"""
+
+SPECKLED = """<path d="M50 300H400V550H50Z"/><circle cx="480" cy="150" r="1.5"/>
+<circle cx="100" cy="100" r="1.5"/>"""
+
+
+def as_jpeg(picture, quality=60):
+    """RGBA pixels on white, after saving and opening."""
+    image, file = Image.fromarray(picture), io.BytesIO()
+    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    on_white.convert("RGB").save(file, "JPEG", quality=quality)
+    return np.array(Image.open(file).convert("RGBA"))
+
 
 def pixels_of(body, width=400, height=400):
     """RGBA pixels of SVG elements, on a transparent page."""

@@ -1,1 +1,1 @@
-"""Fitting ellipses to pictures. Import the modules when needed: they load numba."""
+"""Pictures as outlines or ellipses. Import the modules when needed: they load numba."""

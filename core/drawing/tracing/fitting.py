@@ -10,6 +10,10 @@ from ovule.core.drawing.tracing.kernels import CENTRED, PAIRED, SINGLE, Floats
 from ovule.core.drawing.tracing.refining import EllipseStack, Fit, measured, neighbours, refined
 from ovule.core.drawing.tracing.target import TraceTarget
 
+MOST_UNASKED = 300
+"""The most ellipses that a picture gets when no number is given."""
+_LATELY, _SETTLED = 25, 0.035
+"""It has enough once so many tries together put right less than this share of what is wrong."""
 _STARTS = 10
 _NUDGES = 400
 _STEPS = 8
@@ -34,16 +38,14 @@ class _Proposal(NamedTuple):
     colour: Floats
 
 
-def fits(
-    target: TraceTarget, ellipses: int, erasers: bool = True, enough: float = 1.0
-) -> Iterator[Fit]:
-    """Ever better fits. They end early if a silhouette's overlap reaches `enough`."""
-    search = _Search(target, ellipses, erasers)
+def fits(target: TraceTarget, ellipses: int) -> Iterator[Fit]:
+    """Ever better fits, of at most so many ellipses."""
+    search = _Search(target, ellipses)
     fit, failures = search.blank, 0
     for turn in range(2 * ellipses + 4 * _SWAPS):
         full = len(fit.stack.shapes) == ellipses
         trial = search.thinned(fit, _LUCK) if full and turn % 2 else fit
-        trial = search.grown(trial, ring=erasers and ellipses > 1)
+        trial = search.grown(trial, ring=ellipses > 1)
         while len(trial.stack.shapes) > ellipses:
             trial = search.thinned(trial, 2)
         added = len(trial.stack.shapes) - len(fit.stack.shapes)
@@ -52,10 +54,25 @@ def fits(
             fit, failures = trial, 0
             yield fit
         overlap = _overlap(target, fit) if target.is_silhouette else _CLOSE
-        patience = min(_SWAPS, 4 * ellipses) * (4 if overlap < min(_CLOSE, enough) else 1)
+        patience = min(_SWAPS, 4 * ellipses) * (4 if overlap < _CLOSE else 1)
         if failures > (patience // 2 if full else 5) or turn > 1.5 * ellipses + patience:
             break
-        if enough < 1 and overlap >= enough:
+    yield search.finished(fit)
+
+
+def fits_until_recognisable(target: TraceTarget) -> Iterator[Fit]:
+    """Ever more ellipses, until the last few have hardly changed the picture."""
+    search = _Search(target, MOST_UNASKED)
+    fit, errors = search.blank, [search.blank.error]
+    for _ in range(3 * MOST_UNASKED // 2):
+        trial = search.grown(fit, ring=False)
+        if search.cost(fit) - search.cost(trial) > search.speck:
+            fit = trial
+            yield fit
+        errors.append(fit.error)
+        lately = errors[-_LATELY:][0] - fit.error
+        has_settled = len(errors) > _LATELY and lately < _SETTLED * fit.error
+        if has_settled or len(fit.stack.shapes) == MOST_UNASKED:
             break
     yield search.finished(fit)
 
@@ -66,8 +83,8 @@ def _overlap(target: TraceTarget, fit: Fit) -> float:
 
 
 class _Search:
-    def __init__(self, target: TraceTarget, ellipses: int, erasers: bool) -> None:
-        self.target, self.erasers = target, erasers
+    def __init__(self, target: TraceTarget, ellipses: int) -> None:
+        self.target = target
         self.rng = np.random.default_rng(0)
         empty = EllipseStack(
             np.zeros((0, 5)), np.zeros(0, np.int64), target.ground[np.newaxis].copy()
@@ -126,7 +143,7 @@ class _Search:
         target, owners = self.target, fit.measurements.owners
         wrong = fit.measurements.errors
         if target.is_silhouette:
-            wrong = wrong * ((wrong > 0.3) & (self.erasers or owners == 0))
+            wrong = wrong * (wrong > 0.3 * target.weights)
         # Pixels amid other wrong ones are likelier starts than those along a nearly right edge.
         around = np.pad(wrong + 0.005, 1)
         amid = (around[:-2, 1:-1] + around[2:, 1:-1]) * (around[1:-1, :-2] + around[1:-1, 2:])
@@ -139,7 +156,13 @@ class _Search:
             colour = target.pixels[y, x].round() if target.is_silhouette else target.pixels[y, x]
             depth = int(owners[y, x]) if start % 2 else len(fit.stack.shapes)
             kernels.sum_gains(
-                target.pixels, fit.measurements, colour[np.newaxis], depth, caution, self.sums
+                target.pixels,
+                target.weights,
+                fit.measurements,
+                colour[np.newaxis],
+                depth,
+                caution,
+                self.sums,
             )
             for kind in (PAIRED, SINGLE if start % 2 else CENTRED) if target.mirror else (SINGLE,):
                 shape = np.array([x + 0.5 - target.axis, y + 0.5, 2, 1, self.rng.uniform(0, np.pi)])

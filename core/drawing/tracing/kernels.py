@@ -169,8 +169,9 @@ def paint(
             owner = layers[x, 0]
             error = _misfit(target, y, x, colours, owner)
             if owner:
-                found.worths[owner] += _misfit(target, y, x, colours, layers[x, 1]) - error
-            found.errors[y, x], found.owners[y, x] = error, owner
+                beneath = _misfit(target, y, x, colours, layers[x, 1])
+                found.worths[owner] += weights[y, x] * (beneath - error)
+            found.errors[y, x], found.owners[y, x] = weights[y, x] * error, owner
             if layers[x, 3]:
                 error = _blend(target, y, x, weights[y, x], colours, slots, row, found)
             else:
@@ -183,14 +184,20 @@ def paint(
 
 @kernel
 def sum_gains(
-    target: Floats, found: Measurements, colour: Floats, depth: int, caution: float, sums: Floats
+    target: Floats,
+    weights: Floats,
+    found: Measurements,
+    colour: Floats,
+    depth: int,
+    caution: float,
+    sums: Floats,
 ) -> None:
     """Running sums, by row, of what `colour` would gain if laid over the lowest `depth` shapes."""
     for y in range(target.shape[0]):
         total = 0.0
         for x in range(target.shape[1]):
             if found.owners[y, x] <= depth:
-                gain = found.errors[y, x] - _misfit(target, y, x, colour, 0)
+                gain = found.errors[y, x] - weights[y, x] * _misfit(target, y, x, colour, 0)
                 total += gain if gain > 0 else caution * gain
             sums[y, x + 1] = total
 

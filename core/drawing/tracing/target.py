@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ovule.core.drawing.model import Oval, Point, Regularity
 from ovule.core.drawing.tracing.kernels import PAIRED, Floats, Ints
@@ -42,9 +42,9 @@ class TraceTarget(NamedTuple):
     def is_silhouette(self) -> bool:
         return bool(self.pixels.shape[2] == 1)
 
-    def placed(self, zoom: float = 1.0, shift: float = 0.0) -> "TraceTarget":
-        """For a picture that is `zoom` times as large as the one set up, and moved by `shift`."""
-        left, top = (zoom * value + shift for value in self.origin)
+    def placed(self, zoom: float) -> "TraceTarget":
+        """For a picture that is `zoom` times as large as the one set up."""
+        left, top = (zoom * value for value in self.origin)
         return self._replace(origin=(left, top), scale=zoom * self.scale)
 
     def fussy(self) -> "TraceTarget":
@@ -52,7 +52,7 @@ class TraceTarget(NamedTuple):
         planes = np.pad(self.pixels, ((2, 2), (2, 2), (0, 0)), "edge")
         around = [planes[:-4, 2:-2], planes[4:, 2:-2], planes[2:-2, :-4], planes[2:-2, 4:]]
         is_flat = np.ptp(around, axis=0).max(axis=2) < 0.02
-        return self._replace(weights=np.where(is_flat, _FUSS, 1.0))
+        return self._replace(weights=np.where(is_flat, _FUSS, 1.0) * self.weights)
 
     def bounds_of(self, kind: int) -> Floats:
         """A pair has to leave room for its mirror image."""
@@ -75,11 +75,8 @@ class TraceTarget(NamedTuple):
         return Regularity(mirror="y" if self.mirror == "y" else "x", centre=centre)
 
 
-def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -> TraceTarget:
-    """Frame the subject. If it `bleeds`, paint may run off any side of the page that it touches."""
-    if not bleeds:
-        bordered = np.pad(planes - ground, ((1, 1), (1, 1), (0, 0))) + ground
-        return set_up(bordered.astype(np.float32), ground, ellipses).placed(shift=-1)
+def set_up(planes: Planes, ground: Floats, ellipses: int, importance: Planes) -> TraceTarget:
+    """Frame the subject. Paint may run off any side of the page that it touches."""
     height, width, _ = planes.shape
     subject = abs(planes - ground.astype(np.float32)).max(axis=2)
     rows, columns = np.nonzero(subject > min(_FAINT, subject.max() / 2))
@@ -92,16 +89,24 @@ def set_up(planes: Planes, ground: Floats, ellipses: int, bleeds: bool = True) -
     scale = float(max(math.sqrt(np.prod(box[2:] - box[:2])), extent.max() / 2) / side)
     size = np.ceil((box[2:] - box[:2]) / scale).astype(int)
     pixels = _resampled(planes, box[:2], size, scale) - ground
+    weights = _resampled(importance[..., np.newaxis], box[:2], size, scale)[..., 0]
     match, axis = _mirror_line(pixels)
     match_y, axis_y = _mirror_line(pixels.transpose(1, 0, 2))
     mirror = "x" if match >= _SYMMETRIC else ""
     if match_y >= max(match + 0.05, 0.95):
         mirror, match, axis, pixels = "y", match_y, axis_y, pixels.transpose(1, 0, 2)
-        size, open_sides = size[::-1], open_sides[[1, 0, 3, 2]]
+        size, open_sides, weights = size[::-1], open_sides[[1, 0, 3, 2]], weights.T
     bounds = np.array([-axis, 0, size[0] - axis, size[1]]) + outwards * open_sides * side
     origin = float(box[0]), float(box[1])
-    pixels, weights = np.ascontiguousarray(pixels + ground), np.ones(pixels.shape[:2])
+    pixels, weights = np.ascontiguousarray(pixels + ground), weights.copy() / weights.mean()
     return TraceTarget(pixels, weights, ground, bounds, axis, mirror, match, origin, scale)
+
+
+def blurred(plane: Planes, radius: float) -> Planes:
+    """Of values from 0 to 1."""
+    image = Image.fromarray((plane.clip(0, 1) * 255).round().astype(np.uint8))
+    levels = np.asarray(image.filter(ImageFilter.GaussianBlur(radius)))
+    return np.asarray(levels / 255, np.float32)
 
 
 def _resampled(planes: Planes, start: Ints, size: Ints, by: float) -> Floats:

@@ -8,7 +8,7 @@ from PIL import Image, ImageFilter
 
 from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.tracing.kernels import Floats
-from ovule.core.drawing.tracing.target import Planes
+from ovule.core.drawing.tracing.target import Planes, blurred
 from ovule.core.errors import OvuleError
 
 Pixels = NDArray[np.uint8]
@@ -25,14 +25,20 @@ class Tones(NamedTuple):
     planes: Planes
     ground: Floats
     ink: Floats | None = None
+    is_sketch: bool = False
 
 
-def read_tones(picture: Pixels) -> Tones:
-    """Of an RGBA picture, made smaller if it is large."""
+def opaque(picture: Pixels, side: int) -> tuple[Planes, Floats]:
+    """An RGBA picture on its ground, at most `side` large, and the usual colour of its border."""
     image = Image.fromarray(picture)
-    image.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING, reducing_gap=None)
+    image.thumbnail((side, side), Image.Resampling.HAMMING, reducing_gap=None)
     planes = _flattened(np.divide(np.asarray(image), 255, dtype=np.float32))
-    ground = _commonest(np.concatenate([planes[0], planes[-1], planes[:, 0], planes[:, -1]]))
+    return planes, _commonest(np.concatenate([planes[0], planes[-1], planes[:, 0], planes[:, -1]]))
+
+
+def read_tones(picture: Pixels, bold: bool = True) -> Tones:
+    """Of an RGBA picture, made smaller if it is large. `bold` thickens the lines of a sketch."""
+    planes, ground = opaque(picture, _SIDE)
     offsets = planes - ground.astype(np.float32)
     distances = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets))
     if distances.max() < _BLANK:
@@ -44,7 +50,7 @@ def read_tones(picture: Pixels) -> Tones:
     area = (distances > 0.2 * distances.max()).sum()
     if (stray.sum() > 0.03 * area or _eroded(stray).sum() > 0.001 * area) and not _is_grey(planes):
         return Tones(planes, ground)
-    if sketch := _sketch(planes, ground, ink):
+    if sketch := _sketch(planes, ground, ink, bold):
         return sketch
     # Smooth edges hold every tone in between, but only in a thin line.
     between = _eroded((abs(coverage) > 0.12) & (abs(coverage - 1) > 0.12))
@@ -81,8 +87,8 @@ def _eroded(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return mask
 
 
-def _sketch(planes: Planes, ground: Floats, ink: Floats) -> Tones | None:
-    """Thin lines on paper, however unevenly lit, made bold enough for ellipses to follow."""
+def _sketch(planes: Planes, ground: Floats, ink: Floats, bold: bool) -> Tones | None:
+    """Thin lines on paper, however unevenly lit. Ellipses can follow only `bold` ones."""
     grey = planes @ np.full(3, 1 / 3, np.float32)
     if ground.mean() < 0.4 and ink.mean() > ground.mean():
         grey = 1 - grey
@@ -101,9 +107,15 @@ def _sketch(planes: Planes, ground: Floats, ink: Floats) -> Tones | None:
     width = 2.5 * lines.sum() / (np.diff(lines, axis=0).sum() + np.diff(lines, axis=1).sum())
     if width > _HAIRLINE * extent and light.min() > 0.9 * light.max():
         return None
-    bold = Image.fromarray(lines.astype(np.uint8))
-    for _ in range(round((_BOLD * extent - width) / 2)):
-        bold = bold.filter(ImageFilter.MaxFilter(3))
-    coverage = np.asarray(bold, np.float32)[..., np.newaxis]
+    if bold:
+        thick = Image.fromarray(lines.astype(np.uint8))
+        for _ in range(round((_BOLD * extent - width) / 2)):
+            thick = thick.filter(ImageFilter.MaxFilter(3))
+        coverage = np.asarray(thick, np.float32)
+    else:
+        # Unblurred, a line thinner than a pixel would fall apart into beads.
+        soft = blurred(darkness.astype(np.float32), 0.8)
+        coverage = (soft / max(1.1 * float(np.median(soft[lines])), 0.08)).clip(0, 1)
     lit = _commonest(planes[light > 0.95 * light.max()])
-    return Tones(coverage, lit, _commonest(planes[darkness > 0.8 * darkness.max()]))
+    ink = _commonest(planes[darkness > 0.8 * darkness.max()])
+    return Tones(coverage[..., np.newaxis], lit, ink, is_sketch=True)
