@@ -123,6 +123,7 @@ class DrawPanel(Workspace):
                 find,
                 None,
                 self.tracing.go,
+                self.tracing.framer,
                 self.tracing.stop,
                 None,
                 self.breed,
