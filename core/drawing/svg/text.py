@@ -115,8 +115,8 @@ class Typesetter:
         return self._known[key]
 
     def _lettering(self, style: Style) -> Lettering:
-        if not any_installed():
-            words = shortened("".join(style.element.itertext()).strip())
+        words = shortened("".join(style.element.itertext()).strip())
+        if not (words and any_installed()):
             return Lettering(words, [], _NOWHERE, [(Departure.GLYPHS, f"“{words}”")] * bool(words))
         letters = self._reader.read(style)
         upright = style.word("writing-mode").startswith(("tb", "vertical"))
