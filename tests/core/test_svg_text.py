@@ -73,7 +73,7 @@ def share_out(text, folder, size=(400, 200)):
     return (errors > 0.3).sum() / (abs(expected - expected[0, 0]).max(axis=2) > 0.3).sum()
 
 
-CURVE = '<path id="p" d="M10 80L100 30L190 80" transform="translate(0 9)" fill="none"/>'
+CURVE = '<path id="p" d="M100 800Q1000 -200 1900 800" transform="translate(0 90)" fill="none"/>'
 GRADIENT = '<linearGradient id="g"><stop stop-color="red"/><stop offset="1"/></linearGradient>'
 LIKE_RESVG = {
     "kerning and ligatures": TEXT("", "AVATAR office"),
@@ -103,7 +103,8 @@ LIKE_RESVG = {
     '<circle cx="80" cy="50" r="50" fill="teal" clip-path="url(#c)"/>',
     "mask": '<mask id="m">' + TEXT('font-size="60" fill="white"', "Mask") + "</mask>"
     '<circle cx="80" cy="50" r="50" fill="teal" mask="url(#m)"/>',
-    "path": CURVE + '<text text-anchor="middle">'
+    # In small units, as resvg measures along a path only to half of one.
+    "path": CURVE + '<text text-anchor="middle" font-size="220" transform="scale(.1)">'
     '<textPath href="#p" startOffset="50%">On a curve</textPath></text>',
     "length": TEXT('textLength="180"', "wide"),
     "downwards": '<text x="100" y="5" writing-mode="tb">down</text>',
