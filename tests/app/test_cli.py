@@ -62,7 +62,7 @@ def test_marks_are_hinted_at_and_can_be_switched_on(tmp_path, capsys):
         ("missing.svg", None, "No such file"),
         ("empty.svg", "", "empty"),
         ("cut.svg", "<svg><circle", "cut.svg"),
-        ("boxes.svg", '<svg viewBox="0 0 9 9"><text y="5">Hi</text></svg>', "no visible ellipse"),
+        ("boxes.svg", '<svg viewBox="0 0 9 9"><image href="a.png"/></svg>', "no visible shape"),
         ("cut.zip", "PK\3\4", "damaged"),
         ("notes.txt", "hello", ".svg"),
         ("new.json", json.dumps({"format": "ovule-genome", "version": 9}), "newer"),

@@ -147,7 +147,7 @@ def test_find_regularities_turns_a_plain_pair_into_one_part(studio, artist, tmp_
 
 def test_a_foreign_file_is_never_replaced_unasked_but_ovules_own_is(studio, artist, tmp_path):
     foreign = document(
-        '<circle cx="99" cy="99" r="30" fill="teal"/><text id="motto" y="20">Hi</text>'
+        '<circle cx="99" cy="99" r="30" fill="teal"/><image id="motto" href="a.png"/>'
     )
     (tmp_path / "poster.svg").write_text(foreign)
     drop(studio, tmp_path / "poster.svg")
