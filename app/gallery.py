@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 _RECENT = 5
 _PAPERS_SEEDS = ("face", "body", "insect")
-_CAPTION = 60
+_CAPTION, _CAPTION_GAP = 60, 12
 _NARROWEST = 140
 
 
@@ -68,7 +68,7 @@ class SeedCard(Tile):
     def caption_box(self) -> QRectF:
         """Two lines, under the title."""
         top = self.picture_box().bottom() + 27
-        return QRectF(RIM, top, self.width() - RIM, self.height() - top)
+        return QRectF(RIM, top, self.width() - RIM - _CAPTION_GAP, self.height() - top)
 
     def sizeHint(self) -> QSize:
         return QSize(_NARROWEST, _NARROWEST + _CAPTION)
