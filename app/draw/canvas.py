@@ -38,8 +38,6 @@ from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.shapes import box_around, frame_around
 
-_MANY = 200
-"""More shapes than this are painted in the background."""
 _GUIDE = 0.4
 _NUDGES_A_PAGE = 400
 _HINT = "Take a tool and draw a shape.\nThen mirror it, repeat it or link it to others."
@@ -74,6 +72,7 @@ class Canvas(Viewport):
         document.changed.connect(self._refresh)
         document.settled.connect(self._abandon)
         document.settled.connect(self.pen.abandon)
+        document.leaving.connect(self.pen.finish)
         self.toolbox.changed.connect(self._take_tool)
         self.view_changed.connect(self._place_handles)
         self.set_content(sketch.box_of(document.drawing.page))
@@ -227,9 +226,9 @@ class Canvas(Viewport):
                 painter.drawImage(fitted(self.guide.size(), page), self.guide)
             painter.setOpacity(1)
             selected, shown = self._document.selected, self._sketch
-            many, few = (selected, []) if len(selected) > _MANY else ([], selected)
+            many, few = (selected, []) if len(selected) > sketch.MANY else ([], selected)
             paint = partial(_paint_drawing, shown, many, view, QRectF(self.rect()))
-            self._backdrop.paint(painter, paint, (shown, many), shown.has_more_shapes_than(_MANY))
+            self._backdrop.paint(painter, paint, (shown, many), shown.is_slow)
             self._paint_centre_lines(painter, page)
             if not (drawing.items or self.pen.anchors) and self.guide.isNull():
                 draw_hint(

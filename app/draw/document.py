@@ -44,6 +44,8 @@ class Document(QObject):
     """The drawing or the selection is different, perhaps only in the middle of a gesture."""
     settled = Signal()
     """A step was taken, undone or redone."""
+    leaving = Signal()
+    """Another drawing is about to start, so whatever is half done should be finished."""
     refused = Signal(Exception)
 
     def __init__(self, parent: QObject) -> None:
@@ -75,6 +77,7 @@ class Document(QObject):
 
     def start(self, drawing: Drawing, name: str, path: Path | None = None, draft: str = "") -> None:
         """Switch to another drawing. One that comes from a `draft` is not saved anywhere."""
+        self.leaving.emit()
         drawing, key = with_unique_names(drawing), draft or uuid4().hex
         self.sources[key] = DrawingOrigin(printable(name), key, None if draft else drawing, path)
         self._step(State(drawing, frozenset(), key), None)

@@ -23,10 +23,11 @@ from PySide6.QtGui import (
 
 from ovule.app.widgets.theme import faded
 from ovule.core.drawing import Gradient, Group, Item, Oval, Page, Paint, Shape
-from ovule.core.drawing.copies import copied, copy_matrices, steps_of
+from ovule.core.drawing.copies import copied, copy_matrices, place, steps_of
 from ovule.core.drawing.geometry import affine_matrix, matrix_of
 from ovule.core.drawing.model import Fill
 from ovule.core.drawing.outlines import Matrix, Outline
+from ovule.core.drawing.polygons import bounds
 from ovule.core.drawing.shapes import (
     blur_of,
     box_around,
@@ -41,6 +42,7 @@ _MOST_COPIES = 2000
 _TILE_PIXELS = 256
 _BLUR_PIXELS = 4
 """A wider blur is done on a smaller image."""
+_LUMINANCE = 0.2125, 0.7154, 0.0721, 0
 _CAPS = {
     "butt": Qt.PenCapStyle.FlatCap,
     "round": Qt.PenCapStyle.RoundCap,
@@ -149,6 +151,9 @@ class ItemPainter:
         box = QRectF(0, 0, device.width(), device.height())
         if isinstance(item, Shape):
             box &= view.mapRect(QRectF(*box_around([item], reach_of))).adjusted(-1, -1, 1, 1)
+        if item.mask:
+            boxes = [each.boxes().reshape(-1, 2) for each in place(item.mask, self._page)]
+            box &= view.mapRect(QRectF(*bounds(boxes))).adjusted(-1, -1, 1, 1)
         blur *= math.sqrt(abs(view.determinant()))
         scale = min(device.devicePixelRatioF(), _BLUR_PIXELS / blur if blur else math.inf)
         box = QRectF(box.toAlignedRect())
@@ -165,8 +170,10 @@ class ItemPainter:
             pixels[:] = np.asarray(layer.filter(ImageFilter.GaussianBlur(blur * scale)))
         if item.mask:
             mask = _image(width, height, onto, partial(self._unfaded.paint, item.mask))
-            brightness = _pixels(mask) @ np.array([0.2125, 0.7154, 0.0721, 0], np.float32) / 255
-            pixels[:] = pixels * brightness[..., np.newaxis] + 0.5
+            brightness = np.asarray(
+                Image.fromarray(_pixels(mask)).convert("RGB").convert("L", _LUMINANCE)
+            )
+            pixels[:] = pixels * brightness[..., np.newaxis].astype(np.uint16) // 255
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(box, image)

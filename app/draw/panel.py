@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
 
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.commands import DrawCommands
@@ -106,6 +106,7 @@ class DrawPanel(Workspace):
                 undo,
                 redo,
                 None,
+                add,
                 commands.select_all,
                 *self._arranging,
                 None,
@@ -116,8 +117,6 @@ class DrawPanel(Workspace):
             ],
             "&Tools": [*tools, None, *self.canvas.points.actions],
             "&Draw": [
-                add,
-                None,
                 *annotations,
                 commands.unlink,
                 find,
@@ -156,6 +155,7 @@ class DrawPanel(Workspace):
         tools = map(button, self.canvas.toolbox.actions.values())
         strip = panel("side", column(*tools, None, margin=4, spacing=2))
         strip.setProperty("edge", "left")
+        strip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.setLayout(row(left, strip, self.canvas, right, spacing=0))
         self.setFocusProxy(self.canvas)
 

@@ -8,7 +8,6 @@ from ovule.app.draw.handles import REACH_PIXELS, Pointer
 from ovule.app.draw.tools import Toolbox
 from ovule.core.drawing import Drawing
 from ovule.core.drawing.anchors import AT, subpath_through
-from ovule.core.drawing.editing import added
 
 
 class PenPath:
@@ -76,7 +75,7 @@ class PenPath:
             return None
         is_straight = len(self.anchors) == 2 and all(len(set(each)) == 1 for each in self.anchors)
         subpath = subpath_through(self.anchors, self._is_closed and not is_straight)
-        return added(self._beneath, self._toolbox.path_shape(subpath))
+        return self._toolbox.with_path(self._beneath, subpath)
 
     def _show(self) -> None:
         self._document.sketch(self._drawing())

@@ -18,7 +18,12 @@ from ovule.core.drawing.shapes import frame_around
 
 MIRROR_RED, REPEAT_YELLOW = QColor("#ff3b30"), QColor("#ffd60a")
 
+MANY = 200
+"""More plain shapes than this are painted in the background."""
+
 _GHOST = 0.55
+_LAYER, _SEGMENT = 40, 0.02
+"""What a blur or a mask, and a segment of an outline, cost beside a plain shape."""
 _HANDLE_EDGE = QColor("#202030")
 _RADII = {"size": 4, "point": 3.5, "chosen": 4.5, "control": 4, "stop": 7.5}
 _UNIT = QRectF(-1, -1, 2, 2)
@@ -38,10 +43,14 @@ class Sketch:
     def _placed(self) -> list[Placed]:
         return place(self.drawing.items, self.drawing.page)
 
-    def has_more_shapes_than(self, count: int) -> bool:
-        if len(shapes_in(self.drawing.items)) > count:
+    @cached_property
+    def is_slow(self) -> bool:
+        """Whether painting it would hold up the interface."""
+        items = self.drawing.items
+        effort = _LAYER * sum(bool(item.mask) for item in walk(items))
+        if effort + len(shapes_in(items)) > MANY:
             return True
-        return sum(len(each.matrices) for each in self._placed) > count
+        return effort + sum(len(copies) * _effort(shape) for shape, copies in self._placed) > MANY
 
     def hit(self, point: Point, reach: float) -> tuple[Shape, Matrix] | None:
         return shape_at(self._placed, point, reach)
@@ -59,6 +68,13 @@ class Sketch:
             marks += [REPEAT_YELLOW] * bool(regularity.repeat)
             for index, colour in enumerate(marks):
                 outline(painter, view, item, QPen(colour, 1.6), 3 + 3 * index)
+
+
+def _effort(shape: Shape) -> float:
+    if isinstance(shape.geometry, Oval):
+        return 1 + _LAYER * bool(shape.blur)
+    segments = sum(len(each.points) // 3 for each in shape.geometry.subpaths)
+    return 1 + _SEGMENT * segments + _LAYER * bool(shape.blur or shape.softness)
 
 
 def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: float = 0) -> None:

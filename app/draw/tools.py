@@ -89,11 +89,12 @@ class Toolbox(QObject):
         self.actions[tool].setChecked(True)
         self.changed.emit()
 
-    def path_shape(self, subpath: Subpath) -> Shape:
+    def with_path(self, drawing: Drawing, subpath: Subpath) -> Drawing:
         """A closed path is filled, and an open one is a line."""
         if subpath.closed:
-            return Shape(Outline((subpath,)), self.colour, pen=_ROUND)
-        return Shape(Outline((subpath,)), None, self.colour, self.width, pen=_ROUND)
+            return added(drawing, Shape(Outline((subpath,)), self.colour, pen=_ROUND))
+        line = Shape(Outline((subpath,)), None, self.colour, self.width, pen=_ROUND)
+        return added(drawing, line, "line")
 
     def drawing_from(self, start: Pointer) -> Drag:
         """What a drag draws, with the brush or with a tool that fills a box."""
@@ -102,11 +103,11 @@ class Toolbox(QObject):
         def brush(pointer: Pointer) -> Drawing:
             trail.append(pointer[:2])
             subpath = stroke_along(trail, pointer.pixel, may_close=pointer.snapping)
-            return added(drawing, self.path_shape(subpath))
+            return self.with_path(drawing, subpath)
 
         def boxed(pointer: Pointer) -> Drawing:
             frame = oval_between(start[:2], pointer, drawing.page)
-            return added(drawing, self._boxed_shape(tool, frame, pointer.even))
+            return added(drawing, self._boxed_shape(tool, frame, pointer.even), tool)
 
         return brush if tool == "brush" else boxed
 

@@ -18,7 +18,7 @@ from ovule.core.drawing.model import (
     rebuilt,
     walk,
 )
-from ovule.core.drawing.naming import with_unique_names
+from ovule.core.drawing.naming import UniqueNames, with_unique_names
 from ovule.core.drawing.shapes import frame_around, transformed_items
 from ovule.core.errors import OvuleError
 
@@ -102,8 +102,10 @@ def with_aspect(drawing: Drawing, aspect: float) -> Drawing:
     return with_page(drawing, side * max(aspect, 1), side / min(aspect, 1))
 
 
-def added(drawing: Drawing, item: Item) -> Drawing:
-    """With `item` on top."""
+def added(drawing: Drawing, item: Item, kind: str = "") -> Drawing:
+    """With `item` on top, named "star 2" or the like if its `kind` is given."""
+    if kind:
+        item = replace(item, name=UniqueNames(drawing).numbered(kind, 1))
     return with_unique_names(replace(drawing, items=(*drawing.items, item)))
 
 

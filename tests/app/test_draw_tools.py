@@ -90,6 +90,14 @@ def test_an_open_path_is_kept_unless_it_is_abandoned(studio, artist, ending):
     assert [shape.fill for shape in artist.drawing.items] == [None] * (ending != "Esc")
 
 
+def test_a_new_drawing_does_not_lose_a_path_that_was_half_laid(studio, artist):
+    press(studio, "P")
+    artist.click(50, 50)
+    artist.click(150, 90)
+    press(studio, "Ctrl+N", "Ctrl+Z")
+    assert corners(artist) == near(50 + 50j, 150 + 90j)
+
+
 def test_points_are_moved_added_smoothed_and_deleted_a_step_at_a_time(studio, artist):
     press(studio, "U")
     artist.drag(50, 50, 150, 150)

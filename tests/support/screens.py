@@ -82,6 +82,8 @@ def fits():
     for key in ("F", "T", "Shift+F", "Shift+S", "I", "Ctrl+0", "Ctrl+1", "Ctrl+3"):
         press(studio, key)
         check_page(studio)
+    press(studio, "Ctrl+1")
+    assert studio.draw.canvas.width() > 450
     press(studio, "Ctrl+0")
     for card in studio.gallery.cards:
         room, wraps = card.caption_box().toRect(), Qt.TextFlag.TextWordWrap
