@@ -25,9 +25,9 @@ from ovule.core.genome.sums import mix
 from ovule.core.parts.frames import Coordinates, add_shape_frame
 from ovule.core.parts.structure import HALF_COVERED
 
-_GAUSSIAN_SCALE = 0.2
+_GAUSSIAN_SCALE = 0.1
 """What an ellipse's Gaussians multiply u and v by. The smaller it is, the nearer a level set of
-their sum is to an ellipse (here within 0.25% of a radius), and the more float32 noise shows."""
+their sum is to an ellipse (here within 0.07% of a radius), and the more float32 noise shows."""
 _ON_AXIS = 1 + math.exp(-(_GAUSSIAN_SCALE**2))
 _ON_DIAGONAL = 2 * math.exp(-(_GAUSSIAN_SCALE**2) / 2)
 _THRESHOLD = (_ON_AXIS + _ON_DIAGONAL) / 2

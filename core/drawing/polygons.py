@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from ovule.core.drawing.model import Page
 from ovule.core.drawing.outlines import Outline, Points
 
+_EDGES_AT_ONCE = 2048
+
 
 def corners(box: Page) -> Points:
     x, y, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
@@ -48,16 +50,23 @@ def filled(points: Points, outline: Outline) -> NDArray[np.bool_]:
 def winding(points: Points, polygons: Sequence[Points]) -> NDArray[np.int64]:
     """How often the polygons go round each point."""
     turns = np.zeros(len(points), np.int64)
-    order = np.argsort(points[:, 1])
-    x, y = points[order].T
-    starts = np.concatenate([np.empty((0, 2)), *polygons])
-    ends = np.concatenate([starts[:0], *[each for p in polygons for each in (p[1:], p[:1])]])
-    # Each edge is tried only against the points that lie level with it.
+    by_height = np.argsort(points[:, 1])
+    x, y = points[by_height].T.copy()
+    for polygon in polygons:
+        near = np.flatnonzero((polygon[:, 0].min() <= x) & (x <= polygon[:, 0].max()))
+        ends = np.concatenate([polygon[1:], polygon[:1]])
+        for at in range(0, len(polygon), _EDGES_AT_ONCE):
+            edges = polygon[at : at + _EDGES_AT_ONCE], ends[at : at + _EDGES_AT_ONCE]
+            turns[by_height[near]] += _crossings(x[near], y[near], *edges)
+    return turns
+
+
+def _crossings(x: Points, y: Points, starts: Points, ends: Points) -> NDArray[np.int64]:
+    """Each edge is tried only against the points level with it, which come in order of y."""
     first, last = np.searchsorted(y, starts[:, 1]), np.searchsorted(y, ends[:, 1])
     counts = abs(last - first)
     edge = np.repeat(np.arange(len(counts)), counts)
     point = np.arange(len(edge)) + (np.minimum(first, last) - counts.cumsum() + counts)[edge]
     (x0, y0), (x1, y1) = starts[edge].T, ends[edge].T
     is_right = x0 + (y[point] - y0) * (x1 - x0) / (y1 - y0) > x[point]
-    turns[order] = np.bincount(point, is_right * np.sign(y1 - y0), len(points))
-    return turns
+    return np.bincount(point, is_right * np.sign(y1 - y0), len(x)).astype(np.int64)

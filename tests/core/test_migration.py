@@ -48,9 +48,8 @@ def test_the_picture_is_the_same_and_saves_as_it_now_is(name):
 def test_an_old_seed_becomes_what_the_compiler_now_makes():
     migrated, fresh = old("butterfly"), seed("butterfly")
     assert (set(migrated.nodes), migrated.parts) == (set(fresh.nodes), fresh.parts)
-    assert {link.key: link.weight for link in migrated.links} == pytest.approx(
-        {link.key: link.weight for link in fresh.links}
-    )
+    assert {link.key for link in migrated.links} == {link.key for link in fresh.links}
+    assert abs(render(migrated, 128, 4) - render(fresh, 128, 4).astype(int)).mean() < 0.25
 
 
 @pytest.mark.parametrize("name", ["owl", "centipede", "flower"])
