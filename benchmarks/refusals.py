@@ -43,7 +43,7 @@ def zipped(*members: bytes) -> bytes:
 
 def bad_drawings() -> Iterator[tuple[str, bytes]]:
     rects = "".join(
-        f'<rect x="{k % 390}" y="{k / 300}" width="5" height="5"/>' for k in range(98_000)
+        f'<rect x="{k % 390}" y="{k / 300}" width="5" height="5"/>' for k in range(97_000)
     )
     ring = '<circle cx="50" cy="50" r="40" fill="red" stroke="blue" {}/>'
     row = 'data-repeat="x" data-spacing="0.2" data-count="1000"'
@@ -96,19 +96,19 @@ def bad_shapes() -> Iterator[tuple[str, bytes]]:
     rng, pen = Random(0), 'fill="none" stroke="red"'
     scribble = " ".join(f"{rng.uniform(0, 400):.2f}" for _ in range(200_000))
     yield "long-path.svg", svg(path(filling("l1 2")))
-    yield "long-arcs.svg", svg(path(filling("a9 9 0 1 1 1 0")))
-    yield "long-curves.svg", svg(path(filling("c1 2 3 4 5 6")))
-    yield "many-subpaths.svg", svg(path(filling("m1 1h1v1z")))
-    yield "long-polygon.svg", svg(f'<polygon points="{filling("1 2 ")}"/>')
-    yield "long-number.svg", svg(path("L1 " + filling("9")))
+    yield "long-arcs.svg", svg(path("a9 9 0 1 1 1 0" * 250_000))
+    yield "long-curves.svg", svg(path("c1 2 3 4 5 6" * 250_000))
+    yield "many-subpaths.svg", svg(path("m1 1h1v1z" * 250_000))
+    yield "long-polygon.svg", svg(f'<polygon points="{"1 2 " * 900_000}"/>')
+    yield "long-number.svg", svg(path("L1 " + "9" * 3_000_000))
     used = path("l1 2 1-2" * 500, 'id="a"') + '<use href="#a"/>' * 1500
     yield "path-used-often.svg", svg(used)
     yield "scribble.svg", svg(path(f" {scribble}"))
     yield "short-scribble.svg", svg(path(f" {scribble[:20_000]}", pen))
     yield "wide-pen.svg", svg(path("l.1 9 .1-9" * 2000, f'{pen} stroke-width="90"'))
     yield "dashes.svg", svg(path("L390 390", f'{pen} stroke-dasharray="0.00001"'))
-    yield "dash-list.svg", svg(path("L390 390", f'{pen} stroke-dasharray="{filling("1 ")}"'))
-    marked = path("h.001" * 200_000, 'marker-mid="url(#a)"')
+    yield "dash-list.svg", svg(path("L390 390", f'{pen} stroke-dasharray="{"1 " * 3_000_000}"'))
+    marked = path("h.001" * 150_000, 'marker-mid="url(#a)"')
     yield "markers.svg", svg(f'<marker id="a" overflow="visible">{_DOT}</marker>{marked}')
     yield "circular-mask.svg", svg(nested("mask", "mask", 1, 1).replace("#a0", "#a1"))
     for tag, use in (("mask", "mask"), ("pattern", "fill"), ("clipPath", "clip-path")):

@@ -26,7 +26,7 @@ MarksOption = Annotated[
 ]
 ShapesChoice = Literal["approximate", "skip"]
 ShapesOption = Annotated[
-    ShapesChoice, typer.Option(help="What to do with a drawing's shapes that are not ellipses.")
+    ShapesChoice, typer.Option(help="Keep a drawing's shapes that are not ellipses, or skip them.")
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]

@@ -55,8 +55,9 @@ REFUSED = {
     "doubling use": (lambda: svg(DOT('id="a0"') + chain(TWICE, 30)), "100,000 elements"),
     "cycle": (lambda: svg('<g id="a"><use href="#a"/></g>'), "itself"),
     "shapes": (lambda: svg((DOT("") + LINE("")) * 1001), "2,000 shapes"),
-    "long path": (lambda: svg(f'<path d="M0 0{"h1" * 400_000}"/>'), "300,000 segments"),
-    "long polygon": (lambda: svg(f'<polygon points="{"1 2 " * 400_000}"/>'), "300,000 segments"),
+    "long path": (lambda: svg(f'<path d="M0 0{"h1" * 400_000}"/>'), "200,000 segments"),
+    "long polygon": (lambda: svg(f'<polygon points="{"1 2 " * 400_000}"/>'), "200,000 segments"),
+    "longer path": (lambda: svg(f'<path d="M0 0{" " * 4_000_000}"/>'), "4,000,000 characters"),
     "dashes": (lambda: svg(LINE('stroke-dasharray="1e-6"')), "10,000 dashes"),
     "round dashes": (lambda: svg(DOT('stroke="red" stroke-dasharray="1e-6"')), "10,000 dashes"),
     "scribble": (lambda: svg(f'<path d="{SCRIBBLE}"/>'), "cross themselves"),
@@ -107,6 +108,12 @@ def test_refusals_name_their_cause(make, cause):
 def test_a_file_at_the_limits_is_read():
     body = nested(98, DOT('data-radial="1000"')) + DOT("") * 1999 + DOT('display="none"')
     assert len(shapes_in(read_svg(svg(body)).drawing.items)) == 2000
+
+
+def test_a_huge_path_is_no_obstacle_when_only_ellipses_are_read():
+    data = svg(f'<path id="map" d="M0 0{"l1 2" * 400_000}"/>' + DOT(""))
+    reading = read_svg(data, approximate=False)
+    assert (reading.skipped, len(reading.drawing.items)) == (("map",), 1)
 
 
 def test_nothing_outside_the_file_is_read(tmp_path):

@@ -35,6 +35,7 @@ FIGMA = (
 HARD = '<feColorMatrix in="SourceAlpha" values="' + "0 " * 18 + '127 0" result="hard"/>'
 RED = '<feColorMatrix values="0 0 0 0 .9 0 0 0 0 .2 0 0 0 0 0 0 0 0 .8 0"/>'
 SHIFTED = '<feOffset dx="5" dy="6"/><feGaussianBlur stdDeviation="3"/>'
+ON_PAGE = 'gradientUnits="userSpaceOnUse"'
 ROOMY = 'x="-1" y="-1" width="3" height="3"'
 
 
@@ -62,12 +63,12 @@ BODIES = {
     "uneven ring": EGG(
         'fill="tan" stroke="red" stroke-width="12" transform="matrix(.9 .2 0 .5 0 9)"'
     ),
-    "nearly round": '<path d="M50 10A40 40 0 1 1 47 10.1" fill="none" stroke="red" stroke-width="9"/>',
+    "with a gap": '<path d="M50 9a40 40 0 1 1-3 .1" fill="none" stroke="red" stroke-width="9"/>',
     "paint order": BOX('fill="gold" stroke="navy" stroke-width="14" paint-order="stroke"'),
     "linear": define("linearGradient", STOPS, 'y2="1"') + EGG(f"{FILLED} {TURNED}"),
     "on a stroke": define("linearGradient", STOPS, 'x2=".3" spreadMethod="reflect"')
     + BOX('fill="none" stroke="url(#a)" stroke-width="14" stroke-opacity=".7"'),
-    "linked": f'<radialGradient id="b" gradientUnits="userSpaceOnUse" r="25">{STOPS}</radialGradient>'
+    "linked": f'<radialGradient id="b" {ON_PAGE} r="25">{STOPS}</radialGradient>'
     + define("radialGradient", "", 'href="#b" fx="40" gradientTransform="skewX(9)"')
     + BOX(FILLED),
     "sky": define("linearGradient", STOPS) + f'<rect width="100" height="100" {FILLED}/>',

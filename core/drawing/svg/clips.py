@@ -17,6 +17,8 @@ from ovule.core.errors import OvuleError
 _FLATNESS = 2e-5
 _SLACK = 2e-4
 """Of the page: a clip that takes off no more than this cuts nothing."""
+_NESTED_COST = 5
+"""In elements: cutting one clip by another is slow."""
 _TOO_NESTED = (
     f"its clips, masks, patterns or markers are nested more than {limits.INSET_DEPTH} deep, "
     "the limit, or hold themselves; remove some"
@@ -51,6 +53,7 @@ class ClipReader:
         for child, outline, placed in self._placement.outlines(own, inner):
             if child.word("visibility") in ("hidden", "collapse"):
                 continue
+            self._workload.insets.spend(_NESTED_COST * (depth > 1))
             self._workload.place(outline.subpaths)
             self._workload.fill(outline)
             clips = self.read(child, placed, depth + 1) if child.has("clip-path") else None

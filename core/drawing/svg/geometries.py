@@ -20,6 +20,7 @@ from ovule.core.errors import OvuleError
 
 SHAPES = frozenset({"circle", "ellipse", "rect", "line", "polyline", "polygon", "path"})
 
+_TOO_LONG = f"a path is longer than {limits.PATH_CHARACTERS:,} characters, the limit; simplify it"
 _NUMBER = re.compile(NUMBER)
 
 
@@ -53,6 +54,8 @@ class Geometries:
 
     def _parsed(self, tag: str, data: str) -> ElementGeometry:
         if (tag, data) not in self._known:
+            if len(data) > limits.PATH_CHARACTERS:
+                raise OvuleError(_TOO_LONG)
             if tag == "path":
                 subpaths, cuts = parse_path(data, self._segments)
             else:

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -32,12 +33,13 @@ def markers_of(
                 style.source.report.add(Departure.MISSING, f"a marker of {label_of(style.element)}")
             elif marker.tag == "marker" and marker not in around.within:
                 markers[place] = style.source.style_in_place(marker, style.scale)
-    vertices = list(_vertices(geometry)) if markers else []
+    if not markers:
+        return ()
     items: list[Item] = []
-    for index, (point, heading) in enumerate(vertices):
-        place = "start" if index == 0 else "end" if index == len(vertices) - 1 else "mid"
-        if own := markers.get(place):
-            items += read_inset(own, _at(own, style, around, point, heading, place == "start"))
+    for index, (vertex, following) in enumerate(pairwise(chain(_vertices(geometry), [None]))):
+        place = "start" if index == 0 else "mid" if following else "end"
+        if vertex and (own := markers.get(place)):
+            items += read_inset(own, _at(own, style, around, *vertex, place == "start"))
     return tuple(items)
 
 

@@ -41,6 +41,7 @@ _ENGLISH = re.compile(r"(^|,)\s*en\b")
 _EXAMINED = 3_000
 """When only ellipses are read: after so many visible things, those that are plainly none
 are only named."""
+_LONGEST_ELLIPSES = 300_000
 _FEW_CORNERS = re.compile(r"[-+.,\s\dMmLlHhVvZz]{1,100}")
 
 
@@ -228,7 +229,12 @@ class DocumentWalk:
         )
 
     def _passed_over(self, element: Element, zoom: float) -> bool:
-        if self._outlines or len(self.shapes.seen) < _EXAMINED:
+        if self._outlines:
+            return False
+        if len(element.get("d") or element.get("points", "")) > _LONGEST_ELLIPSES:
+            self.shapes.leave_out(label_of(element), Departure.SKIPPED)
+            return True
+        if len(self.shapes.seen) < _EXAMINED:
             return False
         known = self._geometries.is_known_as_no_ellipse(element.get("d", "none"))
         if passed := known or _is_angular(element, self._layout.box.width / zoom):

@@ -39,8 +39,8 @@ class Workload:
         )
         self.insets = Budget(
             limits.INSET_ELEMENTS,
-            f"its masks, patterns and markers show more than {limits.INSET_ELEMENTS:,} elements, "
-            "the limit; use fewer",
+            "its masks, patterns, markers and nested clips show more than "
+            f"{limits.INSET_ELEMENTS:,} elements, the limit; use fewer",
         )
         self._dashes = Budget(
             limits.DASHES, f"it has more than {limits.DASHES:,} dashes, the limit; lengthen them"
