@@ -66,7 +66,8 @@ def reference(path: Path, drawing: Drawing, size: tuple[int, int], fineness: int
     art = drawn(ElementTree.tostring(root, "unicode"))
     if art.size != (width, height):
         # It has rounded the page to whole pixels before enlarging it, which shifts every edge.
-        page = " ".join(map(str, drawing.page))
+        shown = np.multiply(size, max(drawing.page[2:]) / max(size))
+        page = " ".join(map(str, [*(drawing.page.centre - shown / 2), *shown]))
         root.attrib |= {"width": str(width), "height": str(height), "viewBox": page}
         art = drawn(ElementTree.tostring(root, "unicode"))
     ground = Image.new("RGBA", art.size, tuple(round(255 * each) for each in drawing.background))

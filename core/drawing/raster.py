@@ -1,8 +1,9 @@
 """Hard-edged pictures of shapes, which show what touches the ground."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from ovule.core.drawing.copies import Placed, copied, copy_matrices, steps_of
 from ovule.core.drawing.geometry import matrix_of, oval_of, scaling, translation
 from ovule.core.drawing.grounds import Plane
 from ovule.core.drawing.model import Item, Oval, Page, Shape, shapes_in
-from ovule.core.drawing.outlines import Matrix, Points, mapped
+from ovule.core.drawing.outlines import Matrix, Outline, Points, mapped
 from ovule.core.drawing.polygons import bounds, common, grown
 from ovule.core.drawing.regions import Region, rings_of
 from ovule.core.drawing.shapes import frame_of, holes_of, mean_paint, outline_of
@@ -21,12 +22,24 @@ Mask = NDArray[np.bool_]
 _EDGES_AT_ONCE = 4096
 _PIXELS_SAMPLED_FINELY = 2_500
 _SIDE = 384
+_FLATNESS = 0.3
 _PIXELS_PAINTED = 20_000_000
 """A crowded drawing gets a smaller picture."""
 _MOST_COPIES = 5_000
 """Past so many in all, a sample of each part's copies stands for the rest."""
+_MOST_IN_MASK = 12
+"""A mask of more shapes is passed over, as it is painted anew for each shape that it shows."""
 _THINNEST = 0.8
 """Half the width, in pixels, to which lines and specks are thickened so that none is missed."""
+
+
+class _ShapeCopy(NamedTuple):
+    """With the map onto it, and the masks that show it, each with its own map."""
+
+    shape: Shape
+    matrix: Matrix
+    opacity: float
+    masks: tuple[tuple[tuple[Item, ...], Matrix], ...]
 
 
 def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
@@ -34,7 +47,7 @@ def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
     copies = list(islice(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES), _MOST_COPIES + 1))
     if len(copies) > _MOST_COPIES:
         copies = list(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES // len(shapes_in(items))))
-    boxes = np.reshape([_box(each, matrix) for each, matrix, _ in copies], (-1, 2, 2))
+    boxes = np.reshape([_box(each.shape, each.matrix) for each in copies], (-1, 2, 2))
     shown = boxes.clip(page[:2], np.add(page[:2], page[2:]))
     sizes = shown[:, 1] - shown[:, 0]
     if not (is_seen := (sizes > 0).all(axis=1)).any():
@@ -47,10 +60,10 @@ def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
     picture = np.zeros((rows, columns, 4), np.float32)
     view = scaling(1 / pixel, 1 / pixel, (0, 0)) @ translation(-window.x, -window.y)
     patches = (mapped(view, boxes) + np.array([[-3], [3]])).clip(0, (columns, rows)).astype(int)
-    for (shape, matrix, opacity), box in zip(copies, patches.tolist(), strict=True):
+    for copy, box in zip(copies, patches.tolist(), strict=True):
         (left, top), (right, bottom) = box
         if (patch := picture[top:bottom, left:right]).size:
-            _paint(patch, shape, translation(-left, -top) @ view @ matrix, opacity)
+            _paint(patch, copy, translation(-left, -top) @ view)
     picture[..., :3] /= np.maximum(picture[..., 3:], 1e-6)
     return picture
 
@@ -64,54 +77,64 @@ def coverage(region: Region, rows: int, columns: int) -> NDArray[np.float64]:
     return np.asarray(mask.reshape(rows, samples, columns, samples).mean(axis=(1, 3)))
 
 
-def outline_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:
+def _outline_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:
     """The pixels whose centres its fill covers, and its stroke. `size` is rows and columns."""
+    outline, nothing = outline_of(shape), np.zeros(size, bool)
+    inside = _filled(outline, view, size) if shape.fill else nothing
+    if not shape.stroke:
+        return inside, nothing
+    width = max(shape.stroke_width * math.hypot(*view[:2, 0]), 2 * _THINNEST)
+    lines = [each.mapped(view).flattened(_FLATNESS) for each in outline.subpaths]
+    return inside, _scanned([_band(each, width) for each in lines], False, *size)
 
-    def mask(polygons: Iterable[Points], even_odd: bool = False) -> Mask:
-        return _scanned([mapped(view, each) for each in polygons], even_odd, *size)
 
-    outline, kept = outline_of(shape), np.ones(size, bool)
-    for clip in shape.clips:
-        kept &= np.any([mask(each.polygons, each.even_odd) for each in clip], axis=0)
-    inside = mask(outline.polygons, outline.even_odd) if shape.fill else False
-    band = (
-        mask(_band(each, shape.stroke_width) for each in outline.polygons)
-        if shape.stroke
-        else False
-    )
-    return kept & inside, kept & band
+def _filled(outline: Outline, view: Matrix, size: tuple[int, ...]) -> Mask:
+    return _scanned([mapped(view, each) for each in outline.polygons], outline.even_odd, *size)
 
 
 def _copies(
     items: tuple[Item, ...], page: Page, outer: Matrix, opacity: float, most: int
-) -> Iterator[tuple[Shape, Matrix, float]]:
+) -> Iterator[_ShapeCopy]:
     """At most so many copies of each shape in painting order, with the map onto each."""
     for item in items:
         originals = copied(item, page, []) if item.regularity.repeat else []
         matrices = copy_matrices(steps_of(item.regularity, page), originals, page, most)
         faded = opacity * item.opacity
         for matrix in outer @ matrices:
+            masks = ((item.mask, matrix),) if item.mask else ()
             if isinstance(item, Shape):
-                yield item, matrix, faded
+                yield _ShapeCopy(item, matrix, faded, masks)
             else:
-                yield from _copies(item.items, page, matrix, faded, most // len(matrices))
+                for each in _copies(item.items, page, matrix, faded, most // len(matrices)):
+                    yield each._replace(masks=each.masks + masks)
 
 
 def _box(shape: Shape, matrix: Matrix) -> Matrix:
     return Placed(shape, (matrix @ matrix_of(frame_of(shape)))[np.newaxis]).boxes()
 
 
-def _paint(patch: Plane, shape: Shape, view: Matrix, opacity: float) -> None:
+def _paint(patch: Plane, copy: _ShapeCopy, view: Matrix) -> None:
     """Onto premultiplied pixels."""
-    masks = _oval_masks if isinstance(shape.geometry, Oval) else outline_masks
-    for paint, mask in zip(
-        map(mean_paint, (shape.fill, shape.stroke)),
-        masks(shape, view, patch.shape[:2]),
-        strict=True,
-    ):
-        if paint:
-            alpha, solid = paint.alpha * opacity, np.array([*paint[:3], 1], np.float32)
-            patch[mask] = solid if alpha == 1 else patch[mask] * (1 - alpha) + solid * alpha
+    shape, placed, size = copy.shape, view @ copy.matrix, patch.shape[:2]
+    kept = np.ones(size, bool)
+    for clip in shape.clips:
+        kept &= np.any([_filled(each, placed, size) for each in clip], axis=0)
+    for items, matrix in copy.masks:
+        if len(shapes := shapes_in(items)) <= _MOST_IN_MASK:
+            light = np.zeros_like(patch)
+            for each in shapes:
+                _paint(light, _ShapeCopy(each, matrix, each.opacity, ()), view)
+            kept &= light[..., 1] > 0.1
+    covered = _oval_masks if isinstance(shape.geometry, Oval) else _outline_masks
+    for fill, mask in zip((shape.fill, shape.stroke), covered(shape, placed, size), strict=True):
+        if paint := mean_paint(fill):
+            alpha, solid = paint.alpha * copy.opacity, np.array([*paint[:3], 1], np.float32)
+            # A pixel as one value is many times quicker to pick out than four.
+            pixels, mask = patch.view(np.complex128)[..., 0], mask & kept
+            if alpha < 1:
+                beneath = pixels[mask].view(np.float32).reshape(-1, 4)
+                solid = beneath * np.float32(1 - alpha) + solid * np.float32(alpha)
+            pixels[mask] = solid.view(np.complex128).ravel()
 
 
 def _oval_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask, Mask]:

@@ -110,7 +110,9 @@ BODIES = {
     "blur": define("filter", FIGMA + '<feGaussianBlur stdDeviation="4"/>', ROOMY)
     + f'<g filter="url(#a)">{BOX(TURNED)}</g>',
     "cut blur": define(
-        "filter", '<feGaussianBlur stdDeviation="8"/>', 'x="0" y="0" width="1" height="1.5"'
+        "filter",
+        '<feGaussianBlur stdDeviation="8"/>',
+        'filterUnits="userSpaceOnUse" x="25" width="50"',
     )
     + '<rect x="20" y="20" width="60" height="50" filter="url(#a)"/>',
     "drop shadow": define("filter", '<feDropShadow dx="6" dy="7" flood-color="red"/>', ROOMY)
@@ -121,6 +123,23 @@ BODIES = {
         ROOMY,
     )
     + EGG(FILTERED),
+    "Illustrator's shadow": define(
+        "filter",
+        '<feOffset dx="7" dy="7"/><feGaussianBlur result="blur" stdDeviation="3"/>'
+        '<feFlood flood-color="#203" flood-opacity=".75"/><feComposite in2="blur" operator="in"/>'
+        '<feComposite in="SourceGraphic"/>',
+        'filterUnits="userSpaceOnUse"',
+    )
+    + BOX(FILTERED),
+    "Inkscape's shadow": define(
+        "filter",
+        '<feFlood flood-opacity=".5" result="flood"/>'
+        f'<feComposite in="flood" in2="SourceGraphic" operator="in"/>{SHIFTED}'
+        '<feComposite in="SourceGraphic" operator="over"/>',
+        ROOMY + ' style="color-interpolation-filters:sRGB"',
+    )
+    + EGG(FILTERED),
+    "blur in CSS": EGG('style="filter:blur(3px)"'),
     "inner shadow": define(
         "filter",
         f'{FIGMA}{HARD}{SHIFTED}<feComposite in2="hard" operator="arithmetic" k2="-1" k3="1"/>'
@@ -221,3 +240,10 @@ def test_drawn_outlines_reopen_as_they_were_wherever_they_lie():
     ]
     drawing = Drawing(page, tuple(shapes))
     assert read_svg(write_svg(drawing)).drawing == drawing
+
+
+@pytest.mark.parametrize(("tag", "use"), [("mask", MASKED), ("clipPath", CLIPPED)])
+def test_the_ground_suits_what_is_left_of_a_white_shape(tag, use):
+    sheet = f'<g {use}><rect width="100" height="100" fill="white"/></g>'
+    drawing = read_svg(svg(define(tag, EGG('fill="white"')) + sheet).encode()).drawing
+    assert drawing.background == Paint(0, 0, 0)

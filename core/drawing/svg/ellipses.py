@@ -122,8 +122,8 @@ def ellipses_of(
 def _keeps_its_start(style: Style, matrix: Matrix) -> bool:
     """Whether dashes start where they do on an oval, and run the same way."""
     (a, b, _), (c, d, _) = matrix[:2].tolist()
-    is_upright = abs(a * b + c * d) <= 1e-9 * (a * d - b * c)
-    return style.element.tag in ("circle", "ellipse") and is_upright
+    is_turn = math.hypot(a - d, b + c) <= 1e-9 * math.hypot(a, b)
+    return style.element.tag in ("circle", "ellipse") and is_turn
 
 
 def _placed(oval: Oval, matrix: Matrix, written_angle: float) -> Oval:
