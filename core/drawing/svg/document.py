@@ -53,12 +53,10 @@ class _Size(NamedTuple):
     """Of an element with every <use> in it expanded."""
 
     elements: int
-    round_elements: int
     levels: int
 
 
-_ROUND = "circle", "ellipse"
-_LEAF, _ROUND_LEAF = _Size(1, 0, 1), _Size(1, 1, 1)
+_LEAF = _Size(1, 1)
 
 
 class SvgDocument:
@@ -72,8 +70,7 @@ class SvgDocument:
             raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
         self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
         self._sizes: dict[Element, _Size | None] = {}  # None while it is being measured
-        self.elements = self._measured(self.root, 1).elements
-        if self.elements > limits.SVG_ELEMENTS:
+        if self._measured(self.root, 1).elements > limits.SVG_ELEMENTS:
             raise OvuleError(_TOO_MANY)
 
     def linked(self, element: Element) -> Element | None:
@@ -98,11 +95,6 @@ class SvgDocument:
         name = address[1:]
         return self._by_id.get(name if name in self._by_id else unquote(name[:_LONGEST_ESCAPED]))
 
-    def round_count(self, element: Element) -> int:
-        """How many <circle> and <ellipse> elements this one stands for, seen or not."""
-        size = self._sizes.get(element)
-        return size.round_elements if size else 0
-
     def _measured(self, element: Element, depth: int) -> _Size:
         """Each element is measured once, so that nothing is actually expanded."""
         if element in self._sizes:
@@ -112,13 +104,12 @@ class SvgDocument:
         elif depth > limits.SVG_DEPTH:
             raise OvuleError(_TOO_DEEP)
         elif element.tag != "use" and not len(element):
-            size = self._sizes[element] = _ROUND_LEAF if element.tag in _ROUND else _LEAF
+            size = self._sizes[element] = _LEAF
         else:
             self._sizes[element] = None
             parts = [self._measured(child, depth + 1) for child in self.content(element)]
             size = self._sizes[element] = _Size(
                 1 + sum(part.elements for part in parts),
-                (element.tag in _ROUND) + sum(part.round_elements for part in parts),
                 1 + max((part.levels for part in parts), default=0),
             )
         if depth + size.levels - 1 > limits.SVG_DEPTH:
