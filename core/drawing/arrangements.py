@@ -2,7 +2,9 @@
 
 import cmath
 import math
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +19,7 @@ ROUGHNESS = 0.005
 
 _COMPASS = np.array([[math.cos(k * math.pi / 4), math.sin(k * math.pi / 4)] for k in range(8)])
 _FLIPPED = {"x": [4, 3, 2, 1, 0, 7, 6, 5], "y": [0, 7, 6, 5, 4, 3, 2, 1]}
-_PARTNERS = 6
-"""How many of the next in its line an item may pair with, besides those opposite."""
+_CROWD = 12
 
 
 class Footprint(NamedTuple):
@@ -126,15 +127,26 @@ def pairs(
 def _facing(
     kin: dict[int, Footprint], axis: Axis, home: float, slack: float
 ) -> Iterator[tuple[list[int], float]]:
+    """In a crowd some lie level by chance, so a pair must be drawn in turn or share a main line."""
+    mean = sum(each.along(axis) for each in kin.values()) / len(kin)
+    following = dict(pairwise(sorted(kin)))
     for line in _lines(kin, axis, slack):
-        places = [kin[index].along(axis) for index in line]
-        opposites = np.searchsorted(places, 2 * home - np.array(places) - slack).tolist()
-        for one, index in enumerate(line):
+        places = {index: kin[index].along(axis) for index in line}
+        ordered = list(places.values())
+        for index, place in places.items():
+            partners = {*(line if len(kin) <= _CROWD else ()), following.get(index, -1)}
+            for image in (2 * home - place, 2 * mean - place):
+                first, last = bisect(ordered, image - slack), bisect(ordered, image + slack)
+                partners.update(line[first : min(last, first + _CROWD)])
             flipped = kin[index].reach[_FLIPPED[axis]]
             allowed = 2 * slack + ROUGHNESS * kin[index].spread
-            for two in {*range(one + 1, one + 1 + _PARTNERS), len(line) - 1 - one, opposites[one]}:
-                if one < two < len(line) and abs(kin[line[two]].reach - flipped).max() <= allowed:
-                    yield sorted([index, line[two]]), (places[one] + places[two]) / 2
+            for other in partners:
+                if (
+                    other > index
+                    and other in places
+                    and abs(kin[other].reach - flipped).max() <= allowed
+                ):
+                    yield [index, other], (place + places[other]) / 2
 
 
 def _lines(kin: dict[int, Footprint], axis: Axis, slack: float) -> Iterator[list[int]]:

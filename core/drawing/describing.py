@@ -4,7 +4,7 @@ import colorsys
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from msgspec.structs import replace
@@ -50,7 +50,7 @@ def with_helpful_names(drawing: Drawing) -> Drawing:
     def named(item: ItemT) -> ItemT:
         if item.name:
             return item
-        name = f"{_colours([item])} {_kind(item)}, {_place(item, drawing.page)}".strip()
+        name = f"{_main(_areas([item]), 1)} {_kind(item)}, {_place(item, drawing.page)}".strip()
         name = names.numbered(name, 2) if name in names.claimed else names.take(name)
         return replace(item, name=name)
 
@@ -74,7 +74,7 @@ def title_for(drawing: Drawing | None, file_name: str, title: str = "") -> str:
         return " and ".join(map(shortened, names[:2]))
     one = drawing.items[0] if len(drawing.items) == 1 else None
     kind = _kind(one) if one and not isinstance(one, Group) else "shapes"
-    return f"{_colours(drawing.items)} {kind}".strip()
+    return f"{_main(_areas(drawing.items))} {kind}".strip()
 
 
 def colour_name(paint: Paint) -> str:
@@ -97,14 +97,10 @@ def colours_of_picture(pixels: NDArray[np.uint8]) -> str:
     )
 
 
-def _main(areas: Mapping[str, float]) -> str:
-    """The one or two that cover most."""
-    main = sorted(areas.items(), key=lambda each: -each[1])[:2]
+def _main(areas: Mapping[str, float], most: int = 2) -> str:
+    """The colours that cover most."""
+    main = sorted(areas.items(), key=lambda each: -each[1])[:most]
     return " and ".join(name for name, area in main if area >= _LESSER * main[0][1])
-
-
-def _colours(items: Sequence[Item]) -> str:
-    return _main(_areas(items))
 
 
 def _areas(items: Iterable[Item]) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
 from ovule.core.drawing.model import Drawing, Group, Item, ItemT, Oval, Shape, rebuilt, walk
@@ -12,11 +13,13 @@ _AUTOMATIC = re.compile(
     r"(path|rect(angle)?|circle|ellipse|oval|polygon|polyline|use|g|group|shape|vector|text"
     r"|tspan|svg|xmlid|svgid|union|subtract|intersect|exclude|combined.shape|mask.group"
     r"|clip.path.group|(line|star|frame|fill|stroke|layer|id|patch|line2d|image)(?=[ _-]?\d))"
-    r"([\d _-]|copy)*|[\d_-]+|.*[\da-f]{8}(-[\da-f]{4}){3}.*",
+    r"([\d _-]|copy)*|.*[\da-f]{8}(-[\da-f]{4}){3}.*",
     re.IGNORECASE,
 )
 """What Inkscape, Illustrator, Figma, Sketch and others call a thing that nobody has named."""
 _LONGEST_AUTOMATIC = 80
+_LONGEST_COUNTED_LINE = 120
+"""In its own widths. Release 0.1.0 left out longer ones, so they take no number."""
 
 
 def with_unique_names(drawing: Drawing) -> Drawing:
@@ -58,7 +61,8 @@ class UniqueNames:
 
 
 def is_automatic(name: str) -> bool:
-    return len(name) <= _LONGEST_AUTOMATIC and bool(_AUTOMATIC.fullmatch(name))
+    is_typed = name.isalpha() and name.islower()  # Editors add a number or a capital to "circle".
+    return not is_typed and len(name) <= _LONGEST_AUTOMATIC and bool(_AUTOMATIC.fullmatch(name))
 
 
 def with_numbers_as_aliases(drawing: Drawing, keep_automatic: bool = False) -> Drawing:
@@ -75,6 +79,8 @@ def with_numbers_as_aliases(drawing: Drawing, keep_automatic: bool = False) -> D
         known: list[str]
         if item.name:
             known = [item.name, names.take(item.name)]
+        elif _was_left_out(item):
+            known = []
         elif isinstance(item, Shape) and not isinstance(item.geometry, Oval):
             known = [names.numbered(kind, 1) for kind in ("group", "ellipse")] * can_count
             can_count = False
@@ -94,6 +100,13 @@ def standing_for(item: Item, originals: Sequence[Item]) -> Item:
         twins = zip(*(each.items for each in originals if isinstance(each, Group)), strict=True)
         item = replace(item, items=tuple(map(standing_for, item.items, twins)))
     return replace(item, name=name, aliases=_others(name, known))
+
+
+def _was_left_out(item: Item) -> bool:
+    if isinstance(item, Group) or item.fill or isinstance(item.geometry, Oval):
+        return False
+    length = sum(np.hypot(*np.diff(each, axis=0).T).sum() for each in item.geometry.polygons)
+    return bool(length > _LONGEST_COUNTED_LINE * item.stroke_width)
 
 
 def _others(name: str, aliases: Iterable[str]) -> tuple[str, ...]:

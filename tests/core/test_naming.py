@@ -83,6 +83,13 @@ def test_the_names_of_the_first_release_still_find_their_parts(opened):
     }
 
 
+def test_text_and_hairlines_take_no_number_and_none_is_guessed_after_an_outline(opened):
+    hair = '<path d="M0 9h250" stroke="#000" fill="none"/>'
+    genome = opened(f'{hair}<text y="99">Hi</text>{dot(128)}{SAIL}{dot(30, 230)}')
+    assert found(genome, "ellipse 1") == ["white circle, top"]
+    assert found(genome, "ellipse 3") == []
+
+
 def test_numbered_namesakes_are_found_once_paired(opened):
     genome = opened("".join(dot(x, y, "leg") for x, y in [(9, 40), (247, 40), (60, 99), (196, 99)]))
     assert names(genome) == found(genome, "leg") == ["leg", "leg 3"]
@@ -102,7 +109,7 @@ def test_editors_ids_are_told_from_names():
         "Star 1",
     )
     assert all(map(is_automatic, ids))
-    assert not any(map(is_automatic, ["star", "line", "leg 2", "pathway", "frame", "eye_1"]))
+    assert not any(map(is_automatic, ["Star", "circle", "leg 2", "pathway", "frame", "eye_1"]))
 
 
 @pytest.mark.parametrize(

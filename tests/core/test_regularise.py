@@ -208,3 +208,14 @@ def test_annotated_and_saved_files_keep_their_parts(tmp_path):
 def test_two_eyes_in_one_path_share_their_genes(tmp_path):
     eyes = '<path d="M160 44q30-9 44 8l-25 10zM96 44q-30-9-44 8l25 10z" fill="#e84"/>'
     assert Role.SYMMETRY in {node.role for node in opened(tmp_path, document(eyes)).nodes}
+
+
+def test_in_a_crowd_only_pairs_about_a_main_line_count():
+    heights = [10 + 11 * k + k * k / 5 for k in range(14)]
+    sides = [(30 + k * k / 2, y) for k, y in enumerate(heights)]
+
+    def crowd(spots):
+        return "".join(f'<circle cx="{x}" cy="{y}" r="2" fill="red"/>' for x, y in spots)
+
+    assert len(parts(crowd(sides + [(270 - x, y) for x, y in sides]))) == 14
+    assert len(parts(crowd(sides + [(x + 111, y) for x, y in sides]))) == 28
