@@ -17,12 +17,13 @@ _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _SHORT = 16
 """A list of so many rows needs no folds."""
 _FEWEST_UNDER_A_HEADING = 3
-_HEADINGS = re.compile(r"[^\s,_-]*"), re.compile(r".*?(?=[ _-]?\d*$)", re.DOTALL)
-"""Parts are gathered by their first word, such as a colour, and then by all but their number."""
+_NAME = Qt.ItemDataRole.AccessibleTextRole
+"""In full: a row does not repeat its heading."""
 
 
 class PartLockList(QTreeWidget):
-    pointed_at = Signal(str)
+    pointed_at = Signal(str, list)
+    """A row's text and, if it is a heading, the parts that it gathers."""
     ticks_changed = Signal()
 
     def __init__(self) -> None:
@@ -36,7 +37,6 @@ class PartLockList(QTreeWidget):
         self.headerItem().setToolTip(LOCK, "Keep this part as it is in every child")
         self.headerItem().setToolTip(ONLY, "Vary this part and nothing else")
         self.setIndentation(12)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setUniformRowHeights(True)
         self.setMouseTracking(True)
         self.setMinimumHeight(60)
@@ -80,7 +80,7 @@ class PartLockList(QTreeWidget):
         members = defaultdict(list)
         for name, module in modules.items():
             members[module if module in self.rows else ""].append(name)
-            self.rows[name] = _row(name, name, ticked)
+            self.rows[name] = _row(name, ticked)
         for module, names in members.items():
             holder = self.rows[module] if module else self.invisibleRootItem()
             holder.addChildren(self._gathered(names))
@@ -97,26 +97,27 @@ class PartLockList(QTreeWidget):
             self._point_at(row)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointed_at.emit("")
+        self.pointed_at.emit("", [])
 
-    def _gathered(self, names: list[str], depth: int = 0) -> list[QTreeWidgetItem]:
-        """Their rows; if those are many, under headings."""
-        if len(names) <= _SHORT or depth == len(_HEADINGS):
+    def _gathered(self, names: list[str]) -> list[QTreeWidgetItem]:
+        """Their rows; if those are many, under headings by their first word, such as a colour."""
+        if len(names) <= _SHORT:
             return [self.rows[name] for name in names]
         kinds = defaultdict(list)
         for name in names:
-            kinds[found[0] if (found := _HEADINGS[depth].match(name)) else name].append(name)
+            kinds[re.split(r"[\s,_-]", name)[0]].append(name)
         rows = []
         for kind, held in kinds.items():
-            if len(held) < _FEWEST_UNDER_A_HEADING:
+            if len(held) < _FEWEST_UNDER_A_HEADING or len(kinds) == 1:
                 rows += [self.rows[name] for name in held]
-            elif len(kinds) == 1:
-                rows += self._gathered(held, depth + 1)
-            else:
-                heading = _row(f"{kind} ({len(held)})", f"{kind}: {len(held)} parts", {LOCK: ()})
-                heading.addChildren(self._gathered(held, depth + 1))
-                self._headings[heading] = held
-                rows.append(heading)
+                continue
+            heading = _row(f"{kind} ({len(held)})", {LOCK: ()})
+            for name in held:
+                if (rest := name[len(kind) + 1 :])[:1].isalpha():
+                    self.rows[name].setText(0, rest)
+                heading.addChild(self.rows[name])
+            self._headings[heading] = held
+            rows.append(heading)
         return rows
 
     def _folds(self) -> dict[tuple[str, int], QTreeWidgetItem]:
@@ -142,20 +143,19 @@ class PartLockList(QTreeWidget):
         """Under a heading, its own box shows them."""
         for name in (*self.ticked(LOCK), *self.ticked(ONLY)):
             row = self.rows[name]
-            while row.checkState(LOCK) != _OFF and (above := row.parent()) in self._headings:
-                row = above
-            _reveal(row)
+            above = row.parent()
+            _reveal(above if above in self._headings and row.checkState(LOCK) == _ON else row)
 
     def _fold(self, row: QTreeWidgetItem, column: int) -> None:
         if column == 0:
             row.setExpanded(not row.isExpanded())
 
     def _point_at(self, row: QTreeWidgetItem) -> None:
-        self.pointed_at.emit("" if row in self._headings else row.text(0))
+        self.pointed_at.emit(row.data(0, _NAME), self._headings.get(row, []))
 
     def _follow_tick(self, row: QTreeWidgetItem, column: int) -> None:
         """One part at most is the only one to vary."""
-        names, others = set(self._headings.get(row, [row.text(0)])), set(self.ticked(column))
+        names, others = set(self._headings.get(row, [row.data(0, _NAME)])), set(self.ticked(column))
         if row.checkState(column) != _ON:
             self._set_ticks(column, others - names)
         else:
@@ -179,9 +179,10 @@ class PartLockList(QTreeWidget):
                 heading.setCheckState(LOCK, state)
 
 
-def _row(text: str, tip: str, ticked: Mapping[int, Collection[str]]) -> QTreeWidgetItem:
+def _row(text: str, ticked: Mapping[int, Collection[str]]) -> QTreeWidgetItem:
     row = QTreeWidgetItem([text])
-    row.setToolTip(0, plain_tip(tip))
+    row.setToolTip(0, plain_tip(text))
+    row.setData(0, _NAME, text)
     for column, names in ticked.items():
         row.setCheckState(column, _ON if text in names else _OFF)
     return row

@@ -1,5 +1,6 @@
 """The parent shown large, where its parts can be pointed at."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -51,17 +52,17 @@ class Portrait(PictureBox):
         self.setCursor(shape)
         self._sharpen()
 
-    def light(self, name: str | None) -> None:
-        """Tint one part, or none."""
+    def light(self, name: str | None, parts: Sequence[str] = ()) -> None:
+        """Tint one part or none, or the `parts` that the name stands for."""
         name = name or ""
         if name == self._lit:
             return
         self._lit, self._glow = name, QImage()
         self.part_hovered.emit(name)
         self.update()
-        if self._genome and any(part.name == name for part in self._genome.parts):
+        if self._genome and (parts or any(part.name == name for part in self._genome.parts)):
             size = self.image.width(), self.image.height()
-            job = partial(_glow, self._genome, name, size, QColor(COLOURS.accent))
+            job = partial(_glow, self._genome, parts or [name], size, QColor(COLOURS.accent))
             self._worker.run(job, partial(self._show_glow, name))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -109,8 +110,8 @@ class Portrait(PictureBox):
             self.update()
 
 
-def _glow(genome: Genome, name: str, size: tuple[int, int], colour: QColor) -> QImage:
-    alpha = (np.clip(part_mask(genome, [name], size), 0, 1) * 255).astype(np.uint8)
+def _glow(genome: Genome, names: Sequence[str], size: tuple[int, int], colour: QColor) -> QImage:
+    alpha = (np.clip(part_mask(genome, names, size), 0, 1) * 255).astype(np.uint8)
     glow = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
     glow.fill(faded(colour, 0.65))
     glow.setAlphaChannel(QImage(alpha.tobytes(), *size, size[0], QImage.Format.Format_Alpha8))
