@@ -109,7 +109,7 @@ def _in_ellipses(
     for turn, fit in enumerate(steps):
         count = len(fit.stack.shapes)
         # Long drawings are told less often, or telling them would take longer than the fitting.
-        if count and turn % (1 + count // 64) == 0:
+        if count and turn % (1 + count // (64 if ellipses else 12)) == 0:
             paints = _paints(_inked(tones, fit.stack.colours))
             progress(Drawing(page, loose_parts(target, fit.stack, paints), paints[0]))
     if not count:
