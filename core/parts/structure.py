@@ -249,8 +249,10 @@ def names_in(*genomes: Genome) -> set[str]:
 
 def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
     """The names, with those of the parts that they also stand for or hold as modules."""
-    inside = defaultdict(list)
+    members, namesakes = defaultdict(list), defaultdict(list)
     for part in genome.parts:
-        for name in (part.module, part.namesake, *part.aliases):
-            inside[name].append(part.name)
-    return reachable(names, inside)
+        members[part.module].append(part.name)
+        namesakes[part.namesake].append(part.name)
+    found = reachable(names, namesakes)
+    aliased = [part.name for part in genome.parts if not found.isdisjoint(part.aliases)]
+    return reachable([*found, *aliased], members)

@@ -94,7 +94,7 @@ def test_numbered_namesakes_are_found_once_paired(opened):
     genome = opened("".join(dot(x, y, "leg") for x, y in [(9, 40), (247, 40), (60, 99), (196, 99)]))
     assert names(genome) == found(genome, "leg") == ["leg", "leg 3"]
     assert found(genome, "leg 4") == ["leg 3"]
-    assert "leg" in found(genome, "leg 2")
+    assert found(genome, "leg 2") == ["leg"]
 
 
 def test_editors_ids_are_told_from_names():
