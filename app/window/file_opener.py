@@ -46,7 +46,7 @@ class FileOpener(QObject):
         self.tracer = action(
             self,
             "&Trace a picture…",
-            "Turn a logo, sketch or photo into ellipses",
+            "Turn a logo, sketch or photo into a drawing",
             ask_for_picture,
             "Ctrl+T",
         )
