@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ovule.core import limits
 from ovule.core.drawing.copies import Placed, copied, copy_matrices, steps_of
 from ovule.core.drawing.geometry import matrix_of, oval_of, scaling, translation
 from ovule.core.drawing.grounds import Plane
@@ -25,7 +26,7 @@ _SIDE = 384
 _FLATNESS = 0.3
 _PIXELS_PAINTED = 20_000_000
 """A crowded drawing gets a smaller picture."""
-_MOST_COPIES = 5_000
+_MOST_COPIES = limits.SHAPES
 """Past so many in all, a sample of each part's copies stands for the rest."""
 _MOST_IN_MASK = 12
 """A mask of more shapes is passed over, as it is painted anew for each shape that it shows."""

@@ -1,7 +1,9 @@
 """Shapes, paints and effects of every kind come out as resvg draws them, and save as they came."""
 
+import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ovule.core import render
@@ -109,12 +111,6 @@ BODIES = {
     + '<polygon points="20 20 80 30 40 80" fill="none" stroke="red" marker-mid="url(#a)"/>',
     "blur": define("filter", FIGMA + '<feGaussianBlur stdDeviation="4"/>', ROOMY)
     + f'<g filter="url(#a)">{BOX(TURNED)}</g>',
-    "cut blur": define(
-        "filter",
-        '<feGaussianBlur stdDeviation="8"/>',
-        'filterUnits="userSpaceOnUse" x="25" width="50"',
-    )
-    + '<rect x="20" y="20" width="60" height="50" filter="url(#a)"/>',
     "drop shadow": define("filter", '<feDropShadow dx="6" dy="7" flood-color="red"/>', ROOMY)
     + BOX(FILTERED),
     "merged shadow": define(
@@ -211,6 +207,17 @@ NEWER_THAN_RESVG = [
 @pytest.mark.parametrize(("body", "plain"), NEWER_THAN_RESVG)
 def test_newer_features_match_their_plain_spelling(body, plain):
     assert_drawn_and_saved(svg(body), svg(plain))
+
+
+def test_a_blur_is_gaussian_and_ends_with_its_region():
+    region = 'filterUnits="userSpaceOnUse" x="15" y="15" width="70" height="60"'
+    blur = define("filter", '<feGaussianBlur stdDeviation="8"/>', region)
+    drawing = read_svg(svg(blur + BOX('filter="url(#a)"')).encode()).drawing
+    at, erf = np.arange(100) + 0.5, np.vectorize(lambda x: math.erf(x / 8 / math.sqrt(2)))
+    across = (erf(at - 20) - erf(at - 80)) / 2 * (abs(at - 50) < 35)
+    down = (erf(at - 25) - erf(at - 70)) / 2 * (abs(at - 45) < 30)
+    ink = 1 - render(compile_drawing(drawing), 100)[..., 0] / 255
+    assert abs(ink - np.outer(down, across)).max() < 0.04
 
 
 def test_one_element_is_one_part():

@@ -9,17 +9,16 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.drawing.geometry import scaling, translation
-from ovule.core.drawing.model import Group, Item, Shape, rebuilt, shapes_in
+from ovule.core.drawing.model import Group, Item
 from ovule.core.drawing.regularities import usual_spacing
 from ovule.core.drawing.svg import layers
 from ovule.core.drawing.svg.annotations import Annotations, aliases_of
 from ovule.core.drawing.svg.clips import ClipReader, box_clip, check_nesting
 from ovule.core.drawing.svg.colours import faded
 from ovule.core.drawing.svg.document import is_copy, name_of
-from ovule.core.drawing.svg.filters import Filter, FilterCopy, filtered, read_filter
+from ovule.core.drawing.svg.effects import EffectReader
 from ovule.core.drawing.svg.geometries import SHAPES, Geometries
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
-from ovule.core.drawing.svg.masks import read_mask
 from ovule.core.drawing.svg.placement import PageLayout, Placement, is_flat, viewport_of
 from ovule.core.drawing.svg.report import Departure, label_of
 from ovule.core.drawing.svg.shapes import ShapeReader
@@ -31,12 +30,6 @@ from ovule.core.text import shortened
 
 _TEXTS = frozenset({"text", "flowRoot", "foreignObject"})
 _DRAWN = SHAPES | _TEXTS | {"svg", "g", "a", "switch", "use", "image"}
-_ANIMATIONS = frozenset({"animate", "animateTransform", "animateMotion", "animateColor", "set"})
-_EFFECTS = {
-    "mix-blend-mode": Departure.BLEND,
-    "animation": Departure.ANIMATION,
-    "animation-name": Departure.ANIMATION,
-}
 _ENGLISH = re.compile(r"(^|,)\s*en\b")
 _EXAMINED = 3_000
 """When only ellipses are read: after so many visible things, those that are plainly none
@@ -63,6 +56,9 @@ class DocumentWalk:
         self._clips = ClipReader(self._placement, self._workload, layout.box)
         self.shapes = ShapeReader(
             layout, self._report, self._workload, self._clips, self._inset, outlines
+        )
+        self._effects = EffectReader(
+            self._placement, self._clips, self._workload, self._inset, self.shapes.seen
         )
         self.annotated = False
         style = Style(source, root, None, self._scale)
@@ -94,7 +90,9 @@ class DocumentWalk:
         if opacity < 1:
             is_container = element.tag not in SHAPES
             around = around._replace(faded=True, bounded=around.bounded or is_container)
-        (items, backdrop), mask = self._with_effects(style, around, user)
+        (items, backdrop), mask = self._effects.apply(
+            style, around, lambda inner: self._content(style, inner, user)
+        )
         if not items:
             return ItemStack((), faded(backdrop, opacity)) if backdrop.alpha else EMPTY
         regularity = annotations.regularity(self._report, lambda axis: usual_spacing(items, axis))
@@ -107,77 +105,6 @@ class DocumentWalk:
         if aliases := aliases_of(element):
             items = (replace(items[0], aliases=aliases), *items[1:])
         return ItemStack(items, faded(backdrop, opacity))
-
-    def _with_effects(
-        self, style: Style, around: Surroundings, user: Style | None
-    ) -> tuple[ItemStack, tuple[Item, ...]]:
-        """An element's content, filtered and clipped, and the mask that it is to be shown by."""
-        element, matrix, clips = style.element, around.matrix, around.clips
-        box = (
-            cache(lambda: self._placement.box(style))
-            if style.has("mask") or style.has("filter")
-            else None
-        )
-        changes = [change for name, change in _EFFECTS.items() if style.has(name)]
-        if any(child.tag in _ANIMATIONS for child in element):
-            changes.append(Departure.ANIMATION)
-        if style.has("clip-path"):
-            own = self._clips.read(style, matrix)
-            clips += own or ()
-            changes += [Departure.CLIP] * (own is None)
-        mask: tuple[Item, ...] = ()
-        if box and style.has("mask"):
-            if (found := read_mask(style, around, box, self._inset)) is None:
-                changes.append(Departure.MASK)
-            elif not (mask := found.items):
-                return EMPTY, ()
-            else:
-                clips += found.clips
-        copies = Filter().copies
-        if box and style.has("filter"):
-            if (effect := read_filter(style, box)) is None:
-                changes.append(Departure.FILTER)
-            else:
-                copies = effect.copies
-                clips += (box_clip(effect.region, matrix),) if effect.region else ()
-        is_filtered = copies != Filter().copies
-        # Clips cut what a filter gives, so they wait for it.
-        inner = around._replace(
-            clips=() if is_filtered else clips,
-            copied=around.copied or is_filtered,
-            faded=around.faded or bool(changes),
-            bounded=around.bounded or bool(mask) or is_filtered,
-            altered=around.altered or bool(changes),
-        )
-        seen = len(self.shapes.seen)
-        stack = self._content(style, inner, user)
-        if is_filtered and stack.items:
-            stack = ItemStack(
-                self._filtered(stack.items, copies, around._replace(clips=clips), element)
-            )
-        if (around.within or len(self.shapes.seen) > seen) and stack != EMPTY:
-            for change in dict.fromkeys(changes):
-                self._report.add(change, label_of(element))
-        return stack, mask
-
-    def _filtered(
-        self,
-        items: tuple[Item, ...],
-        copies: tuple[FilterCopy, ...],
-        around: Surroundings,
-        element: Element,
-    ) -> tuple[Item, ...]:
-        def clipped(shape: Shape) -> Shape | None:
-            clips = self._clips.cutting(replace(shape, clips=around.clips), around.window)
-            return None if clips is None else replace(shape, clips=shape.clips + clips)
-
-        more = len(copies) - 1 + sum(each.inner for each in copies)
-        self._workload.shapes.spend(more * len(shapes_in(items)))
-        stacked = [item for each in copies for item in filtered(items, each, around.matrix)]
-        items = rebuilt(stacked, clipped)
-        if len(copies) > 1 and items and element.tag != "g":
-            return (Group(items, name=around.alias or name_of(element)),)
-        return items
 
     def _inset(self, style: Style, around: Surroundings) -> tuple[Item, ...]:
         """The children of a mask, a pattern or a marker."""
@@ -225,7 +152,7 @@ class DocumentWalk:
         return layers.stacked(
             self._visit(style.child(each, scale), around)
             for each in children
-            if not self._passed_over(each, zoom)
+            if (len(each) or each.tag != "g") and not self._passed_over(each, zoom)
         )
 
     def _passed_over(self, element: Element, zoom: float) -> bool:
