@@ -15,6 +15,7 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, plain_entry
 from ovule.app.widgets.dialogs import ask_to_save
 from ovule.app.widgets.workspace import Workspace
+from ovule.core.drawing.describing import title_for
 from ovule.core.errors import OvuleError
 from ovule.core.files.drawings import holds_only, save_drawing
 from ovule.core.text import printable
@@ -93,7 +94,9 @@ class Filing(QObject):
         for key, draft, time in found:
             if key != self._document.source.key:
                 when = datetime.fromtimestamp(time).strftime("%d %b %H:%M")
-                entry = self._unsaved.addAction(plain_entry(f"{draft.name}, {when}"))
+                entry = self._unsaved.addAction(
+                    plain_entry(f"{title_for(draft.drawing, draft.name)}, {when}")
+                )
                 entry.triggered.connect(lambda _=False, k=key, d=draft: self._open(k, d))
         self._unsaved.menuAction().setEnabled(not self._unsaved.isEmpty())
 

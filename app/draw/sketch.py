@@ -67,7 +67,9 @@ class Sketch:
             marks = [MIRROR_RED] * bool(regularity.mirror or regularity.radial > 1)
             marks += [REPEAT_YELLOW] * bool(regularity.repeat)
             for index, colour in enumerate(marks):
-                outline(painter, view, item, QPen(colour, 1.6), 3 + 3 * index)
+                # On an outline the two lie in one place, so the second lets the first show.
+                style = Qt.PenStyle.DashLine if index else Qt.PenStyle.SolidLine
+                outline(painter, view, item, QPen(colour, 1.6, style), 3 + 3 * index)
 
 
 def _effort(shape: Shape) -> float:
@@ -78,8 +80,8 @@ def _effort(shape: Shape) -> float:
 
 
 def outline(painter: QPainter, view: QTransform, item: Item, pen: QPen, margin: float = 0) -> None:
-    """Along a shape's edge, or else round its oval or box, `margin` pixels away."""
-    if isinstance(item, Shape) and isinstance(item.geometry, Outline) and not margin:
+    """Along an outline, or `margin` pixels outside an ellipse or a module's box."""
+    if isinstance(item, Shape) and isinstance(item.geometry, Outline):
         painter.strokePath(view.map(path_of(item.geometry)), pen)
         return
     oval, scale = frame_around([item]), view.m11()
