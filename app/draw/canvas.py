@@ -309,6 +309,7 @@ class Canvas(Viewport):
             even=bool(held & Modifier.ShiftModifier),
             from_centre=bool(held & Modifier.AltModifier),
             snapping=not held & Modifier.ControlModifier,
+            is_down=event.type() != QEvent.Type.MouseButtonRelease,
         )
 
     def _abandon(self) -> None:

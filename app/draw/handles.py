@@ -34,6 +34,7 @@ class Pointer(NamedTuple):
     """Shift: keep proportions, or keep to an axis."""
     from_centre: bool = False
     snapping: bool = True
+    is_down: bool = True
 
     def snapped(self, x: float, y: float, page: Page) -> Point:
         """The point, drawn to the page's centre lines."""

@@ -65,7 +65,8 @@ class ToolOptions(QWidget):
         toolbox, tool = self._toolbox, self._toolbox.tool
         self._title.setText(tool.capitalize())
         self.colour.show_paint(toolbox.colour)
-        self.setHidden(tool == "select")
+        if self.parent():  # Without one, showing it would open a window.
+            self.setHidden(tool == "select")
         self.colour.setVisible(tool != "points")
         self.line_width.setVisible(tool in ("brush", "pen"))
         self.sides.setVisible(tool in toolbox.sides)

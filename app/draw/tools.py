@@ -102,7 +102,9 @@ class Toolbox(QObject):
 
         def brush(pointer: Pointer) -> Drawing:
             trail.append(pointer[:2])
-            subpath = stroke_along(trail, pointer.pixel, may_close=pointer.snapping)
+            subpath = stroke_along(
+                trail, pointer.pixel, may_close=pointer.snapping, rough=pointer.is_down
+            )
             return self.with_path(drawing, subpath)
 
         def boxed(pointer: Pointer) -> Drawing:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
 from ovule.core.drawing.curves import smoothed
 from ovule.core.drawing.model import Point
@@ -17,8 +18,13 @@ _AROUND = np.arange(-3 * _TREMBLE, 3 * _TREMBLE + 1)
 _WEIGHTS = np.exp(-0.5 * (_AROUND / _TREMBLE) ** 2)
 
 
-def stroke_along(trail: Sequence[Point], pixel: float, may_close: bool) -> Subpath:
-    """Two or more points. A trail that goes away and comes back to its start is closed."""
+def stroke_along(
+    trail: Sequence[Point], pixel: float, may_close: bool, rough: bool = False
+) -> Subpath:
+    """Two or more points. A trail that goes away and comes back to its start is closed.
+
+    A `rough` stroke is made of straight pieces, which is quick enough to follow the hand.
+    """
     points = np.array(trail) / pixel
     gaps = np.hypot(*(points - points[0]).T)
     closed = bool(may_close and gaps[-1] < _CLOSING < gaps.max() / 3)
@@ -41,4 +47,7 @@ def stroke_along(trail: Sequence[Point], pixel: float, may_close: bool) -> Subpa
     steady = np.column_stack(
         [np.convolve(each, _WEIGHTS / _WEIGHTS.sum(), "valid") for each in even.T]
     )
+    if rough:
+        line = shapely.LineString(steady).simplify(_TOLERANCE / 2, preserve_topology=False)
+        return Subpath.straight(shapely.get_coordinates(line) * pixel, closed)
     return smoothed(steady * pixel, _TOLERANCE * pixel, closed)

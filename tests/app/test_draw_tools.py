@@ -235,6 +235,6 @@ def test_draw_your_own_is_blank_and_earlier_work_is_in_reach(open_studio):
     assert studio.pages.currentWidget() is studio.draw
     assert not studio.draw.document.drawing.items
     (unsaved,) = [each for each in studio.findChildren(QMenu) if "Unsaved" in each.title()]
-    assert unsaved.actions()[0].text().startswith("White")
+    assert unsaved.actions()[0].text().startswith("white ellipse")
     unsaved.actions()[0].trigger()
     assert studio.draw.document.drawing == earlier
