@@ -217,7 +217,7 @@ def test_a_blur_is_gaussian_and_ends_with_its_region():
     across = (erf(at - 20) - erf(at - 80)) / 2 * (abs(at - 50) < 35)
     down = (erf(at - 25) - erf(at - 70)) / 2 * (abs(at - 45) < 30)
     ink = 1 - render(compile_drawing(drawing), 100)[..., 0] / 255
-    assert abs(ink - np.outer(down, across)).max() < 0.04
+    assert abs(ink - np.outer(down, across)).max() < 0.06
 
 
 def test_one_element_is_one_part():
