@@ -14,7 +14,7 @@ from ovule.core.drawing.model import WHITE
 from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.drawing.regions import region_of, regions_of
 from ovule.core.drawing.shapes import frame_of, reach_of, transformed
-from ovule.core.drawing.svg import reader
+from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from support.resvg import overlap, resvg_picture
 
@@ -47,23 +47,21 @@ def ink(text):
     return resvg_picture(text, 300)[..., 0] < 0.5
 
 
-@pytest.fixture
-def shape_of(monkeypatch):
-    monkeypatch.setattr(reader, "approximated", lambda drawing: drawing)
-    return lambda body: reader.read_svg(svg(body).encode()).drawing.items[0]
+def shape_of(body):
+    return read_svg(svg(body).encode()).drawing.items[0]
 
 
 @pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
-def test_a_region_is_what_a_browser_paints_and_follows_a_transform(body, shape_of):
+def test_a_region_is_what_a_browser_paints_and_follows_a_transform(body):
     shape = shape_of(body)
-    assert overlap(shapely.contains_xy(region_of(shape), X, Y), ink(svg(body))) > 0.985
+    assert overlap(shapely.contains_xy(region_of(shape, 0.01), X, Y), ink(svg(body))) > 0.985
     turned = transformed(shape, rotation(30, (50, 50)))
     expected = ink(svg(f'<g transform="rotate(30 50 50)">{body}</g>'))
-    assert overlap(shapely.contains_xy(region_of(turned), X, Y), expected) > 0.985
+    assert overlap(shapely.contains_xy(region_of(turned, 0.01), X, Y), expected) > 0.985
 
 
 @pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
-def test_boxes_hold_every_copy(body, shape_of):
+def test_boxes_hold_every_copy(body):
     shape = replace(shape_of(body), regularity=Regularity(radial=5))
     (placed,) = place([shape], PAGE)
     for box, copy in zip(placed.boxes(), regions_of([placed], 1e-3)[0], strict=True):
@@ -71,12 +69,12 @@ def test_boxes_hold_every_copy(body, shape_of):
 
 
 @pytest.mark.parametrize("body", UNCLIPPED.values(), ids=UNCLIPPED)
-def test_an_outline_is_saved_as_itself(body, shape_of):
+def test_an_outline_is_saved_as_itself(body):
     saved = write_svg(Drawing(PAGE, (shape_of(body),), WHITE)).decode()
     assert overlap(ink(saved), ink(svg(body))) > 0.995
 
 
-def test_curves_are_kept_and_lines_stay_straight(shape_of):
+def test_curves_are_kept_and_lines_stay_straight():
     shape = shape_of('<path d="M10 10C20 0 30 40 40 10L70 90z"/>')
     (subpath,) = shape.geometry.subpaths
     assert subpath.closed
