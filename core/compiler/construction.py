@@ -15,7 +15,7 @@ from ovule.core.compiler.outlines import TOLERANCE, add_outline
 from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
 from ovule.core.drawing.geometry import affine_matrix
-from ovule.core.drawing.model import shapes_in
+from ovule.core.drawing.model import walk
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.shapes import rescaled
 from ovule.core.errors import OvuleError
@@ -80,7 +80,7 @@ class _Construction:
 
     def draw_all(self, items: tuple[Item, ...], scope: _Scope) -> None:
         for item in reversed(items):
-            names = (shape.name for shape in shapes_in([item]))
+            names = (each.name for each in walk([item]))
             if item.opacity < _INVISIBLE or (
                 scope.names is not None and scope.names.isdisjoint(names)
             ):

@@ -67,6 +67,16 @@ def copy_matrix(step: CopyStep, index: int) -> Matrix:
     return translation(shift, 0.0) if step.axis == "x" else translation(0.0, shift)
 
 
+def _step_matrices(step: CopyStep, indices: range) -> Matrix:
+    numbers = np.arange(indices.start, indices.stop, indices.step).reshape(-1, 1, 1)
+    if isinstance(step, Radial):
+        # A turn is a sum of the half turn, the quarter turn and none.
+        half, quarter = rotation(180, step.centre), rotation(90, step.centre)
+        still, angles = (np.eye(3) + half) / 2, 2 * np.pi * numbers / step.copies
+        return still + np.cos(angles) * (still - half) + np.sin(angles) * (quarter - still)
+    return np.eye(3) + numbers * (copy_matrix(step, 1) - np.eye(3))
+
+
 def copy_indices(step: CopyStep, originals: list[Placed], page: Page) -> range:
     """The numbers of the copies in painting order; 0 is the original."""
     if isinstance(step, Radial):
@@ -100,7 +110,7 @@ def copy_matrices(
         indices = copy_indices(step, originals, page)
         if most:
             indices = indices[:: math.ceil(len(indices) / (most // len(matrices)))]
-        matrices = _each_after(np.array([copy_matrix(step, index) for index in indices]), matrices)
+        matrices = _each_after(_step_matrices(step, indices), matrices)
     return matrices
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from ovule.core.drawing.copies import place
+from ovule.core.drawing.copies import copied, copy_matrices, steps_of
 from ovule.core.drawing.model import (
     Drawing,
     Group,
@@ -23,6 +23,7 @@ from ovule.core.drawing.model import (
     shapes_in,
 )
 from ovule.core.drawing.naming import UniqueNames, is_automatic
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.shapes import frame_of, mean_paint, stroke_of
 from ovule.core.text import shortened
 
@@ -45,12 +46,27 @@ _NO_TITLE = re.compile(
 
 def with_helpful_names(drawing: Drawing) -> Drawing:
     """Name each part that has no name by its colour, kind and place."""
-    names = UniqueNames(drawing)
+    names, page = UniqueNames(drawing), drawing.page
+    looks: dict[int, tuple[Counter[str], Matrix]] = {}
+
+    def look_of(item: Item) -> tuple[Counter[str], Matrix]:
+        """Its colours' areas and its box. A group's are made from its members', each found once."""
+        if id(item) not in looks:
+            if isinstance(item, Group):
+                areas, boxes = Counter[str](), [np.array([page.centre * 2])] * (not item.items)
+                for more, box in map(look_of, item.items):
+                    areas.update(more)
+                    boxes.append(box)
+            else:
+                areas, boxes = Counter(_areas([item])), [copied(item, page, [])[0].boxes()]
+            looks[id(item)] = areas, _box_of_copies(item, np.concatenate(boxes), page)
+        return looks[id(item)]
 
     def named(item: ItemT) -> ItemT:
         if item.name:
             return item
-        name = f"{_main(_areas([item]), 1)} {_kind(item)}, {_place(item, drawing.page)}".strip()
+        areas, box = look_of(item)
+        name = f"{_main(areas, 1)} {_kind(item)}, {_place(box, page)}".strip()
         name = names.numbered(name, 2) if name in names.claimed else names.take(name)
         return replace(item, name=name)
 
@@ -129,11 +145,17 @@ def _kind(item: Item) -> str:
     return "shape" if item.fill else "line"
 
 
-def _place(item: Item, page: Page) -> str:
-    boxes = np.concatenate([np.empty((0, 4)), *(each.boxes() for each in place([item], page))])
-    middle = (
-        (boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)) / 2 if len(boxes) else page.centre
-    )
-    offsets = (np.array(middle) - page.centre) / (page.width, page.height)
+def _box_of_copies(item: Item, boxes: Matrix, page: Page) -> Matrix:
+    """One row of left, top, right and bottom."""
+    (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    originals = copied(item, page, []) if item.regularity.repeat else []
+    matrices = copy_matrices(steps_of(item.regularity, page), originals, page)
+    corners = np.array([[left, right] * 2, [top, top, bottom, bottom], [1] * 4])
+    x, y = matrices[:, 0] @ corners, matrices[:, 1] @ corners
+    return np.array([[x.min(), y.min(), x.max(), y.max()]])
+
+
+def _place(box: Matrix, page: Page) -> str:
+    offsets = (box.reshape(2, 2).mean(axis=0) - page.centre) / (page.width, page.height)
     column, row = (bisect((-_MIDDLE, _MIDDLE), each) for each in offsets.tolist())
     return _PLACES[row][column]

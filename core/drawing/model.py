@@ -186,10 +186,11 @@ class Drawing(Struct, frozen=True):
 
 def walk(items: Iterable[Item]) -> Iterator[Item]:
     """Every item in painting order, each group before its members."""
-    for item in items:
-        yield item
+    waiting = list(items)[::-1]  # Recursion would pass each item up through all its groups.
+    while waiting:
+        yield (item := waiting.pop())
         if isinstance(item, Group):
-            yield from walk(item.items)
+            waiting += reversed(item.items)
 
 
 def shapes_in(items: Iterable[Item]) -> list[Shape]:

@@ -19,6 +19,7 @@ from ovule.core.drawing.regions import Region, rings_of
 from ovule.core.drawing.shapes import frame_of, holes_of, mean_paint, outline_of
 
 Mask = NDArray[np.bool_]
+_Masks = tuple[tuple[tuple[Item, ...], Matrix], ...]
 
 _EDGES_AT_ONCE = 4096
 _PIXELS_SAMPLED_FINELY = 2_500
@@ -40,7 +41,7 @@ class _ShapeCopy(NamedTuple):
     shape: Shape
     matrix: Matrix
     opacity: float
-    masks: tuple[tuple[tuple[Item, ...], Matrix], ...]
+    masks: _Masks
 
 
 def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
@@ -94,7 +95,12 @@ def _filled(outline: Outline, view: Matrix, size: tuple[int, ...]) -> Mask:
 
 
 def _copies(
-    items: tuple[Item, ...], page: Page, outer: Matrix, opacity: float, most: int
+    items: tuple[Item, ...],
+    page: Page,
+    outer: Matrix,
+    opacity: float,
+    most: int,
+    outer_masks: _Masks = (),
 ) -> Iterator[_ShapeCopy]:
     """At most so many copies of each shape in painting order, with the map onto each."""
     for item in items:
@@ -102,12 +108,11 @@ def _copies(
         matrices = copy_matrices(steps_of(item.regularity, page), originals, page, most)
         faded = opacity * item.opacity
         for matrix in outer @ matrices:
-            masks = ((item.mask, matrix),) if item.mask else ()
+            masks = ((item.mask, matrix), *outer_masks) if item.mask else outer_masks
             if isinstance(item, Shape):
                 yield _ShapeCopy(item, matrix, faded, masks)
             else:
-                for each in _copies(item.items, page, matrix, faded, most // len(matrices)):
-                    yield each._replace(masks=each.masks + masks)
+                yield from _copies(item.items, page, matrix, faded, most // len(matrices), masks)
 
 
 def _box(shape: Shape, matrix: Matrix) -> Matrix:
