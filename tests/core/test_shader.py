@@ -54,13 +54,11 @@ def draw(gl, source, size):
 
 
 @pytest.fixture
-def error(gl, tmp_path, record_property):
+def error(gl, tmp_path):
     def mean_error(genome, size=(97, 65), **options):
         save_shader(genome, tmp_path / "picture.glsl", **options)
         drawn = draw(gl, (tmp_path / "picture.glsl").read_text(), size)
-        mean = np.abs(drawn.round() - render(genome, size, **options)).mean()
-        record_property("mean_error", mean)
-        return mean
+        return np.abs(drawn.round() - render(genome, size, **options)).mean()
 
     return mean_error
 
