@@ -39,6 +39,7 @@ _A_SLIVER, _CROWDS_THE_EDGE, _BLEEDS = 0.005, 0.08, 0.2
 do, and from where it is meant to run off."""
 _SAME_COLOUR, _MANY_PIECES = 0.08, 6
 _TINY, _MOST_BOLDNESS = 0.015, 1.6
+_THIN = 3
 _FROM_NOTHING = 0.2
 """Stands in for the spread of a blank parent."""
 
@@ -188,6 +189,13 @@ class Parent:
     @cached_property
     def is_radial(self) -> bool:
         return bool(self.structure.with_role[Role.TURN])
+
+    @cached_property
+    def short_axis(self) -> int | None:
+        """Of a long, thin figure such as a word: 0 if that is x, and 1 if it is y."""
+        spreads = (self.picture.std(axis=along).sum(axis=0) for along in (1, 2))
+        across, down = (np.ptp(np.flatnonzero(each >= each.max() / 4)) for each in spreads)
+        return int(down < across) if max(across, down) > _THIN * min(across, down) else None
 
     @cached_property
     def _reach(self) -> list[float]:

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from ovule.core import breed, load, random_genomes, render
-from ovule.core.breeding import measures
+from ovule.core.breeding import BreedOptions, brood, measures
 from ovule.core.breeding.measures import looks_symmetric
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint, Regularity
@@ -146,3 +146,20 @@ def test_the_breeders_measures_are_the_documented_ones(shape):
     assert measures.distance(colour, grey) == pytest.approx(
         np.sqrt(((colour - grey) ** 2).mean()), 1e-4
     )
+
+
+@pytest.mark.parametrize("upright", [False, True])
+def test_a_long_thin_figure_changes_its_proportions_visibly(upright):
+    bars = [(x, 100, 4, 18) for x in range(30, 180, 20)]
+    ovals = [Oval(y, x, ry, rx) if upright else Oval(x, y, rx, ry) for x, y, rx, ry in bars]
+    parent = drawn(200, 200, *(Ellipse(oval, TEAL) for oval in ovals))
+
+    def ends(genome):
+        """Where the figure begins and ends across its length."""
+        ink = render(genome, 200)[..., 0] < 128
+        return np.flatnonzero(ink.any(axis=0 if upright else 1))[[0, -1]]
+
+    children = brood([parent], BreedOptions(), 48, seed=1)
+    moved = [abs(ends(g) - ends(parent)).max() for g, kind, _ in children if kind == "proportions"]
+    assert len(moved) >= 3
+    assert min(moved) >= 3

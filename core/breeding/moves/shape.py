@@ -34,6 +34,10 @@ def proportions(draft: Draft, parent: Parent, rng: Random) -> None:
             _stretch(rng, _PAGE_WIDENING),
             _stretch(rng, _PAGE_HEIGHTENING) * rng.random(),
         )
+        if parent.short_axis is not None:
+            # Along a word, a stretch too slight to see would already move every stroke.
+            across = _stretch(rng, _SHAPE_STRETCH)
+            wider, taller = (0.0, across) if parent.short_axis else (across, 0.0)
         name = rng.choice(list(parent.frames))
         for frame in parent.frames[name]:
             _transform(draft, frame, (wider, 0, 0), (0, wider if parent.is_radial else taller, 0))
@@ -42,7 +46,7 @@ def proportions(draft: Draft, parent: Parent, rng: Random) -> None:
 def warp(draft: Draft, parent: Parent, rng: Random) -> None:
     """Let the whole picture sway, swell or flare."""
     if pages := parent.frames.get(PAGE):
-        if parent.is_radial or rng.random() < _RIPPLES:
+        if parent.is_radial or (rng.random() < _RIPPLES and parent.short_axis is None):
             _ripple(draft, parent, pages[0], rng)
         else:
             _bend(draft, parent, pages, rng, rng.uniform(1.8, 5.5), _WARP)
@@ -160,6 +164,8 @@ def _bend(
     """Shift or scale one coordinate by a wave along the other."""
     first, radius = frames[0], parent.survey.radius
     x_is_short = radius(first.x) < radius(first.y) * rng.lognormvariate(0, 0.5)
+    if first.part == PAGE and parent.short_axis is not None:
+        x_is_short = parent.short_axis == 0
     moved, along = (0, 1) if x_is_short else (1, 0)
     phase = 0.0 if parent.odd(first[along]) else rng.uniform(0, math.tau)
     scales = parent.odd(first[moved]) or rng.random() < 0.5
