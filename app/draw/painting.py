@@ -138,7 +138,7 @@ class ItemPainter:
             for clip in clips:
                 kept = reduce(QPainterPath.united, map(path_of, clip or [Outline(())]))
                 painter.setClipPath(kept, Qt.ClipOperation.IntersectClip)
-        if blur or item.mask:
+        if blur or item.mask or fades_as_one(item):
             self._paint_layer(item, draw, blur, painter)
         else:
             draw(painter)
@@ -146,7 +146,7 @@ class ItemPainter:
             painter.restore()
 
     def _paint_layer(self, item: Item, draw: Draw, blur: float, painter: QPainter) -> None:
-        """Through an image of its own, which can be blurred and masked."""
+        """Through an image of its own, which can be blurred, masked and faded as one."""
         view, device = painter.transform(), painter.device()
         box = QRectF(0, 0, device.width(), device.height())
         if isinstance(item, Shape):
@@ -210,6 +210,13 @@ class ItemPainter:
         painter.setTransform(view)
 
 
+def fades_as_one(item: Item) -> bool:
+    """Whether its pieces, if faded one by one, would show through each other."""
+    if item.opacity == 1:
+        return False
+    return len(item.items) > 1 if isinstance(item, Group) else bool(item.fill and stroke_of(item))
+
+
 def _brush_of(fill: Fill, page: Page) -> QBrush:
     if isinstance(fill, Paint):
         return QBrush(colour_of(fill))
@@ -218,6 +225,8 @@ def _brush_of(fill: Fill, page: Page) -> QBrush:
         gradient: QGradient = QLinearGradient(0, 0, 1, 0)
         if fill.radial:
             gradient = QRadialGradient(QPointF(), 1, QPointF(*fill.focus))
+        # As in SVG, a clear stop still lends its colour.
+        gradient.setInterpolationMode(QGradient.InterpolationMode.ComponentInterpolation)
         gradient.setSpread(_SPREADS[fill.spread])
         for index, (offset, paint) in enumerate(fill.stops):
             # Qt keeps only one of the stops at an offset, which would soften a hard step.

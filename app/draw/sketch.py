@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from ovule.app.draw.handles import Handle
-from ovule.app.draw.painting import ItemPainter, colour_of, path_of, transform_of
+from ovule.app.draw.painting import ItemPainter, colour_of, fades_as_one, path_of, transform_of
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.drawing import Drawing, Item, Oval, Page, Shape
 from ovule.core.drawing.copies import Placed, place
@@ -47,7 +47,7 @@ class Sketch:
     def is_slow(self) -> bool:
         """Whether painting it would hold up the interface."""
         items = self.drawing.items
-        effort = _LAYER * sum(bool(item.mask) for item in walk(items))
+        effort = _LAYER * sum(bool(item.mask) or fades_as_one(item) for item in walk(items))
         if effort + len(shapes_in(items)) > MANY:
             return True
         return effort + sum(len(copies) * _effort(shape) for shape, copies in self._placed) > MANY

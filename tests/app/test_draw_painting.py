@@ -38,6 +38,12 @@ ITEMS = {
     "stretched pen": Shape(BEND, None, RED, 9, pen=Pen("round", "round", stretch=(2, 0, 0, 0.5))),
     "linear": Shape(WEDGE, Gradient(STOPS, (30, 0, 20, 10, 30, 0), spread="reflect")),
     "radial": Shape(WEDGE, Gradient(STOPS, (40, 0, 40, 0, 25, 40), radial=True)),
+    "clear stop": Shape(
+        WEDGE,
+        Gradient((Stop(0, Paint(1, 1, 1, 0)), Stop(1, Paint(0, 0, 0))), (80, 0, 10, 0, 80, 0)),
+    ),
+    "faded stroke": Shape(WEDGE, RED, Paint(0, 1, 1), 16, opacity=0.6),
+    "faded group": Group((Shape(WEDGE), Ellipse(DISC.geometry, RED)), opacity=0.5),
     "tiles": Shape(WEDGE, Tiles((DISC,), (100, 80), (0.3, 0, 5, 0, 0.3, 0))),
     "clip": Shape(DISC.geometry, RED, clips=((WEDGE,),)),
     "blur": Shape(WEDGE, blur=4),
