@@ -23,6 +23,9 @@ from ovule.core.genome.naming import name_of
 
 Index = QModelIndex | QPersistentModelIndex
 
+_MOST_ALIKE = 6
+"""More genes of one name than this would bury the others."""
+
 
 class _Rows(QStringListModel):
     """Qt counts the rows itself: a list view asks for their number once for each of them."""
@@ -118,13 +121,14 @@ class GeneList(QWidget):
 
 
 def gene_names(genome: Genome) -> dict[Gene, str]:
-    """Every link and node, a part at a time. Slow for a large genome."""
+    """Every link and node, a part at a time, but outlines' many edges last. Slow if large."""
     genes: list[tuple[str, Gene, str]] = [
         (link.part, link.key, name_of(link)) for link in genome.links if link.enabled
     ]
     genes += [(node.part, node.id, f"{name_of(node)} (node)") for node in genome.nodes]
     names, uses = {}, Counter[str]()
-    for _, gene, name in sorted(genes, key=lambda each: each[0]):
+    alike = Counter(name for _, _, name in genes)
+    for _, gene, name in sorted(genes, key=lambda each: (alike[each[2]] > _MOST_ALIKE, each[0])):
         uses[name] += 1
         names[gene] = name if uses[name] == 1 else f"{name} {uses[name]}"
     return names

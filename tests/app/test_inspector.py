@@ -146,3 +146,12 @@ def test_an_edited_favourite_is_at_once_a_new_one_and_can_be_bred(studio, inspec
     assert kept == [inspector.genome, original]
     click(button_for(studio, "Breed this"))
     assert (parent_of(studio), studio.breed.grid.isVisible()) == (kept[0], True)
+
+
+def test_the_edges_of_outlines_do_not_bury_the_other_genes(studio):
+    click(button_for(studio, "Fox"))
+    press(studio, "Left", "I")
+    rows = studio.inspector.genes.rows
+    names = [rows.names[gene] for gene in rows.genes]
+    first_edges = next(at for at, name in enumerate(names) if name.endswith(": edge 10"))
+    assert first_edges > max(at for at, name in enumerate(names) if name.endswith(": red"))
