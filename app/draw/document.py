@@ -104,9 +104,9 @@ class Document(QObject):
             self.sketch(None)
             return
         names = names_in(drawing)
-        new = [
-            item.name for item in outermost(drawing.items, names - names_in(self._state.drawing))
-        ]
+        # What is new inside a selected module is selected already.
+        wanted = (names - names_in(self._state.drawing)) | self.selection
+        new = {item.name for item in outermost(drawing.items, wanted)} - self.selection
         self._step(
             State(drawing, frozenset(new or self.selection & names), self._state.key), gesture
         )

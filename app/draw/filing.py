@@ -113,6 +113,7 @@ class Filing(QObject):
 
     def _ask(self) -> None:
         name = self._document.source.name
+        name = title_for(self._document.drawing, name) or name
         ask_to_save(self._workspace, "Save drawing", name, {"SVG drawing": ".svg"}, self._write)
 
     def _write(self, path: Path) -> None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Gradient, Item, Oval, Page, Paint, Repeat, Shape, shading
 from ovule.core.drawing.anchors import PointIndex
+from ovule.core.drawing.carrying import moves_as_one
 from ovule.core.drawing.editing import annotated, changed, is_flat, outermost, reframed
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
@@ -88,13 +89,14 @@ def moving(
     drawing: Drawing, names: frozenset[str], start: Point, copy: np.ndarray | None = None
 ) -> Drag:
     """`copy` maps the copy that was grabbed onto its original, which then moves to match."""
-    frame = frame_around(outermost(drawing.items, names))
+    items = outermost(drawing.items, names)
+    frame, as_one = frame_around(items), moves_as_one(items)
 
     def drag(pointer: Pointer) -> Drawing:
         dx, dy = pointer.x - start[0], pointer.y - start[1]
         if pointer.even:
             dx, dy = (dx, 0.0) if abs(dx) > abs(dy) else (0.0, dy)
-        if copy is not None:
+        if copy is not None and not as_one:
             dx, dy = (copy[:2, :2] @ (dx, dy)).tolist()
         cx, cy = pointer.snapped(frame.cx + dx, frame.cy + dy, drawing.page)
         return reframed(drawing, names, frame._replace(cx=cx, cy=cy))

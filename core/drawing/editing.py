@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 import numpy as np
 from msgspec.structs import replace
 
+from ovule.core.drawing.carrying import carried, moves_as_one
 from ovule.core.drawing.geometry import matrix_of, translation
 from ovule.core.drawing.model import (
     PLAIN,
@@ -19,7 +20,7 @@ from ovule.core.drawing.model import (
     walk,
 )
 from ovule.core.drawing.naming import UniqueNames, with_unique_names
-from ovule.core.drawing.shapes import frame_around, transformed_items
+from ovule.core.drawing.shapes import frame_around
 from ovule.core.errors import OvuleError
 
 Names = Collection[str]
@@ -71,15 +72,17 @@ def reframed(drawing: Drawing, names: Names, frame: Oval) -> Drawing:
         frame = frame._replace(rx=rx, ry=ry)
         matrix = matrix_of(frame) @ np.linalg.inv(matrix_of(before))
 
+    as_one = moves_as_one(items)
+
     def change(item: Item) -> Item:
-        (new,) = transformed_items([item], matrix)
+        new = carried(item, matrix, drawing.page, as_one)
         if len(items) > 1 or isinstance(item, Group) or not isinstance(item.geometry, Oval):
             return new
         # An ellipse takes the very numbers that were asked for.
         new = replace(new, geometry=frame)
         return replace(new, holes=item.holes) if isinstance(item, Ellipse) else new
 
-    return changed(drawing, names, change)
+    return with_unique_names(changed(drawing, names, change))
 
 
 def is_flat(radius: float) -> bool:
@@ -87,7 +90,8 @@ def is_flat(radius: float) -> bool:
 
 
 def moved(drawing: Drawing, names: Names, dx: float, dy: float) -> Drawing:
-    return _spliced(drawing, names, lambda item: transformed_items([item], translation(dx, dy)))
+    matrix, as_one = translation(dx, dy), moves_as_one(outermost(drawing.items, names))
+    return changed(drawing, names, lambda item: carried(item, matrix, drawing.page, as_one))
 
 
 def with_page(drawing: Drawing, width: float, height: float) -> Drawing:

@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 import shapely
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu
 
 from ovule.core import load, render
 from ovule.core.drawing import Ellipse, Paint
 from ovule.core.drawing.anchors import anchors_of, is_smooth
+from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.regions import region_of
 from ovule.core.drawing.shading import point_at
+from ovule.core.drawing.svg.writer import write_svg
 from support.artist import Artist
 from support.drawings import document
 from support.resvg import resvg_picture
@@ -238,3 +240,55 @@ def test_draw_your_own_is_blank_and_earlier_work_is_in_reach(open_studio):
     assert unsaved.actions()[0].text().startswith("white ellipse")
     unsaved.actions()[0].trigger()
     assert studio.draw.document.drawing == earlier
+
+
+FACE = (
+    '<path d="M70 60H190L170 190H100Z" fill="gold" stroke="teal" stroke-width="12"/>'
+    '<path d="M85 80h25l-8 22Z" fill="red" data-mirror="x"/>'
+    '<circle cx="130" cy="115" r="7" fill="blue" data-radial="5" data-centre="130 135"/>'
+    '<path d="M105 168h10v10h-10Z" data-repeat="x" data-spacing="20" data-count="3"/>'
+)
+
+
+@pytest.mark.parametrize("edit", ["drag", "nudge", "stretch", "shrink", "turn"])
+def test_a_whole_picture_takes_its_copies_along(studio, artist, tmp_path, edit):
+    (tmp_path / "face.svg").write_text(document(FACE))
+    drop(studio, tmp_path / "face.svg")
+    before = write_svg(artist.drawing).decode()
+    press(studio, "V", "Ctrl+A")
+    selection, fields = artist.panel.document.selection, artist.panel.properties.frame
+    if edit == "drag":
+        artist.drag(161, 86, 191, 106)  # By the ghost.
+        corner = shapes_in(artist.drawing.items)[0].geometry.polygons[0][0] - (70, 60)
+        assert corner == near(30, 20)
+        transform = "translate({} {})".format(*corner)
+    elif edit == "nudge":
+        press(studio, *["Shift+Left"] * 4)
+        transform = "translate(-25.6 0)"
+    elif edit == "stretch":
+        type_into(fields["rx"], "132")
+        transform = "scale(1.1 1)"
+    elif edit == "shrink":
+        type_into(fields["rx"], "60")
+        type_into(fields["ry"], "65")
+        transform = "scale(0.5)"
+    else:
+        type_into(fields["angle"], "30")
+        transform = "rotate(30)"
+    assert artist.panel.document.selection == selection
+    opening, _, body = before.partition("<path")
+    moved = f'<g transform="translate(130 125) {transform} translate(-130 -125)"><path{body}'
+    wanted = resvg_picture(opening + moved.replace("</svg>", "</g></svg>"), 256)
+    got = resvg_picture(write_svg(artist.drawing).decode(), 256)
+    assert (abs(got - wanted).max(axis=2) > 0.7).mean() < 0.0005
+    if edit in ("drag", "nudge"):
+        assert len(shapes_in(artist.drawing.items)) == 4
+
+
+def test_saving_suggests_a_name_that_says_what_it_shows(studio, artist):
+    press(studio, "S")
+    artist.drag(50, 50, 150, 150)
+    press(studio, "Ctrl+S")
+    (dialog,) = [each for each in studio.findChildren(QFileDialog) if each.isVisible()]
+    assert dialog.selectedFiles()[0].endswith("white shape.svg")
+    dialog.reject()
