@@ -187,3 +187,20 @@ def test_outside_silhouettes_are_outlined(path):
 @pytest.mark.parametrize("path", outside_files("photos/*.*g"))
 def test_outside_photos_are_taken_for_photos(path):
     assert style_for(load_picture(path)) == "ellipses"
+
+
+def test_a_slanted_glow_is_not_taken_for_symmetric():
+    glow = resvg_picture(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<radialGradient id="r" cx="0" cy="0" r="1" gradientUnits="userSpaceOnUse" '
+        'gradientTransform="translate(30 100) rotate(-70) scale(100 40)">'
+        '<stop offset=".1" stop-color="#fd5"/><stop offset=".5" stop-color="#f54"/>'
+        '<stop offset="1" stop-color="#c3a" stop-opacity="0"/></radialGradient>'
+        '<rect width="100" height="100" rx="20" fill="url(#r)"/></svg>',
+        300,
+        background="#fff",
+    )
+    picture = np.array(Image.fromarray((255 * glow).round().astype(np.uint8)).convert("RGBA"))
+    drawing = trace(picture, style="ellipses")
+    assert "data-mirror" not in write_svg(drawing).decode()
+    assert (abs(shown(drawing) - glow).max(axis=2) > 0.15).mean() < 0.02

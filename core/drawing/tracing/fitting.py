@@ -1,6 +1,7 @@
 """The search: add the ellipse that helps most, refine its neighbours, and replace the weakest."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,10 @@ _SWAPS = 50
 _LUCK = 20
 _SPECK = 1.2e-4
 """The share of the target that an ellipse must put right, at the subject's usual contrast."""
+_EXACT = 0.96
+"""The match with its reflection above which a subject is surely symmetric."""
+_TRIAL, _BETTER = 12, 0.7
+"""A mirror is a mistake if so many ellipses without it leave only this share of the error."""
 _DETAIL = 0.004
 """The share of a symmetric subject that an ellipse must put right to break the symmetry."""
 _PREFERENCE = {SINGLE: 0.6, PAIRED: 1.0, CENTRED: 1.15}
@@ -60,6 +65,18 @@ def fits(target: TraceTarget, ellipses: int) -> Iterator[Fit]:
     yield search.finished(fit)
 
 
+def without_false_mirror(target: TraceTarget) -> TraceTarget:
+    """A smooth, slanted subject can match its reflection well, and still be spoilt by pairs."""
+    if target.mirror != "x" or target.match > _EXACT:
+        return target
+    plain = target._replace(mirror="")
+    paired, alone = (
+        min(fit.error for fit in islice(fits_until_recognisable(each), _TRIAL))
+        for each in (target, plain)
+    )
+    return plain if alone < _BETTER * paired else target
+
+
 def fits_until_recognisable(target: TraceTarget) -> Iterator[Fit]:
     """Ever more ellipses, until the last few have hardly changed the picture."""
     search = _Search(target, MOST_UNASKED)
@@ -95,7 +112,7 @@ class _Search:
         self.speck = self.contrast * max(_SPECK * errors.size * min(1, 24 / ellipses), 2.5)
         if not target.is_silhouette:
             self.speck /= 4
-        self.detail = _DETAIL * self.blank.error * (1 if target.match > 0.96 else 0.15)
+        self.detail = _DETAIL * self.blank.error * (1 if target.match > _EXACT else 0.15)
         self.sums = np.zeros((errors.shape[0], errors.shape[1] + 1))
         self.dice = self._dice(20 * _NUDGES)
 

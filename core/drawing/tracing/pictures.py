@@ -10,7 +10,7 @@ from PIL import Image
 from ovule.core import limits
 from ovule.core.drawing.model import Drawing, Page, Paint
 from ovule.core.drawing.tracing.contours import outlined
-from ovule.core.drawing.tracing.fitting import fits, fits_until_recognisable
+from ovule.core.drawing.tracing.fitting import fits, fits_until_recognisable, without_false_mirror
 from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot, cropped, importance_of, salience
 from ovule.core.drawing.tracing.kernels import Floats
 from ovule.core.drawing.tracing.palette import Palette, edge_width, flatness, palette_of
@@ -105,6 +105,8 @@ def _in_ellipses(
     if ellipses is None:
         importance = importance * salience(tones.planes)
     target = set_up(tones.planes, ground, ellipses or _USUAL, importance).placed(zoom)
+    if ellipses is None:
+        target = without_false_mirror(target)
     steps = fits(target, ellipses) if ellipses else fits_until_recognisable(target)
     for turn, fit in enumerate(steps):
         count = len(fit.stack.shapes)
