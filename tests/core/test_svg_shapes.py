@@ -254,3 +254,7 @@ def test_the_ground_suits_what_is_left_of_a_white_shape(tag, use):
     sheet = f'<g {use}><rect width="100" height="100" fill="white"/></g>'
     drawing = read_svg(svg(define(tag, EGG('fill="white"')) + sheet).encode()).drawing
     assert drawing.background == Paint(0, 0, 0)
+
+
+def test_a_circle_too_small_to_have_an_area_is_nothing():
+    assert items('<circle cx="50" cy="50" r="1e-300"/>') == ()

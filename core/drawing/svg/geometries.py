@@ -73,7 +73,7 @@ def _radii(style: Style) -> tuple[float, float]:
 
 
 def _elliptical(oval: Oval) -> ElementGeometry:
-    if min(oval.rx, oval.ry) <= 0:
+    if min(oval.rx, oval.ry) < 1 / LARGEST**2:
         return ElementGeometry([])
     return ElementGeometry([CIRCLE.mapped(matrix_of(oval))], oval)
 
