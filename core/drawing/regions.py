@@ -91,6 +91,12 @@ def rings_of(region: Region) -> list[Points]:
     return [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygons)]
 
 
+def outlines_round(region: Region) -> list[Outline]:
+    """One of straight pieces, or none if the region is empty."""
+    subpaths = tuple(Subpath.straight(ring, closed=True) for ring in rings_of(region) if len(ring))
+    return [Outline(subpaths)] if subpaths else []
+
+
 @lru_cache(maxsize=64)
 def inside(outline: Outline, tolerance: float) -> Region:
     """Shapely knows no fill rule, so each face that the edges enclose is tested."""

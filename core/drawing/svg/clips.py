@@ -7,7 +7,7 @@ from ovule.core import limits
 from ovule.core.drawing.model import Clip, Page, Shape
 from ovule.core.drawing.outlines import Matrix, Outline, Subpath
 from ovule.core.drawing.polygons import corners
-from ovule.core.drawing.regions import Region, inside, rings_of
+from ovule.core.drawing.regions import Region, inside, outlines_round
 from ovule.core.drawing.shapes import outline_of, reach_of
 from ovule.core.drawing.svg.placement import Placement, onto_box
 from ovule.core.drawing.svg.style import Style
@@ -91,6 +91,4 @@ class ClipReader:
         return shapely.union_all([inside(each, _FLATNESS * self._size) for each in clip])
 
     def _common(self, clips: tuple[Clip, ...]) -> list[Outline]:
-        rings = rings_of(shapely.intersection_all([self._exact(clip) for clip in clips]))
-        subpaths = tuple(Subpath.straight(ring, closed=True) for ring in rings if len(ring))
-        return [Outline(subpaths)] if subpaths else []
+        return outlines_round(shapely.intersection_all([self._exact(clip) for clip in clips]))

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from ovule.core.drawing.model import Group, Item, Page, Shape, rebuilt, shapes_in
 from ovule.core.drawing.svg.clips import ClipReader, box_clip
 from ovule.core.drawing.svg.document import name_of
-from ovule.core.drawing.svg.filters import Filter, FilterCopy, filtered, read_filter
+from ovule.core.drawing.svg.filtering import filtered, is_stretched
+from ovule.core.drawing.svg.filters import Filter, read_filter
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.masks import read_mask
 from ovule.core.drawing.svg.placement import Placement
@@ -61,14 +62,14 @@ class EffectReader:
                 return EMPTY, ()
             else:
                 clips += found.clips
-        copies = Filter().copies
+        effect = Filter()
         if style.has("filter"):
-            if (effect := read_filter(style, box)) is None:
+            if (given := read_filter(style, box)) is None:
                 changes.append(Departure.FILTER)
             else:
-                copies = effect.copies
+                effect = given
                 clips += (box_clip(effect.region, matrix),) if effect.region else ()
-        is_filtered = copies != Filter().copies
+        is_filtered = effect.copies != Filter().copies
         # Clips cut what a filter gives, so they wait for it.
         inner = around._replace(
             clips=() if is_filtered else clips,
@@ -81,8 +82,9 @@ class EffectReader:
         stack = content(inner)
         if is_filtered and stack.items:
             stack = ItemStack(
-                self._filtered(stack.items, copies, around._replace(clips=clips), element)
+                self._filtered(stack.items, effect, around._replace(clips=clips), element)
             )
+            changes += [Departure.STRETCHED_BLUR] * is_stretched(effect, matrix)
         if (around.within or len(self._seen) > seen) and stack != EMPTY:
             for change in dict.fromkeys(changes):
                 style.source.report.add(change, label_of(element))
@@ -91,7 +93,7 @@ class EffectReader:
     def _filtered(
         self,
         items: tuple[Item, ...],
-        copies: tuple[FilterCopy, ...],
+        effect: Filter,
         around: Surroundings,
         element: Element,
     ) -> tuple[Item, ...]:
@@ -99,10 +101,10 @@ class EffectReader:
             clips = self._clips.cutting(replace(shape, clips=around.clips), around.window)
             return None if clips is None else replace(shape, clips=shape.clips + clips)
 
-        more = len(copies) - 1 + sum(each.inner for each in copies)
+        copies = effect.copies
+        more = len(copies) - 1 + sum(bool(each.inner or each.cut) for each in copies)
         self._workload.shapes.spend(more * len(shapes_in(items)))
-        stacked = [item for each in copies for item in filtered(items, each, around.matrix)]
-        items = rebuilt(stacked, clipped)
+        items = rebuilt(filtered(items, effect, around.matrix), clipped)
         if len(copies) > 1 and items and element.tag != "g":
             return (Group(items, name=around.alias or name_of(element)),)
         return items

@@ -1,4 +1,4 @@
-"""The filters that the model can say: blurs, drop shadows and inner shadows.
+"""The filters that the model can say: blurs, shadows, floods and changes of colour.
 
 A filter is followed in outline, without pixels: each result is a stack of copies of the element.
 """
@@ -8,24 +8,21 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from ovule.core.drawing.geometry import translation
-from ovule.core.drawing.model import BLACK, WHITE, Ellipse, Group, Item, Oval, Page, Paint, rebuilt
-from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.model import BLACK, Page, Paint
 from ovule.core.drawing.polygons import grown
-from ovule.core.drawing.shapes import box_around, reach_of, transformed_items
 from ovule.core.drawing.svg import values
 from ovule.core.drawing.svg.colours import faded
-from ovule.core.drawing.svg.paints import repainted
-from ovule.core.drawing.svg.placement import Attributes, scale_of
+from ovule.core.drawing.svg.placement import Attributes
 from ovule.core.drawing.svg.style import Style
 from ovule.core.srgb import from_linear
 
-_CSS_BLUR = re.compile(r"blur\(([^()]*)\)")
+_CSS_FUNCTION = re.compile(r"(blur|drop-shadow)\((.*)\)")
+_CSS_WORD = re.compile(r"[^\s(]+(?:\([^()]*\))?")
+_NUMBER_START = "+-.0123456789"
+_SAME_COLOURS = tuple(float(k % 6 == 0) for k in range(20))
 _MOST_STEPS = 60
 _MOST_COPIES = 8
-_UNEVEN = 2.0
+UNEVEN_BLUR = 2.0
 _FAINT_BEYOND = 1.9
 """In deviations. Editors cut a blur off about here, where there is next to nothing to cut."""
 
@@ -38,6 +35,10 @@ class FilterCopy(NamedTuple):
     blur: float = 0.0
     inner: bool = False
     hard: bool = False  # made opaque wherever the element has any paint
+    cut: "FilterCopy | None" = None  # it does not show where that one does
+    flood: bool = False  # not the element, but `paint` all over the filter's region
+    colours: tuple[float, ...] = ()  # a colour matrix, row by row
+    linear: bool = False  # whether that acts on linear light
 
 
 class Filter(NamedTuple):
@@ -53,8 +54,8 @@ _Result = tuple[FilterCopy, ...] | Paint  # a paint is a flood
 def read_filter(style: Style, box: Callable[[], Page]) -> Filter | None:
     """In the element's coordinates; None if it does anything else."""
     try:
-        if css := _CSS_BLUR.fullmatch(style.word("filter")):
-            return Filter((FilterCopy(blur=abs(values.length(css[1], 0, style.scale))),))
+        if css := _css_copies(style):
+            return Filter(css)
         element = style.source.document.referenced(style.text("filter"))
         if element is None or element.tag != "filter" or not 0 < len(element) <= _MOST_STEPS:
             return None
@@ -66,6 +67,8 @@ def read_filter(style: Style, box: Callable[[], Page]) -> Filter | None:
         return None
     given = Attributes(element.attrib, style.scale, style.source.report)
     region = given.region("filterUnits", lambda: bounds, "-10%", "120%")
+    if any(each.flood for each in copies):
+        return Filter(copies, region)
     outer = [each for each in copies if not each.inner]
     reach = max((_FAINT_BEYOND * each.blur + abs(each.shift) for each in outer), default=0)
     needed = grown(bounds, reach - 0.01 * min(bounds[2:]))
@@ -73,31 +76,18 @@ def read_filter(style: Style, box: Callable[[], Page]) -> Filter | None:
     return Filter(copies, None if holds or not any(bounds) else region)
 
 
-def filtered(items: tuple[Item, ...], copy: FilterCopy, matrix: Matrix) -> tuple[Item, ...]:
-    """One copy of the items, which `matrix` has taken onto the page."""
-    paint, blur, moved = copy.paint, copy.blur * scale_of(matrix), items
-    if copy.shift:
-        shift = matrix[:2, :2] @ (copy.shift.real, copy.shift.imag)
-        moved = transformed_items(items, translation(*shift))
-    if blur:
-        moved = rebuilt(moved, lambda each: replace(each, blur=math.hypot(each.blur, blur)))
-    if paint is None:
-        return moved
-
-    def shadow(of: tuple[Item, ...], colour: Paint) -> tuple[Item, ...]:
-        flat = repainted(of, lambda old: colour._replace(alpha=1.0 if copy.hard else old.alpha))
-        return rebuilt(flat, lambda each: replace(each, name=f"{each.name} shadow".strip()))
-
-    mask: tuple[Item, ...] = ()
-    if copy.inner:
-        box = box_around(items, reach_of)
-        cover = Ellipse(Oval(*box.centre, *[max(box[2:])] * 2), WHITE)
-        mask, moved = (cover, *shadow(moved, BLACK)), items
-    shown = shadow(moved, paint)
-    if len(shown) == 1 and not (mask and shown[0].mask):
-        (only,) = shown
-        return (replace(only, opacity=only.opacity * paint.alpha, mask=mask or only.mask),)
-    return (Group(shown, paint.alpha, name="shadow", mask=mask),)
+def _css_copies(style: Style) -> tuple[FilterCopy, ...] | None:
+    if not (css := _CSS_FUNCTION.fullmatch(style.word("filter")[:200])):
+        return None
+    if css[1] == "blur":
+        return (FilterCopy(blur=abs(values.length(css[2], 0, style.scale))),)
+    words = _CSS_WORD.findall(css[2])
+    lengths = [values.length(each, 0, style.scale) for each in words if each[0] in _NUMBER_START]
+    (colour,) = [each for each in words if each[0] not in _NUMBER_START] or ["currentcolor"]
+    dx, dy, blur = lengths if len(lengths) == 3 else [*lengths, 0]
+    if (paint := style.colour(colour)) is None:
+        raise ValueError(colour)
+    return FilterCopy(paint, complex(dx, dy), abs(blur)), FilterCopy()
 
 
 def _followed(own: Style, unit: complex) -> tuple[FilterCopy, ...]:
@@ -112,15 +102,20 @@ def _followed(own: Style, unit: complex) -> tuple[FilterCopy, ...]:
             if len(last) > _MOST_COPIES:
                 raise ValueError(element.tag)
             results[element.get("result") or "-"] = last
-    return _copies(last)
+    return _layers(last)
+
+
+def _layers(result: _Result) -> tuple[FilterCopy, ...]:
+    if isinstance(result, Paint):
+        return (FilterCopy(result, flood=True),) if result.alpha else ()
+    return result
 
 
 def _copies(result: _Result) -> tuple[FilterCopy, ...]:
-    if not isinstance(result, Paint):
-        return result
-    if result.alpha:
+    """Of the element alone."""
+    if any(each.flood for each in _layers(result)):
         raise ValueError("a flood")
-    return ()
+    return _layers(result)
 
 
 def _step(style: Style, inputs: list[_Result], unit: complex) -> _Result:
@@ -136,7 +131,7 @@ def _step(style: Style, inputs: list[_Result], unit: complex) -> _Result:
         )
         deviations = numbers("stdDeviation", default)
         low, high = sorted((deviations[0] * unit.real, deviations[-1] * unit.imag))
-        if high > _UNEVEN * low or any(each.inner for each in copies):
+        if high > UNEVEN_BLUR * low or any(each.inner or each.cut for each in copies):
             raise ValueError(tag)
         blur = math.sqrt(low * high)
         return tuple(
@@ -144,32 +139,42 @@ def _step(style: Style, inputs: list[_Result], unit: complex) -> _Result:
         )
 
     def coloured(copies: tuple[FilterCopy, ...], paint: Paint) -> tuple[FilterCopy, ...]:
-        return tuple(c._replace(paint=faded(paint, (c.paint or BLACK).alpha)) for c in copies)
+        return tuple(
+            c._replace(paint=faded(paint, (c.paint or BLACK).alpha), colours=()) for c in copies
+        )
 
     flood = faded(style.colour(style.text("flood-color")) or BLACK, style.opacity("flood-opacity"))
     operator = given("operator", "over") if tag == "feComposite" else given("mode", "normal")
     match tag, operator, inputs:
-        case "feFlood", _, _:
+        case "feFlood", _, _ if not any(map(given, ("x", "y", "width", "height"))):
             return flood
         case (("feGaussianBlur" | "feOffset"), _, [first, _]):
             return moved(_copies(first), "0")
         case "feDropShadow", _, [first, _]:
             return coloured(moved(_copies(first), "2"), flood) + _copies(first)
         case (("feMerge" | "feBlend" | "feComposite"), ("normal" | "over"), _):
-            return tuple(copy for each in inputs[::-1] for copy in _copies(each))
+            return tuple(copy for each in inputs[::-1] for copy in _layers(each))
         case "feComposite", "in", [Paint() as paint, second]:
             return coloured(_copies(second), paint)
-        case "feComposite", "out", [(FilterCopy() as copy,), (FilterCopy(shift=0, blur=0),)]:
-            return (copy,)  # What is cut from a drop shadow lies under the element.
-        case "feComposite", "arithmetic", [(FilterCopy() as copy,), (FilterCopy(shift=0, blur=0),)]:
-            if [numbers(f"k{k}")[0] for k in range(1, 5)] == [0, -1, 1, 0]:
+        case "feComposite", _, [(FilterCopy() as copy,), (FilterCopy(shift=0, blur=0) as whole,)]:
+            if any(each.flood or each.inner or each.cut for each in (copy, whole)):
+                raise ValueError(tag)
+            if operator == "out":
+                return (copy._replace(cut=whole),)
+            weights = [numbers(f"k{k}")[0] for k in range(1, 5)]
+            if operator == "arithmetic" and weights == [0, -1, 1, 0]:
                 return (copy._replace(paint=BLACK, inner=True),)
         case "feColorMatrix", _, [first, _] if given("type", "matrix") == "matrix":
-            rows = numbers("values")
+            rows, linear = numbers("values"), style.word("color-interpolation-filters") != "srgb"
+            if tuple(rows) == _SAME_COLOURS:
+                return _layers(first)
             if len(rows) == 20 and not any(rows[k] for k in range(20) if k not in (4, 9, 14, 18)):
                 red, green, blue, alpha = (min(max(rows[k], 0), 1) for k in (4, 9, 14, 18))
-                if style.word("color-interpolation-filters") != "srgb":
+                if linear:
                     red, green, blue = (float(from_linear(each)) for each in (red, green, blue))
                 copies = coloured(_copies(first), Paint(red, green, blue, alpha))
                 return tuple(each._replace(hard=each.hard or rows[18] > 10) for each in copies)
+            keeps_opacity = tuple(rows[15:]) == _SAME_COLOURS[15:] and not any(rows[3:15:5])
+            if keeps_opacity and not any(each.colours for each in _layers(first)):
+                return tuple(c._replace(colours=tuple(rows), linear=linear) for c in _layers(first))
     raise ValueError(tag)

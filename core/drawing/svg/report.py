@@ -28,6 +28,7 @@ class Departure(Enum):
     CLIP = "Drawn whole, as its clip is missing or is a CSS shape"
     MASK = "Drawn whole, as its mask is not in the file"
     FILTER = "Drawn without its filter, which is no plain blur or shadow"
+    STRETCHED_BLUR = "Blurred evenly, though its transform stretches the blur"
     BLEND = "Drawn without its blend mode"
     ANIMATION = "Drawn without its animation"
     ANNOTATION = "Ignored annotations that have nothing to act on"
