@@ -16,6 +16,7 @@ from ovule.app.widgets.controls import action, button, choice, column, label, ro
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.worker import Worker
 from ovule.core.drawing import Drawing, Ellipse, Page
+from ovule.core.drawing.describing import with_helpful_names
 from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot, cropped
@@ -162,7 +163,7 @@ class Tracing(QWidget):
             style, count = "ellipses", _DETAILS[self.detail.value()]
         self._document.select(())
         job = partial(trace, pixels, count, style=style, crop=crop, focus=focus)
-        self._worker.stream(job, show, done)
+        self._worker.stream(lambda report: with_helpful_names(job(report)), show, done)
         self._show_state()
 
     def _follow(self) -> None:

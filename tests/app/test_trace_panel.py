@@ -158,3 +158,9 @@ def test_blank_and_damaged_pictures_get_a_message(studio, flag, tmp_path):
     Image.new("RGB", (50, 50), "teal").save(tmp_path / "plain.png")
     drop(studio, tmp_path / "plain.png")
     assert "blank" in studio.banner.text.text()
+
+
+def test_traced_outlines_get_names_that_help(studio, flag):
+    drop(studio, flag)
+    (name,) = studio.draw.parts.rows
+    assert name.startswith("black shape, ")
