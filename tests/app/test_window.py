@@ -62,7 +62,7 @@ def test_f1_lists_the_keys_of_the_workspace_on_show(studio):
 
 def test_recent_files_last_across_launches_and_stay_text(open_studio, tmp_path):
     path = tmp_path / "R&D, &lt;.svg"
-    path.write_bytes(bundled_seeds()[0].read_bytes())
+    path.write_bytes(bundled_seeds()[0].read_bytes().replace(b"<title>Face</title>", b""))
     first = open_studio()
     click(first.gallery.cards[0])
     drop(first, path)
