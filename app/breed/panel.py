@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ovule.app.breed.commands import BreedCommands
@@ -76,6 +76,11 @@ class BreedPanel(Workspace):
         self._other = button(commands.other)
         self._unsaved = button(action(self, "Not being saved", "Why", self.sharing.tell_trouble))
         self._unsaved.hide()
+        waiting = label("Breeding the first children…", "hint")
+        waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._cover = panel("foot", column(waiting))
+        self._cover.setParent(self)
+        self._cover.hide()
         self._build_menus()
         self._lay_out()
         self._connect()
@@ -95,6 +100,9 @@ class BreedPanel(Workspace):
         # What was chosen for one family's parts means nothing for another's.
         steering = replace(self.side.steering(), lock=(), vary=None, only=None)
         self.controller.start(name, seeds, drawing, steering, instead_of, title)
+        if self._session:  # Large art takes seconds, in which the last session would pass for it.
+            self._cover.raise_()
+            self._cover.show()
 
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session by its id, one from a file, or else the last."""
@@ -216,6 +224,9 @@ class BreedPanel(Workspace):
         self._show_page(self.grid)
         self._show_busy(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cover.setGeometry(self.rect())
+
     def _sides(self, aspect: float | None) -> tuple[int, int]:
         tile = self.grid.picture_side(self.side.count.currentData(), aspect or self.grid.aspect)
         return tile, self.side.portrait.picture_side()
@@ -226,6 +237,7 @@ class BreedPanel(Workspace):
             view.show_snapshot(snapshot)
         if session is not self._session:
             self._session = session
+            self._cover.hide()
             self._thumbnails.use(partial(_genome, session) if session else None)
             self.set_title(session.name if session else "")
             if snapshot:
@@ -272,6 +284,8 @@ class BreedPanel(Workspace):
 
     def _show_busy(self, is_busy: bool) -> None:
         self.grid.set_hint(_PREPARING if is_busy else _EMPTY)
+        if not is_busy:
+            self._cover.hide()
 
     def _show_name(self, key: str, name: str) -> None:
         if self._session and self._session.id == key:

@@ -2,12 +2,17 @@
 
 import re
 from random import Random
+from threading import Event
 
+import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
+from ovule.app.breed import session_controller
 from ovule.app.breed.parts import LOCK
+from ovule.core.errors import OvuleError
 from support.drawings import document
-from support.window import click, drop, press
+from support.window import LEFT, button_for, click, drop, pause, press, settle
 
 
 def open_art(studio, path, body):
@@ -71,3 +76,31 @@ def test_clicking_a_part_unfolds_and_locks_it_and_breeding_keeps_that(studio, tm
     press(studio, "Return")
     assert parts.rows["sky"].isExpanded()
     assert parts.ticked(LOCK) == ("moon",)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_the_last_session_is_covered_while_another_starts(studio, monkeypatch, fails):
+    click(button_for(studio, "Face"))
+    press(studio, "Ctrl+0")
+    released, real = Event(), session_controller.title_for
+
+    def slowly(*details):
+        released.wait(30)
+        if fails:
+            raise OvuleError("No.")
+        return real(*details)
+
+    def is_in_sight():
+        tile = studio.breed.grid.focused_tile
+        return studio.childAt(tile.mapTo(studio, tile.rect().center())) is tile
+
+    monkeypatch.setattr(session_controller, "title_for", slowly)
+    QTest.mouseClick(button_for(studio, "Fox"), LEFT)
+    while not (studio.breed.controller.is_opening and studio.breed.isVisible()):
+        pause(0.01)
+    meanwhile = is_in_sight()
+    released.set()
+    settle(studio)
+    assert not meanwhile
+    assert studio.windowTitle() == ("face – Ovule" if fails else "fox – Ovule")
+    assert is_in_sight()
