@@ -37,7 +37,7 @@ _CELL = 1.2
 _MOST_CELLS = 160
 
 
-class _Plan(NamedTuple):
+class _OutlinePlan(NamedTuple):
     frame: Oval
     fold: int | None
     """The axis of the frame about which it is symmetric, so that only one half needs genes."""
@@ -73,7 +73,7 @@ def add_outline(
 
 
 @lru_cache(maxsize=128)
-def _plan(shape: Shape, tolerance: float) -> _Plan | None:
+def _plan(shape: Shape, tolerance: float) -> _OutlinePlan | None:
     flatness = FLATNESS * tolerance
     fill, stroke = painted_regions(shape, flatness)
     layers = [(stroke, shape.stroke, "outline"), (fill, shape.fill, "")]
@@ -110,7 +110,7 @@ def _plan(shape: Shape, tolerance: float) -> _Plan | None:
     frame, fold = _frame_round([each[0] for each in kept], blur)
     if fold is not None:
         kept = [(_half(region, frame, fold), paint, name) for region, paint, name in kept]
-    return _Plan(frame, fold, kept, blur, clip)
+    return _OutlinePlan(frame, fold, kept, blur, clip)
 
 
 def _frame_round(regions: list[Region], blur: float) -> tuple[Oval, int | None]:
