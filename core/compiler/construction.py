@@ -15,9 +15,9 @@ from ovule.core.compiler.outlines import TOLERANCE, add_outline
 from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
 from ovule.core.drawing.geometry import affine_matrix
-from ovule.core.drawing.model import walk
+from ovule.core.drawing.model import BLACK, WHITE, Fill, Shape, walk
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.shapes import rescaled
+from ovule.core.drawing.shapes import blur_of, is_opaque, rescaled
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
@@ -59,6 +59,22 @@ def add_items(
     genes.parts += tuple(_parts(items, ""))
 
 
+class _Overlaps:
+    """Under a soft mask, layers would show through one another. This keeps solid ones apart."""
+
+    def __init__(self, part: str, outer_gates: int, opacity: float) -> None:
+        self._part, self._outer_gates, self._opacity = part, outer_gates, opacity
+        self.free: dict[str, float] = {}
+        """A factor that is 1 where no solid layer lies so far."""
+
+    def add(self, genes: Builder, masks: Sequence[str], scope: "_Scope") -> None:
+        if scope.opacity == self._opacity:
+            factors = dict.fromkeys([*masks, *scope.gates[self._outer_gates :]], 1.0)
+            taken = genes.multiply(factors | self.free, self._part, Role.EDGE)
+            left = (self.free or {BIAS: 1.0}) | {taken: -1.0}
+            self.free = {genes.add(Activation.IDENTITY, left, self._part, Role.EDGE): 1.0}
+
+
 class _Scope(NamedTuple):
     """What an item inherits. `names`, if given, are the only shapes that this instance draws."""
 
@@ -67,6 +83,7 @@ class _Scope(NamedTuple):
     gates: tuple[str, ...] = ()
     names: frozenset[str] | None = None
     opacity: float = 1.0
+    overlaps: _Overlaps | None = None
 
 
 class _Construction:
@@ -124,6 +141,8 @@ class _Construction:
                 fading, alpha = 1.0, item.opacity
             for layer in drawn.layers:
                 self._lay(item.name, layer, scope._replace(opacity=outer * fading), instance, alpha)
+                if scope.overlaps and _is_solid(item, [layer.fill]):
+                    scope.overlaps.add(genes, layer.masks, scope)
         if fading < 1 and self.uncovered != since:
             self.uncovered = add_fade(genes, item.name, self.uncovered, since, fading).exit
         try:
@@ -135,7 +154,8 @@ class _Construction:
         self, part: str, painted: PaintedMask, scope: _Scope, instance: int, opacity: float
     ) -> None:
         genes, (masks, fill, name) = self.genes, painted
-        factors = dict.fromkeys([*masks, *scope.gates], 1.0)
+        free = scope.overlaps.free if scope.overlaps else ()
+        factors = dict.fromkeys([*masks, *scope.gates, *free], 1.0)
         shares: Sequence[tuple[Sum | None, Paint]]
         if isinstance(fill, Tiles):
             shares, alpha = self._tiled(part, fill, scope.frame)
@@ -164,7 +184,10 @@ class _Construction:
         shares, _ = self._inset(item.name, item.mask, scope.frame, Role.EDGE)
         levels = {node: float(np.dot(_BRIGHTNESS, paint[:3])) for node, paint in shares}
         gate = self.genes.add(Activation.IDENTITY, levels, item.name, Role.EDGE, label="mask")
-        return scope._replace(gates=(*scope.gates, gate))
+        if all(map(_is_hard_mask, walk(item.mask))):
+            return scope._replace(gates=(*scope.gates, gate))
+        gates = (*scope.gates, *(scope.overlaps.free if scope.overlaps else ()), gate)
+        return scope._replace(gates=gates, overlaps=_Overlaps(item.name, len(gates), scope.opacity))
 
     def _tiled(
         self, part: str, tiles: Tiles, page: Coordinates
@@ -209,6 +232,18 @@ class _Construction:
     def _instance(self, item: Item) -> int:
         self._instances[item.name] += 1
         return self._instances[item.name] - 1
+
+
+def _is_solid(shape: Shape, fills: Sequence[Fill]) -> bool:
+    return shape.opacity == 1 and not blur_of(shape) and all(map(is_opaque, fills))
+
+
+def _is_hard_mask(item: Item) -> bool:
+    """Whether it leaves a mask all on or all off."""
+    if isinstance(item, Group):
+        return item.opacity == 1 and not item.mask
+    fills = [each for each in (item.fill, item.stroke) if each]
+    return _is_solid(item, fills) and not item.mask and set(fills) <= {BLACK, WHITE}
 
 
 def _parts(items: tuple[Item, ...], module: str) -> list[Part]:

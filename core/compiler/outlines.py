@@ -100,9 +100,10 @@ def _plan(shape: Shape, tolerance: float) -> _OutlinePlan | None:
         region = region & _WORLD if max(-left, -top, right, bottom) > _WORLD.bounds[2] else region
         if not blur:
             # Grown by as much as fitting may take off, so that no ground shows between neighbours.
-            region = clipped(region, shape, flatness).buffer(
-                TOLERANCE, join_style="mitre", mitre_limit=2
-            )
+            with np.errstate(invalid="ignore"):  # GEOS divides by 0 at a cusp, and recovers.
+                region = clipped(region, shape, flatness).buffer(
+                    TOLERANCE, join_style="mitre", mitre_limit=2
+                )
         if paint and not region.is_empty:
             kept.append((region, paint, name))
     if not kept:

@@ -45,6 +45,10 @@ def define(tag, content, attributes=""):
     return f'<{tag} id="a" {attributes}>{content}</{tag}>'
 
 
+GOLD, WIDE = 'fill="gold"', 'stroke-width="9"'
+FADING = f'<linearGradient id="b">{STOPS.replace("red", "white")}</linearGradient>' + define(
+    "mask", '<rect width="100" height="100" fill="url(#b)"/>'
+)
 BODIES = {
     "smooth curves": PATH("M10 50q10-40 20 0t20 0T70 50c9-30 20 0 20 9s-30 30-40 20S9 90 10 50"),
     "packed arcs": PATH("M20 60a25 12 30 1020-20a9 9 0 0130 10A40 20-20 0 1 50 90z"),
@@ -89,6 +93,10 @@ BODIES = {
     "graded mask": f'<linearGradient id="b">{STOPS.replace("red", "white")}</linearGradient>'
     + define("mask", EGG('fill="url(#b)"'))
     + f"<g {MASKED}>{BOX('')}{SPOT}</g>",
+    "overlaps under a graded mask": FADING + f"<g {MASKED}>{BOX('')}{EGG(GOLD)}{BEND(WIDE)}</g>",
+    "outline under a graded mask": FADING + BOX(f'{MASKED} {GOLD} stroke="navy" {WIDE}'),
+    "graded masks within each other": FADING
+    + f"<g {MASKED}><g {MASKED}>{BOX('')}{EGG(GOLD)}</g>{BEND(WIDE)}</g>",
     "alpha mask": define("mask", EGG('opacity=".7"'), 'style="mask-type:alpha"') + BOX(MASKED),
     "mask region": define("mask", BOX('fill="white"'), 'width=".6"') + EGG(f"{MASKED} {TURNED}"),
     "pattern": define(
@@ -218,6 +226,23 @@ def test_a_blur_is_gaussian_and_ends_with_its_region():
     down = (erf(at - 25) - erf(at - 70)) / 2 * (abs(at - 45) < 30)
     ink = 1 - render(compile_drawing(drawing), 100)[..., 0] / 255
     assert abs(ink - np.outer(down, across)).max() < 0.06
+
+
+BLUR = define("filter", '<feGaussianBlur stdDeviation="2"/>')
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (f"{BLUR}<g {FILTERED}>{BOX('')}{EGG('')}</g>", "Blurred shape by shape"),
+        (f"{BLUR}<g {FILTERED}>{BOX('')}{SPOT}</g>", None),
+        (define("radialGradient", STOPS, 'r=".3" fx=".1"') + BOX(FILLED), "focus moved"),
+        (define("radialGradient", STOPS, 'r=".3" fx=".3"') + BOX(FILLED), None),
+    ],
+)
+def test_what_is_only_nearly_drawn_is_named(body, cause):
+    notices = read_svg(svg(body).encode()).notices
+    assert [cause in each for each in notices] == [True] if cause else notices == ()
 
 
 def test_one_element_is_one_part():

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ovule.core.drawing.model import Group, Item, Page, Shape, rebuilt, shapes_in
 from ovule.core.drawing.svg.clips import ClipReader, box_clip
 from ovule.core.drawing.svg.document import name_of
-from ovule.core.drawing.svg.filtering import filtered, is_stretched
+from ovule.core.drawing.svg.filtering import blurs_neighbours, filtered, is_stretched
 from ovule.core.drawing.svg.filters import Filter, read_filter
 from ovule.core.drawing.svg.layers import EMPTY, ItemStack
 from ovule.core.drawing.svg.masks import read_mask
@@ -81,6 +81,7 @@ class EffectReader:
         seen = len(self._seen)
         stack = content(inner)
         if is_filtered and stack.items:
+            changes += [Departure.SEPARATE_BLURS] * blurs_neighbours(stack.items, effect)
             stack = ItemStack(
                 self._filtered(stack.items, effect, around._replace(clips=clips), element)
             )

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import shapely
 from msgspec.structs import replace
 
 from ovule.core.drawing.geometry import oval_of, translation
@@ -16,9 +17,11 @@ from ovule.core.drawing.model import (
     Paint,
     Shape,
     rebuilt,
+    shapes_in,
     walk,
 )
 from ovule.core.drawing.outlines import Matrix
+from ovule.core.drawing.polygons import corners
 from ovule.core.drawing.regions import clipped, outlines_round, painted_regions
 from ovule.core.drawing.shapes import box_around, is_opaque, reach_of, transformed_items
 from ovule.core.drawing.svg.clips import box_clip
@@ -37,6 +40,15 @@ def is_stretched(effect: Filter, matrix: Matrix) -> bool:
     """Whether `matrix` makes a blur so much wider one way that a round one looks different."""
     narrow, wide = sorted(oval_of(matrix)[2:4])
     return wide > UNEVEN_BLUR * narrow and any(each.blur for each in effect.copies)
+
+
+def blurs_neighbours(items: tuple[Item, ...], effect: Filter) -> bool:
+    """Whether solid shapes that touch are blurred, each by itself."""
+    if not any(each.blur and not each.paint for each in effect.copies):
+        return False
+    solid = [each for each in shapes_in(items) if _hide_all_beneath((each,))]
+    boxes = [shapely.Polygon(corners(box_around([each], reach_of))) for each in solid]
+    return bool(boxes) and shapely.STRtree(boxes).query(boxes).shape[1] > len(boxes)
 
 
 def filtered(items: tuple[Item, ...], effect: Filter, matrix: Matrix) -> list[Item]:

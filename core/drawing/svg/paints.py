@@ -29,6 +29,7 @@ from ovule.core.drawing.svg.style import Style
 from ovule.core.drawing.svg.surroundings import PaintContext, ReadInset, Surroundings
 from ovule.core.text import shortened
 
+_JUST_OUTSIDE = 1.02
 _GRADIENTS = "linearGradient", "radialGradient"
 _LONGEST_CHAIN = 20
 
@@ -104,6 +105,8 @@ class PaintReader:
                     / axis
                     / (1 - inner)
                 )
+                if abs(focus) > _JUST_OUTSIDE:
+                    user.style.source.report.add(Departure.FOCUS, label_of(user.style.element))
                 stops = [Stop(inner + at * (1 - inner), paint) for at, paint in stops]
         else:
             start = given.point("x1", "y1", "0", "0")

@@ -29,6 +29,8 @@ class Departure(Enum):
     MASK = "Drawn whole, as its mask is not in the file"
     FILTER = "Drawn without its filter, which is no plain blur or shadow"
     STRETCHED_BLUR = "Blurred evenly, though its transform stretches the blur"
+    SEPARATE_BLURS = "Blurred shape by shape, which shows where they meet"
+    FOCUS = "Drawn with its gradient's focus moved inside the circle"
     BLEND = "Drawn without its blend mode"
     ANIMATION = "Drawn without its animation"
     ANNOTATION = "Ignored annotations that have nothing to act on"
