@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ovule.app.draw import canvas
+from ovule.app.draw import sketch
 from ovule.app.widgets.network import view
 from support.window import click, pause, press, settle
 
@@ -19,12 +19,13 @@ def pixels(widget):
 
 
 @pytest.mark.parametrize(
-    ("key", "module", "threshold"), [("I", view, "_SLOW"), ("Ctrl+D", canvas, "_MANY")]
+    ("key", "module", "threshold"), [("I", view, "_SLOW"), ("Ctrl+D", sketch, "MANY")]
 )
 def test_a_backdrop_matches_direct_painting(studio, monkeypatch, key, module, threshold):
     click(studio.gallery.cards[1])
     press(studio, key)
     widget = studio.inspector.network if module is view else studio.draw.canvas
+    monkeypatch.setattr(sketch.Sketch, "is_slow", property(sketch.Sketch.is_slow.func))  # Uncached.
     usual, before = getattr(module, threshold), pixels(widget)
     monkeypatch.setattr(module, threshold, 0)
     assert abs(pixels(widget) - before).mean() < 0.2
