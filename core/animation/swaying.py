@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import numpy as np
@@ -21,7 +21,8 @@ from ovule.core.genome import Genome
 from ovule.core.parts.frames import framed
 from ovule.core.rendering import Program, evaluate, inputs_at
 
-_PART_MOVES = (shape.swing, shape.resize, shape.sculpt, shape.swing) * 4
+_WAYS = shape.swing, shape.resize, shape.sculpt, shape.swing
+_PART_MOVES = [partial(shape.reshape, ways=[way]) for way in _WAYS] * 4
 _EACH, _ALL = 0.14, 0.5
 """The most change that one move makes, and that all make together."""
 _REACH = 0.18

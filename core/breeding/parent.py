@@ -19,6 +19,7 @@ from ovule.core.breeding.measures import (
 )
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.probing import Probe, ProbePicture
+from ovule.core.breeding.shared_edges import JoinedShape, sharing_edges
 from ovule.core.breeding.survey import Parity, Survey
 from ovule.core.genome import Genome, Node
 from ovule.core.genome.roles import PAGE, Role
@@ -40,6 +41,7 @@ do, and from where it is meant to run off."""
 _SAME_COLOUR, _MANY_PIECES = 0.08, 6
 _TINY, _MOST_BOLDNESS = 0.015, 1.6
 _THIN = 3
+_MOST_COMPARED = 100
 _FROM_NOTHING = 0.2
 """Stands in for the spread of a blank parent."""
 
@@ -165,17 +167,19 @@ class Parent:
 
     @cached_property
     def frames(self) -> dict[str, list[Frame]]:
-        """The page and the modules, where all that they hold may change."""
-        # Stretching the page would only shift a tiny subject about.
-        is_page_free = not (self.is_confined or self.is_tiny)
-        return {
-            name: frames
-            for name, frames in self.structure.modules.items()
-            if (is_page_free or name != PAGE)
-            and (
-                not self.is_confined or all(map(self.may_change, with_members(self.genome, [name])))
+        """The page, and the modules that can move by themselves, where all they hold may change."""
+
+        def is_free(name: str) -> bool:
+            if name == PAGE:  # Stretching it would only shift a tiny subject about.
+                return not (self.is_confined or self.is_tiny)
+            if not (self.is_confined or self.joined):
+                return True
+            members = with_members(self.genome, [name])
+            return all(map(self.may_change, members)) and all(
+                self.joined[each].partners <= members for each in self.joined.keys() & members
             )
-        }
+
+        return {name: each for name, each in self.structure.modules.items() if is_free(name)}
 
     @cached_property
     def free_nodes(self) -> list[Node]:
@@ -189,6 +193,17 @@ class Parent:
     @cached_property
     def is_radial(self) -> bool:
         return bool(self.structure.with_role[Role.TURN])
+
+    @cached_property
+    def joined(self) -> dict[str, JoinedShape]:
+        """The shapes that would tear away from another if they moved alone."""
+        if not self.structure.with_role[Role.EDGE]:
+            return {}  # Ellipses are drawn to overlap.
+        shapes, areas = self.structure.shapes, self.survey.areas
+        largest = sorted(shapes, key=lambda part: -areas.get(part, 0.0))[:_MOST_COMPARED]
+        masks = {part: mask for part in largest if (mask := shapes[part].surfaces[0].mask)}
+        folded = "xy".index(self.axis) if self.is_symmetric else None
+        return sharing_edges(self.draft, masks, self.probe, folded) if len(masks) > 1 else {}
 
     @cached_property
     def short_axis(self) -> int | None:

@@ -159,7 +159,25 @@ def test_a_long_thin_figure_changes_its_proportions_visibly(upright):
         ink = render(genome, 200)[..., 0] < 128
         return np.flatnonzero(ink.any(axis=0 if upright else 1))[[0, -1]]
 
-    children = brood([parent], BreedOptions(), 48, seed=1)
+    children = brood([parent], BreedOptions(), 96, seed=1)
     moved = [abs(ends(g) - ends(parent)).max() for g, kind, _ in children if kind == "proportions"]
     assert len(moved) >= 3
     assert min(moved) >= 3
+
+
+@pytest.mark.parametrize("wrap", ["{}", '<g id="layer">{}<circle cx="50" cy="50" r="3"/></g>'])
+@pytest.mark.parametrize("left", [20, 30], ids=["symmetric", "lopsided"])
+def test_a_fill_stays_within_its_line(tmp_path, wrap, left):
+    corners = f'points="50 22 {left} 45 35 78 65 78 80 45"'
+    fill = wrap.format(f'<polygon {corners} fill="red"/>')
+    line = f'<polygon {corners} fill="none" stroke="black" stroke-width="3"/>'
+    path = tmp_path / "gem.svg"
+    path.write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{fill}{line}</svg>'
+    )
+    for child in breed([load(path)], only="shape", seed=1):
+        picture = render(child, 300)
+        white = picture[..., 1] > 127
+        red = (picture[..., 0] > 127) & ~white
+        assert red.any()
+        assert not any((np.roll(red, 1, axis) & white).any() for axis in (0, 1))

@@ -23,12 +23,11 @@ class Kind(NamedTuple):
 
 
 _NETWORK = (network.new_node, network.new_node, network.new_link)
-_PART_MOVES = (shape.resize, shape.swing, shape.sculpt, shape.sculpt, shape.dent)
 
 PROPORTIONS = Kind(
     "proportions", (shape.proportions, shape.warp, shape.warp), "shape", 3, is_sweeping=True
 )
-SHAPE = Kind("shape", (*_PART_MOVES, *_PART_MOVES, shape.respace), "shape", 4)
+SHAPE = Kind("shape", (*[shape.reshape] * 10, shape.respace), "shape", 4)
 COLOUR = Kind(
     "colour",
     (colour.recolour, colour.turn_palette, colour.harmonise),

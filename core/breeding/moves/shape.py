@@ -1,16 +1,19 @@
 """Moves that change where things are, by changing the frames in which they are drawn."""
 
 import math
+from collections.abc import Callable, Sequence
 from random import Random
 
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.shared_edges import JoinedShape
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.parts.frames import add_bend, bends_of, insert_after, unbent
 from ovule.core.parts.structure import Frame
 
 Row = tuple[float, float, float]
+ShapeMove = Callable[[Draft, Parent, list[Frame], Random], None]
 
 _PAGE_WIDENING, _PAGE_HEIGHTENING, _SHAPE_STRETCH, _ROW_STRETCH = 0.25, 0.22, 0.4, 0.2
 """The most by which one move scales each."""
@@ -18,12 +21,13 @@ _SWING, _SLIDE = 0.45, 0.4
 """In radians, and in radii."""
 _WARP, _RIPPLE, _BOW, _SCALLOP = 0.2, 0.18, 0.36, 0.14
 """The depths of bends."""
+_SWELL, _SWELL_REACH = 0.45, 1.4
 _DENT, _DENT_WIDTHS = 0.5, (0.4, 0.8)
 _RIPPLES, _SCALLOPS = 0.2, 0.3
 """The chances that a warp is a ripple, and that a shape is scalloped rather than bowed."""
 _OBLONG = 1.3
 """A shape so many times as long as it is wide has an end by which it joins the figure."""
-_MOST_BENDS = 3
+_MOST_BENDS, _MOST_SWELLS = 3, 6
 """For each coordinate. After that a bend changes those that are there."""
 
 
@@ -65,44 +69,51 @@ def unround(draft: Draft, parent: Parent, rng: Random) -> None:
     draft.slopes[add_bend(draft, PAGE, bent, wave)] = rng.choice((-_WARP, _WARP))
 
 
-def resize(draft: Draft, parent: Parent, rng: Random) -> None:
-    """Make one shape fatter, thinner, longer or shorter, from where it joins the figure."""
+def reshape(draft: Draft, parent: Parent, rng: Random, ways: Sequence[ShapeMove] = ()) -> None:
+    """Change one shape or, if it has an edge in common with another, the page around it."""
+    if name := parent.some_part(parent.structure.shapes, rng):
+        draft.subject = name
+        if PAGE in parent.frames and name in parent.joined:
+            _swell(draft, parent, parent.joined[name], rng)
+        else:
+            move = rng.choice(ways or (resize, swing, sculpt, sculpt, dent))
+            move(draft, parent, parent.structure.shapes[name].frames, rng)
+
+
+def resize(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
+    """Make a shape fatter, thinner, longer or shorter, from where it joins the figure."""
     across, along = (_stretch(rng, _SHAPE_STRETCH) * rng.choice((0.2, 1, 1)) for _ in "uv")
-    if frames := _some_shape(draft, parent, rng):
-        u, v = _joint(parent, frames[0])
-        for frame in frames:
-            _transform(draft, frame, (across, 0, -across * u), (0, along, -along * v))
+    u, v = _joint(parent, frames[0])
+    for frame in frames:
+        _transform(draft, frame, (across, 0, -across * u), (0, along, -along * v))
 
 
-def swing(draft: Draft, parent: Parent, rng: Random) -> None:
-    """Turn one shape about where it joins the figure, or slide one that must stay upright."""
+def swing(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
+    """Turn a shape about where it joins the figure, or slide one that must stay upright."""
     angle, slide = rng.choice((-_SWING, _SWING)), rng.choice((-_SLIDE, _SLIDE))
-    if frames := _some_shape(draft, parent, rng):
-        first = frames[0]
-        u, v = _joint(parent, first)
-        aspect = parent.survey.radius(first.y) / parent.survey.radius(first.x)
-        a, b = angle * aspect, -angle / aspect
-        rows: tuple[Row, Row] = (0, a, -a * v), (b, 0, -b * u)
-        is_fixed = [parent.crosses_the_mirror(name) for name in first[:2]]
-        if any(is_fixed):
-            rows = (0, 0, slide * (not is_fixed[0])), (0, 0, slide * (not is_fixed[1]))
-        for frame in frames:
-            _transform(draft, frame, *rows)
+    first = frames[0]
+    u, v = _joint(parent, first)
+    aspect = parent.survey.radius(first.y) / parent.survey.radius(first.x)
+    a, b = angle * aspect, -angle / aspect
+    rows: tuple[Row, Row] = (0, a, -a * v), (b, 0, -b * u)
+    is_fixed = [parent.crosses_the_mirror(name) for name in first[:2]]
+    if any(is_fixed):
+        rows = (0, 0, slide * (not is_fixed[0])), (0, 0, slide * (not is_fixed[1]))
+    for frame in frames:
+        _transform(draft, frame, *rows)
 
 
-def sculpt(draft: Draft, parent: Parent, rng: Random) -> None:
-    """Bow, taper or scallop one shape."""
-    if frames := _some_shape(draft, parent, rng):
-        scalloped = rng.random() < _SCALLOPS
-        frequency = rng.uniform(7, 15) if scalloped else rng.uniform(1.3, 3.5)
-        _bend(draft, parent, frames, rng, frequency, _SCALLOP if scalloped else _BOW)
+def sculpt(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
+    """Bow, taper or scallop a shape."""
+    scalloped = rng.random() < _SCALLOPS
+    frequency = rng.uniform(7, 15) if scalloped else rng.uniform(1.3, 3.5)
+    _bend(draft, parent, frames, rng, frequency, _SCALLOP if scalloped else _BOW)
 
 
-def dent(draft: Draft, parent: Parent, rng: Random) -> None:
+def dent(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
     """Push one stretch of a shape's edge in or out, and leave the rest."""
     angle, width = rng.uniform(0, math.tau), rng.uniform(*_DENT_WIDTHS)
     spot, depth = (math.cos(angle), math.sin(angle)), rng.choice((-_DENT, _DENT))
-    frames = _some_shape(draft, parent, rng)
     for frame in frames:
         if not _rebend(draft, frame.x, rng, frame.y):
             axes, hills = unbent(draft, frame), {}
@@ -128,9 +139,26 @@ def respace(draft: Draft, parent: Parent, rng: Random) -> None:
             draft.slopes[index] = stretch * draft.links[index].weight
 
 
-def _some_shape(draft: Draft, parent: Parent, rng: Random) -> list[Frame]:
-    draft.subject = parent.some_part(parent.structure.shapes, rng) or ""
-    return parent.structure.shapes[draft.subject].frames if draft.subject else []
+def _swell(draft: Draft, parent: Parent, spot: JoinedShape, rng: Random) -> None:
+    """Swell, shrink or shift the page round a shape, so that all that lies there stays together."""
+    page = parent.frames[PAGE][0]
+    if _rebend(draft, page.x, rng, page.y, _MOST_SWELLS):
+        return
+    hills, offsets = {}, []
+    for axis, middle, radius in zip("xy", spot.middle, spot.radii, strict=True):
+        is_folded = parent.is_symmetric and axis == parent.axis
+        folded = draft.add(Activation.ABS, {axis: 1.0}, PAGE, Role.BEND) if is_folded else axis
+        reach = _SWELL_REACH * max(radius, max(spot.radii) / 2)
+        near = {folded: 1 / reach, BIAS: -middle / reach}
+        hills[draft.add(Activation.GAUSSIAN, near, PAGE, Role.BEND)] = 1.0
+        offset = {folded: 1.0, BIAS: -middle + radius * rng.uniform(-0.7, 0.7)}
+        # Times the axis itself, the two halves move as mirror images.
+        sign = {axis: 1 / (middle + radius)} if is_folded else {}
+        offsets.append({draft.add(Activation.IDENTITY, offset, PAGE, Role.BEND): 1.0} | sign)
+    unbent(draft, page)
+    for coordinate, offset in zip(page, offsets, strict=False):
+        push = draft.multiply(hills | offset, PAGE, Role.BEND)
+        draft.slopes[add_bend(draft, PAGE, coordinate, push)] = _stretch(rng, _SWELL)
 
 
 def _stretch(rng: Random, most: float) -> float:
@@ -195,10 +223,12 @@ def _ripple(draft: Draft, parent: Parent, page: Frame, rng: Random) -> None:
     )
 
 
-def _rebend(draft: Draft, coordinate: str, rng: Random, partner: str = "") -> bool:
+def _rebend(
+    draft: Draft, coordinate: str, rng: Random, partner: str = "", most: int = _MOST_BENDS
+) -> bool:
     """Flatten or deepen one of a coordinate's bends, if it has its fill of them."""
     bends = bends_of(draft, coordinate), bends_of(draft, partner)
-    if len(bends[0]) < _MOST_BENDS:
+    if len(bends[0]) < most:
         return False
     which, factor = rng.randrange(len(bends[0])), rng.choice((-2.0, -1.0, 0.6))
     for index in bends[0][which : which + 1] + bends[1][which : which + 1]:
