@@ -90,9 +90,8 @@ class PatternBuilder:
     def tapered(self, crests: Sum, level: float) -> Sum:
         """Marks on the crests that swell towards one side and vanish at the other."""
         taper = self.rng.choice((0.0, 0.5, 0.7, 0.9))
-        return self.above(
-            level + taper / 3, self.rng.choice((2.5, 6, 12)), (1, crests), (taper, self.slope())
-        )
+        sharpness, slope = self.rng.choice((2.5, 6, 12)), self.slope() if taper else {}
+        return self.above(level + taper / 3, sharpness, (1, crests), (taper, slope))
 
     def wavelength(self) -> float:
         return self.rng.uniform(0.06, 0.14) * (1 if self.surface.mask else 1.5)
