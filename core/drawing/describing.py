@@ -102,6 +102,8 @@ def colour_name(paint: Paint) -> str:
     name = list(_HUES.values())[bisect(list(_HUES), 360 * hue)]
     if name in ("orange", "yellow") and value < 0.72:
         return "brown" if 360 * hue < 52 else "olive"
+    if name == "red" and 8 < 360 * hue < 20 and saturation < 0.6 and value < 0.65:
+        return "brown"
     if name == "orange" and saturation < 0.45:
         return "beige"
     return "pink" if name == "red" and saturation < 0.5 and value > 0.75 else name

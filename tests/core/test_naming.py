@@ -120,6 +120,11 @@ def test_css_colours_get_their_own_names(name):
     assert colour_name(Paint(*(level / 255 for level in ImageColor.getrgb(name)))) == name
 
 
+def test_a_dull_red_is_brown_and_a_deep_one_is_red():
+    assert colour_name(Paint(0.54, 0.38, 0.33)) == "brown"
+    assert colour_name(Paint(0.55, 0.05, 0.05)) == "red"
+
+
 def test_a_drawing_is_called_by_title_file_parts_or_colours():
     def drawing(small, large):
         items = (
