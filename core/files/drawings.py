@@ -7,7 +7,8 @@ from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
-from ovule.core.files.stamps import unstamped
+from ovule.core.files.opening import as_seed
+from ovule.core.files.stamps import stamped, unstamped
 
 
 def load_drawing(path: AnyPath) -> Drawing:
@@ -19,7 +20,7 @@ def save_drawing(drawing: Drawing, path: AnyPath) -> None:
     """Write plain SVG, unless it would be past the limits for opening it again."""
     suffix_among(path, ".svg")
     with writing(path) as file:
-        file.write(readable_svg(drawing))
+        file.write(stamped(readable_svg(drawing), "drawing"))
 
 
 def readable_svg(drawing: Drawing) -> bytes:
@@ -35,6 +36,8 @@ def readable_svg(drawing: Drawing) -> bytes:
 def holds_only(path: Path, drawing: Drawing) -> bool:
     """Whether the file is just what Ovule writes for `drawing`, so replacing it loses nothing."""
     try:
-        return unstamped(read_limited(path)) == write_svg(drawing)
+        svg, expected = unstamped(data := read_limited(path)), write_svg(drawing)
+        # Reading rounds numbers and renumbers masks, so only a stamp can vouch for such a file.
+        return svg == expected or (svg != data and write_svg(as_seed(read_svg(svg))) == expected)
     except (OSError, OvuleError):
         return False

@@ -77,12 +77,12 @@ def _compiled(reading: OpenedSvg) -> Opened:
     if not reading.drawing.items:
         raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
     notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
-    reading = replace(reading, drawing=_as_seed(reading))
+    reading = replace(reading, drawing=as_seed(reading))
     genome, more = compiled(reading.drawing)
     return Opened(genome, notices + more, reading)
 
 
-def _as_seed(reading: OpenedSvg) -> Drawing:
+def as_seed(reading: OpenedSvg) -> Drawing:
     """With a name for every part and, unless its author has said which they are, regularities."""
     drawing = with_numbers_as_aliases(reading.drawing, keep_automatic=reading.saved_by_ovule)
     is_plain = not (reading.annotated or reading.marks_read or reading.saved_by_ovule)

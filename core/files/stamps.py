@@ -24,7 +24,7 @@ class SvgOutput:
     def write(self, svg: bytes) -> None:
         with writing(self._path) as file:
             self._check()  # Somebody may have saved there during the work.
-            file.write(svg + _stamp(svg, self._command))
+            file.write(stamped(svg, self._command))
 
     def _check(self) -> None:
         if self._force or not self._path.is_file():
@@ -42,6 +42,10 @@ class SvgOutput:
             )
 
 
+def stamped(svg: bytes, command: str) -> bytes:
+    return svg + _OPENING + f"{command} {hashlib.sha256(svg).hexdigest()[:16]} -->\n".encode()
+
+
 def unstamped(data: bytes) -> bytes:
     """The file without its stamp, if it has one that still holds."""
     return _split(data)[0]
@@ -50,8 +54,4 @@ def unstamped(data: bytes) -> bytes:
 def _split(data: bytes) -> tuple[bytes, str | None]:
     svg, _, rest = data.rpartition(_OPENING)
     command = rest.partition(b" ")[0].decode("ascii", "replace")
-    return (svg, command) if data == svg + _stamp(svg, command) else (data, None)
-
-
-def _stamp(svg: bytes, command: str) -> bytes:
-    return _OPENING + f"{command} {hashlib.sha256(svg).hexdigest()[:16]} -->\n".encode()
+    return (svg, command) if data == stamped(svg, command) else (data, None)

@@ -9,6 +9,8 @@ from ovule.core.drawing.model import walk
 from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
+from ovule.core.files.drawings import holds_only, save_drawing
+from ovule.core.files.opening import open_file
 from support.drawings import SIDE, random_drawing
 from support.resvg import resvg_picture
 
@@ -44,3 +46,14 @@ def test_holes_keep_their_picture(stroke):
         for each in (drawing, read_svg(write_svg(drawing)).drawing)
     )
     assert np.abs(before - after).mean() < 0.1
+
+
+def test_a_saved_file_can_be_saved_over_until_someone_changes_it(tmp_path):
+    path = tmp_path / "unnamed.svg"
+    save_drawing(Drawing(PAGE, (Ellipse(Oval(50, 50, 20, 9)),)), path)
+    reopened = open_file(path).reading.drawing
+    assert write_svg(reopened) not in path.read_bytes()
+    assert holds_only(path, reopened)
+    assert not holds_only(path, replace(reopened, items=()))
+    path.write_bytes(path.read_bytes().replace(b"</svg>", b"<!-- Mine. --></svg>"))
+    assert not holds_only(path, reopened)
