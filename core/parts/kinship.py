@@ -109,6 +109,8 @@ def _by_job(structure: Structure) -> dict[Hashable, list[str]]:
 
 
 def _job(node: Node, structure: Structure, ids: dict[str, str]) -> Hashable:
+    if node.role is Role.CHANNEL:  # In a cross, it may have come with either parent's page.
+        return node.id
     if node.role not in _DRAWN:
         return node.id, node.part
     if node.role in (Role.MIRROR, Role.GATE) and node.part in structure.modules:

@@ -238,6 +238,13 @@ def test_a_pattern_stays_within_its_own_picture_in_a_mix():
         assert np.allclose(all_shares(child), 1, atol=1e-6)
 
 
+@pytest.mark.parametrize("name", ["owl", "jellyfish"])
+def test_a_cross_of_strangers_crosses_back_with_all_its_paints(name):
+    for mix in breed([seed("owl"), seed("jellyfish")], 4, seed=0):
+        for child in breed([seed(name), mix], 4, seed=0):
+            assert np.allclose(all_shares(child), 1, atol=1e-6)
+
+
 @pytest.mark.parametrize("number", range(8))
 def test_shares_add_up_to_one_however_pictures_are_crossed_and_painted(number):
     rng = Random(number)
