@@ -1,10 +1,9 @@
-"""Drawings: the live preview's cost, accuracy against resvg, and refusals."""
+"""Drawings: the live preview's cost, and accuracy against resvg."""
 
 import sys
 
 import numpy as np
 
-from benchmarks import refusals
 from benchmarks.harness import ROOT, best_time, duration, print_table
 from ovule.core import Genome, load, render
 from ovule.core.compiler import compile_drawing
@@ -32,8 +31,8 @@ def ink(genome: Genome) -> np.ndarray:
 
 def preview() -> None:
     def row(name: str, drawing: Drawing) -> list[object]:
-        compiling = best_time(lambda: compile_drawing(drawing))
-        both = best_time(lambda: render(compile_drawing(drawing), 512, samples=2))
+        compiling = best_time(lambda: compile_drawing(drawing, attach=False))
+        both = best_time(lambda: render(compile_drawing(drawing, attach=False), 512, samples=2))
         nodes = len(compile_drawing(drawing).nodes)
         return [name, nodes, duration(compiling), duration(both), f"{both / FRAME:.0%}"]
 
@@ -75,4 +74,3 @@ def accuracy() -> None:
 if __name__ == "__main__":
     preview()
     accuracy()
-    refusals.main()

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from ovule.core.genome import PICTURE_INPUTS, Genome, Link, Node
 from ovule.core.genome.graph import prune
+from ovule.core.genome.roles import Role
 from ovule.core.rendering.pool import core_count, run_all
 
 Pixels = NDArray[np.uint8]
@@ -45,6 +46,7 @@ _C_ACTIVATIONS = {
     "sigmoid": "2 / (1 + fast_exp(clip(-z, -80, 80))) - 1",
     "tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 80))) - 1",
     "positive_tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 0))) - 1",
+    "step": "z > 0",
     "square": "z * z",
     "sqrt": "sqrtf(fabsf(z))",
 }
@@ -136,6 +138,7 @@ _ACTIVATIONS_IN_PLACE: dict[str, Callable[[Any], Any]] = {
     "sigmoid": lambda z: np.tanh(np.multiply(z, 0.5, out=z), out=z),
     "tanh": lambda z: np.tanh(z, out=z),
     "positive_tanh": lambda z: np.tanh(z.clip(0, np.inf, out=z), out=z),
+    "step": lambda z: np.greater(z, 0, out=z),
     "square": lambda z: np.square(z, out=z),
     "sqrt": lambda z: np.sqrt(np.abs(z, out=z), out=z),
 }
@@ -166,6 +169,12 @@ def _live_nodes(genome: Genome) -> list[tuple[Node, list[Link]]]:
         incoming[link.target].append(link)
     order = TopologicalSorter({name: [link.source for link in incoming[name]] for name in nodes})
     return [(nodes[name], incoming[name]) for name in order.static_order() if name in nodes]
+
+
+def _activation(node: Node) -> str:
+    """An outline's edges are so steep that a comparison will do."""
+    is_step = node.role is Role.EDGE and node.activation == "positive_tanh"
+    return "step" if is_step else node.activation
 
 
 def _inputs(size: int) -> dict[str, Any]:
@@ -217,7 +226,8 @@ def with_numpy(genome: Genome, size: int) -> Painting:
     def paint() -> None:
         values = dict(inputs)
         for node, links in nodes:
-            values[node.id] = _ACTIVATIONS_IN_PLACE[node.activation](_combined(node, links, values))
+            activate = _ACTIVATIONS_IN_PLACE[_activation(node)]
+            values[node.id] = activate(_combined(node, links, values))
             for link in links:
                 if last_reader[link.source] == node.id and link.source not in genome.outputs:
                     del values[link.source]
@@ -257,7 +267,7 @@ def _c_body(genome: Genome) -> str:
         names[node.id] = f"n{number}"
         terms = [f"({link.weight:.9e}f * {names[link.source]})" for link in links]
         z = (" * " if node.combine == "product" else " + ").join(terms) or "0"
-        lines.append(f"z = {z}; float n{number} = {_C_ACTIVATIONS[node.activation]};")
+        lines.append(f"z = {z}; float n{number} = {_C_ACTIVATIONS[_activation(node)]};")
     outputs = [names[name] for name in genome.outputs]
     for channel, sixths in enumerate((5, 3, 1)):
         plain = f"level({outputs[channel % len(outputs)]})"
