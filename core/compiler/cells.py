@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ovule.core import limits
 from ovule.core.compiler.ellipses import is_plain_ellipse, painted_reach
 from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
 from ovule.core.drawing.copies import Mirror, Placed, Radial, span
@@ -111,7 +112,7 @@ def _painted(placed: Placed) -> Matrix:
     return (placed.matrices[:, np.newaxis] @ _hull(placed.shape)).reshape(-1, 3, 3)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=limits.SHAPES)
 def _hull(shape: Shape) -> Matrix:
     """In the shape's frame: a plain ellipse itself, else a sliver along each side of its hull."""
     if is_plain_ellipse(shape):

@@ -130,7 +130,7 @@ class _Construction:
             self.draw_all(item.items, self._masked(item, scope._replace(opacity=outer * fading)))
         else:
             instance = self._instance(item)
-            if is_plain_ellipse(item):
+            if is_plain_ellipse(item, self.tolerance):
                 drawn = add_ellipse(genes, item, scope.frame, instance)
             else:
                 drawn = add_outline(genes, item, scope.frame, instance, self.tolerance)

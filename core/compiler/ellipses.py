@@ -64,15 +64,16 @@ class DrawnShape(NamedTuple):
         return self.frame.mapped(matrix_of(self.oval).tolist())
 
 
-def is_plain_ellipse(shape: Shape) -> bool:
-    """Whether the paper's construction draws it truly."""
+def is_plain_ellipse(shape: Shape, tolerance: float = 0.0) -> bool:
+    """Whether the paper's construction draws it truly, or within a coarser `tolerance`."""
     oval, pen = shape.geometry, shape.pen
     if not isinstance(oval, Oval) or shape.clips or shape.blur:
         return False
     if not stroke_of(shape):
         return True
     reaches = shape.stroke_width / 2, -shape.stroke_width / 2
-    is_true = shape.softness or max(_offset(oval, each)[1] for each in reaches) < _MOST_MISFIT
+    most = max(_MOST_MISFIT, tolerance)
+    is_true = shape.softness or max(_offset(oval, each)[1] for each in reaches) < most
     return bool(is_true) and not (pen.dashes or pen.behind) and pen.stretch == Pen().stretch
 
 

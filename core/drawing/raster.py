@@ -48,7 +48,8 @@ def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
     """Straight RGBA of the part of the page that has paint on it, with hard edges."""
     copies = list(islice(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES), _MOST_COPIES + 1))
     if len(copies) > _MOST_COPIES:
-        copies = list(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES // len(shapes_in(items))))
+        most = max(_MOST_COPIES // 2 // len(shapes_in(items)), 1)
+        copies = list(_copies(items, page, np.eye(3), 1.0, most))
     boxes = np.reshape([_box(each.shape, each.matrix) for each in copies], (-1, 2, 2))
     shown = boxes.clip(page[:2], np.add(page[:2], page[2:]))
     sizes = shown[:, 1] - shown[:, 0]

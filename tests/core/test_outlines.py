@@ -243,6 +243,16 @@ def test_outlines_past_the_limit_on_genes_are_simplified_and_say_so(monkeypatch)
     assert abs(render(simpler, 256, 2) - render(exact, 256, 2).astype(int)).mean() < 1
 
 
+def test_stroked_ellipses_past_the_limit_on_genes_stay_round(monkeypatch):
+    ovals = [Oval(50, 10 + 9 * k, 14, 3.5) for k in range(10)]
+    drawing = Drawing(PAGE, tuple(Ellipse(each, RED, WHITE, 1.5) for each in ovals))
+    exact, _ = compiled(drawing)
+    monkeypatch.setattr(limits, "NODES", 500)
+    simpler, (notice,) = compiled(drawing)
+    assert "simplified" in notice
+    assert abs(render(simpler, 256, 2) - render(exact, 256, 2).astype(int)).mean() < 1.5
+
+
 def heart(**fields):
     return drawn(Shape(curve(HEART * 0.7 + (6, 15)), RED, name="heart", **fields), background=WHITE)
 

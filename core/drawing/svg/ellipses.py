@@ -19,6 +19,8 @@ from ovule.core.drawing.svg.values import LARGEST, NUMBER
 _ROTATION = re.compile(rf"rotate\(\s*({NUMBER})")
 _MOST_ELLIPSES = 1_000
 _TOUCHING = 0.002
+_LONGEST_CHORD = 0.9
+"""In radii. It spares fitting whatever has a long, straight side."""
 _FEWEST_POINTS = 15
 _LARGEST_MISFIT = 0.03
 _UNSEEN = 6e-4
@@ -205,6 +207,8 @@ def _fit_ellipse(polygon: Points) -> EllipseFit | None:
         return None
     frame = axes * np.sqrt(spread)
     points = (polygon - mean) @ axes / np.sqrt(spread)
+    if abs(np.diff(points @ (1, 1j))).max() > _LONGEST_CHORD * np.hypot(*points.T).max():
+        return None
     x, y = points.T
     terms = np.column_stack([x * x, 2 * x * y, y * y, 2 * x, 2 * y])
     a, b, c, d, e = np.linalg.lstsq(terms, np.ones(len(x)))[0].tolist()
