@@ -116,7 +116,7 @@ def features(svg: str, pixels: int, runs: int) -> dict[str, Callable[[], object]
         f"animate {svg} {other} -o a.webp --frames 20 --size {frame[0]}": (
             lambda: save_animation(morph([load(svg), load(other)], 20), "a.webp", frame, 20)
         ),
-        f"trace a.png -o a.svg --ellipses {ellipses}": (
+        f"trace a.png -o a.svg --force --ellipses {ellipses}": (
             lambda: save_drawing(trace(load_picture("a.png"), ellipses), "a.svg")
         ),
         f"grow xor --runs {runs} --seed 1": lambda: study(TASKS["xor"], None, runs, 1),
