@@ -7,10 +7,12 @@
 
 import argparse
 import io
+import math
 import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
 import numpy as np
@@ -83,11 +85,36 @@ def opening_times(python: str, paths: list[Path]) -> dict[Path, float]:
     return dict(zip(paths, map(float, done.stdout.split()), strict=True))
 
 
+def wavy(edges: int, shapes: int) -> str:
+    """A grid of lumpy blobs with so many curved edges in all."""
+    rng, side, paths = np.random.default_rng(edges), math.ceil(math.sqrt(shapes)), []
+    for number in range(shapes):
+        steps = np.arange(count := 2 * edges // shapes)
+        ring = rng.uniform(0.35, 0.45, count) * np.exp(2j * np.pi * steps / count)
+        points = (ring + complex(*divmod(number, side)) + 0.5 + 0.5j).tolist()
+        first, *rest = (f"{each.real:.5f} {each.imag:.5f}" for each in points)
+        paths.append(f'<path d="M{first}Q{" ".join(rest)} {first}z" fill="#{number:03x}"/>')
+    body = "".join(paths)
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {side} {side}">{body}</svg>'
+
+
+def growth() -> None:
+    sizes = [(20, 1), (200, 1), (2000, 1), (200, 20), (2000, 200)]  # The first warms up.
+    with TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{edges}-{shapes}.svg") for edges, shapes in sizes]
+        for path, size in zip(paths, sizes, strict=True):
+            path.write_text(wavy(*size))
+        times = list(opening_times(sys.executable, paths).values())
+    rows = [[*size, duration(time)] for size, time in zip(sizes, times, strict=True)]
+    print_table("Ten times the edges", ["Curved edges", "Shapes", "Opens in"], rows[1:])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=[OUTSIDE_DATA / "svg-art"])
     parser.add_argument("--beside", metavar="PYTHON")
     arguments = parser.parse_args()
+    growth()
     paths = sorted(path for folder in arguments.folders for path in folder.rglob("*.svg"))
     shares, sets = {}, defaultdict(list)
     for path in paths:
