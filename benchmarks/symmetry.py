@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from benchmarks.harness import ROOT, print_table
 from ovule.core import Genome, breed
 from ovule.core.compiler import compile_drawing
-from ovule.core.drawing import Drawing
+from ovule.core.drawing import Drawing, Ellipse
 from ovule.core.drawing.copies import place
 from ovule.core.drawing.geometry import oval_of
-from ovule.core.drawing.model import PLAIN
+from ovule.core.drawing.model import PLAIN, shapes_in
 from ovule.core.files.drawings import load_drawing
 from tests.support.likeness import is_symmetric, small, spread
 
 CHECKED = 1, 5, 20
-LINEAGES = 20
+LINEAGES = 10
 
 
 def unannotated(drawing: Drawing) -> Drawing:
@@ -42,6 +42,7 @@ def survival(genomes: list[Genome], paper: bool, rng: Random) -> list[str]:
 
 def main() -> None:
     drawings = [load_drawing(path) for path in sorted((ROOT / "seeds").glob("*.svg"))]
+    drawings = [d for d in drawings if all(isinstance(s, Ellipse) for s in shapes_in(d.items))]
     pairs = [(compile_drawing(each), compile_drawing(unannotated(each))) for each in drawings]
     pairs = [pair for pair in pairs if all(is_symmetric(small(genome)) for genome in pair)]
     rng = Random(1_000_000)
