@@ -11,7 +11,7 @@ from ovule.core.compiler.outlines import TOLERANCE
 from ovule.core.drawing import Drawing, Item, Page
 from ovule.core.drawing.model import Shape, rebuilt, shapes_in, walk
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.shapes import frame_of, paints_in, rescaled
+from ovule.core.drawing.shapes import frame_of, normalised, paints_in
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
@@ -39,11 +39,9 @@ def compiled(drawing: Drawing, attach: bool = True) -> tuple[Genome, tuple[str, 
     """The same, with anything that the user should be told."""
     # Naming drops empty groups, which must not put the namesakes out of step.
     drawing = replace(drawing, items=rebuilt(drawing.items, lambda shape: shape))
-    page, unique = drawing.page, with_unique_names(drawing)
-    scale, (x, y) = 2 / max(page.width, page.height), page.centre
-    items = rebuilt(rescaled(unique.items, scale, -x * scale, -y * scale), _unless_invisible)
-    width, height = page.width * scale, page.height * scale
-    page = Page(-width / 2, -height / 2, width, height)
+    unique = with_unique_names(drawing)
+    items, page = normalised(unique.items, drawing.page)
+    items = rebuilt(items, _unless_invisible)
     genes, coarseness = _within_limits(drawing, items, page)
 
     pairs = zip(walk(unique.items), walk(drawing.items), strict=True)

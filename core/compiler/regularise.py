@@ -13,14 +13,14 @@ from ovule.core.compiler.folds import FoldSite, instances_of
 from ovule.core.drawing import Drawing, Group, Item, Page, Regularity
 from ovule.core.drawing import arrangements as find
 from ovule.core.drawing.arrangements import ROUGHNESS, Footprint, Guess, clusters, footprint_of
-from ovule.core.drawing.copies import copied, copy_matrices, place, steps_of
+from ovule.core.drawing.copies import copied, own_copies, place, steps_of
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.likeness import cover_of, is_moved, look_of, overlap
 from ovule.core.drawing.model import PLAIN, Axis, shapes_in, walk
 from ovule.core.drawing.naming import standing_for, with_unique_names
 from ovule.core.drawing.outlines import Matrix, mapped
 from ovule.core.drawing.regions import Region, mapped_region
-from ovule.core.drawing.shapes import colours_in, frame_of, rescaled
+from ovule.core.drawing.shapes import colours_in, frame_of, normalised
 from ovule.core.genome import Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.parts.frames import INPUTS
@@ -42,7 +42,7 @@ def regularised(drawing: Drawing) -> Drawing:
 
 def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple[Item, ...]:
     def opened(group: Group) -> Group:
-        copies = len(_matrices(group, page))
+        copies = len(own_copies(group, page))
         return replace(group, items=_regularised(group.items, page, most_copies // copies))
 
     if len(items) > 1:
@@ -50,11 +50,6 @@ def _regularised(items: tuple[Item, ...], page: Page, most_copies: int) -> tuple
         siblings.merge_all()
         items = tuple(part.item for _, part in sorted(siblings.parts.items()))
     return tuple(opened(item) if isinstance(item, Group) else item for item in items)
-
-
-def _matrices(item: Item, page: Page) -> Matrix:
-    steps = steps_of(item.regularity, page)
-    return copy_matrices(steps, copied(item, page, []) if item.regularity.repeat else [], page)
 
 
 class _Part:
@@ -66,7 +61,7 @@ class _Part:
 
     @cached_property
     def matrices(self) -> Matrix:
-        return _matrices(self.item, self._page)
+        return own_copies(self.item, self._page)
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -271,10 +266,7 @@ def _is_smaller(part: _Part, members: Sequence[_Part], page: Page) -> bool:
 
 def _genes(item: Item, page: Page) -> int:
     """About those of its folds and shapes. A shape is drawn once for each cell that it reaches."""
-    scale, (x, y) = 2 / max(page.width, page.height), page.centre
-    (item,) = rescaled([item], scale, -x * scale, -y * scale)
-    width, height = page.width * scale, page.height * scale
-    page = Page(-width / 2, -height / 2, width, height)
+    (item,), page = normalised([item], page)
     (item,) = with_unique_names(Drawing(page, (item,))).items
     steps, folds, each_shape, times = steps_of(item.regularity, page), 0, _GENES_OF_A_SHAPE, 1
     for done in reversed(range(len(steps))):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.copies import copied, copy_matrices, steps_of
+from ovule.core.drawing.copies import own_copies, steps_of
 from ovule.core.drawing.geometry import scaling
 from ovule.core.drawing.model import PLAIN, Group, Item, Page, Regularity, Shape, shapes_in
 from ovule.core.drawing.outlines import Matrix
@@ -30,10 +30,10 @@ def carried(item: Item, matrix: Matrix, page: Page, as_one: bool) -> Item:
         members = tuple(carried(each, matrix, page, within) for each in item.items)
         mask = tuple(carried(each, matrix, page, True) for each in item.mask)
         new = replace(item, items=members, mask=mask)
-    if not as_one or not (steps := steps_of(item.regularity, page)):
+    if not as_one or not steps_of(item.regularity, page):
         return new
     if not _survives(item.regularity, matrix):
-        copies = copy_matrices(steps, copied(item, page, []), page)
+        copies = own_copies(item, page)
         if len(copies) <= _MOST_SPELT_OUT:
             one = replace(item, regularity=PLAIN, aliases=())
             members = tuple(carried(one, matrix @ copy, page, True) for copy in copies)

@@ -114,6 +114,12 @@ def copy_matrices(
     return matrices
 
 
+def own_copies(item: Item, page: Page, most: int | None = None) -> Matrix:
+    """`copy_matrices` for an item's own annotations."""
+    originals = copied(item, page, []) if item.regularity.repeat else []
+    return copy_matrices(steps_of(item.regularity, page), originals, page, most)
+
+
 def place(items: Iterable[Item], page: Page) -> list[Placed]:
     """Every shape in painting order, with its copies."""
     return [each for item in items for each in copied(item, page, steps_of(item.regularity, page))]

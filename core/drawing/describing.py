@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from ovule.core.drawing.copies import copied, copy_matrices, steps_of
+from ovule.core.drawing.copies import copied, own_copies
 from ovule.core.drawing.model import (
     Drawing,
     Group,
@@ -150,8 +150,7 @@ def _kind(item: Item) -> str:
 def _box_of_copies(item: Item, boxes: Matrix, page: Page) -> Matrix:
     """One row of left, top, right and bottom."""
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    originals = copied(item, page, []) if item.regularity.repeat else []
-    matrices = copy_matrices(steps_of(item.regularity, page), originals, page)
+    matrices = own_copies(item, page)
     corners = np.array([[left, right] * 2, [top, top, bottom, bottom], [1] * 4])
     x, y = matrices[:, 0] @ corners, matrices[:, 1] @ corners
     return np.array([[x.min(), y.min(), x.max(), y.max()]])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core import limits
-from ovule.core.drawing.copies import Placed, copied, copy_matrices, steps_of
+from ovule.core.drawing.copies import Placed, own_copies
 from ovule.core.drawing.geometry import matrix_of, oval_of, scaling, translation
 from ovule.core.drawing.grounds import Plane
 from ovule.core.drawing.model import Item, Oval, Page, Shape, shapes_in
@@ -105,8 +105,7 @@ def _copies(
 ) -> Iterator[_ShapeCopy]:
     """At most so many copies of each shape in painting order, with the map onto each."""
     for item in items:
-        originals = copied(item, page, []) if item.regularity.repeat else []
-        matrices = copy_matrices(steps_of(item.regularity, page), originals, page, most)
+        matrices = own_copies(item, page, most)
         faded = opacity * item.opacity
         for matrix in outer @ matrices:
             masks = ((item.mask, matrix), *outer_masks) if item.mask else outer_masks

@@ -194,3 +194,11 @@ def rescaled(items: Iterable[Item], scale: float, dx: float, dy: float) -> tuple
         return annotated(replace(moved, pen=pen, mask=shape.mask, **sizes))
 
     return rebuilt(items, change, annotated)
+
+
+def normalised(items: Iterable[Item], page: Page) -> tuple[tuple[Item, ...], Page]:
+    """In a network's units, where the page is centred and its longer side spans −1 to 1."""
+    scale, (x, y) = 2 / max(page.width, page.height), page.centre
+    width, height = page.width * scale, page.height * scale
+    centred = Page(-width / 2, -height / 2, width, height)
+    return rescaled(items, scale, -x * scale, -y * scale), centred
