@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 
 from ovule.app.widgets.theme import faded
 from ovule.core.drawing import Gradient, Group, Item, Oval, Page, Paint, Shape
-from ovule.core.drawing.copies import copied, copy_matrices, place, steps_of
+from ovule.core.drawing.copies import own_copies, place, steps_of
 from ovule.core.drawing.geometry import affine_matrix, matrix_of
 from ovule.core.drawing.model import Fill
 from ovule.core.drawing.outlines import Matrix, Outline
@@ -120,9 +120,9 @@ class ItemPainter:
         painter.setOpacity(opacity)
 
     def _copies_of(self, item: Item) -> list[Matrix]:
-        if self._copies_left <= 0 or not (steps := steps_of(item.regularity, self._page)):
+        if self._copies_left <= 0 or not steps_of(item.regularity, self._page):
             return []
-        copies = copy_matrices(steps, copied(item, self._page, []), self._page)
+        copies = own_copies(item, self._page)
         return list(copies[abs(copies - np.eye(3)).max(axis=(1, 2)) > 1e-9][: self._copies_left])
 
     def _paint_once(self, item: Item, painter: QPainter, is_copy: bool) -> None:

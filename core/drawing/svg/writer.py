@@ -8,11 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.copies import (
-    copied,
-    copy_matrices,
-    steps_of,
-)
+from ovule.core.drawing.copies import copied, own_copies
 from ovule.core.drawing.geometry import affine_matrix, matrix_of, oval_of, rotation
 from ovule.core.drawing.model import (
     PLAIN,
@@ -83,9 +79,7 @@ class _ItemWriter:
         if item.mask:
             element.set("mask", self._mask(item))
         element.attrib |= _annotations(item)
-        page = self._page
-        originals = copied(item, page, []) if item.regularity.repeat else []
-        matrices = copy_matrices(steps_of(item.regularity, page), originals, page)
+        matrices = own_copies(item, self._page)
         original = (matrices == np.eye(3)).all(axis=(1, 2)).argmax()
         if len(matrices) > 1:
             element.set("id", f"part-{next(self._ids)}")
