@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ovule.core import edit
     from ovule.core.breeding import breed, random_genomes
     from ovule.core.errors import OvuleError
     from ovule.core.files.genomes import save
@@ -15,6 +16,7 @@ __all__ = [
     "Genome",
     "OvuleError",
     "breed",
+    "edit",
     "load",
     "random_genomes",
     "render",
@@ -36,6 +38,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> object:
     # On demand, because numba takes half a second to import and the window should not wait for it.
+    if name == "edit":
+        return import_module(f"{__name__}.edit")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

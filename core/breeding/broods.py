@@ -39,7 +39,7 @@ from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
 from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
-from ovule.core.parts.structure import names_in
+from ovule.core.parts.structure import check_name, names_in
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
@@ -101,7 +101,8 @@ def brood(
             Offspring(each, "plain NEAT", couple)
             for each, couple in zip(children, couples, strict=True)
         ]
-    _check_names(parents, options)
+    for name in (*options.lock, *([options.vary] if options.vary else [])):
+        check_name(name, *parents)
     probe = _probe(parents, options)
     studied = [_studied(genome, options, probe) for genome in parents]
     leaders = _leaders(studied, options)
@@ -236,14 +237,6 @@ def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
         # A drawing's lopsided detail is meant; a network's is not.
         tidy = mirrored(tidy, parent.axis)
     return parent if tidy is genome else Parent(Draft(tidy), options, probe)
-
-
-def _check_names(parents: Sequence[Genome], options: BreedOptions) -> None:
-    known = list(dict.fromkeys(part.name for genome in parents for part in genome.parts))
-    for name in (*options.lock, *([options.vary] if options.vary else [])):
-        if name not in names_in(*parents):
-            have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
-            raise OvuleError(f"there is no part called {name!r}; {have}")
 
 
 def _wanted_change(strength: float) -> float:

@@ -191,6 +191,11 @@ class Parent:
         ]
 
     @cached_property
+    def has_free_network(self) -> bool:
+        """Whether any nodes that were never drawn may change."""
+        return any(not node.part for node in self.free_nodes)
+
+    @cached_property
     def is_radial(self) -> bool:
         return bool(self.structure.with_role[Role.TURN])
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Link, Node
 from ovule.core.genome.graph import reachable, sources_of
 from ovule.core.genome.roles import PAGE, Pattern, Role
@@ -245,6 +246,14 @@ def paints_in(genome: Genome) -> list[PaintShare]:
 def names_in(*genomes: Genome) -> set[str]:
     """Every name that finds a part."""
     return {name for each in genomes for part in each.parts for name in (part.name, *part.aliases)}
+
+
+def check_name(name: str, *genomes: Genome) -> None:
+    """Refuse a name that finds no part."""
+    if not isinstance(name, str) or name not in names_in(*genomes):
+        known = list(dict.fromkeys(part.name for genome in genomes for part in genome.parts))
+        have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
+        raise OvuleError(f"there is no part called {name!r}; {have}")
 
 
 def with_members(genome: Genome, names: Iterable[str]) -> set[str]:

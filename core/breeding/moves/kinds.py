@@ -51,7 +51,7 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     structure, may_change = parent.structure, parent.may_change
     has_fills = parent.is_painted and any(map(may_change, structure.shapes))
     has_ground = parent.is_painted and any(map(may_change, structure.grounds))
-    is_undrawn = any(not node.part for node in parent.free_nodes)
+    is_undrawn = parent.has_free_network
     in_colour = parent.genome.colour != "grey"
     # In a colour network with no paints, any weight may decide a colour as well as a shape.
     keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
