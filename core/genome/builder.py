@@ -89,6 +89,13 @@ class Builder:
     def inputs(self, target: str) -> Sum:
         return {source: self.links[index].weight for source, index in self.into(target).items()}
 
+    def free_id(self, stem: str) -> str:
+        name = stem
+        while self.node(name) or name in self.base.inputs:
+            self._uses[stem] = self._uses.get(stem, 1) + 1
+            name = f"{stem}{self._uses[stem]}"
+        return name
+
     def add(
         self,
         activation: Activation,
@@ -107,10 +114,7 @@ class Builder:
         """
         if not name and role in _GROWN:
             name = derived_id(str(activation), part, *inputs, round(sum(inputs.values()), 6))
-        name = stem = name or f"{part}:{role}"
-        while self.node(name) or name in self.base.inputs:
-            self._uses[stem] = self._uses.get(stem, 1) + 1
-            name = f"{stem}{self._uses[stem]}"
+        name = self.free_id(name or f"{part}:{role}")
         label = label or role.value
         links = [
             Link(source, name, float(weight), True, part, labels.get(source, label))

@@ -8,7 +8,7 @@ from ovule.core.genome.builder import Builder
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
-from ovule.core.parts.structure import Frame
+from ovule.core.parts.structure import Frame, Structure
 
 
 class Coordinates(NamedTuple):
@@ -27,6 +27,7 @@ class Coordinates(NamedTuple):
 
 
 INPUTS = Coordinates({"x": 1.0}, {"y": 1.0})
+_AXES = ("x", Role.X, "width"), ("y", Role.Y, "height")
 
 
 def add_module_frame(genes: Builder, part: str, outer: Coordinates, instance: int) -> Coordinates:
@@ -72,9 +73,22 @@ def framed(genome: Genome) -> Genome:
     if {Role.X, Role.Y} <= present:
         return genome
     genes = Builder(genome)
-    for axis, role, label in (("x", Role.X, "width"), ("y", Role.Y, "height")):
+    for axis, role, label in _AXES:
         if role not in present:
             insert_after(genes, axis, Activation.IDENTITY, role, label)
+    return genes.genome()
+
+
+def outer_page(genome: Genome) -> Genome:
+    """The same picture, in which the page's frame is just x and y. A bent one now lies within."""
+    structure = Structure(genome)
+    page = structure.page
+    if page and (structure.inputs(page.x), structure.inputs(page.y)) == INPUTS[:2]:
+        return genome
+    genes = Builder(genome)
+    instance = 1 + max([node.instance for node in genome.nodes if node.part == PAGE], default=-1)
+    for axis, role, label in _AXES:
+        insert_after(genes, axis, Activation.IDENTITY, role, label, instance)
     return genes.genome()
 
 
@@ -86,11 +100,16 @@ def mirrored(genome: Genome, axis: str) -> Genome:
 
 
 def insert_after(
-    genes: Builder, source: str, activation: Activation, role: Role, label: str = ""
+    genes: Builder,
+    source: str,
+    activation: Activation,
+    role: Role,
+    label: str = "",
+    instance: int = 0,
 ) -> str:
     """Add a node to the page, which all that read the input `source` then read instead."""
     readers = genes.out_of(source)
-    node = genes.add(activation, {source: 1.0}, PAGE, role, label=label)
+    node = genes.add(activation, {source: 1.0}, PAGE, role, label=label, instance=instance)
     genes.rewire(readers.values(), source=node)
     return node
 

@@ -103,6 +103,9 @@ class Structure:
         found = defaultdict(list)
         for frame in self._frames(Role.X, Role.Y).values():
             found[frame.part].append(frame)
+        if len(found.get(PAGE, ())) > 1:
+            # The others are what the page was before an edit, and hold only some of its parts.
+            found[PAGE] = [min(found[PAGE][::-1], key=lambda each: len(self.upstream(each.x)))]
         return dict(found)
 
     @cached_property
