@@ -22,7 +22,8 @@ from ovule.core.library.grid_breeder import GridBreeder
 class BreedCommands(QObject):
     bred = Signal()
     inspection_wanted = Signal(object)
-    """The current picture, `Loaded`."""
+    edit_wanted = Signal(object)
+    """Both give the current picture, `Loaded`."""
 
     def __init__(
         self,
@@ -46,6 +47,13 @@ class BreedCommands(QObject):
             symbol="dice-multiple-outline",
         )
         inspect = partial(current.use, self.inspection_wanted.emit)
+        self.edit = act(
+            "&Edit",
+            "Move, add, remove and recolour this picture's parts",
+            partial(current.use, self.edit_wanted.emit),
+            "E",
+            symbol="pencil-outline",
+        )
         star = partial(current.use, self._star)
         self.tile = TileActions(
             act("&Pin or unpin", "Keep this picture in the grid", self._pin, "P", symbol="pin"),

@@ -1,4 +1,4 @@
-"""Keeping what the inspector makes of a picture."""
+"""Keeping what the editor and the inspector make of a picture."""
 
 import time
 from functools import partial
@@ -22,16 +22,21 @@ class Edits(QObject):
     said = Signal(Notice)
     guest_wanted = Signal(Genome)
     """A picture from outside the session is to be bred."""
+    grid_wanted = Signal()
+    """An edit's children are on their way."""
+    favourite_added = Signal(object)
 
     def __init__(self, controller: SessionController) -> None:
         super().__init__(controller)
         self._controller = controller
         self._original: Loaded | None = None
         self._noted: Genome | None = None
+        self._kept: Genome | None = None
         self._new_favourite: Ref | None = None
 
     def begin(self, original: Loaded) -> None:
         self._original, self._noted, self._new_favourite = original, None, None
+        self._kept = original.picture.genome
 
     def note(self, edited: Genome | None) -> None:
         """Store how the edit stands. None means that there is nothing new to keep."""
@@ -52,17 +57,29 @@ class Edits(QObject):
             self._controller.ask(partial(library.remove_favourite, self._new_favourite))
             self._new_favourite = None
 
-    def keep(self, edited: Genome) -> None:
-        """The user has left the inspector. The grid stays as it is."""
-        if self._original and (snapshot := self._original.choice.snapshot):
-            self._controller.adopt(snapshot.session, self._original.choice.ref, edited, show=False)
-            self.said.emit(Notice("Your edited picture is in the family tree.", brief=True))
+    def keep(self, edited: Genome, show: bool = False) -> None:
+        """The user has left. The grid stays as it is or, with `show`, gets the edit's children."""
+        if not self._original or edited == self._kept:
+            return
+        self._kept = edited
+        if self._adopt(edited, show):
+            where = "the parent now. Undo steps back" if show else "in the family tree"
         else:
             self.note(edited)
-            self.said.emit(Notice("Your edited picture is a new favourite.", brief=True))
+            self._controller.ask(lambda: None, self.favourite_added.emit)
+            where = "a new favourite"
+        self.said.emit(Notice(f"Your edited picture is {where}.", brief=True))
 
     def breed(self, edited: Genome) -> None:
-        if self._original and (snapshot := self._original.choice.snapshot):
-            self._controller.adopt(snapshot.session, self._original.choice.ref, edited, show=True)
-        else:
+        self._kept = edited
+        if not self._adopt(edited, show=True):
             self.guest_wanted.emit(edited)
+
+    def _adopt(self, edited: Genome, show: bool) -> bool:
+        """False for a favourite, which has no family tree to join."""
+        if not (self._original and (snapshot := self._original.choice.snapshot)):
+            return False
+        if show:
+            self.grid_wanted.emit()
+        self._controller.adopt(snapshot.session, self._original.choice.ref, edited, show)
+        return True

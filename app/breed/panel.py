@@ -1,6 +1,6 @@
 """The Breed workspace: wiring between the grid, the side panel, the history and the library."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -35,7 +35,10 @@ _PREPARING = "Preparing the renderer…\nThe very first launch takes longer."
 
 
 class BreedPanel(Workspace):
+    edit_wanted = Signal(Genome, str)
+    """The current picture, and its session's name."""
     editing_wanted = Signal(str, Drawing)
+    """The session's name, and the drawing that it began with."""
     inspection_wanted = Signal(object, object)
     """A `Subject`, and its parent's genome or None."""
     moved_on = Signal()
@@ -116,6 +119,24 @@ class BreedPanel(Workspace):
         self.edits.begin(current)
         self.inspection_wanted.emit(self._subject(current), current.parent)
 
+    def edit(self, current: Loaded) -> None:
+        self.edits.begin(current)
+        self.edit_wanted.emit(current.picture.genome, current.choice.name)
+
+    def note_edit(self, genome: Genome | None) -> None:
+        """Store how the edit stands, in case of a crash. None means that nothing is changed."""
+        self.edits.note(genome)
+
+    def keep_edit(self, genome: Genome) -> None:
+        """The user has left the editor. The picture becomes the parent, or a new favourite."""
+        self.edits.keep(genome, show=True)
+
+    def breed_edit(self, genome: Genome, lock: Sequence[str] = (), vary: str | None = None) -> None:
+        """Show its children, with `lock` added to the locks and `vary` as the only part to vary."""
+        self.side.hold(lock, vary)
+        self.controller.steer(self.side.steering())
+        self.edits.breed(genome)
+
     def shut_down(self) -> None:
         self.controller.close()
         super().shut_down()
@@ -142,12 +163,8 @@ class BreedPanel(Workspace):
 
     def _build_menus(self) -> None:
         act, commands = partial(action, self), self.commands
-        self.edit = act(
-            "Edit the &drawing",
-            "Open the seed in Draw",
-            self._edit,
-            "Ctrl+D",
-            symbol="pencil-outline",
+        self._original = act(
+            "Edit the &drawing", "Open the session's seed in Draw", self._edit_drawing, "Ctrl+D"
         )
         self._filing: list[QAction] = [
             act("Re&name the session…", "Give this session a name", self._rename, "F2"),
@@ -157,13 +174,13 @@ class BreedPanel(Workspace):
             "&File": [*self.exporter.entries, None, *self._filing],
             "&Edit": [commands.back, commands.forward, commands.other],
             "&Breed": [
-                commands.breed, commands.reroll, None, *commands.tile, None,
-                *self.side.entries, None, self.edit,
+                commands.breed, commands.reroll, None, commands.edit, *commands.tile, None,
+                *self.side.entries, None, self._original,
             ],
             "&View": [*self._tabs.actions()],
         }  # fmt: skip
         tile = commands.tile
-        offered = [tile.inspect, separator(self), *self.exporter.picture_entries]
+        offered = [commands.edit, tile.inspect, separator(self), *self.exporter.picture_entries]
         self.grid.addActions([tile.breed, tile.pin, tile.reroll, separator(self)])
         for view in (self.grid, self.side.portrait, self.strip, self.tree):
             view.addActions([tile.favourite, *offered])
@@ -175,7 +192,7 @@ class BreedPanel(Workspace):
             row(
                 button(commands.back), button(commands.forward), None,
                 *map(button, self._tabs.actions()), None,
-                button(self.edit, text=True), button(commands.tile.inspect, text=True),
+                button(commands.edit, text=True), button(commands.tile.inspect, text=True),
                 self.exporter.button(), button(commands.reroll, text=True),
                 button(commands.breed, role="primary"),
                 spacing=4,
@@ -200,6 +217,7 @@ class BreedPanel(Workspace):
         )
         self.commands.bred.connect(self.moved_on)
         self.commands.inspection_wanted.connect(self.inspect)
+        self.commands.edit_wanted.connect(self.edit)
         self.current.changed.connect(self._show_current)
         self.pages.currentChanged.connect(self.moved_on)
         for view in (self.grid, self.strip, self.tree):
@@ -207,6 +225,8 @@ class BreedPanel(Workspace):
         self.side.portrait.chosen.connect(self._tracker.choose_parent)
         self.edits.said.connect(self.said)
         self.edits.guest_wanted.connect(lambda genome: self.favourites.wanted.emit([genome], False))
+        self.edits.grid_wanted.connect(lambda: self._show_page(self.grid))
+        self.edits.favourite_added.connect(self.favourites.announce)
         self.side.steered.connect(lambda: controller.steer(self.side.steering()))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
@@ -246,7 +266,7 @@ class BreedPanel(Workspace):
         self._show_stars(snapshot.favourites if snapshot else frozenset())
         for each in self._filing:
             each.setEnabled(bool(snapshot))
-        self.edit.setEnabled(bool(session and session.drawing))
+        self._original.setEnabled(bool(session and session.drawing))
         self.commands.enable(snapshot, self.pages.currentWidget() is self.grid)
         self._other.setVisible(self.commands.other.isEnabled())
         self._generation.setText(
@@ -266,7 +286,7 @@ class BreedPanel(Workspace):
         for view in (self.grid, self.strip, self.tree):
             view.mark(ref)
         self.side.portrait.mark(bool(snapshot and ref in snapshot.grid.step.parents[:1]))
-        for each in (tile.favourite, tile.inspect):
+        for each in (tile.favourite, tile.inspect, self.commands.edit):
             each.setEnabled(bool(choice))
         is_starred = choice and (not choice.snapshot or ref in self._starred)
         tile.favourite.setIcon(icon("star", COLOURS.accent) if is_starred else icon("star-outline"))
@@ -298,7 +318,7 @@ class BreedPanel(Workspace):
         if self.controller.snapshot:
             self.commands.bring_in(guests, with_grid)
         else:
-            self.start("Favourites", guests)
+            self.controller.start("Favourites", guests, None, self.side.steering())
 
     def _drag_out(self) -> None:
         tile = self.grid.focused_tile
@@ -313,7 +333,7 @@ class BreedPanel(Workspace):
         if self._session:
             self.sessions.rename(self._session.id, self._session.name)
 
-    def _edit(self) -> None:
+    def _edit_drawing(self) -> None:
         if self._session:
             self.editing_wanted.emit(self.title, self._session.drawing)
 

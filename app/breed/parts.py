@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from ovule.app.widgets.controls import plain_tip
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import PAGE
+from ovule.core.library import Steering
 
 LOCK, ONLY = 1, 2
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -32,6 +33,8 @@ class PartLockList(QTreeWidget):
         self._modules: dict[str, str] = {}
         self._headings: dict[QTreeWidgetItem, list[str]] = {}
         """Rows that are no parts, with the parts that they gather."""
+        self._expected: tuple[tuple[str, ...], str | None] = (), None
+        """Locks and an Only for parts that the next parents will bring."""
         self.setAccessibleName("Parts")
         self.setHeaderLabels(["Part", "Lock", "Only"])
         self.headerItem().setToolTip(LOCK, "Keep this part as it is in every child")
@@ -55,6 +58,19 @@ class PartLockList(QTreeWidget):
     def ticked(self, column: int) -> tuple[str, ...]:
         return tuple(name for name, row in self.rows.items() if row.checkState(column) == _ON)
 
+    def held(self) -> tuple[tuple[str, ...], str | None]:
+        """The locked parts, and the only one to vary."""
+        lock, vary = self._expected
+        return self.ticked(LOCK) + lock, vary or next(iter(self.ticked(ONLY)), None)
+
+    def expect(self, lock: Sequence[str], vary: str | None) -> None:
+        """Add ticks, also for parts that are not listed until the next `show_parts`."""
+        self.tick(LOCK, [*self.ticked(LOCK), *lock])
+        if vary:
+            self.tick(ONLY, [vary])
+        unlisted = tuple(name for name in lock if name not in self.rows and name != vary)
+        self._expected = unlisted, None if vary in self.rows else vary
+
     def tick(self, column: int, names: Sequence[str | None]) -> None:
         """These parts, and no others."""
         self._set_ticks(column, set(names))
@@ -66,13 +82,20 @@ class PartLockList(QTreeWidget):
             _reveal(row)
             self.scrollToItem(row)
 
-    def show_parts(self, parents: Sequence[Genome]) -> None:
-        """Ticks stay on the parts that these parents have too, and so do open folds."""
+    def show_parts(self, parents: Sequence[Genome], steering: Steering) -> None:
+        """Ticks stay on the parts that these parents have too, and so do open folds.
+
+        A part that is new, or is back after an undo, gets its tick from `steering`.
+        """
+        self._expected = (), None
         modules = {part.name: part.module for genome in parents for part in genome.parts}
         modules.pop(PAGE, None)
         if modules == self._modules:
             return
         ticked = {column: set(self.ticked(column)) for column in (LOCK, ONLY)}
+        ticked[LOCK] |= set(steering.lock) - self.rows.keys()
+        if steering.vary and steering.vary not in self.rows and not ticked[ONLY] & modules.keys():
+            ticked[ONLY] = {steering.vary}
         is_akin = 2 * len(modules.keys() & self._modules.keys()) > len(modules)
         were_open = {key for key, row in self._folds().items() if is_akin and row.isExpanded()}
         self._modules, self.rows, self._headings = modules, {}, {}

@@ -1,5 +1,6 @@
 """The side panel: the parent, and the user's options for its children."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -104,10 +105,11 @@ class SidePanel(QFrame):
         self.change.valueChanged.connect(self._slide)
 
     def steering(self) -> Steering:
+        lock, vary = self.parts.held()
         return Steering(
             strength=self.change.value() / 100,
-            lock=self.parts.ticked(LOCK),
-            vary=next(iter(self.parts.ticked(ONLY)), None),
+            lock=lock,
+            vary=vary,
             only=next(name for name, each in self._aspects.items() if each.isChecked()),
             keep_symmetry=self._symmetry.isChecked(),
             paper=self._paper.isChecked(),
@@ -128,9 +130,16 @@ class SidePanel(QFrame):
         if steering.paper:  # Or nothing would show why the other controls are off.
             self._more.setChecked(True)
 
+    def hold(self, lock: Sequence[str], vary: str | None) -> None:
+        """Lock more parts, or single one out. They may be parts of the parent that comes next."""
+        if lock or vary:
+            with QSignalBlocker(self):
+                self.parts.expect(lock, vary)
+                self._paper.setChecked(False)  # It would set them aside.
+
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         parents = [each.genome for each in snapshot.grid.parents] if snapshot else []
-        self.parts.show_parts(parents)
+        self.parts.show_parts(parents, snapshot.steering if snapshot else Steering())
         self.parts.setVisible(bool(self.parts.rows))
         self._resting_caption = "Click a part to lock it" if self.parts.rows else ""
         if len(parents) > 1:

@@ -46,7 +46,7 @@ def test_drawing_the_papers_body_saving_reopening_and_breeding(studio, artist, t
     click(button_for(studio, "Breed this"))
     assert studio.pages.currentWidget() is studio.breed
     assert len(studio.breed.grid.tiles) == 24
-    click(button_for(studio, "Edit the drawing"))
+    press(studio, "Ctrl+D")
     assert studio.pages.currentWidget() is studio.draw
     assert artist.drawing == drawn
 

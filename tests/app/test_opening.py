@@ -42,7 +42,7 @@ def test_one_click_breeds_the_marked_reading(studio):
     assert studio.breed.isVisible()
     assert not studio.banner.isVisible()
     click(button_for(studio, "As marks"))
-    click(button_for(studio, "Edit the drawing"))
+    press(studio, "Ctrl+D")
     assert studio.draw.document.drawing.items[-1].fill[:3] == (0, 0, 0)
 
 
