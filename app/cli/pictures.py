@@ -1,7 +1,7 @@
 """The commands that make genomes and pictures."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -15,6 +15,7 @@ from ovule.app.cli.options import (
     progress_bar,
 )
 from ovule.core import limits
+from ovule.core.palettes import BUILT_IN
 
 _DEFAULT_SIDE = 1024
 
@@ -95,6 +96,14 @@ def breed_command(
     add_colour: Annotated[
         bool, typer.Option("--add-colour", help="Let grey parents have colour children.")
     ] = False,
+    palette: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLOURS",
+            help='Paint only in these: "#0b132b,#f4d35e", a .gpl or .hex file, a picture, or one '
+            f"of {', '.join(BUILT_IN)}.",
+        ),
+    ] = None,
     paper: Annotated[
         bool, typer.Option("--paper", help="Plain NEAT at the paper's settings.")
     ] = False,
@@ -108,12 +117,15 @@ def breed_command(
         from ovule.core.breeding import BreedOptions, breed
         from ovule.core.files.broods import check_brood_folder, save_brood
         from ovule.core.files.disk import blaming
+        from ovule.core.files.palettes import palette_from
 
         check_brood_folder(output)
+        colours = () if palette is None else palette_from(palette)
         options = BreedOptions(
-            strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper
+            strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper, colours
         )
         options.refuse_any_that_paper_ignores()
+        asked: dict[str, Any] = asdict(options) | {"palette": colours or None}
         with blaming(parents[0]):
-            children = breed([each.genome for each in opened], count, seed=seed, **asdict(options))
+            children = breed([each.genome for each in opened], count, seed=seed, **asked)
         save_brood(children, output)

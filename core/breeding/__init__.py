@@ -6,7 +6,8 @@ and `variation` chains moves until the child differs enough. docs/breeding.md ha
 """
 
 from ovule.core.breeding.broods import Offspring, breed, brood
+from ovule.core.breeding.locks import held_back
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.starters import random_genomes
 
-__all__ = ["BreedOptions", "Offspring", "breed", "brood", "random_genomes"]
+__all__ = ["BreedOptions", "Offspring", "breed", "brood", "held_back", "random_genomes"]

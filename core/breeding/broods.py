@@ -37,6 +37,7 @@ from ovule.core.breeding.variation import varied
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
+from ovule.core.palettes import parse_palette
 from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
 from ovule.core.parts.structure import check_name, names_in
@@ -73,6 +74,8 @@ def breed(
 ) -> list[Genome]:
     """`count` children. A seed repeats a brood; `options` are those of `BreedOptions`."""
     lock = options.pop("lock", ())
+    if (palette := options.pop("palette", None)) is not None:
+        options["palette"] = parse_palette(palette)
     asked = BreedOptions(strength, (lock,) if isinstance(lock, str) else tuple(lock), **options)
     asked.refuse_any_that_paper_ignores()
     if asked.keep_symmetry and parents and not any(map(looks_symmetric, parents)):

@@ -3,13 +3,16 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from ovule.core.errors import OvuleError
+from ovule.core.palettes import parse_palette
 
 
 class BreedOptions(Struct, frozen=True):
     """`strength` runs from 0, subtle, to 1, wild. `lock` and `vary` name parts of the parents.
 
+    Every paint of every child is a colour of `palette`, unless that is empty.
     `paper` is plain NEAT at the paper's settings, and overrides the rest.
     """
 
@@ -20,15 +23,19 @@ class BreedOptions(Struct, frozen=True):
     keep_symmetry: bool = False
     add_colour: bool = False
     paper: bool = False
+    palette: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.strength <= 1:
             raise OvuleError(f"the strength must be from 0 to 1, not {self.strength}")
         if self.only not in (None, "shape", "colour"):
             raise OvuleError(f"only shape or colour can be singled out, not {self.only!r}")
+        if self.palette:
+            force_setattr(self, "palette", parse_palette(self.palette))
 
     def refuse_any_that_paper_ignores(self) -> None:
         if self.paper and self != BreedOptions(self.strength, paper=True):
             raise OvuleError(
-                "paper mode is plain NEAT, which cannot lock, single out or keep anything"
+                "paper mode is plain NEAT, which cannot lock, single out or keep anything, "
+                "not even a palette"
             )

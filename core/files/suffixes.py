@@ -7,6 +7,7 @@ PICBREEDER = (".xml", ".zip")
 PNG = (".png",)
 """A genome if Ovule exported it, and else a picture to trace."""
 PHOTO = (".jpg", ".jpeg", ".webp", ".gif", ".bmp")
+PALETTE = (".gpl", ".hex")
 SESSION = (".ovule",)
 TABLE = (".csv",)
 

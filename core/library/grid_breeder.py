@@ -90,6 +90,7 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
         only="colour" if steering.only == "colour" else "shape" if only_shape else None,
         keep_symmetry=steering.keep_symmetry,
         add_colour=add_colour,
+        palette=steering.palette,
     )
 
 

@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 from ovule.core import limits
 from ovule.core.drawing import Drawing
 from ovule.core.genome import Genome
+from ovule.core.palettes import MOST_COLOURS
 
 Number = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
 
 Ref = tuple[Number, Number]
 """A picture, by the step that it was born in and its place in that batch. Parents sort first."""
@@ -64,6 +66,7 @@ class Steering(Struct, frozen=True):
     keep_symmetry: bool = False
     paper: bool = False
     count: Annotated[int, Meta(ge=1, le=limits.BROOD)] = 24
+    palette: Annotated[tuple[Colour, ...], Meta(max_length=MOST_COLOURS)] = ()
 
 
 class Summary(NamedTuple):
