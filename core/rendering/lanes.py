@@ -175,6 +175,18 @@ def _store_rgb(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     return types.void(array, index, lanes), emit
 
 
+def _store_rgba(_typing: Any, array: Any, index: Any, lanes: Any, alpha: Any) -> Any:
+    """Write four bytes a lane: those of `store_rgb`, and alpha."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        integers = ir.VectorType(_INT, lanes.width)
+        rgb, top = (builder.fptosi(value, integers) for value in values[2:])
+        words = builder.or_(rgb, builder.shl(top, integers([24] * lanes.width)))
+        builder.store(words, _address(context, builder, signature, values, integers), align=1)
+
+    return types.void(array, index, lanes, alpha), emit
+
+
 def _differing(_typing: Any, a: Any, b: Any) -> Any:
     """One bit a lane, set where a and b differ."""
 
@@ -215,6 +227,7 @@ def _swap_float_mode(_typing: Any, mode: Any) -> Any:
 
 store: Callable[[Floats, int, Lanes], None] = intrinsic(_store)
 store_rgb: Callable[[NDArray[np.uint8], int, Lanes], None] = intrinsic(_store_rgb)
+store_rgba: Callable[[NDArray[np.uint8], int, Lanes, Lanes], None] = intrinsic(_store_rgba)
 differing: Callable[[Lanes, Lanes], int] = intrinsic(_differing)
 polynomial: Callable[[Lanes, tuple[float, ...]], Lanes] = intrinsic(_polynomial)
 swap_float_mode: Callable[[int], int] = intrinsic(_swap_float_mode)

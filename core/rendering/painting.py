@@ -28,11 +28,13 @@ from ovule.core.rendering.lanes import (
     Floats,
     Lanes,
     fill_wide,
+    if_less,
     load_narrow,
     load_wide,
     multiply_add,
     store,
     store_rgb,
+    store_rgba,
     swap_float_mode,
 )
 from ovule.core.rendering.program import Integers
@@ -51,7 +53,9 @@ from ovule.core.rendering.pruning import (
 
 TILE = NARROW
 SPLIT = 4
-RAW, GREY, RGB, HSB = range(4)
+RAW, GREY, RGB, HSB, RGBA = range(5)
+"""RGBA takes four outputs, of which the colours come multiplied by alpha."""
+_CLEAR = 0.5 / 255
 
 _TILE_ROWS, _TILE_COLUMNS = np.divmod(np.arange(BATCH, dtype=np.float32), TILE)
 _PART_ROWS, _PART_COLUMNS = np.divmod(np.arange(NARROW, dtype=np.float32), SPLIT)
@@ -81,7 +85,7 @@ def paint(
     planes: Floats,
     pixels: NDArray[np.uint8],
 ) -> None:
-    """Fill whichever is not empty: `planes` (channel, row, column) or `pixels` (row, column, 3).
+    """Fill whichever is not empty: `planes` (channel, row, column) or `pixels` (the channel last).
 
     The raster comes as a plain tuple, which numba takes in many times faster than a named one.
     """
@@ -97,8 +101,8 @@ def paint(
     lengths, next_part = np.empty(levels + 1, np.int64), np.empty(levels + 1, np.int64)
     bounds = aligned(levels * size * BOUNDS)
     needed, moved_to = np.empty(levels * size, np.int32), np.empty(size, np.int32)
-    memory = aligned((3 + size) * BATCH)
-    rgb, registers = memory[: 3 * BATCH], memory[3 * BATCH :]
+    memory = aligned((4 + size) * BATCH)
+    rgb, registers = memory[: 4 * BATCH], memory[4 * BATCH :]
 
     write_tape(program_steps, program_terms, weights, steps[0], terms[0])
     prunable = reads_d = reads_angle = False
@@ -151,6 +155,8 @@ def paint(
             run(part_steps, terms[tape], registers, n_inputs, count)
             if colour != RAW:
                 _add_colour(colour, outputs, sample, samples, rgb, count)
+        if colour == RGBA:
+            _unmultiply(rgb, count)
         if len(pixels):
             _write_pixels(raster, x, y, side, flat, rgb, pixels)
         else:
@@ -213,14 +219,29 @@ def _add_colour(
                 red = hsb_channel(hue + 5.0, saturation, blue)
                 green = hsb_channel(hue + 3.0, saturation, blue)
                 blue = hsb_channel(hue + 1.0, saturation, blue)
+        share = 1 / samples**2 if sample == samples**2 - 1 else 1.0
+        if colour == RGBA:
+            alpha = min(max(load_wide(outputs, 3 * BATCH + lane), 0.0), 1.0)
+            if sample > 0:
+                alpha = (alpha + load_wide(rgb, 3 * BATCH + lane)) * share
+            store(rgb, 3 * BATCH + lane, alpha)
         if sample > 0:
-            share = 1 / samples**2 if sample == samples**2 - 1 else 1.0
             red = (red + load_wide(rgb, lane)) * share
             green = (green + load_wide(rgb, BATCH + lane)) * share
             blue = (blue + load_wide(rgb, 2 * BATCH + lane)) * share
         store(rgb, lane, red)
         store(rgb, BATCH + lane, green)
         store(rgb, 2 * BATCH + lane, blue)
+
+
+@inlined
+def _unmultiply(rgba: Floats, count: int) -> None:
+    """To straight alpha, once the samples are averaged. What rounds to clear is black."""
+    for lane in range(0, count, WIDE):
+        alpha = load_wide(rgba, 3 * BATCH + lane)
+        gain = if_less(alpha, _CLEAR, 0.0, 1.0 / alpha)
+        for at in range(lane, 3 * BATCH, BATCH):
+            store(rgba, at, min(load_wide(rgba, at) * gain, 1.0))
 
 
 @inlined
@@ -257,6 +278,7 @@ def _write_pixels(
     pixels: NDArray[np.uint8],
 ) -> None:
     """The same, as bytes."""
+    channels = pixels.shape[2]
     first_row, end_row, whole, right = _extent(raster, left, top, side)
     for y in range(first_row, end_row):
         lane = 0 if flat else (y - top) * TILE
@@ -265,8 +287,13 @@ def _write_pixels(
         green = round(load_narrow(rgb, BATCH + lane) * 255.0)
         blue = round(load_narrow(rgb, 2 * BATCH + lane) * 255.0)
         packed = multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
-        for x in range(left, whole, TILE):
-            store_rgb(row, 3 * x, packed)
+        if channels == 3:
+            for x in range(left, whole, TILE):
+                store_rgb(row, 3 * x, packed)
+        else:
+            alpha = round(load_narrow(rgb, 3 * BATCH + lane) * 255.0)
+            for x in range(left, whole, TILE):
+                store_rgba(row, 4 * x, packed, alpha)
         for x in range(whole, right):
-            for channel in range(3):
+            for channel in range(channels):
                 row[x, channel] = np.rint(rgb[channel * BATCH + lane + x - whole] * np.float32(255))

@@ -13,9 +13,10 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import PICTURE_INPUTS, Genome
 from ovule.core.genome.model import ColourModel
+from ovule.core.rendering.cutouts import Cutout, figure_of, part_of, prepare_cutout
 from ovule.core.rendering.functions import HUGE
 from ovule.core.rendering.lanes import Floats
-from ovule.core.rendering.painting import GREY, HSB, RAW, RGB, TILE, paint
+from ovule.core.rendering.painting import GREY, HSB, RAW, RGB, RGBA, TILE, paint
 from ovule.core.rendering.pool import core_count, run_all
 from ovule.core.rendering.program import Program, prepare
 
@@ -69,13 +70,24 @@ def probe(program: Program, colour: ColourModel, size: Size, view: View = _WHOLE
 
 
 def render(
-    genome: Genome, size: Size, samples: int = 1, view: View = _WHOLE, rows: range | None = None
+    genome: Genome,
+    size: Size,
+    samples: int = 1,
+    view: View = _WHOLE,
+    rows: range | None = None,
+    *,
+    part: str | None = None,
+    transparent: bool = False,
 ) -> Pixels:
     """RGB bytes, (height, width, 3), with samples × samples points a pixel. On all cores.
 
-    With `rows`, only that strip of the picture.
+    With `rows`, only that strip of the picture. With `part` only that part, where it shows, and
+    with `transparent` all but the background: both as RGBA, with straight alpha.
     """
-    return _render([genome], size, samples, view, rows)[0]
+    cutout = figure_of(genome) if transparent and part is None else None
+    if part is not None:
+        cutout = part_of(genome, part)
+    return _render([genome], size, samples, view, rows, cutout)[0]
 
 
 def render_many(genomes: Iterable[Genome], size: Size, samples: int = 1) -> list[Pixels]:
@@ -92,7 +104,12 @@ def _planes(program: Program, colour: int, channels: int, size: Size, view: View
 
 
 def _render(
-    genomes: list[Genome], size: Size, samples: int, view: View, rows: range | None
+    genomes: list[Genome],
+    size: Size,
+    samples: int,
+    view: View,
+    rows: range | None,
+    cutout: Cutout | None = None,
 ) -> list[Pixels]:
     width, height = _sides(size)
     samples = _whole_number(samples, limits.SAMPLES, "The number of samples")
@@ -101,22 +118,26 @@ def _render(
     if strip.step != 1 or not 0 <= strip.start <= strip.stop <= height:
         raise OvuleError(f"The rows must be consecutive and lie within the picture's {height}.")
     # One block, which the allocator reuses: many small ones cost much of a render in page faults.
-    pictures = list(np.empty((len(genomes), len(strip), width, 3), np.uint8))
+    pictures = list(np.empty((len(genomes), len(strip), width, 4 if cutout else 3), np.uint8))
 
     costs = [(len(genome.links) + 10) * len(strip) * width * samples**2 for genome in genomes]
     job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
 
+    def prepared(genome: Genome) -> Program:
+        return prepare_cutout(genome, cutout) if cutout else prepare(genome)
+
     def paint_band(genome: Genome, program: Program | None, pixels: Pixels, band: range) -> None:
-        program = program or prepare(genome)
+        program = program or prepared(genome)
         frame = (width, height, band.start, band.stop, samples, *placement)
         pixels = pixels[band.start - strip.start : band.stop - strip.start]
-        paint(*_arrays(program), _colour_code(program, genome.colour), frame, _NO_PLANES, pixels)
+        colour = RGBA if cutout else _colour_code(program, genome.colour)
+        paint(*_arrays(program), colour, frame, _NO_PLANES, pixels)
 
     jobs: list[Callable[[], None]] = []
     for genome, pixels, cost in zip(genomes, pictures, costs, strict=True):
         bands = _bands(strip, math.ceil(cost / job_cost))
         # A picture that is one job is prepared in it, while other threads paint.
-        program = prepare(genome) if len(bands) > 1 else None
+        program = prepared(genome) if len(bands) > 1 else None
         jobs += [partial(paint_band, genome, program, pixels, band) for band in bands]
     run_all(jobs)
     return pictures
