@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 OUTSIDE_DATA = Path(os.environ.get("OVULE_TEST_DATA", ROOT.parent / "shared" / "data"))
+FRAME = 1 / 60
 
 
 def best_time(work: Callable[[], object], seconds: float = 0.3) -> float:

@@ -6,12 +6,10 @@ from statistics import median
 
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.harness import OUTSIDE_DATA, ROOT, duration, print_table
+from benchmarks.harness import FRAME, OUTSIDE_DATA, ROOT, duration, print_table
 from ovule.app.inspector.panel import InspectorPanel
 from ovule.app.widgets.exporting import Subject
 from ovule.core import Genome, breed, load
-
-FRAME = 1 / 60
 
 
 def bred(nodes: int) -> Genome:
@@ -34,9 +32,9 @@ def drag(app: QApplication, genome: Genome) -> list[str]:
         app.processEvents()
     slider.setSliderDown(True)
     for notch in range(1, 200):
-        start, before = time.perf_counter(), panel.picture.picture
+        start, before = time.perf_counter(), panel.picture.rendering.layer
         slider.setValue(notch)
-        while panel.picture.picture is before:
+        while panel.picture.rendering.layer is before:
             app.processEvents()
             time.sleep(1e-4)
         panel.picture.repaint()

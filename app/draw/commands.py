@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtGui import QAction, QKeySequence
 
 from ovule.app.draw.document import Document
+from ovule.app.draw.part_actions import USUAL_RING, USUAL_ROW, PartActions, mirror_axis
 from ovule.app.widgets.controls import Key, action
-from ovule.core.drawing import Drawing, Group, Item, Repeat, editing, shading
+from ovule.core.drawing import Drawing, Group, Item, Repeat, Shape, editing, primitives, shading
 from ovule.core.drawing.model import walk
+from ovule.core.drawing.outlines import Outline
 from ovule.core.drawing.regularities import usual_spacing
 from ovule.core.drawing.shading import Shading
 from ovule.core.drawing.shapes import frame_around
@@ -24,7 +26,6 @@ PAGE_SHAPES = {
     "Banner 3:1": 3.0,
 }
 
-_USUAL_ROW, _USUAL_RING = 3, 6
 _SHADINGS: dict[Shading, tuple[str, str, str]] = {
     "linear": ("Linear &gradient", "Shade it along a line", "G"),
     "radial": ("Radial grad&ient", "Shade it from a centre", "Shift+G"),
@@ -38,28 +39,26 @@ def shaded(kind: Shading, drawing: Drawing, names: frozenset[str]) -> Drawing:
     return editing.restyled(drawing, names, lambda shape: shading.shaded(shape, kind))
 
 
-class DrawCommands:
+class DrawCommands(PartActions):
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._needing_selection: list[QAction] = []
         keys, make = QKeySequence.StandardKey, self._action
-        self.mirror = make(
-            "&Mirror", "Also show it reflected", self._mirrored, "M", "flip-horizontal"
+        up, down = (partial(editing.restacked, upwards=upwards) for upwards in (True, False))
+        edits = (
+            self._mirrored,
+            self._repeated,
+            self._turned,
+            up,
+            down,
+            self._duplicated,
+            editing.removed,
         )
-        self.repeat = make("Re&peat", "Repeat it in a row", self._repeated, "R", "dots-vertical")
-        self.radial = make("R&adial", "Repeat it around the centre", self._turned, "A", "asterisk")
+        super().__init__(document, *(partial(self._apply, edit) for edit in edits))
+        self._needing_selection = [*self.copying, *self.arranging]
         self.link = make("&Link", "Make them change together", editing.linked, "L", "link-variant")
         self.unlink = make(
             "U&nlink", "Part a module", self._unlinked, "Shift+L", "link-variant-off"
         )
-        self.duplicate = make(
-            "Du&plicate", "Add a copy", self._duplicated, "Ctrl+D", "content-copy"
-        )
-        self.delete = make("&Delete", "Delete", editing.removed, keys.Delete, "trash-can-outline")
-        self.delete.setShortcuts([*self.delete.shortcuts(), QKeySequence("Backspace")])
-        up, down = (partial(editing.restacked, upwards=upwards) for upwards in (True, False))
-        self.raise_ = make("Bring &forward", "Bring forward", up, "Ctrl+Up", "arrow-up")
-        self.lower = make("Send &backward", "Send backward", down, "Ctrl+Down", "arrow-down")
         self.shadings = [
             make(text, tip, partial(shaded, kind), key, "")
             for kind, (text, tip, key) in _SHADINGS.items()
@@ -73,19 +72,32 @@ class DrawCommands:
         self.select_all = action(
             document, "Select &all", "Select every part", self._all, keys.SelectAll
         )
-        for toggle in (self.mirror, self.repeat, self.radial):
-            toggle.setCheckable(True)
         document.changed.connect(self._show_state)
         self._show_state()
 
-    def _action(self, text: str, tip: str, edit: Edit, key: Key, symbol: str) -> QAction:
-        def apply() -> None:
-            try:
-                self._document.commit(edit(self._document.drawing, self._document.selection))
-            except OvuleError as error:
-                self._document.refused.emit(error)
+    def redraw_with_sides(self, sides: int, star: bool) -> None:
+        """The polygon or star that was just drawn follows the number."""
+        document = self._document
 
-        made = action(self._document, text, tip, apply, key, symbol=symbol)
+        def redrawn(shape: Shape) -> Shape:
+            if not isinstance(shape.geometry, Outline):
+                return shape
+            return replace(shape, geometry=primitives.with_sides(shape.geometry, sides, star))
+
+        if document.selection:
+            gesture = "sides", document.selection
+            document.commit(
+                editing.restyled(document.drawing, document.selection, redrawn), gesture
+            )
+
+    def _apply(self, edit: Edit) -> None:
+        try:
+            self._document.commit(edit(self._document.drawing, self._document.selection))
+        except OvuleError as error:
+            self._document.refused.emit(error)
+
+    def _action(self, text: str, tip: str, edit: Edit, key: Key, symbol: str) -> QAction:
+        made = action(self._document, text, tip, partial(self._apply, edit), key, symbol=symbol)
         self._needing_selection.append(made)
         return made
 
@@ -118,18 +130,16 @@ class DrawCommands:
         self._document.select(item.name for item in self._document.drawing.items)
 
     def _mirrored(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
-        frame = frame_around(self._document.selected)
-        # An upright part on the vertical centre line is its own left–right reflection.
-        axis = "y" if frame.cx == drawing.page.centre[0] and not frame.angle % 90 else "x"
+        axis = mirror_axis(frame_around(self._document.selected), drawing.page)
         return editing.annotated(drawing, names, mirror=axis if self.mirror.isChecked() else "")
 
     def _turned(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
         return editing.annotated(
-            drawing, names, radial=_USUAL_RING if self.radial.isChecked() else 1
+            drawing, names, radial=USUAL_RING if self.radial.isChecked() else 1
         )
 
     def _repeated(self, drawing: Drawing, names: frozenset[str]) -> Drawing:
-        row = Repeat("y", usual_spacing(self._document.selected, "y"), _USUAL_ROW)
+        row = Repeat("y", usual_spacing(self._document.selected, "y"), USUAL_ROW)
 
         def repeated(item: Item) -> Item:
             repeat = (item.regularity.repeat or row) if self.repeat.isChecked() else None

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
+from PySide6.QtCore import QObject
 
+from ovule.app.draw.editable import Editable
 from ovule.app.widgets.history import Change
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Item, Page
@@ -37,23 +37,17 @@ class State(NamedTuple):
     key: str
 
 
-class Document(QObject):
+class Document(Editable[Drawing]):
     """Starting another drawing is a step like any other, so that it too can be undone."""
 
-    changed = Signal()
-    """The drawing or the selection is different, perhaps only in the middle of a gesture."""
-    settled = Signal()
-    """A step was taken, undone or redone."""
-    leaving = Signal()
-    """Another drawing is about to start, so whatever is half done should be finished."""
-    refused = Signal(Exception)
-
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.history = QUndoStack(self)
+        super().__init__(parent, BLANK)
         self._state = State(BLANK, frozenset(), uuid4().hex)
         self.sources = {self._state.key: DrawingOrigin("Untitled", self._state.key, BLANK)}
-        self.drawing = BLANK
+
+    @property
+    def key(self) -> str:
+        return self._state.key
 
     @property
     def source(self) -> DrawingOrigin:
@@ -87,12 +81,10 @@ class Document(QObject):
         self.changed.emit()
 
     def sketch(self, drawing: Drawing | None) -> None:
-        """Show how a gesture is going; None abandons it."""
         self.drawing = drawing or self._state.drawing
         self.changed.emit()
 
     def commit(self, drawing: Drawing, gesture: Hashable = None) -> None:
-        """Make `drawing` the next step, selecting whatever is new in it."""
         try:
             if len(shapes_in(drawing.items)) > limits.SHAPES:
                 raise OvuleError(f"A drawing can hold {limits.SHAPES:,} shapes at most.")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Gradient, Item, Oval, Page, Paint, Repeat, Shape, shading
 from ovule.core.drawing.anchors import PointIndex
-from ovule.core.drawing.carrying import moves_as_one
 from ovule.core.drawing.editing import annotated, changed, is_flat, outermost, reframed
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.shapes import frame_around
+
+T = TypeVar("T")
 
 REACH_PIXELS = 8
 _SNAP_PIXELS = 7
@@ -44,40 +45,30 @@ class Pointer(NamedTuple):
         return mid_x if abs(x - mid_x) < reach else x, mid_y if abs(y - mid_y) < reach else y
 
 
-Drag = Callable[[Pointer], Drawing]
+Drag = Callable[[Pointer], T]
+Reframe = Callable[[Oval], T]
+"""What comes of giving the selection another frame."""
 
 
-class Handle(NamedTuple):
+class Handle(NamedTuple, Generic[T]):
     kind: Literal[
         "size", "turn", "move", "spacing", "count", "centre", "point", "chosen", "control", "stop"
     ]
     at: Point
     tip: str
-    drag: Drag
+    drag: Drag[T]
     tether: Point | None = None
     """Where a line from it leads."""
     point: PointIndex | None = None
     paint: Paint | None = None
 
 
-def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Handle]:
+def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Handle[Drawing]]:
     items = outermost(drawing.items, names)
     if not items:
         return []
     frame = frame_around(items)
-    roomy = min(frame.rx, frame.ry) > _ROOMY_PIXELS * pixel
-    sides = [(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1) if (u or v) and (roomy or not u * v)]
-    sides = [(u, v) for u, v in sides if not is_flat(frame.rx if u else frame.ry)]
-    tip = "Resize. Shift keeps the proportions; Alt keeps the centre."
-    handles = [
-        Handle("size", _at(frame, u, v), tip, _resizing(drawing, names, frame, u, v))
-        for u, v in sides
-    ]
-    above = _at(frame, 0, -1 - _TURN_PIXELS * pixel / frame.ry)
-    turning = _turning(drawing, names, frame)
-    handles.append(Handle("turn", above, "Turn", turning, _at(frame, 0, -1)))
-    middle = frame.cx, frame.cy
-    handles.append(Handle("move", middle, "Move", moving(drawing, names, middle)))
+    handles = frame_handles(frame, drawing.page, pixel, partial(reframed, drawing, names))
     if len(items) == 1:
         handles += _annotation_handles(drawing, items[0], frame)
         if isinstance(items[0], Shape):
@@ -85,21 +76,35 @@ def handles_of(drawing: Drawing, names: frozenset[str], pixel: float) -> list[Ha
     return handles
 
 
-def moving(
-    drawing: Drawing, names: frozenset[str], start: Point, copy: np.ndarray | None = None
-) -> Drag:
-    """`copy` maps the copy that was grabbed onto its original, which then moves to match."""
-    items = outermost(drawing.items, names)
-    frame, as_one = frame_around(items), moves_as_one(items)
+def frame_handles(frame: Oval, page: Page, pixel: float, reframe: Reframe[T]) -> list[Handle[T]]:
+    """Those that resize, turn and move."""
+    roomy = min(frame.rx, frame.ry) > _ROOMY_PIXELS * pixel
+    sides = [(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1) if (u or v) and (roomy or not u * v)]
+    sides = [(u, v) for u, v in sides if not is_flat(frame.rx if u else frame.ry)]
+    tip = "Resize. Shift keeps the proportions; Alt keeps the centre."
+    handles = [
+        Handle("size", _at(frame, u, v), tip, _resizing(frame, page, reframe, u, v))
+        for u, v in sides
+    ]
+    above, middle = _at(frame, 0, -1 - _TURN_PIXELS * pixel / frame.ry), (frame.cx, frame.cy)
+    handles.append(Handle("turn", above, "Turn", _turning(frame, reframe), _at(frame, 0, -1)))
+    handles.append(Handle("move", middle, "Move", moving(frame, page, reframe, middle)))
+    return handles
 
-    def drag(pointer: Pointer) -> Drawing:
+
+def moving(
+    frame: Oval, page: Page, reframe: Reframe[T], start: Point, copy: np.ndarray | None = None
+) -> Drag[T]:
+    """`copy` maps the copy that was grabbed onto its original, which then moves to match."""
+
+    def drag(pointer: Pointer) -> T:
         dx, dy = pointer.x - start[0], pointer.y - start[1]
         if pointer.even:
             dx, dy = (dx, 0.0) if abs(dx) > abs(dy) else (0.0, dy)
-        if copy is not None and not as_one:
+        if copy is not None:
             dx, dy = (copy[:2, :2] @ (dx, dy)).tolist()
-        cx, cy = pointer.snapped(frame.cx + dx, frame.cy + dy, drawing.page)
-        return reframed(drawing, names, frame._replace(cx=cx, cy=cy))
+        cx, cy = pointer.snapped(frame.cx + dx, frame.cy + dy, page)
+        return reframe(frame._replace(cx=cx, cy=cy))
 
     return drag
 
@@ -119,11 +124,11 @@ def _at(frame: Oval, u: float, v: float) -> Point:
     return x, y
 
 
-def _resizing(drawing: Drawing, names: frozenset[str], frame: Oval, u: int, v: int) -> Drag:
-    def drag(pointer: Pointer) -> Drawing:
+def _resizing(frame: Oval, page: Page, reframe: Reframe[T], u: int, v: int) -> Drag[T]:
+    def drag(pointer: Pointer) -> T:
         at_u, at_v, _ = np.linalg.solve(matrix_of(frame), (pointer.x, pointer.y, 1)).tolist()
         # Something on a centre line stays there; otherwise the far side stays where it is.
-        centred = frame.cx == drawing.page.centre[0] and not frame.angle and pointer.snapping
+        centred = frame.cx == page.centre[0] and not frame.angle and pointer.snapping
         fixed_u = 0 if pointer.from_centre or centred else -u
         fixed_v = 0 if pointer.from_centre else -v
         wider = (at_u - fixed_u) / (u - fixed_u) if u else 1.0
@@ -132,26 +137,24 @@ def _resizing(drawing: Drawing, names: frozenset[str], frame: Oval, u: int, v: i
             wider = taller = max(wider, taller) if u and v else wider * taller
         wider, taller = max(wider, pointer.pixel / frame.rx), max(taller, pointer.pixel / frame.ry)
         cx, cy = _at(frame, fixed_u * (1 - wider), fixed_v * (1 - taller))
-        return reframed(
-            drawing, names, Oval(cx, cy, frame.rx * wider, frame.ry * taller, frame.angle)
-        )
+        return reframe(Oval(cx, cy, frame.rx * wider, frame.ry * taller, frame.angle))
 
     return drag
 
 
-def _turning(drawing: Drawing, names: frozenset[str], frame: Oval) -> Drag:
-    def drag(pointer: Pointer) -> Drawing:
+def _turning(frame: Oval, reframe: Reframe[T]) -> Drag[T]:
+    def drag(pointer: Pointer) -> T:
         angle = math.degrees(math.atan2(pointer.x - frame.cx, frame.cy - pointer.y))
         step = 15.0 if pointer.even else 45.0
         nearest = round(angle / step) * step
         if pointer.even or (pointer.snapping and abs(angle - nearest) < _SNAP_DEGREES):
             angle = nearest
-        return reframed(drawing, names, frame._replace(angle=angle))
+        return reframe(frame._replace(angle=angle))
 
     return drag
 
 
-def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle]:
+def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle[Drawing]]:
     gradient = shading.main_fill(shape)
     if not isinstance(gradient, Gradient):
         return []
@@ -183,7 +186,7 @@ def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle]:
     ]
 
 
-def _annotation_handles(drawing: Drawing, item: Item, frame: Oval) -> list[Handle]:
+def _annotation_handles(drawing: Drawing, item: Item, frame: Oval) -> list[Handle[Drawing]]:
     regularity, names, page = item.regularity, [item.name], drawing.page
 
     def recentre(pointer: Pointer) -> Drawing:
@@ -199,7 +202,7 @@ def _annotation_handles(drawing: Drawing, item: Item, frame: Oval) -> list[Handl
     return handles
 
 
-def _row_handles(drawing: Drawing, name: str, repeat: Repeat, frame: Oval) -> list[Handle]:
+def _row_handles(drawing: Drawing, name: str, repeat: Repeat, frame: Oval) -> list[Handle[Drawing]]:
     along = "xy".index(repeat.axis)
     page_end = drawing.page[along] + drawing.page[along + 2]
 

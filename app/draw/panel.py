@@ -3,20 +3,22 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.commands import DrawCommands
 from ovule.app.draw.document import BLANK, Document
 from ovule.app.draw.filing import Filing
+from ovule.app.draw.layout import around_canvas, parts_heading
 from ovule.app.draw.options import ToolOptions
 from ovule.app.draw.parts import ShapeList
 from ovule.app.draw.properties import Properties
+from ovule.app.draw.swatch import Swatch
 from ovule.app.draw.tracing import Tracing
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, button, column, label, panel, row
+from ovule.app.widgets.controls import action, button, column, label, row
 from ovule.app.widgets.history import undo_actions
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.tiles import PictureBox
@@ -44,7 +46,7 @@ class DrawPanel(Workspace):
         self.canvas, self.parts = Canvas(document), ShapeList(document)
         self.properties, self.commands = Properties(document), DrawCommands(document)
         self.preview, self.counts = PictureBox("The compiled picture"), label("", "hint", wrap=True)
-        self.options = ToolOptions(document, self.canvas.toolbox, self.canvas.points)
+        self.options = ToolOptions(self.canvas.toolbox, self.canvas.points.actions)
         self._filing = Filing(self, document)
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
@@ -54,7 +56,12 @@ class DrawPanel(Workspace):
         self.tracing.guide_changed.connect(self.canvas.set_guide)
         self.canvas.pressed.connect(self.tracing.finish)
         document.refused.connect(self.failed)
+        for swatch in self.findChildren(Swatch):
+            swatch.refused.connect(self.failed)
         document.changed.connect(self._follow)
+        self.options.sides_changed.connect(
+            lambda sides: self.commands.redraw_with_sides(sides, self.canvas.toolbox.tool == "star")
+        )
         self.properties.fill.chosen.connect(self.options.remember)
         self._follow()
 
@@ -98,8 +105,7 @@ class DrawPanel(Workspace):
         fit = act("&Fit the page", "Show the whole page", self.canvas.fit, "0")
         self.breed = act("&Breed this", "Breed this drawing", self._breed, "Ctrl+Return", "Ctrl+B")
         undo, redo = undo_actions(self.document.history, self)
-        annotations = [commands.mirror, commands.repeat, commands.radial, commands.link]
-        self._arranging = [commands.raise_, commands.lower, commands.duplicate, commands.delete]
+        annotations = [*commands.copying, commands.link]
         self.menus = {
             "&File": [*self._filing.entries, None, self.tracing.opener],
             "&Edit": [
@@ -108,7 +114,7 @@ class DrawPanel(Workspace):
                 None,
                 add,
                 commands.select_all,
-                *self._arranging,
+                *commands.arranging,
                 None,
                 *commands.shadings,
                 self.properties.add_stop,
@@ -137,26 +143,11 @@ class DrawPanel(Workspace):
         self.toolbar.setLayout(bar)
 
     def _build_layout(self) -> None:
-        fields = QWidget()
-        fields.setLayout(column(self.tracing, self.options, self.properties, margin=12, spacing=10))
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(fields)
-        left = panel("side", column(scroller))
-        left.setProperty("edge", "left")
-        left.setFixedWidth(260)
-        heading = row(label("Parts", "heading"), None, *map(button, self._arranging), spacing=0)
+        fields = column(self.tracing, self.options, self.properties, margin=12, spacing=10)
         beside: list[QWidget] = [label("Compiled CPPN", "heading"), self.preview, self.counts]
-        stack = column(*beside, heading, self.parts, margin=12)
+        stack = column(*beside, parts_heading(self.commands), self.parts, margin=12)
         stack.setStretchFactor(self.preview, 1)
-        right = panel("side", stack)
-        right.setFixedWidth(PREVIEW_SIDE + 25)
-        tools = map(button, self.canvas.toolbox.actions.values())
-        strip = panel("side", column(*tools, None, margin=4, spacing=2))
-        strip.setProperty("edge", "left")
-        strip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(left, strip, self.canvas, right, spacing=0))
+        self.setLayout(around_canvas(fields, self.canvas, stack, PREVIEW_SIDE + 25))
         self.setFocusProxy(self.canvas)
 
     def _add(self) -> None:

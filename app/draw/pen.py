@@ -2,8 +2,9 @@
 
 import cmath
 import math
+from typing import Any
 
-from ovule.app.draw.document import Document
+from ovule.app.draw.editable import Editable
 from ovule.app.draw.handles import REACH_PIXELS, Pointer
 from ovule.app.draw.tools import Toolbox
 from ovule.core.drawing import Drawing
@@ -11,7 +12,7 @@ from ovule.core.drawing.anchors import AT, subpath_through
 
 
 class PenPath:
-    def __init__(self, document: Document, toolbox: Toolbox) -> None:
+    def __init__(self, document: Editable[Any], toolbox: Toolbox) -> None:
         self._document, self._toolbox = document, toolbox
         self.anchors: list[tuple[complex, complex, complex]] = []
         self._beneath = document.drawing

@@ -59,7 +59,7 @@ class PointEditor(QObject):
         self._chosen = (self.shape.name, index) if self.shape and index else None
         self._document.changed.emit()
 
-    def handles(self) -> list[Handle]:
+    def handles(self) -> list[Handle[Drawing]]:
         """Every point, and the controls of the segments that meet at the chosen one."""
         if not (shape := self.shape):
             return []
@@ -82,7 +82,7 @@ class PointEditor(QObject):
                         )
         return handles
 
-    def splitting(self, pointer: Pointer) -> tuple[Drawing, Drag] | None:
+    def splitting(self, pointer: Pointer) -> tuple[Drawing, Drag[Drawing]] | None:
         """If `pointer` is on the edge: the drawing with a point there, and how that is dragged."""
         if not (shape := self.shape):
             return None

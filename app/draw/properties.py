@@ -7,12 +7,23 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
 from ovule.app.draw.commands import PAGE_SHAPES, shaded
 from ovule.app.draw.document import Document
+from ovule.app.draw.part_actions import MIRRORS
 from ovule.app.draw.swatch import Swatch
-from ovule.app.widgets.controls import action, button, choice, column, label, number, row, slider
+from ovule.app.widgets.controls import (
+    action,
+    button,
+    choice,
+    column,
+    label,
+    number,
+    row,
+    section,
+    slider,
+)
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Gradient, Item, Paint, Shape, editing, shading
 from ovule.core.drawing.model import Fill, shapes_in
@@ -21,7 +32,6 @@ from ovule.core.drawing.shapes import frame_around, mean_paint
 _FAR = 1e7
 _MOST_ASPECT = 16
 _MOST_STOPS, _STOPS_A_ROW = 19, 5
-_MIRRORS = {"None": "", "Left–right": "x", "Top–bottom": "y", "Both": "xy"}
 _FRAME_FIELDS = {
     "cx": "Centre x",
     "cy": "Centre y",
@@ -65,7 +75,7 @@ class Properties(QWidget):
         self.stroke_width = number("Outline width", 0, _FAR, 1)
         self.opacity = slider("Opacity", "How much it hides what lies beneath", 1, 100, 100)
         self.softness = slider("Softness", "From a crisp edge to a glow", 0, 100, 0)
-        self.mirror = choice("Mirror", _MIRRORS)
+        self.mirror = choice("Mirror", MIRRORS)
         self.radial = number("Copies around the centre", 1, limits.COPIES, suffix=" copies")
         self.radial.setSpecialValueText("None")
         self.axis = choice("Direction of the row", {"Down": "y", "Right": "x"})
@@ -109,24 +119,24 @@ class Properties(QWidget):
         self._hint = label(
             "Draw or click a shape to set its size, colour and copies.", "hint", wrap=True
         )
-        self._shape = _section(
+        self._shape = section(
             "Shape",
             Centre=row(self.frame["cx"], self.frame["cy"]),
             Size=row(self.frame["rx"], self.frame["ry"]),
             Angle=self.frame["angle"],
         )
-        self._paint = _section(
+        self._paint = section(
             "Paint",
             Fill=row(self.fill, self.shading),
             Outline=row(self.stroke, self.stroke_width),
         )
-        self._gradient = _section("", Colours=self._stops)
-        self._fading = _section("", Opacity=self.opacity, Softness=self.softness)
-        self._copies = _section("Copies", Mirror=self.mirror, Radial=self.radial)
-        self._row = _section(
+        self._gradient = section("", Colours=self._stops)
+        self._fading = section("", Opacity=self.opacity, Softness=self.softness)
+        self._copies = section("Copies", Mirror=self.mirror, Radial=self.radial)
+        self._row = section(
             "", Repeat=row(self.axis, self.wave), Spacing=self.spacing, Count=self.count
         )
-        page = _section(
+        page = section(
             "Page", Ground=self.background, Shape=self.page_shape, Size=row(*self.page_size)
         )
         painting = column(self._paint, self._gradient, self._fading, spacing=5)
@@ -218,8 +228,8 @@ class Properties(QWidget):
         items = self._document.selected
         self.background.show_paint(self._document.drawing.background)
         self._hint.setVisible(not items)
-        for section in (self._shape, self._paint, self._fading, self._copies):
-            section.setVisible(bool(items))
+        for each in (self._shape, self._paint, self._fading, self._copies):
+            each.setVisible(bool(items))
         self._row.setVisible(bool(items and items[0].regularity.repeat))
         self._is_showing = True
         self._show_gradient(shading.main_fill(shapes_in(items)[0]) if items else None)
@@ -280,18 +290,3 @@ class Properties(QWidget):
             self.spacing.setMinimum(0.1**decimals)
             self.spacing.setValue(repeat.spacing)
             self.count.setValue(repeat.count or 1)
-
-
-def _section(title: str, **rows: Any) -> QWidget:
-    form = QFormLayout()
-    form.setContentsMargins(0, 0, 0, 0)
-    form.setVerticalSpacing(5)
-    if title:
-        form.addRow(label(title, "heading"))
-    for name, field in rows.items():
-        caption = label(name, "hint")
-        caption.setMinimumWidth(58)
-        form.addRow(caption, field)
-    section = QWidget()
-    section.setLayout(form)
-    return section

@@ -1,6 +1,7 @@
 """Painting a drawing for editing: the originals, their ghosts, the annotations and the handles."""
 
 from functools import cached_property
+from typing import Any
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
@@ -120,7 +121,9 @@ def paint_frame(painter: QPainter, view: QTransform, frame: Oval) -> None:
     painter.drawPolygon((transform_of(matrix_of(frame)) * view).map(QPolygonF(_UNIT)))
 
 
-def paint_handles(painter: QPainter, view: QTransform, handles: list[Handle], angle: float) -> None:
+def paint_handles(
+    painter: QPainter, view: QTransform, handles: list[Handle[Any]], angle: float
+) -> None:
     """`angle` is that of the frame, which the square ones follow."""
     row_pen, pen = QPen(REPEAT_YELLOW, 1, Qt.PenStyle.DashLine), QPen(COLOURS.accent, 1)
     for handle in handles:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -189,6 +190,22 @@ def panel(role: str, layout: QLayout) -> QFrame:
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+def section(title: str, **rows: QWidget | QLayout) -> QWidget:
+    """Captioned fields, under a heading if there is a `title`."""
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(5)
+    if title:
+        form.addRow(label(title, "heading"))
+    for name, field in rows.items():
+        caption = label(name, "hint")
+        caption.setMinimumWidth(58)
+        form.addRow(caption, field)
+    made = QWidget()
+    made.setLayout(form)
+    return made
 
 
 def _filled(layout: _Layout, cells: tuple[Cell, ...], margin: int, spacing: int) -> _Layout:

@@ -1,6 +1,7 @@
 """Undo and redo for an immutable value."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject
@@ -11,10 +12,15 @@ from ovule.app.widgets.controls import action
 T = TypeVar("T")
 
 
-def undo_actions(stack: QUndoStack, owner: QObject) -> tuple[QAction, QAction]:
+def undo_actions(
+    stack: QUndoStack,
+    owner: QObject,
+    in_turn: Callable[[Callable[[], None]], object] = lambda step: step(),
+) -> tuple[QAction, QAction]:
+    """`in_turn` takes the step, and may first let earlier work arrive."""
     keys = QKeySequence.StandardKey
-    undo = action(owner, "&Undo", "Undo", stack.undo, keys.Undo, symbol="undo")
-    redo = action(owner, "&Redo", "Redo", stack.redo, keys.Redo, symbol="redo")
+    undo = action(owner, "&Undo", "Undo", partial(in_turn, stack.undo), keys.Undo, symbol="undo")
+    redo = action(owner, "&Redo", "Redo", partial(in_turn, stack.redo), keys.Redo, symbol="redo")
     for made, possible in ((undo, stack.canUndoChanged), (redo, stack.canRedoChanged)):
         made.setEnabled(False)
         possible.connect(made.setEnabled)

@@ -41,7 +41,7 @@ def test_the_view_ends_up_sharp_at_any_magnification(studio, inspector):
     settle(studio)
     assert view.view().zoom > 5
     size = view.width(), view.height()
-    assert view.picture[0] == to_image(render(inspector.genome, size, 3, view.view()))
+    assert view.rendering.layer[0] == to_image(render(inspector.genome, size, 3, view.view()))
     assert inspector.subject().view == view.view()
 
 
@@ -61,8 +61,11 @@ def test_clicking_the_picture_finds_a_parts_genes_and_pointing_shows_where_one_a
 
 def test_the_picture_follows_a_dragged_weight_and_the_drag_is_one_step(studio, inspector):
     before, shown = inspector.genome, []
-    resting = inspector.picture.picture[0]
-    widen(inspector, midway=lambda: (settle(studio), shown.append(inspector.picture.picture[0])))
+    resting = inspector.picture.rendering.layer[0]
+    widen(
+        inspector,
+        midway=lambda: (settle(studio), shown.append(inspector.picture.rendering.layer[0])),
+    )
     assert shown[0] != resting
     assert find(inspector.genome, WIDTH).weight < 0.2
     assert WIDTH in inspector.network.marked

@@ -107,7 +107,9 @@ def stays_sharp():
             studio.gallery.cards[0], breed.grid.tiles[0], breed.side.portrait,
             breed.current_bar.picture, inspector.editor.sweep.tiles[0],
         )  # fmt: skip
-        return [each.image.width() for each in shown] + [inspector.picture.picture[0].width()]
+        return [each.image.width() for each in shown] + [
+            inspector.picture.rendering.layer[0].width()
+        ]
 
     before, size = widths(), studio.size()
     studio.windowHandle().setScreen(QApplication.screens()[1])

@@ -1,0 +1,35 @@
+"""How a workspace with a canvas is laid out: fields, tools, the canvas, and the parts."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QWidget
+
+from ovule.app.draw.part_actions import PartActions
+from ovule.app.draw.tool_canvas import ToolCanvas
+from ovule.app.widgets.controls import button, column, label, panel, row
+
+
+def around_canvas(
+    fields: QLayout, canvas: ToolCanvas[Any], beside: QLayout, width: int
+) -> QHBoxLayout:
+    """`beside` is on the right, and so wide."""
+    scrolled = QWidget()
+    scrolled.setLayout(fields)
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setWidget(scrolled)
+    left, right = panel("side", column(scroller)), panel("side", beside)
+    left.setProperty("edge", "left")
+    left.setFixedWidth(260)
+    right.setFixedWidth(width)
+    tools = map(button, canvas.toolbox.actions.values())
+    strip = panel("side", column(*tools, None, margin=4, spacing=2))
+    strip.setProperty("edge", "left")
+    strip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+    return row(left, strip, canvas, right, spacing=0)
+
+
+def parts_heading(actions: PartActions) -> QHBoxLayout:
+    return row(label("Parts", "heading"), None, *map(button, actions.arranging), spacing=0)
