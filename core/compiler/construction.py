@@ -15,9 +15,9 @@ from ovule.core.compiler.outlines import TOLERANCE, add_outline
 from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
 from ovule.core.drawing.geometry import affine_matrix
-from ovule.core.drawing.model import BLACK, WHITE, Fill, Shape, walk
+from ovule.core.drawing.model import BLACK, WHITE, walk
 from ovule.core.drawing.naming import with_unique_names
-from ovule.core.drawing.shapes import blur_of, is_opaque, rescaled
+from ovule.core.drawing.shapes import is_solid, rescaled
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
@@ -141,7 +141,7 @@ class _Construction:
                 fading, alpha = 1.0, item.opacity
             for layer in drawn.layers:
                 self._lay(item.name, layer, scope._replace(opacity=outer * fading), instance, alpha)
-                if scope.overlaps and _is_solid(item, [layer.fill]):
+                if scope.overlaps and is_solid(item, [layer.fill]):
                     scope.overlaps.add(genes, layer.masks, scope)
         if fading < 1 and self.uncovered != since:
             self.uncovered = add_fade(genes, item.name, self.uncovered, since, fading).exit
@@ -234,16 +234,12 @@ class _Construction:
         return self._instances[item.name] - 1
 
 
-def _is_solid(shape: Shape, fills: Sequence[Fill]) -> bool:
-    return shape.opacity == 1 and not blur_of(shape) and all(map(is_opaque, fills))
-
-
 def _is_hard_mask(item: Item) -> bool:
     """Whether it leaves a mask all on or all off."""
     if isinstance(item, Group):
         return item.opacity == 1 and not item.mask
     fills = [each for each in (item.fill, item.stroke) if each]
-    return _is_solid(item, fills) and not item.mask and set(fills) <= {BLACK, WHITE}
+    return is_solid(item) and not item.mask and set(fills) <= {BLACK, WHITE}
 
 
 def _parts(items: tuple[Item, ...], module: str) -> list[Part]:

@@ -4,16 +4,19 @@ import numpy as np
 import shapely
 
 from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
-from ovule.core.drawing import Item, Page
+from ovule.core.drawing import Gradient, Item, Page, Paint, Shape
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.regions import regions_of
+from ovule.core.drawing.shapes import frame_of, is_solid
 from ovule.core.genome import Genome
-from ovule.core.parts.attachment import TOUCHING, Flags, Indices, attached
+from ovule.core.parts.attachment import TOUCHING, Extent, Flags, Indices, attached
 
 _MOST_COPIES = 48
+_GLOWING = 0.4
+"""This softness, or a blur of this share of its radius, makes a shape a glow."""
 
 
-def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Genome:
+def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page, ground: Paint) -> Genome:
     placed = place(items, page)
     if len(placed) < 2:
         return genome
@@ -31,10 +34,32 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page) -> Gen
         shapely.prepare(own)
         return np.asarray(owners[near[shapely.dwithin(own, regions[near], TOUCHING)]])
 
-    names = [each.shape.name for each in placed]
-    return attached(
-        genome, dict(zip(names, shapely.area(regions[firsts[:-1]]), strict=True)), touching
-    )
+    areas = shapely.area(regions[firsts[:-1]])
+    solid = np.array([is_solid(each.shape) for each in placed])
+    floors = np.full(len(placed), -1)
+    upper, under = tree.query(regions[firsts[:-1]])
+    is_floor = (owners[under] < upper) & solid[owners[under]]
+    is_floor &= areas[owners[under]] > areas[upper]
+    boxes = shapely.bounds(regions) * (-1, -1, 1, 1)
+    is_floor &= (boxes[firsts[upper]] <= boxes[under]).all(axis=1)
+    upper, under = upper[is_floor], under[is_floor]
+    shapely.prepare(regions[under])
+    lies_on = shapely.covers(regions[under], regions[firsts[upper]])
+    np.maximum.at(floors, upper[lies_on], owners[under[lies_on]])
+    extents = [
+        Extent(shape.name, area, len(matrices), _is_glow(shape, ground), floor)
+        for (shape, matrices), area, floor in zip(placed, areas, floors, strict=True)
+    ]
+    return attached(genome, extents, touching)
+
+
+def _is_glow(shape: Shape, ground: Paint) -> bool:
+    fill = shape.fill
+    if isinstance(fill, Gradient) and fill.radial and not shape.stroke:
+        rim = fill.stops[-1].paint
+        if rim.alpha == 0 or rim == ground:
+            return True
+    return max(shape.softness, shape.blur / min(frame_of(shape)[2:4])) >= _GLOWING
 
 
 def _near_the_centre(placed: Placed) -> Placed:

@@ -52,7 +52,9 @@ def compiled(drawing: Drawing, attach: bool = True) -> tuple[Genome, tuple[str, 
         "Outlines were simplified to fit the limit on genes, by up to "
         f"{coarseness * TOLERANCE / 2:.2%} of the page."
     )
-    return with_attachments(genome, items, page) if attach else genome, (notice,) * (coarseness > 1)
+    if attach:
+        genome = with_attachments(genome, items, page, drawing.background)
+    return genome, (notice,) * (coarseness > 1)
 
 
 def _within_limits(drawing: Drawing, items: tuple[Item, ...], page: Page) -> tuple[Builder, int]:

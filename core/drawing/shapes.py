@@ -109,6 +109,12 @@ def is_opaque(fill: Fill | None) -> bool:
     return isinstance(fill, Paint | Gradient) and all(each.alpha == 1 for each in paints_of(fill))
 
 
+def is_solid(shape: Shape, fills: Sequence[Fill] | None = None) -> bool:
+    """Whether nothing shows through its paints, or through those given, up to a crisp edge."""
+    fills = fills or [each for each in (shape.fill, shape.stroke) if each]
+    return shape.opacity == 1 and not blur_of(shape) and all(map(is_opaque, fills))
+
+
 def colours_in(items: Iterable[Item]) -> set[tuple[float, ...]]:
     """If there is only one, the order of painting makes no difference."""
     return {paint[:3] for paint in paints_in(items)}

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import BACKGROUND, PAGE, Pattern, Role
-from ovule.core.parts.attachment import Flags, Indices, attached
+from ovule.core.parts.attachment import Extent, Flags, Indices, attached
 from ovule.core.parts.structure import Structure
 
 _FRAME_ROLES = Role.X, Role.Y, Role.BIAS, Role.U, Role.V
@@ -25,6 +25,10 @@ _PATTERNS = {str(each): each for each in Pattern}
 _PATTERNS |= {"scallops": Pattern.SCALES, "marble": Pattern.MARBLING}
 _CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
 _SIDE, _PARTS_AT_ONCE, _NUDGE = 256, 128, 1 / 256
+_MOSTLY = 0.6
+"""Breeding may have slid a part some way off the one that it was drawn on."""
+_GLOWING = 0.7
+"""A shape is a glow if its soft edge takes so many times the area of the rest."""
 
 
 def picture_from_version_1(genome: Genome) -> Genome:
@@ -157,7 +161,10 @@ def _with_attachments(structure: Structure) -> Genome:
     from ovule.core.rendering import evaluate, inputs_at, sample
     from ovule.core.rendering.program import numbered
 
-    genome, shapes = structure.genome, list(structure.shapes.values())
+    depths = {each.part: depth for stack in structure.stacks for depth, each in enumerate(stack)}
+    grounds = {each.part: stack[-1].part for stack in structure.stacks for each in stack}
+    order = sorted(structure.shapes, key=lambda name: depths.get(name, 0))[::-1]
+    genome, shapes = structure.genome, [structure.shapes[name] for name in order]
     visible = {node.id: node.part for node in structure.with_role[Role.VISIBLE]}
     links = [
         replace(link, weight=1.0) if link.target in visible else link
@@ -165,13 +172,15 @@ def _with_attachments(structure: Structure) -> Genome:
         if not (link.target in visible and structure.role(link.source) is Role.UNCOVERED)
     ]
     bare = numbered(replace(genome, links=tuple(links)))
-    places = {name: index for index, name in enumerate(structure.shapes)}
+    places = {name: index for index, name in enumerate(order)}
     covers = np.zeros((len(shapes), _SIDE, _SIDE), bool)
+    blurred = np.zeros(len(shapes))
     names = [name for name, part in visible.items() if part in places]
     for start in range(0, len(names), _PARTS_AT_ONCE):
         batch = names[start : start + _PARTS_AT_ONCE]
         for name, values in zip(batch, sample(bare.program(batch), _SIDE), strict=True):
             covers[places[visible[name]]] |= values > 0.3
+            blurred[places[visible[name]]] += np.count_nonzero(abs(values - 0.5) < 0.4)
 
     # One copy's area follows from how fast its frame changes, at a few points inside it.
     pixels = [np.flatnonzero(cover) for cover in covers]
@@ -186,8 +195,10 @@ def _with_attachments(structure: Structure) -> Genome:
             stretch = abs((u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]))
             areas[name] = _NUDGE**2 / max(float(np.median(stretch)), 1e-12)
 
+    pictures = np.array([grounds.get(name, "") for name in order])  # A cross may hold two.
+
     def touching(anchor: int, is_wanted: Flags) -> Indices:
-        others = np.flatnonzero(is_wanted)
+        others = np.flatnonzero(is_wanted & (pictures == pictures[anchor]))
         near = covers[anchor].copy()
         near[1:] |= covers[anchor, :-1]
         near[:-1] |= covers[anchor, 1:]
@@ -195,4 +206,16 @@ def _with_attachments(structure: Structure) -> Genome:
         near[:, :-1] |= covers[anchor, :, 1:]
         return others[covers.reshape(len(covers), -1)[np.ix_(others, np.flatnonzero(near))].any(1)]
 
-    return attached(genome, areas, touching)
+    is_glow = blurred > [_GLOWING * max(len(inside), _SIDE) for inside in pixels]
+    is_solid = ~is_glow & [min(structure.inputs(s.surfaces[0].node).values()) == 1 for s in shapes]
+    is_solid &= bool(structure.stacks)
+    extents = []
+    for place, (name, inside) in enumerate(zip(order, pixels, strict=True)):
+        shared = covers.reshape(len(covers), -1)[:place, inside].sum(axis=1)
+        beneath = (shared > _MOSTLY * len(inside)) & (is_solid & (pictures == pictures[place]))[
+            :place
+        ]
+        floors = [at for at in np.flatnonzero(beneath).tolist() if areas[order[at]] > areas[name]]
+        copies = 1 + len(structure.folds(shapes[place].frames[0]))  # Enough to compare.
+        extents.append(Extent(name, areas[name], copies, is_glow[place], max(floors, default=-1)))
+    return attached(genome, extents, touching)

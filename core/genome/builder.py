@@ -146,6 +146,19 @@ class Builder:
         self.links.append(link)
         return len(self.links) - 1
 
+    def feed(self, target: str, inputs: Sum, label: str = "") -> None:
+        """Add to the weights into a node that sums them, starting any missing link."""
+        existing, node = self.into(target), self.node(target)
+        for source, weight in inputs.items():
+            if (index := existing.get(source)) is None:
+                self.join(
+                    Link(source, target, float(weight), True, node.part if node else "", label)
+                )
+            else:
+                link = self.links[index]
+                self.links[index] = replace(link, weight=link.weight + weight)
+                self.changed.add(index)
+
     def rewire(self, indices: Iterable[int], **ends: str) -> None:
         """Give links another `source` or `target`."""
         for index in indices:

@@ -26,6 +26,10 @@ class Role(StrEnum):
     BEND = "bend"
     DISTANCE = "distance"
     """The input `d`, with any bends."""
+    POLAR = "polar"
+    """A step towards `d` or `angle`, as a part that has been moved sees them."""
+    BORROWED = "borrowed"
+    """What one part read of another, kept as it was when that other was edited."""
 
     # Where its copies lie.
     MIRROR = "mirror"
@@ -78,6 +82,10 @@ class Role(StrEnum):
 
     DIAGONAL = "diagonal"
     """In a substrate's CPPN, paints the mapping that hands a sheet on unchanged."""
+
+
+FOLDING = frozenset((Role.MIRROR, Role.PHASE, Role.REPEAT, Role.TURN, Role.GATE))
+"""The roles that make copies."""
 
 
 class Pattern(StrEnum):

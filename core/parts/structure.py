@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Link, Node
-from ovule.core.genome.graph import reachable, sources_of
+from ovule.core.genome.graph import reachable, sources_of, targets_of
 from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum
 
@@ -98,15 +98,23 @@ class Structure:
         return links
 
     @cached_property
+    def targets(self) -> dict[str, list[str]]:
+        return targets_of(self.genome.links)
+
+    @cached_property
     def modules(self) -> dict[str, list[Frame]]:
         """The frames of the page and of each module."""
         found = defaultdict(list)
-        for frame in self._frames(Role.X, Role.Y).values():
+        for frame in self.module_frames:
             found[frame.part].append(frame)
         if len(found.get(PAGE, ())) > 1:
             # The others are what the page was before an edit, and hold only some of its parts.
             found[PAGE] = [min(found[PAGE][::-1], key=lambda each: len(self.upstream(each.x)))]
         return dict(found)
+
+    @cached_property
+    def module_frames(self) -> list[Frame]:
+        return [*self._frames(Role.X, Role.Y).values()]
 
     @cached_property
     def page(self) -> Frame | None:
@@ -136,16 +144,26 @@ class Structure:
     @cached_property
     def stack(self) -> list[Layer]:
         """From the top down to the ground; empty unless the picture is just one such stack."""
-        if len(self.with_role[Role.GROUND]) != 1 or self.with_role[Role.MIX]:
-            return []
-        layers: list[Layer] = []
+        return self.stacks[0] if len(self.stacks) == 1 and not self.with_role[Role.MIX] else []
+
+    @cached_property
+    def stacks(self) -> list[list[Layer]]:
+        """One for each ground, as a mix of pictures has; none unless each layer is in just one."""
         readers = Counter(s for n in self.with_role[Role.UNCOVERED] for s in self.sources[n.id])
-        name = self.with_role[Role.GROUND][0].id
-        while name != BIAS and (layer := self._layer(name, readers)):
-            layers.append(layer)
-            name = layer.entry
-        is_whole = name == BIAS and len(layers) == len(self.with_role[Role.UNCOVERED]) + 1
-        return layers[::-1] if is_whole else []
+        stacks = []
+        for ground in self.with_role[Role.GROUND]:
+            name, layers = ground.id, list[Layer]()
+            while name != BIAS and (layer := self._layer(name, readers)):
+                layers.append(layer)
+                name = layer.entry
+            if name != BIAS:
+                return []
+            stacks.append(layers[::-1])
+        is_whole = sum(map(len, stacks)) == len(self.with_role[Role.UNCOVERED]) + len(stacks)
+        return stacks if is_whole else []
+
+    def stack_of(self, part: str) -> list[Layer]:
+        return next((each for each in self.stacks if any(part == layer.part for layer in each)), [])
 
     def folds(self, frame: Frame) -> frozenset[Role]:
         """How the frame is copied: X or Y for each mirror, REPEAT for a row and TURN for a ring."""

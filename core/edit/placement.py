@@ -1,0 +1,326 @@
+"""Where a part's copies lie, read back from the folds that the compiler made.
+
+Within one cell of each fold, a part's frame is an affine function of its module's. Putting one
+fold into its next cell, and comparing, gives the map from one copy to the next.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import groupby, product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ovule.core.drawing import Repeat
+from ovule.core.drawing.copies import CopyStep, Mirror, Radial, copy_matrix
+from ovule.core.drawing.outlines import Matrix
+from ovule.core.edit.layers import Instance, instance_of
+from ovule.core.genome import BIAS, Activation
+from ovule.core.genome.roles import FOLDING, PAGE, Role
+from ovule.core.parts.structure import Frame, Structure
+
+Cell = Mapping[str, int]
+"""For each fold's node the side, band or sector that a point is in. 0 is the default."""
+Kind = Literal["row", "mirror", "ring"]
+
+_ORIGIN = 0.0, 0.0
+_ONE = np.array([0.0, 0.0, 1.0])
+_ACTIVATIONS = dict.fromkeys(
+    (Role.X, Role.Y, Role.BIAS, Role.PHASE, Role.TURN), Activation.IDENTITY
+) | {
+    Role.MIRROR: Activation.ABS,
+    Role.REPEAT: Activation.SAW,
+    Role.GATE: Activation.POSITIVE_TANH,
+}
+_MOST_MIRRORS_TRIED = 4
+_ENDLESS_REACH = 3.0
+
+
+class Copying(NamedTuple):
+    """One way of copying. Where `space` leads, it is along x or about the origin."""
+
+    kind: Kind
+    space: Matrix
+    copies: int | None
+    """None for a row without end."""
+    spacing: float = 0.0
+
+    @property
+    def step(self) -> CopyStep:
+        if self.kind == "row":
+            return Repeat("x", self.spacing, self.copies)
+        return Mirror("x", _ORIGIN) if self.kind == "mirror" else Radial(self.copies or 1, _ORIGIN)
+
+    def matrix(self, index: int) -> Matrix:
+        return np.asarray(np.linalg.solve(self.space, copy_matrix(self.step, index) @ self.space))
+
+    def matrices(self) -> Matrix:
+        """Onto every copy, the drawn one first."""
+        if self.copies is not None:
+            return np.array([self.matrix(index) for index in range(self.copies)])
+        reach = math.ceil(_ENDLESS_REACH / self.spacing)
+        return np.array([self.matrix(i) for i in sorted(range(-reach, reach + 1), key=abs)])
+
+    def carried(self, matrix: Matrix) -> "Copying":
+        return self._replace(space=self.space @ np.linalg.inv(matrix))
+
+
+class Placement(NamedTuple):
+    """A part's drawn copy, as a function of the `base` frame, and how it is copied there."""
+
+    instance: Instance
+    base: Frame
+    lines: dict[str, Matrix]
+    """For each node that reads coordinates, their sum as a, b and c in a·x + b·y + c."""
+    coordinates: frozenset[str]
+    """The nodes that `lines` stand in for, and the gates that choose among copies."""
+    frame: Matrix
+    """From the unit circle onto its frame, bends aside."""
+    copyings: tuple[Copying, ...]
+    """In the order in which they apply."""
+
+
+def all_copies(copyings: Sequence[Copying]) -> Matrix:
+    matrices = np.eye(3)[np.newaxis]
+    for copying in copyings:
+        matrices = (copying.matrices()[:, np.newaxis] @ matrices).reshape(-1, 3, 3)
+    return matrices
+
+
+def row_along(shift: Matrix, count: int | None) -> Copying:
+    spacing = math.hypot(*shift)
+    x, y = shift / spacing
+    return Copying("row", np.array([[x, y, 0], [-y, x, 0], _ONE]), count, spacing)
+
+
+def placement_of(structure: Structure, part: str) -> Placement | None:
+    """None if the part's genes are no longer as they were compiled."""
+    instances = [instance_of(structure, each) for each in structure.shapes[part].surfaces]
+    try:
+        found = [_Folds(structure, each).placement() for each in instances if each]
+    except (np.linalg.LinAlgError, ZeroDivisionError, ValueError):
+        return None
+    if len(found) < len(instances):
+        return None
+    return _with_unfolded_row([each for each, _ in sorted(found, key=lambda each: each[1])])
+
+
+def unbent_map(structure: Structure, frame: Frame) -> Matrix:
+    """From the page's x and y to a module's frame, as it would be without bends."""
+    known = {"x": np.array([1.0, 0, 0]), "y": np.array([0, 1.0, 0]), BIAS: _ONE}
+
+    def line(name: str) -> Matrix:
+        if name not in known:
+            is_bend = structure.role(name) is Role.BEND
+            inputs = {} if is_bend else structure.inputs(name)
+            known[name] = sum((w * line(s) for s, w in inputs.items()), np.zeros(3))
+        return known[name]
+
+    matrix = np.array([line(frame.x), line(frame.y), _ONE])
+    return matrix if abs(np.linalg.det(matrix)) > 1e-9 else np.eye(3)
+
+
+class _Folds:
+    """The nodes between a module's frame and one instance's."""
+
+    def __init__(self, structure: Structure, instance: Instance) -> None:
+        self._structure, self._instance = structure, instance
+        frame = instance.surface.frame
+        self._above = structure.upstream(frame.x) | structure.upstream(frame.y)
+        self._base = self._deepest_unfolded_frame()
+        self._known = {self._base.x: True, self._base.y: True, BIAS: True}
+        folds = [name for name in self._above if structure.role(name) in FOLDING]
+        folds = [name for name in folds if self._is_coordinate(name)]
+        depths = {name: len(structure.upstream(name).intersection(folds)) for name in folds}
+        self._folds = sorted(folds, key=lambda name: (-depths[name], name))
+
+    def placement(self) -> tuple[Placement, tuple[bool, int]]:
+        """And a rank, which is lowest for the instance that shows the middle of the drawn copy."""
+        structure, instance = self._structure, self._instance
+        counts = {saw: self._bands(saw) for saw in self._with_role(Role.REPEAT)}
+        cell = {saw: first for saw, (first, _) in counts.items()}
+        cell |= self._drawn_sides(cell)
+        onto = self._onto_frame(cell)
+
+        def next_copy(name: str) -> Matrix:
+            moved = self._onto_frame(cell | {name: cell.get(name, 0) + 1})
+            return np.asarray(np.linalg.solve(moved, onto))
+
+        found = {saw: row_along(next_copy(saw)[:2, 2], n) for saw, (_, n) in counts.items()}
+        found |= {name: _mirror(next_copy(name)) for name in self._with_role(Role.MIRROR)}
+        sectors = {name: _ring(next_copy(name)) for name in self._with_role(Role.GATE)}
+        for _, gates in groupby(sectors, lambda name: self._ring_of(name, sectors[name])):
+            innermost = next(gates)
+            found[innermost] = sectors[innermost]
+
+        # What plain NEAT has put in, and a sine wave's row, are taken as part of the shape.
+        gates_of = {s for name in instance.visible for s in structure.sources[name]}
+        more = {
+            name
+            for name in self._above | gates_of
+            if name in structure.nodes
+            and structure.role(name) in {*FOLDING, Role.FREE, Role.X, Role.Y}
+            and not self._is_coordinate(name)
+            and not structure.upstream(name).isdisjoint(self._base[:2])
+        }
+        instance = instance._replace(fields=instance.fields | more)
+        values: dict[str, Matrix] = {}
+        lines = {
+            name: self._sum(name, cell, values, only_coordinates=True)
+            for name in instance.fields
+            if structure.nodes[name].combine == "sum"
+            and any(s != BIAS and self._is_coordinate(s) for s in structure.sources[name])
+        }
+        frame = np.linalg.inv(onto).astype(float)
+        is_home = all(self._sum(gate, cell, values) @ frame[:, 2] <= 0 for gate in sectors)
+        read = {s for name in (*lines, *instance.visible) for s in structure.sources[name]}
+        coordinates = frozenset(filter(self._is_coordinate, read))
+        copyings = tuple(found[name] for name in self._folds if name in found)
+        rank = not is_home, len(gates_of & coordinates - {BIAS})
+        return Placement(instance, self._base, lines, coordinates, frame, copyings), rank
+
+    def _deepest_unfolded_frame(self) -> Frame:
+        structure = self._structure
+
+        def is_folded(frame: Frame) -> bool:
+            above = structure.upstream(frame.x) | structure.upstream(frame.y)
+            pages = [name for name in above if structure.role(name) is Role.X]
+            pages = [name for name in pages if structure.nodes[name].part == PAGE]
+            outside = {name for page in pages for name in structure.upstream(page)}
+            inner = [name for name in above - outside if structure.role(name) in FOLDING]
+            return frame.part != PAGE and bool(inner)
+
+        frames = [each for each in structure.module_frames if {*each[:2]} <= self._above]
+        return max(
+            [each for each in frames if not is_folded(each)],
+            key=lambda each: len(structure.upstream(each.x) | structure.upstream(each.y)),
+        )
+
+    def _is_coordinate(self, name: str) -> bool:
+        if name not in self._known:
+            structure = self._structure
+            node, sources = structure.nodes.get(name), structure.sources[name]
+            roles = {*map(structure.role, sources)}
+            self._known[name] = bool(
+                node
+                and _ACTIVATIONS.get(node.role) is node.activation
+                and not (
+                    node.role is Role.GATE and Role.PHASE in roles and Role.REPEAT not in roles
+                )
+                and all(map(self._is_coordinate, sources))
+            )
+        return self._known[name]
+
+    def _with_role(self, role: Role) -> list[str]:
+        return [name for name in self._folds if self._structure.role(name) is role]
+
+    def _ring_of(self, gate: str, ring: Copying) -> object:
+        centre = np.linalg.inv(ring.space)[:2, 2]
+        return self._structure.nodes[gate].part, centre.round(5).tolist()
+
+    def _value(self, name: str, cell: Cell, values: dict[str, Matrix]) -> Matrix:
+        """A node within a cell. Bends count for nothing, and a sine wave for its middle."""
+        if name in values:
+            return values[name]
+        node, index = self._structure.nodes.get(name), cell.get(name, 0)
+        if name in (*self._base[:2], BIAS):
+            value = np.eye(3)[(*self._base[:2], BIAS).index(name)]
+        elif not node or node.role is Role.BEND:
+            value = np.zeros(3)
+        elif node.role is Role.GATE:
+            value = index * _ONE
+        elif node.combine == "product":
+            inputs = self._structure.inputs(name).items()
+            factors = [weight * self._value(source, cell, values) for source, weight in inputs]
+            factors.sort(key=lambda line: bool(line[:2].any()))
+            value = math.prod(line[2] for line in factors[:-1]) * factors[-1]
+        elif node.role is Role.MIRROR:
+            value = (-1) ** index * self._sum(name, cell, values)
+        else:
+            value = self._sum(name, cell, values) - index * _ONE
+        values[name] = value
+        return values[name]
+
+    def _sum(
+        self, name: str, cell: Cell, values: dict[str, Matrix], only_coordinates: bool = False
+    ) -> Matrix:
+        total = np.zeros(3)
+        for link in self._structure.incoming[name]:
+            if not only_coordinates or self._is_coordinate(link.source):
+                total += link.weight * self._value(link.source, cell, values)
+        return total
+
+    def _onto_frame(self, cell: Cell) -> Matrix:
+        frame, values = self._instance.surface.frame, dict[str, Matrix]()
+        return np.array([*[self._value(name, cell, values) for name in frame[:2]], _ONE])
+
+    def _drawn_sides(self, cell: Cell) -> Cell:
+        """The copy that was drawn is not reflected, and of two such it is the more upright."""
+        mirrors = self._with_role(Role.MIRROR)[:_MOST_MIRRORS_TRIED]
+
+        def likeness(sides: Cell) -> tuple[bool, float]:
+            (a, b, _), (c, d, _), _ = self._onto_frame({**cell, **sides}).tolist()
+            return a * d > b * c, a / math.hypot(a, b) + d / math.hypot(c, d)
+
+        choices = product((0, 1), repeat=len(mirrors))
+        return max((dict(zip(mirrors, each, strict=True)) for each in choices), key=likeness)
+
+    def _bands(self, saw: str) -> tuple[int, int | None]:
+        """The first band in which a row's gates are open, and in how many they are."""
+        structure, ends = self._structure, []
+        for gate in structure.sources[self._instance.surface.node]:
+            if structure.role(gate) is Role.GATE and saw in structure.sources[gate]:
+                here, there = (self._sum(gate, {saw: band}, {})[2] for band in (0, 1))
+                ends.append(math.ceil(float(here) / float(here - there)))
+        return (min(ends), max(max(ends) - min(ends), 1)) if len(ends) == 2 else (0, None)
+
+
+def _mirror(flip: Matrix) -> Copying:
+    rows = (np.eye(3) - flip)[:2] / 2
+    line = max(rows, key=lambda row: math.hypot(*row[:2]))
+    line = line / math.copysign(math.hypot(*line[:2]), max(line[:2], key=abs))
+    x, y = rows[:, :2] @ line[:2]
+    along = np.array([-y, x, 0]) / math.hypot(x, y)
+    return Copying("mirror", np.array([line, along, _ONE]).round(12), 2)
+
+
+def _ring(turn: Matrix) -> Copying:
+    linear = turn[:2, :2]
+    count = round(math.tau / math.acos(max(float(np.trace(linear)) / 2, -1.0)))
+    cos, sin = math.cos(math.tau / count), math.sin(math.tau / count)
+    second = (linear[:, 0] - (cos, 0)) / sin if count > 2 else (0, 1)
+    centre = np.linalg.solve(np.eye(2) - linear, turn[:2, 2])
+    axes = np.array([*np.column_stack([(1, 0), second, centre]), _ONE])
+    return Copying("ring", np.linalg.inv(axes).round(12), count)
+
+
+def _with_unfolded_row(instances: list[Placement]) -> Placement | None:
+    """Most instances only see the same copies from another cell. A short row has one for each."""
+    drawn = instances[0]
+    if len(instances) == 1:
+        return drawn
+    if any(each.base != drawn.base for each in instances):
+        return None
+    starts: list[tuple[Matrix, Placement]] = []
+    seen = np.empty((0, 3, 3))
+    for each in instances:
+        if not np.isclose(seen, each.frame, atol=1e-6).all(axis=(1, 2)).any():
+            copies = all_copies(each.copyings) @ each.frame
+            is_like = np.isclose(copies[:, :, :2], drawn.frame[:, :2], atol=1e-6).all(axis=(1, 2))
+            if not is_like.any():
+                return None
+            seen = np.concatenate([seen, copies])
+            starts.append((copies[is_like][0, :2, 2], each))
+    if len(starts) == 1:
+        return drawn
+    starts.sort(key=lambda each: each[0].sum())
+    (first, drawn), (second, other) = starts[:2]
+    if not np.allclose(np.diff([at for at, _ in starts], axis=0), second - first, atol=1e-6):
+        return None
+    row = row_along(second - first, len(starts))
+    is_innermost = all(
+        np.allclose(a.matrix(1), b.matrix(1))
+        for a, b in zip(drawn.copyings, other.copyings, strict=False)
+    )
+    copyings = (row, *drawn.copyings) if is_innermost else (*drawn.copyings, row)
+    return drawn._replace(copyings=copyings)

@@ -1,0 +1,164 @@
+"""A part that is being edited, with all that hangs from it and how each piece is to follow."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ovule.core.drawing.outlines import Matrix, Points, mapped
+from ovule.core.edit.footprints import Footprint
+from ovule.core.edit.placement import Copying, all_copies
+from ovule.core.edit.rigid import Piece
+from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
+from ovule.core.genome.graph import prune
+from ovule.core.parts.structure import Structure, check_name, with_members
+from ovule.core.text import shortened
+
+_PARALLEL, _NEAR, _ALIKE = 0.94, 0.1, 0.3
+"""Copies go together if their directions have this cosine, their lines or centres are this near,
+and their spacings differ by this share at most. Breeding moves them a little apart."""
+_AS_CLOSE = 0.005
+
+
+class Follower(NamedTuple):
+    """A part that has some of the selection's copies."""
+
+    footprint: Footprint
+    view: Matrix
+    """From where its drawn copy lies to the same place on the selection's."""
+    shared: dict[int, int]
+    """For each of its copyings that is one of the selection's, the place of that."""
+
+
+class Selection:
+    def __init__(self, structure: Structure, name: str) -> None:
+        self.structure = structure
+        self.named = with_members(structure.genome, [name])
+        self.parts = structure.with_attached(self.named)
+        self.own = [part for part in structure.shapes if part in self.named]
+        if not self.own:
+            is_ground = not self.named.isdisjoint(structure.grounds)
+            why = "is the ground; paint it instead" if is_ground else "no longer has a shape"
+            raise OvuleError(f"{shortened(name)!r} {why}")
+        self._footprints: dict[str, Footprint] = {}
+
+    def footprint(self, part: str) -> Footprint:
+        if part not in self._footprints:
+            self._footprints[part] = Footprint(self.structure, part)
+        return self._footprints[part]
+
+    @cached_property
+    def piece(self) -> Piece:
+        return Piece(self.structure.genome, self.parts)
+
+    @cached_property
+    def leader(self) -> Footprint:
+        """Of a module's members, the one that the others are seen from."""
+        anchors = {part: self.structure.shapes[part].attached_to for part in self.own}
+        return self.footprint(next((p for p in self.own if anchors[p] not in anchors), self.own[0]))
+
+    @cached_property
+    def copyings(self) -> tuple[Copying, ...]:
+        """On the page, the ways in which all of it is copied."""
+        common = self.leader.copyings
+        for part in self.own:
+            if common:
+                shared = _matched(self.footprint(part).copyings, common).values()
+                common = tuple(each for place, each in enumerate(common) if place in shared)
+        return common
+
+    @cached_property
+    def hull(self) -> Points:
+        """Points round the drawn copy."""
+        members = [self._follower(self.footprint(part), self._first) for part in self.own]
+        return np.vstack([mapped(each.view, _reach(each)) for each in members if each])
+
+    @cached_property
+    def followers(self) -> list[Follower]:
+        """Without parts that are held by several copies at once, and those that hang from them."""
+        found = {part: self._follower(self.footprint(part), self._first) for part in self.own}
+        shapes = self.structure.shapes
+        waiting = [part for part in shapes if part in self.parts and part not in found]
+        while ready := [part for part in waiting if shapes[part].attached_to in found]:
+            for part in ready:
+                anchor = found[shapes[part].attached_to]
+                found[part] = anchor and self._follower(self.footprint(part), anchor)
+            waiting = [part for part in waiting if part not in found]
+        return [each for each in found.values() if each]
+
+    @cached_property
+    def _first(self) -> Follower:
+        return Follower(self.leader, np.eye(3), _matched(self.leader.copyings, self.copyings))
+
+    def _follower(self, footprint: Footprint, anchor: Follower) -> Follower | None:
+        if footprint is anchor.footprint:
+            return anchor
+        theirs = [anchor.footprint.copyings[place] for place in anchor.shared]
+        places = [*anchor.shared.values()]
+        pairs = _matched(footprint.copyings, theirs)
+        follower = Follower(footprint, np.eye(3), {own: places[at] for own, at in pairs.items()})
+        if not theirs:
+            return follower._replace(view=anchor.view)
+        # Which of its copies lies on which of the anchor's.
+        own = all_copies([footprint.copyings[place] for place in sorted(pairs)])
+        others = all_copies([each for at, each in enumerate(theirs) if at not in pairs.values()])
+        here, there = _copies_of(_reach(follower), own), _copies_of(_reach(anchor), others)
+        gaps = shapely.distance(here[:, np.newaxis], there)
+        is_near = gaps <= gaps.min() + _AS_CLOSE
+        between = shapely.distance(shapely.centroid(here)[:, np.newaxis], shapely.centroid(there))
+        best = np.argmin(np.where(is_near, between.round(6), np.inf))
+        row, column = np.unravel_index(best, gaps.shape)
+        if is_near[row].sum() > 1 and footprint.part not in self.own:
+            return None
+        return follower._replace(view=anchor.view @ np.linalg.inv(others[column]) @ own[row])
+
+
+@lru_cache(maxsize=8)
+def selection_of(genome: Genome, name: str) -> Selection:
+    """Kept for a while, as a drag edits the same picture many times over."""
+    check_name(name, genome)
+    return Selection(_structure_of(genome), name)
+
+
+@lru_cache(maxsize=2)
+def _structure_of(genome: Genome) -> Structure:
+    return Structure(prune(genome))
+
+
+def _reach(follower: Follower) -> Points:
+    """Points round its drawn copy and the copies that are its own affair."""
+    footprint = follower.footprint
+    own = [each for place, each in enumerate(footprint.copyings) if place not in follower.shared]
+    return np.vstack([mapped(matrix, footprint.hull) for matrix in all_copies(own)])
+
+
+def _copies_of(points: Points, matrices: Matrix) -> np.ndarray:
+    hull = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(points)))
+    return np.asarray(shapely.polygons([mapped(matrix, hull) for matrix in matrices]))
+
+
+def _matched(own: Sequence[Copying], theirs: Sequence[Copying]) -> dict[int, int]:
+    """Which of `own` is which of `theirs`, the outermost first."""
+    pairs: dict[int, int] = {}
+    for place in reversed(range(len(theirs))):
+        free = [at for at in reversed(range(len(own))) if at not in pairs]
+        if alike := [at for at in free if _go_together(own[at], theirs[place])]:
+            pairs[alike[0]] = place
+    return dict(sorted(pairs.items()))
+
+
+def _go_together(first: Copying, second: Copying) -> bool:
+    if first.kind != second.kind:
+        return False
+    if first.kind == "ring":
+        a, b = (np.linalg.inv(each.space)[:2, 2] for each in (first, second))
+        return first.copies == second.copies and bool(np.linalg.norm(a - b) < _NEAR)
+    if first.kind == "row":
+        a, b = (each.matrix(1)[:2, 2] for each in (first, second))
+        return bool(min(np.hypot(*(a - b)), np.hypot(*(a + b))) < _ALIKE * np.hypot(*b))
+    a, b = (each.space[0] / np.hypot(*each.space[0, :2]) for each in (first, second))
+    cosine = float(a[:2] @ b[:2])
+    return abs(cosine) > _PARALLEL and bool(abs(a[2] - np.sign(cosine) * b[2]) < _NEAR)

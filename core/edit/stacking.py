@@ -1,0 +1,195 @@
+"""Removing, duplicating and reordering parts."""
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ovule.core.drawing.geometry import translation
+from ovule.core.edit.layers import Instance, erase, handed_on, instance_of, lay
+from ovule.core.edit.moving import transform
+from ovule.core.edit.selection import Selection, selection_of
+from ovule.core.errors import OvuleError
+from ovule.core.genome import BIAS, Genome, Node, Part
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.graph import prune, reachable
+from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome.validation import check_size
+from ovule.core.parts.stack import chain, links_from_entry
+from ovule.core.parts.structure import Layer, Structure, names_in
+from ovule.core.rendering import prepare, sample
+from ovule.core.text import shortened
+
+_ASIDE = 0.06
+_SIDE, _MOSTLY = 192, 0.8
+
+
+def remove(genome: Genome, name: str) -> Genome:
+    """Without a part, and without what is attached to it."""
+    selection = selection_of(genome, name)
+    structure, genes = selection.structure, Builder(selection.structure.genome)
+    modules = {part.name: [part.module] for part in genome.parts}
+    holders = {part.module for part in genome.parts}
+    kept = reachable(modules.keys() - holders - selection.parts, modules)
+    gone = modules.keys() - kept
+    erase(genes, [n.id for n in structure.with_role[Role.VISIBLE] if n.part in gone], gone)
+    genome = prune(genes.genome())
+    return replace(
+        genome,
+        nodes=tuple([handed_on(node) if node.part in gone else node for node in genome.nodes]),
+        links=tuple([replace(k, part=PAGE) if k.part in gone else k for k in genome.links]),
+        parts=tuple([part for part in genome.parts if part.name in kept]),
+    )
+
+
+def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _ASIDE)) -> Genome:
+    """With a second such part, and what is attached to it, over the first and a little aside."""
+    selection = selection_of(genome, name)
+    structure, genes = selection.structure, Builder(selection.structure.genome)
+    # What merely touches a mirrored part, as a body does its wings, is not part of it.
+    parts = {each.footprint.part for each in selection.followers} if selection.copyings else None
+    parts = selection.named | (parts or selection.parts)
+    names = free_names([part.name for part in genome.parts if part.name in parts], genome)
+    found = [
+        instance_of(structure, surface)
+        for part, shape in structure.shapes.items()
+        if part in names
+        for surface in shape.surfaces
+    ]
+    instances = [each for each in found if each]
+    if len(instances) < len(found):
+        raise OvuleError(f"the genes of {shortened(name)!r} have changed too much to duplicate it")
+
+    def retag(node: Node) -> Node:
+        part = names.get(node.part, node.part)
+        return replace(node, id=f"{part}:{node.role}", part=part)
+
+    for entry, run in _places_for_copies(structure, instances):
+        beneath = links_from_entry(genes, entry)
+        for instance in run:
+            entry = lay(genes, structure, instance, entry, retag)[instance.exit]
+        genes.rewire(beneath, source=entry)
+    check_size(len(genes.nodes), len(genes.links))
+    genes.parts += tuple(
+        Part(names[old.name], names.get(old.module, old.module), "", names.get(held, held))
+        for old in genome.parts
+        if old.name in names
+        for held in [old.attached_to]
+    )
+    doubled = genes.genome()
+    tops = [
+        part for part in doubled.parts[len(genome.parts) :] if part.module not in names.values()
+    ]
+    for part in tops:
+        if part.name in map(names.get, selection.named) and part.attached_to not in names.values():
+            doubled = transform(doubled, part.name, translation(*aside))
+    return doubled
+
+
+def reorder(genome: Genome, name: str, steps: int) -> Genome:
+    """So many parts nearer the front, or if negative the back, with whatever lies on it."""
+    selection = selection_of(genome, name)
+    structure = selection.structure
+    if not isinstance(steps, int | np.integer):
+        raise OvuleError(f"a part moves by a whole number of steps, not {steps!r}")
+    if not (stack := structure.stack_of(selection.own[0])):
+        raise OvuleError("this picture's genes have changed too much to reorder its parts")
+    moving = selection.named | _lying_on(selection)
+    runs = _shifted(_runs(structure, stack), moving, selection.named, steps)
+    layers = [*[layer for run in runs for layer in run.layers()], stack[-1]]
+    if layers == stack:
+        return genome
+    genes, entries = Builder(structure.genome), {BIAS, *[layer.exit for layer in layers]}
+    for node in [node for layer in layers for node in (layer.exit, layer.visible) if node]:
+        genes.cut([index for source, index in genes.into(node).items() if source in entries])
+    chain(genes, layers)
+    return genes.genome()
+
+
+def free_names(names: Iterable[str], genome: Genome) -> dict[str, str]:
+    """For "wing" or "wing 2", the first "wing N" that finds nothing yet."""
+    taken, found = names_in(genome) | {part.namesake for part in genome.parts}, {}
+    for name in names:
+        stem = re.sub(r" \d+$", "", name)
+        found[name] = next(new for n in count(2) if (new := f"{stem} {n}") not in taken)
+        taken.add(found[name])
+    return found
+
+
+def _places_for_copies(
+    structure: Structure, instances: list[Instance]
+) -> list[tuple[str, list[Instance]]]:
+    """All on top of the originals; but within a faded group, each beside its own."""
+    stack = structure.stack
+    depths = {layer.exit: depth for depth, layer in enumerate(stack)}
+    faded = {
+        part for run in _runs(structure, stack) if len(run.parts()) > 1 for part in run.parts()
+    }
+    if any(each.exit not in depths or each.surface.frame.part in faded for each in instances):
+        return [(each.exit, [each]) for each in instances]
+    instances = sorted(instances, key=lambda each: depths[each.exit])
+    return [(instances[0].entry, instances)]
+
+
+class _Run(NamedTuple):
+    """A layer, or a fade with the runs above it that it fades."""
+
+    layer: Layer
+    faded: tuple["_Run", ...] = ()
+
+    def layers(self) -> list[Layer]:
+        return [*[layer for run in self.faded for layer in run.layers()], self.layer]
+
+    def parts(self) -> set[str]:
+        return {layer.part for layer in self.layers()}
+
+
+def _runs(structure: Structure, stack: list[Layer]) -> tuple[_Run, ...]:
+    runs: list[_Run] = []
+    for layer in stack[:-1]:
+        since = structure.inputs(layer.exit).keys() - {layer.entry, layer.visible}
+        starts = [at for at, run in enumerate(runs) if since and run.layers()[0].entry in since]
+        top = starts[0] if starts else len(runs)
+        runs[top:] = [_Run(layer, tuple(runs[top:]))]
+    return tuple(runs)
+
+
+def _shifted(
+    runs: tuple[_Run, ...], moving: Collection[str], leading: Collection[str], steps: int
+) -> tuple[_Run, ...]:
+    """A part of a faded group stays within it."""
+    is_moving = [run.parts() <= {*moving} for run in runs]
+    places = [at for at, run in enumerate(runs) if is_moving[at] and run.parts() & {*leading}]
+    if not places:
+        return tuple(
+            run._replace(faded=_shifted(run.faded, moving, leading, steps)) for run in runs
+        )
+    others = [at for at in range(len(runs)) if not is_moving[at]]
+    ahead = [at for at in others[::-1] if at < places[0]]
+    behind = [at for at in others if at > places[-1]]
+    passing = ahead if steps > 0 else behind
+    passed = [*dict.fromkeys(runs[at].layer.part for at in passing)][: abs(steps)]
+    if not passed:
+        return runs
+    last = [at for at in passing if runs[at].layer.part in passed][-1]
+    going = [at for at in range(len(runs)) if is_moving[at] and (at > last) == (steps > 0)]
+    staying = [at for at in range(len(runs)) if at not in going]
+    cut = staying.index(last) + (steps < 0)
+    return tuple(runs[at] for at in (*staying[:cut], *going, *staying[cut:]))
+
+
+def _lying_on(selection: Selection) -> set[str]:
+    """The attached parts that show mostly within the part's edge."""
+    structure, shapes = selection.structure, selection.structure.shapes
+    held = [part for part in shapes if part in selection.parts - selection.named]
+    masks = [each.mask for part in selection.own for each in shapes[part].surfaces if each.mask]
+    if not (held and masks):
+        return set()
+    genome = structure.genome
+    inside = sample(prepare(genome, masks), _SIDE).max(axis=0) > 0.5
+    shown = sample(prepare(genome, [shapes[part].surfaces[-1].node for part in held]), _SIDE)
+    totals = zip(held, shown[:, inside].sum(axis=1), shown.sum(axis=(1, 2)), strict=True)
+    return {part for part, within, total in totals if within >= _MOSTLY * total}
