@@ -90,7 +90,7 @@ def _layout(
     )
     onto_own = footprint.onto_base @ np.linalg.inv(selection.leader.onto_base)
     own, copyings = [], []
-    for place, each in enumerate(placement.copyings):
+    for place, each in enumerate(footprint.base_copyings):
         if place not in shared:
             own.append(each.carried(matrix))
         else:

@@ -22,7 +22,7 @@ _POINTS, _FITTED_POINTS = 9000, 100
 _FAINT, _CLEAR = 0.01, 0.3
 """Of a part's strongest cover: where its paint ends, and where its shape seems to."""
 _AROUND = 0.02 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
-_MOST_DISTORTION = 3.0
+_MOST_DISTORTION, _UNSEEN = 3.0, 0.005
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
@@ -32,7 +32,7 @@ class Footprint:
         self.placement = placement_of(structure, part)
 
     @cached_property
-    def onto_base(self) -> Matrix:
+    def unbent(self) -> Matrix:
         """From the page to the frame in which the part is copied, bends aside."""
         return unbent_map(self.structure, self.placement.base) if self.placement else np.eye(3)
 
@@ -40,7 +40,33 @@ class Footprint:
     def copyings(self) -> tuple[Copying, ...]:
         """On the page."""
         own = self.placement.copyings if self.placement else ()
-        return tuple(each._replace(space=each.space @ self.onto_base) for each in own)
+        return tuple(each._replace(space=each.space @ self.unbent) for each in own)
+
+    @cached_property
+    def takes_the_bends(self) -> bool:
+        """Whether the page bends all its copies alike, so that they can take those bends along.
+
+        It is then edited, and copied, on the page itself. Otherwise it slides through the bends.
+        """
+        if not (self.placement and self._is_bent):
+            return False
+        pairs = zip(self.copyings, self.placement.copyings, strict=True)
+        here = self._in_base(self._few)
+        return all(
+            abs(self._in_base(mapped(a.matrix(1), self._few)) - mapped(b.matrix(1), here)).max()
+            < _UNSEEN
+            for a, b in pairs
+        )
+
+    @property
+    def onto_base(self) -> Matrix:
+        """From the page to the frame in which it is edited."""
+        return np.eye(3) if self.takes_the_bends else self.unbent
+
+    @cached_property
+    def base_copyings(self) -> tuple[Copying, ...]:
+        """In the frame in which it is edited."""
+        return tuple(each.carried(self.onto_base) for each in self.copyings)
 
     @cached_property
     def points(self) -> Points:
@@ -60,16 +86,17 @@ class Footprint:
         return _hull(self.in_base(few), 3 * step * float(np.linalg.norm(self.onto_base[:2, :2], 2)))
 
     def in_base(self, points: Points) -> Points:
+        return points if self.takes_the_bends else self._in_base(points)
+
+    def _in_base(self, points: Points) -> Points:
         return np.asarray(evaluate(self._base_program, inputs_at(*points.T)).T, float)
 
     def acting_as(self, matrix: Matrix) -> Matrix:
         """The map of the base frame that best does to this part what `matrix` does on the page."""
         plain = self.onto_base @ matrix @ np.linalg.inv(self.onto_base)
-        if not self._is_bent:
+        if self.takes_the_bends or not self._is_bent:
             return np.asarray(plain)
-        points = self.points[:: len(self.points) // _FITTED_POINTS + 1]
-        points = np.vstack([points, points.mean(axis=0) + _AROUND])
-        before, after = self.in_base(points), self.in_base(mapped(matrix, points))
+        before, after = self._in_base(self._few), self._in_base(mapped(matrix, self._few))
         fitted = np.eye(3)
         fitted[:2] = np.linalg.lstsq(np.column_stack([before, np.ones(len(before))]), after)[0].T
         stretches = np.linalg.svd(np.linalg.solve(plain, fitted)[:2, :2], compute_uv=False)
@@ -77,6 +104,11 @@ class Footprint:
             fitted = plain  # The page folds over itself here.
             fitted[:2, 2] += (after - mapped(fitted, before)).mean(axis=0)
         return fitted
+
+    @cached_property
+    def _few(self) -> Points:
+        points = self.points[:: len(self.points) // _FITTED_POINTS + 1]
+        return np.vstack([points, points.mean(axis=0) + _AROUND])
 
     @cached_property
     def _is_bent(self) -> bool:

@@ -88,7 +88,7 @@ def _layout(follower: Follower, matrix: Matrix) -> Layout | None:
     own = footprint.acting_as(np.linalg.inv(view) @ matrix @ view)
     copyings = tuple(
         each if place in shared else each.carried(own)
-        for place, each in enumerate(placement.copyings)
+        for place, each in enumerate(footprint.base_copyings)
     )
     return Layout(footprint, placement, own, copyings)
 
@@ -97,7 +97,7 @@ def _box(selection: Selection) -> Oval:
     """A lone part's is turned as its frame is."""
     leader, frame = selection.leader, np.eye(3)
     if leader.placement and len(selection.own) == 1:
-        frame = np.linalg.solve(leader.onto_base, leader.placement.frame).astype(float)
+        frame = np.linalg.solve(leader.unbent, leader.placement.frame).astype(float)
     angle = (math.degrees(math.atan2(frame[1, 0], frame[0, 0])) + 45) % 90 - 45
     upright = mapped(rotation(-angle, (0, 0)), selection.hull)
     low, high = upright.min(axis=0), upright.max(axis=0)

@@ -32,6 +32,7 @@ _ACTIVATIONS = dict.fromkeys(
     Role.REPEAT: Activation.SAW,
     Role.GATE: Activation.POSITIVE_TANH,
 }
+_TAKEN_ALONG = {*FOLDING, Role.FREE, Role.X, Role.Y, Role.BORROWED, Role.BEND, Role.POLAR}
 _MOST_MIRRORS_TRIED = 4
 _ENDLESS_REACH = 3.0
 
@@ -153,13 +154,13 @@ class _Folds:
             innermost = next(gates)
             found[innermost] = sectors[innermost]
 
-        # What plain NEAT has put in, and a sine wave's row, are taken as part of the shape.
+        # Bends that it has taken along, a sine wave's row and plain NEAT's nodes go with the shape.
         gates_of = {s for name in instance.visible for s in structure.sources[name]}
         more = {
             name
             for name in self._above | gates_of
             if name in structure.nodes
-            and structure.role(name) in {*FOLDING, Role.FREE, Role.X, Role.Y}
+            and structure.role(name) in _TAKEN_ALONG
             and not self._is_coordinate(name)
             and not structure.upstream(name).isdisjoint(self._base[:2])
         }

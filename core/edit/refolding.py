@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,28 +16,35 @@ from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Stop
 from ovule.core.drawing.outlines import Matrix, Outline, Subpath
 from ovule.core.drawing.shapes import frame_of
+from ovule.core.edit.cloning import clone
 from ovule.core.edit.footprints import Footprint
 from ovule.core.edit.layers import erase, handed_on, lay
 from ovule.core.edit.placement import Copying, Placement, all_copies
-from ovule.core.genome import Genome, Link, Node
+from ovule.core.edit.rigid import read_through
+from ovule.core.genome import BIAS, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, prune, renamed
 from ovule.core.genome.roles import FOLDING, PAGE, Role
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.frames import Coordinates
 from ovule.core.parts.stack import links_from_entry
-from ovule.core.parts.structure import Structure
+from ovule.core.parts.structure import Frame, Structure
 
 _COUNTED = Role.U, Role.V, Role.VISIBLE
 
 
 class Layout(NamedTuple):
-    """Where a part is to go: a map for its drawn copy, and its copies. Both in its base frame."""
+    """Where a part is to go: a map for its drawn copy, and its copies. Both in `base`."""
 
     footprint: Footprint
     placement: Placement
     matrix: Matrix
     copyings: tuple[Copying, ...]
+
+    @property
+    def base(self) -> Frame:
+        page = self.footprint.structure.page
+        return page if page and self.footprint.takes_the_bends else self.placement.base
 
 
 class Copy(NamedTuple):
@@ -53,6 +60,7 @@ def refolded(structure: Structure, layouts: Sequence[Layout]) -> Genome:
     genes, first_ids = Builder(structure.genome), dict[str, str]()
     for batch in _batches(structure, layouts):
         first_ids |= _draw(genes, structure, batch)
+    _share_twins(genes, structure)
     parts = {layout.footprint.part for layout in layouts}
     erase(genes, [n.id for n in structure.with_role[Role.VISIBLE] if n.part in parts], parts)
     genome = prune(genes.genome())
@@ -111,7 +119,7 @@ def _batches(structure: Structure, layouts: Sequence[Layout]) -> Iterator[list[L
         folds = {structure.nodes[n].part for n in above if structure.role(n) in FOLDING}
         steps = [(each.copies, each.matrix(1).round(6).tolist()) for each in layout.copyings]
         covers = [w for n in layout.placement.instance.shares for w in _fadings(structure, n)]
-        return layout.placement.base, folds, steps, min(covers)
+        return layout.base, folds, steps, min(covers)
 
     drawn = {layout.placement.instance.exit for layout in layouts}
     order = [
@@ -128,7 +136,7 @@ def _fadings(structure: Structure, name: str) -> list[float]:
 
 def _draw(genes: Builder, structure: Structure, batch: list[Layout]) -> dict[str, str]:
     """New layers, beneath the old. Returns the ids of each part's first instance by the old."""
-    base, copyings = batch[0].placement.base, batch[0].copyings
+    base, copyings = batch[0].base, batch[0].copyings
     originals = [
         Placed(shape, (each.matrix @ matrix_of(frame_of(shape)))[np.newaxis])
         for each in batch
@@ -161,6 +169,8 @@ def _lay(
 
     ids = lay(genes, structure, placement.instance, entry, retag)
     frame = copy.frame.mapped(np.linalg.inv(layout.matrix).tolist())
+    if layout.base != placement.base:
+        frame = _bent(genes, structure, layout, frame)
     for name, line in placement.lines.items():
         old = [i for s, i in genes.into(ids[name]).items() if s in placement.coordinates]
         labels = {genes.links[index].source: genes.links[index].label for index in old}
@@ -173,6 +183,38 @@ def _lay(
         for gate in dict.fromkeys(copy.gates):
             genes.join(Link(gate, name, 1.0, True, layout.footprint.part, "opacity"))
     return ids
+
+
+def _bent(genes: Builder, structure: Structure, layout: Layout, frame: Coordinates) -> Coordinates:
+    """A copy of all that lies between the page and a part's module, on another frame."""
+    (x, y, _), aliases = layout.placement.base, dict(zip(layout.base, "xy", strict=False))
+    between = (structure.upstream(x) | structure.upstream(y)) - aliases.keys()
+    ids = clone(
+        genes,
+        [node for node in structure.genome.nodes if node.id in between],
+        lambda node: node if node.role in (Role.BEND, Role.POLAR) else handed_on(node),
+    )
+    outside = {*aliases, *structure.genome.inputs} - {BIAS}
+    links = [i for new in ids.values() for s, i in genes.into(new).items() if s in outside]
+    read_through(genes, links, frame, aliases)
+    return Coordinates({ids[x]: 1.0}, {ids[y]: 1.0})
+
+
+def _share_twins(genes: Builder, structure: Structure) -> None:
+    """Let new nodes of the page that compute the same be one."""
+    new = {node.id: node for node in genes.nodes[len(structure.nodes) :] if node.part == PAGE}
+    firsts: dict[object, str] = {}
+
+    @cache
+    def first(name: str) -> str:
+        if name not in new:
+            return name
+        inputs = frozenset((first(s), round(w, 10)) for s, w in genes.inputs(name).items())
+        return firsts.setdefault((new[name].activation, new[name].combine, inputs), name)
+
+    for name, twin in [(name, first(name)) for name in new]:
+        if twin != name and genes.out_of(name).keys().isdisjoint(genes.out_of(twin)):
+            genes.rewire(genes.out_of(name).values(), source=twin)
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ need too are doubled first, so those keep every pixel.
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -18,7 +18,7 @@ from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, reachable
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
-from ovule.core.parts.frames import INPUTS, Coordinates, outer_page
+from ovule.core.parts.frames import Coordinates, outer_page
 from ovule.core.parts.stack import STACK_ROLES
 from ovule.core.parts.structure import Structure
 
@@ -46,22 +46,32 @@ class Piece:
         self._links.sort()
 
     def moved(self, matrix: Matrix) -> Genome:
-        genes, rows = self._genes.copy(), np.linalg.inv(matrix).tolist()
-        raw = INPUTS.mapped(rows)
-        page = Coordinates({self._page.x: 1.0}, {self._page.y: 1.0}).mapped(rows)
-        sums = {"x": raw.x, "y": raw.y, self._page.x: page.x, self._page.y: page.y}
-        polar: dict[str, Callable[[Builder, Coordinates], Sum]] = {"d": _distance, "angle": _angle}
-        seen = cache(lambda name: polar[name](genes, raw) if name in polar else sums[name])
-        links = [genes.links[index] for index in self._links]
-        genes.cut(self._links)
-        for link in links:
-            inputs, target = seen(link.source), genes.node(link.target)
-            if target and target.combine == "product":
-                inputs = {genes.add(Activation.IDENTITY, inputs, PAGE, Role.POLAR): 1.0}
-            for source, weight in inputs.items():
-                label = "position" if source == BIAS else link.label
-                genes.feed(link.target, {source: weight * link.weight}, label)
+        genes, (x, y, _) = self._genes.copy(), self._page
+        frame = Coordinates({x: 1.0}, {y: 1.0}).mapped(np.linalg.inv(matrix).tolist())
+        read_through(genes, self._links, frame, {x: "x", y: "y"})
         return genes.genome()
+
+
+def read_through(
+    genes: Builder, indices: Sequence[int], frame: Coordinates, aliases: Mapping[str, str]
+) -> None:
+    """Make links that start at the inputs, or at `aliases` of those, read a frame instead."""
+
+    @cache
+    def seen(name: str) -> Sum:
+        if name in ("d", "angle"):
+            return (_distance if name == "d" else _angle)(genes, frame)
+        return frame.x if name == "x" else frame.y
+
+    links = [genes.links[index] for index in indices]
+    genes.cut(indices)
+    for link in links:
+        inputs, target = seen(aliases.get(link.source, link.source)), genes.node(link.target)
+        if target and target.combine == "product":
+            inputs = {genes.add(Activation.IDENTITY, inputs, PAGE, Role.POLAR): 1.0}
+        for source, weight in inputs.items():
+            label = "position" if source == BIAS else link.label
+            genes.feed(link.target, {source: weight * link.weight}, label)
 
 
 def _freed(structure: Structure, parts: Collection[str]) -> tuple[Genome, set[str]]:

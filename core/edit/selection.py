@@ -14,6 +14,7 @@ from ovule.core.edit.rigid import Piece
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
+from ovule.core.parts.frames import outer_page
 from ovule.core.parts.structure import Structure, check_name, with_members
 from ovule.core.text import shortened
 
@@ -125,7 +126,7 @@ def selection_of(genome: Genome, name: str) -> Selection:
 
 @lru_cache(maxsize=2)
 def _structure_of(genome: Genome) -> Structure:
-    return Structure(prune(genome))
+    return Structure(outer_page(prune(genome)))
 
 
 def _reach(follower: Follower) -> Points:

@@ -178,12 +178,12 @@ def test_a_lone_spot_follows_the_copy_that_it_is_on(drawn):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_mirrored_part_on_a_bent_page_goes_where_it_is_put(drawn, seed):
-    genome = bred(drawn(wing()), 15, 100 * seed, only="shape", keep_symmetry=True)
+    genome = bred(drawn(wing(x=55, rx=20)), 40, 100 * seed, only="shape", keep_symmetry=True)
     moved = edit.move(genome, "wing", 0.06, 0.1)
     wide = {"size": SIDE, "view": View(zoom=0.5)}
     for names in (["wing", "spot"], ["spot"]):
         before, after = (part_mask(each, names, **wide)[:, SIDE // 2 :] for each in (genome, moved))
-        assert middle(after) - middle(before) == pytest.approx((3, 5), abs=0.6)
+        assert middle(after) - middle(before) == pytest.approx((3, 5), abs=0.3)
 
 
 @pytest.mark.parametrize(
