@@ -123,8 +123,7 @@ def fill(folder, broods, generations):
 
 def browser():
     """Open the last session, then scroll the strip and the tree from end to end."""
-    from PySide6.QtCore import QPointF
-    from PySide6.QtTest import QTest
+    from PySide6.QtCore import QEventLoop, QPointF, QTimer
 
     from ovule.app.widgets.images import images_of
     from ovule.core import load
@@ -133,10 +132,12 @@ def browser():
     panel = studio.breed
     studio.show_workspace(panel)
     images_of([load(SEED)], 64)  # Loading the renderer costs the same for any session.
+    # Not `QTest.qWait`, which holds the interpreter and so stalls the worker at every row it reads.
+    loop = QEventLoop()
+    panel.controller.shown.connect(loop.quit)
     start = time.perf_counter()
     panel.reopen()
-    while not panel.controller.snapshot:
-        QTest.qWait(1)
+    loop.exec()
     figures = [time.perf_counter() - start]
 
     def frame_time(move, widget):
@@ -146,7 +147,8 @@ def browser():
             move(frame / 149)
             widget.repaint()
             times.append(time.perf_counter() - start)
-            QTest.qWait(12)
+            QTimer.singleShot(12, loop.quit)
+            loop.exec()
         return statistics.median(times)
 
     bar, tree = panel.strip.horizontalScrollBar(), panel.tree
