@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -72,6 +72,10 @@ class BreedCommands(QObject):
         self.forward = act("&Forward", "Step forward", forward, keys.Redo, symbol="redo")
         tip = "See the next of this parent's broods"
         self.other = act("&Other brood", tip, partial(go, _other_brood), "O")
+        self._palette_waits_in: Session | None = None
+        controller.worker.busy_changed.connect(
+            self._breed_in_palette, Qt.ConnectionType.QueuedConnection
+        )
 
     def enable(self, snapshot: Snapshot | None, is_grid_shown: bool) -> None:
         for each in (self.reroll, self.tile.pin, self.tile.reroll, self.tile.breed):
@@ -91,13 +95,31 @@ class BreedCommands(QObject):
 
     def add_colour(self) -> None:
         """To the picked pictures, or else to the parents."""
-        picked = self._grid.picked()
-        self.make(
-            partial(GridBreeder.breed, parents=picked) if picked else GridBreeder.reroll, True
-        )
+        self.make(self._picked_or_again(), add_colour=True)
+
+    def try_palette(self) -> None:
+        """Show its effect, once the grid that may be on its way has come."""
+        if snapshot := self._controller.snapshot:
+            self._palette_waits_in = snapshot.session
+            self._breed_in_palette()
 
     def bring_in(self, guests: list[Genome], with_grid: bool) -> None:
         self._breed((self._grid.picked() or self._focused()) if with_grid else [], guests)
+
+    def _picked_or_again(self) -> Callable[[GridBreeder], Grid]:
+        picked = self._grid.picked()
+        return partial(GridBreeder.breed, parents=picked) if picked else GridBreeder.reroll
+
+    def _breed_in_palette(self) -> None:
+        if self._controller.worker.is_busy:
+            return
+        session, self._palette_waits_in = self._palette_waits_in, None
+        snapshot = self._controller.snapshot
+        if not snapshot or snapshot.session is not session:
+            return
+        # One colour paints nothing to see, and random networks take no palette.
+        if len(self._side.chooser.colours) != 1 and (snapshot.grid.parents or self._grid.picked()):
+            self.make(self._picked_or_again())
 
     def _focused(self) -> list[Picture]:
         return [self._grid.pictures[self._grid.current]]

@@ -1,4 +1,4 @@
-"""The current picture: the one that Export, Inspect, Copy and Favourite act on."""
+"""The current picture: the one that Edit, Export, Inspect, Copy and Favourite act on."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -104,6 +104,8 @@ def _label(snapshot: Snapshot, ref: Ref) -> str:
     step = snapshot.grid.step
     if ref in step.tiles:
         return f"Picture {step.tiles.index(ref) + 1}"
+    if step.parents == (ref,) and snapshot.is_edited(ref):
+        return "Your edit"
     if ref in step.parents:
         return f"Parent {step.parents.index(ref) + 1}" if len(step.parents) > 1 else "The parent"
     generation = snapshot.family[ref].generation

@@ -19,7 +19,7 @@ class CurrentBar(QWidget):
     ) -> None:
         super().__init__()
         self._current, self._library, self._painter = current, library, painter
-        self.setToolTip("Export, Inspect, Copy and Favourite act on this picture")
+        self.setToolTip("Edit, Export, Inspect, Copy and Favourite act on this picture")
         self.picture = PictureBox("The current picture")
         self.picture.setFixedSize(_SIDE, _SIDE)
         self.name = label(role="heading")

@@ -30,7 +30,7 @@ class CurrentPictureTracker:
         favourites.chosen.connect(self._choose_favourite)
         favourites.filled.connect(self._follow_favourites)
 
-    def choose_parent(self) -> None:
+    def _choose_parent(self) -> None:
         """Random networks have none, so there it is the focused tile, if that is in view."""
         snapshot, tile = self._controller.snapshot, None
         if snapshot and self._page is self._grid:
@@ -62,7 +62,7 @@ class CurrentPictureTracker:
         if ref:
             self._current.choose(ref)
         else:
-            self.choose_parent()
+            self._choose_parent()
 
     def _follow_page(self) -> None:
         choice, ref = self._current.choice, self._current.ref
@@ -86,7 +86,7 @@ class CurrentPictureTracker:
         if favourite := self._favourites.current():
             self._current.choose_favourite(favourite)
         else:
-            self.choose_parent()
+            self._choose_parent()
 
 
 def _carried_over(choice: Choice, snapshot: Snapshot) -> Ref | None:

@@ -44,6 +44,8 @@ class TileActions(NamedTuple):
 class BroodTile(Tile):
     pulled = Signal()
     chosen = Signal()
+    pointed_at = Signal()
+    left = Signal()
 
     def __init__(self, actions: TileActions) -> None:
         super().__init__()
@@ -52,6 +54,7 @@ class BroodTile(Tile):
         self.is_pulled = False
         self._pressed_at: QPointF | None = None
         self.setCheckable(True)
+        self.setMouseTracking(True)
         self.double_clicked.connect(actions.breed.trigger)
         self.pressed.connect(self.chosen)
 
@@ -104,7 +107,11 @@ class BroodTile(Tile):
         self.is_pulled = False
         self._pressed_at = event.position() if self.isDown() else None
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self.left.emit()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed_at.emit()
         if self._pressed_at is not None and event.buttons() & Qt.MouseButton.LeftButton:
             distance = (event.position() - self._pressed_at).manhattanLength()
             if distance > _SLACK * QApplication.startDragDistance():
@@ -139,6 +146,11 @@ class BroodGrid(TileGrid):
     """The focused tile is being dragged away."""
     chosen = Signal(object)
     """The user has turned to a tile. The focus alone, which comes and goes, is no such choice."""
+    pointed_at = Signal(int)
+    left = Signal()
+    """The pointer has left a tile."""
+    stepped_to = Signal(int)
+    """With the arrows."""
     tile_actions: TileActions
     """Set it before the first grid is shown."""
 
@@ -200,7 +212,8 @@ class BroodGrid(TileGrid):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in ARROWS:
+        if event.key() in ARROWS and self.pictures:
+            self.stepped_to.emit(self.current)
             self.choose_focused()
 
     def show_favourites(self, refs: frozenset[Ref]) -> None:
@@ -223,7 +236,13 @@ class BroodGrid(TileGrid):
         tile.addActions(self.actions())
         tile.pulled.connect(self.pulled)
         tile.chosen.connect(partial(self._choose, tile))
+        tile.pointed_at.connect(partial(self._point_at, tile))
+        tile.left.connect(self.left)
         return tile
+
+    def _point_at(self, tile: BroodTile) -> None:
+        if tile in self._own:
+            self.pointed_at.emit(self._own.index(tile))
 
     def _choose(self, tile: BroodTile) -> None:
         if tile in self._own:

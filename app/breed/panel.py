@@ -55,7 +55,7 @@ class BreedPanel(Workspace):
         self._starred: frozenset[Ref] = frozenset()
         self._thumbnails = Thumbnails(self.new_worker())
         self.grid = BroodGrid(self.new_worker())
-        self.side = SidePanel(self.new_worker(), self.new_worker())
+        self.side = SidePanel(self.new_worker)
         self.strip, self.tree = AncestorStrip(self._thumbnails), FamilyTree(self._thumbnails)
         self.favourites = Favourites(self.controller, self.new_worker())
         self.sessions = Sessions(self.controller, self.new_worker())
@@ -100,8 +100,9 @@ class BreedPanel(Workspace):
         """Begin a session with the offspring of `seeds`, or with random networks."""
         self.moved_on.emit()
         self._show_page(self.grid)
-        # What was chosen for one family's parts means nothing for another's.
-        steering = replace(self.side.steering(), lock=(), vary=None, only=None)
+        # What was chosen for one family's parts means nothing for another's, and a palette
+        # would hide the colours that the new seed came with.
+        steering = replace(self.side.steering(), lock=(), vary=None, only=None, palette=())
         self.controller.start(name, seeds, drawing, steering, instead_of, title)
         if self._session:  # Large art takes seconds, in which the last session would pass for it.
             self._cover.raise_()
@@ -220,9 +221,13 @@ class BreedPanel(Workspace):
         self.commands.edit_wanted.connect(self.edit)
         self.current.changed.connect(self._show_current)
         self.pages.currentChanged.connect(self.moved_on)
-        for view in (self.grid, self.strip, self.tree):
+        for view in (self.grid, self.side.portrait, self.strip, self.tree):
             view.chosen.connect(self.current.choose)
-        self.side.portrait.chosen.connect(self._tracker.choose_parent)
+        closeup = self.side.closeup
+        self.grid.pointed_at.connect(closeup.point_at)
+        self.grid.stepped_to.connect(closeup.step_to)
+        self.grid.left.connect(closeup.leave)
+        self.pages.currentChanged.connect(closeup.clear)
         self.edits.said.connect(self.said)
         self.edits.guest_wanted.connect(lambda genome: self.favourites.wanted.emit([genome], False))
         self.edits.grid_wanted.connect(lambda: self._show_page(self.grid))
@@ -230,6 +235,9 @@ class BreedPanel(Workspace):
         self.side.steered.connect(lambda: controller.steer(self.side.steering()))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
+        self.side.palette_chosen.connect(lambda: self._show_page(self.grid))
+        self.side.palette_chosen.connect(self.commands.try_palette)
+        self.side.palette_closed.connect(self.setFocus)
         self.strip.visited.connect(self._visit)
         self.tree.visited.connect(self._visit)
         self.favourites.wanted.connect(lambda: self._show_page(self.grid))
@@ -246,6 +254,7 @@ class BreedPanel(Workspace):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._cover.setGeometry(self.rect())
+        self.side.fit(self.size())
 
     def _sides(self, aspect: float | None) -> tuple[int, int]:
         tile = self.grid.picture_side(self.side.count.currentData(), aspect or self.grid.aspect)
@@ -272,8 +281,12 @@ class BreedPanel(Workspace):
         self._generation.setText(
             f"Generation {snapshot.grid.step.generation:,}" if snapshot else ""
         )
-        if self.grid.isVisible():
+        if self.grid.isVisible() and not self._is_choosing_colours():
             self.grid.setFocus()
+
+    def _is_choosing_colours(self) -> bool:
+        focused = self.window().focusWidget()
+        return focused is not None and self.side.chooser.isAncestorOf(focused)
 
     def _show_stars(self, starred: frozenset[Ref]) -> None:
         self._starred = starred
@@ -283,9 +296,8 @@ class BreedPanel(Workspace):
     def _show_current(self) -> None:
         choice, snapshot, tile = self.current.choice, self.controller.snapshot, self.commands.tile
         ref = self.current.ref
-        for view in (self.grid, self.strip, self.tree):
+        for view in (self.grid, self.side, self.strip, self.tree):
             view.mark(ref)
-        self.side.portrait.mark(bool(snapshot and ref in snapshot.grid.step.parents[:1]))
         for each in (tile.favourite, tile.inspect, self.commands.edit):
             each.setEnabled(bool(choice))
         is_starred = choice and (not choice.snapshot or ref in self._starred)
@@ -299,7 +311,7 @@ class BreedPanel(Workspace):
         self._tabs.actions()[self.pages.currentIndex()].setChecked(True)
         self.commands.enable(self.controller.snapshot, page is self.grid)
         self.setFocusProxy(page)
-        if self.isVisible():
+        if self.isVisible() and not (page is self.grid and self._is_choosing_colours()):
             page.setFocus()
 
     def _show_busy(self, is_busy: bool) -> None:

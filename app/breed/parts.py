@@ -4,8 +4,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ovule.app.widgets.controls import plain_tip
@@ -35,6 +35,7 @@ class PartLockList(QTreeWidget):
         """Rows that are no parts, with the parts that they gather."""
         self._expected: tuple[tuple[str, ...], str | None] = (), None
         """Locks and an Only for parts that the next parents will bring."""
+        self._last_ticked = ""
         self.setAccessibleName("Parts")
         self.setHeaderLabels(["Part", "Lock", "Only"])
         self.headerItem().setToolTip(LOCK, "Keep this part as it is in every child")
@@ -42,7 +43,7 @@ class PartLockList(QTreeWidget):
         self.setIndentation(12)
         self.setUniformRowHeights(True)
         self.setMouseTracking(True)
-        self.setMinimumHeight(60)
+        self.setMinimumHeight(76)
         self.setExpandsOnDoubleClick(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -87,7 +88,7 @@ class PartLockList(QTreeWidget):
 
         A part that is new, or is back after an undo, gets its tick from `steering`.
         """
-        self._expected = (), None
+        self._expected, self._last_ticked = ((), None), ""
         modules = {part.name: part.module for genome in parents for part in genome.parts}
         modules.pop(PAGE, None)
         if modules == self._modules:
@@ -114,10 +115,20 @@ class PartLockList(QTreeWidget):
         for key in were_open & folds.keys():
             folds[key].setExpanded(True)
 
+    def sizeHint(self) -> QSize:
+        """It scrolls, so in a low window the large view comes first."""
+        return QSize(super().sizeHint().width(), self.minimumHeight())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if row := self.currentItem():
             self._point_at(row)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A note on a lock takes room from the list, and must not hide that lock."""
+        super().resizeEvent(event)
+        if row := self.rows.get(self._last_ticked):
+            self.scrollToItem(row)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed_at.emit("", [])
@@ -179,6 +190,7 @@ class PartLockList(QTreeWidget):
     def _follow_tick(self, row: QTreeWidgetItem, column: int) -> None:
         """One part at most is the only one to vary."""
         names, others = set(self._headings.get(row, [row.data(0, _NAME)])), set(self.ticked(column))
+        self._last_ticked = row.data(0, _NAME)
         if row.checkState(column) != _ON:
             self._set_ticks(column, others - names)
         else:

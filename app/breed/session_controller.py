@@ -1,10 +1,12 @@
 """Everything that changes the session, in order, on one background thread."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
@@ -28,6 +30,7 @@ T = TypeVar("T")
 _Move = Callable[[], tuple[Session, Grid] | None]
 
 _RETRY_SECONDS = 5
+_SET_ASIDE = "Nothing was left to change, so these children ignore the locks and pins."
 
 
 class Snapshot(NamedTuple):
@@ -36,14 +39,19 @@ class Snapshot(NamedTuple):
     session: Session
     grid: Grid
     images: list[QImage]
-    portrait: QImage
-    """The first parent, or nothing."""
+    portraits: list[QImage]
+    """Of the parents."""
     steering: Steering
     family: Family
     line: list[Ref]
     alternatives: list[int]
     can_redo: bool
     favourites: frozenset[Ref]
+
+    def is_edited(self, member: Ref) -> bool:
+        """Only an edit is born to a parent in the very step that shows its own children."""
+        birth = self.session.steps.get(member[0])
+        return bool(birth and member in birth.parents and self.family[member].parents)
 
 
 class SessionController(QObject):
@@ -204,8 +212,18 @@ class SessionController(QObject):
                     self._delete(session.id)
 
     def _adopted(self, session: Session, original: Ref, edited: Genome, show: bool) -> Grid:
-        breeder = _grid_breeder(session, session.go_to(session.place.step))
-        grid = (breeder.adopt if show else breeder.keep)(session.picture(original), edited)
+        def add(breeder: GridBreeder) -> Grid:
+            return (breeder.adopt if show else breeder.keep)(session.picture(original), edited)
+
+        before = session.go_to(session.place.step)
+        try:
+            grid = add(_grid_breeder(session, before))
+        except OvuleError:  # Locks or pins that leave nothing to breed must not cost the edit.
+            unpinned = before._replace(step=replace(before.step, pins=frozenset()))
+            free = options_for(replace(session.steering, lock=(), vary=None, only=None))
+            grid = add(GridBreeder(session, unpinned, free, session.steering.count))
+            if show:
+                self._said.emit(Notice(_SET_ASIDE))
         self.library.set_edit(session.id, original, None)
         return grid
 
@@ -222,13 +240,15 @@ class SessionController(QObject):
             self.opened[session.id] = session.name
             self._lock.move_to(session.id)
         images = images_of([tile.genome for tile in grid.tiles], tile_side)
-        portraits = images_of([each.genome for each in grid.parents[:1]], parent_side)
+        parents = [each.genome for each in grid.parents]
+        portraits = images_of(parents[:1], parent_side)  # Whole, for it is the preview too.
+        portraits += images_of(parents[1:], parent_side // (math.isqrt(len(parents)) + 1))
         session.remember(preview_of((portraits or images)[0]))
         return Snapshot(
             session,
             grid,
             images,
-            portraits[0] if portraits else QImage(),
+            portraits,
             session.steering,
             dict(session.family),
             line_to(session.family, grid.parents[0].ref) if grid.parents else [],

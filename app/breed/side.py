@@ -1,43 +1,53 @@
-"""The side panel: the parent, and the user's options for its children."""
+"""The side panel: the large view, and the user's options for the next children."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QImage
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QEnterEvent, QImage
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
 
+from ovule.app.breed.caption import Caption
+from ovule.app.breed.closeup import Closeup
+from ovule.app.breed.palette_chooser import PaletteChooser
 from ovule.app.breed.parts import LOCK, ONLY, PartLockList
 from ovule.app.breed.portrait import Portrait
 from ovule.app.breed.session_controller import Snapshot
 from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
-from ovule.app.widgets.tiles import RIM
 from ovule.app.widgets.worker import Worker
+from ovule.core.breeding import held_back
 from ovule.core.breeding.measures import looks_symmetric
 from ovule.core.genome import Genome
-from ovule.core.library import Steering
+from ovule.core.library import Picture, Ref, Steering
+from ovule.core.library.grid_breeder import options_for
 
-_WIDTH, _MARGIN = 264, 12
+_MARGIN = 12
+_LEAST_SIDE, _MOST_SIDE = 240, 520
+_ACROSS, _DOWN = 0.24, 0.43
+"""The most that the large view takes of the workspace's width and height."""
 _COUNTS = (6, 12, 24, 40, 60)
 
 
 class SidePanel(QFrame):
     colour_wanted = Signal()
+    palette_chosen = Signal()
+    palette_closed = Signal()
     steered = Signal()
     """`steering()` may have a new answer."""
 
-    def __init__(self, worker: Worker, judge: Worker) -> None:
+    def __init__(self, new_worker: Callable[[], Worker]) -> None:
         super().__init__()
-        self._judge = judge
+        self._judge, self._lock_judge = new_worker(), new_worker()
+        self._parents: Sequence[Picture] = ()
         self.setProperty("role", "side")
-        self.setFixedWidth(_WIDTH)
-        self.portrait, self.parts = Portrait(worker, _WIDTH - 2 * (_MARGIN + RIM)), PartLockList()
-        self.portrait.setMinimumHeight(110)
-        self.portrait.setMaximumHeight(_WIDTH - 2 * _MARGIN)
-        self.caption = label(role="hint")
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._resting_caption = ""
+        self.portrait, self.parts = Portrait(new_worker(), new_worker()), PartLockList()
+        self.portrait.setMinimumHeight(90)
+        self.closeup = Closeup(new_worker(), self.portrait.picture_side)
+        self.caption = Caption()
+        self._resting_caption = self._child_caption = ""
+        self.closeup.changed.connect(self._show_child)
+        self.portrait.wanted.connect(self.closeup.clear)
+        self.portrait.pixels_changed.connect(self.closeup.refresh)
         self.portrait.part_hovered.connect(self._name_part)
         self.portrait.part_clicked.connect(self._lock)
         self.parts.pointed_at.connect(self.portrait.light)
@@ -54,15 +64,17 @@ class SidePanel(QFrame):
             aspects.addAction(each)
         self._symmetry = toggle("Keep symmetry", "Give a symmetric parent only symmetric children")
         self.no_symmetry = label(role="hint")
+        self.held_back = label(role="hint", wrap=True)
+        self.chooser = PaletteChooser(new_worker())
         self._paper = toggle("Paper mode", "Plain NEAT at the paper's settings, with no filtering")
         self.add_colour = act(
             "Add colour", "Breed in colour", self.colour_wanted.emit, "C", symbol="palette"
         )
         self._colour_button = button(self.add_colour, text=True)
         self._colour_button.setProperty("role", "card")
-        self._colour_button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.entries: list[QAction | None] = [
-            self.add_colour, None, *aspects.actions(), None, self._symmetry, self._paper
+            self.add_colour, *self.chooser.entries, None,
+            *aspects.actions(), None, self._symmetry, self._paper,
         ]  # fmt: skip
         self.count = choice("Pictures in the next grid", {f"{n} pictures": n for n in _COUNTS})
         self.count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -74,25 +86,36 @@ class SidePanel(QFrame):
         more.toggled.connect(fold.setVisible)
         for control in (self.change, self.parts, aspects, self._symmetry):
             self._paper.toggled.connect(control.setDisabled)
+        self._paper.toggled.connect(lambda is_on: self.chooser.set_usable(not is_on))
         subtle, wild = label("subtle", "hint"), label("wild", "hint")
-        layout = column(
-            self.portrait,
-            self.caption,
-            self._colour_button,
-            row(label("Change:", "heading"), subtle, self.change, wild),
-            row(*map(button, aspects.actions()), spacing=2),
+        headings = label("Change:", "heading"), label("Palette:", "heading")
+        headings[1].setMinimumWidth(headings[0].sizeHint().width() - 4)
+        controls = column(
+            row(headings[0], subtle, self.change, wild),
+            row(*map(_wide_button, aspects.actions()), spacing=2),
+            row(headings[1], self.chooser.row, self._colour_button),
             row(_check_box(self._symmetry), None, button(more, text=True)),
             self.no_symmetry,
             fold,
             self.parts,
+            self.held_back,  # Below, or it would push a box away from under the pointer.
             None,
-            margin=_MARGIN,
+            spacing=5,
         )  # fmt: skip
-        layout.setStretchFactor(self.portrait, 5)
-        layout.setStretchFactor(self.parts, 4)
+        # The list takes what is left, so that a note's coming and going leaves the view still.
+        controls.setStretchFactor(self.parts, 1)
+        self._controls = QWidget()
+        self._controls.setLayout(controls)
+        self.chooser.hide()
+        self.chooser.opener.toggled.connect(self._show_chooser)
+        layout = column(self.portrait, self.caption, self._controls, self.chooser, margin=_MARGIN)
+        layout.setContentsMargins(_MARGIN, _MARGIN - 4, _MARGIN, _MARGIN - 4)
+        for page in (self._controls, self.chooser):
+            layout.setStretchFactor(page, 1)
         self.setLayout(layout)
-        self.show_snapshot(None)
+        self.fit(QSize())
         self.set_steering(Steering())
+        self.show_snapshot(None)
         for changed in (
             self.change.sliderReleased,
             self.parts.ticks_changed,
@@ -100,9 +123,19 @@ class SidePanel(QFrame):
             self._symmetry.toggled,
             self._paper.toggled,
             self.count.currentIndexChanged,
+            self.chooser.chosen,
         ):
             changed.connect(self.steered)
         self.change.valueChanged.connect(self._slide)
+        self.chooser.chosen.connect(self.palette_chosen)
+        self.steered.connect(self._judge_locks)
+
+    def fit(self, workspace: QSize) -> None:
+        """The large view grows with the window."""
+        side = min(_ACROSS * workspace.width(), _DOWN * workspace.height(), _MOST_SIDE)
+        side = max(round(side), _LEAST_SIDE)
+        self.setFixedWidth(side + 2 * _MARGIN)
+        self.portrait.set_side(side)
 
     def steering(self) -> Steering:
         lock, vary = self.parts.held()
@@ -114,6 +147,7 @@ class SidePanel(QFrame):
             keep_symmetry=self._symmetry.isChecked(),
             paper=self._paper.isChecked(),
             count=self.count.currentData(),
+            palette=self.chooser.colours,
         )
 
     def set_steering(self, steering: Steering) -> None:
@@ -127,6 +161,8 @@ class SidePanel(QFrame):
             self._paper.setChecked(steering.paper)
             nearest = min(_COUNTS, key=lambda count: abs(count - steering.count))
             self.count.setCurrentIndex(_COUNTS.index(nearest))
+            self.chooser.set_colours(steering.palette)
+        self._judge_locks()
         if steering.paper:  # Or nothing would show why the other controls are off.
             self._more.setChecked(True)
 
@@ -138,20 +174,55 @@ class SidePanel(QFrame):
                 self._paper.setChecked(False)  # It would set them aside.
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
-        parents = [each.genome for each in snapshot.grid.parents] if snapshot else []
+        self._parents = snapshot.grid.parents if snapshot else ()
+        parents = [each.genome for each in self._parents]
         self.parts.show_parts(parents, snapshot.steering if snapshot else Steering())
         self.parts.setVisible(bool(self.parts.rows))
-        self._resting_caption = "Click a part to lock it" if self.parts.rows else ""
-        if len(parents) > 1:
-            self._resting_caption = f"The first of {len(parents)} parents"
-        self.portrait.show_parent(
-            next(iter(parents), None), snapshot.portrait if snapshot else QImage()
-        )
+        who = f"{len(parents)} parents" if len(parents) > 1 else "The parent" if parents else ""
+        self._resting_caption = f"{who}. Click a part to lock it." if self.parts.rows else who
+        self.portrait.show_parents(self._parents, snapshot.portraits if snapshot else [])
+        self.closeup.show_snapshot(snapshot)
         self._name_part("")
         is_grey = bool(parents) and all(genome.colour == "grey" for genome in parents)
         self.add_colour.setEnabled(is_grey)
         self._colour_button.setVisible(is_grey)
         self._judge_symmetry(parents)
+        self._judge_locks()
+
+    def mark(self, current: Ref | None) -> None:
+        self.portrait.mark(current)
+        self.closeup.follow_current(current)
+        # Of several parents, the palette comes from the current one.
+        found = [each for each in self._parents if each.ref == current] or self._parents
+        self.chooser.set_parent(found[0].genome if found else None)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.closeup.clear()
+
+    def _show_chooser(self, is_open: bool) -> None:
+        (self._controls if is_open else self.chooser).hide()
+        (self.chooser if is_open else self._controls).show()
+        if is_open:
+            self.chooser.setFocus()
+        else:
+            self.palette_closed.emit()
+
+    def _show_child(self, image: QImage, caption: str) -> None:
+        self.portrait.show_child(image)
+        self._child_caption = caption
+        self._name_part("")
+
+    def _judge_locks(self) -> None:
+        def show(sentence: str) -> None:
+            self.held_back.setText(sentence)
+            self.held_back.setVisible(bool(sentence))
+
+        steering, parents = self.steering(), [each.genome for each in self._parents]
+        if parents and steering.lock:
+            self._lock_judge.replace(partial(held_back, parents, options_for(steering)), show)
+        else:
+            self._lock_judge.drop()
+            show("")
 
     def _judge_symmetry(self, parents: list[Genome]) -> None:
         """The box stays usable, for the tiles that are bred next may have some."""
@@ -178,7 +249,13 @@ class SidePanel(QFrame):
 
     def _name_part(self, name: str) -> None:
         state = " (locked)" if name in self.parts.ticked(LOCK) else ""
-        self.caption.setText(name + state if name else self._resting_caption)
+        self.caption.setText(name + state if name else self._child_caption or self._resting_caption)
+
+
+def _wide_button(source: QAction) -> QWidget:
+    made = button(source)
+    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return made
 
 
 def _check_box(source: QAction) -> QCheckBox:

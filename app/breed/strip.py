@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from ovule.app.breed.session_controller import Snapshot
 from ovule.app.breed.thumbnails import Thumbnails
-from ovule.app.breed.tree import draw_member, ring_for
+from ovule.app.breed.tree import describe, draw_member, ring_for
 from ovule.app.widgets.controls import show_context_menu
 from ovule.core.library import Ref
 
@@ -32,8 +32,7 @@ class _Line(QAbstractListModel):
             Qt.ItemDataRole.ToolTipRole,
             Qt.ItemDataRole.AccessibleTextRole,
         ):
-            generation = self.snapshot.family[self.ref(index)].generation
-            name = f"Generation {generation:,}" if generation else "The seed"
+            name = describe(self.snapshot, self.ref(index))
             return f"{name}. Click to go back to its children, right-click for more."
         return None
 
@@ -54,7 +53,8 @@ class _Cell(QStyledItemDelegate):
         ring = ring_for(
             is_current=ref == self._line.current, is_parent=is_parent, is_lit=bool(is_lit)
         )
-        draw_member(painter, room, self._thumbnails, ref, ring)
+        is_edited = bool(self._line.snapshot and self._line.snapshot.is_edited(ref))
+        draw_member(painter, room, self._thumbnails, ref, ring, is_edited)
 
 
 class AncestorStrip(QListView):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, Q
 from ovule.app.breed.session_controller import Snapshot
 from ovule.app.breed.thumbnails import Thumbnails
 from ovule.app.widgets.controls import ARROWS, show_context_menu
-from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.theme import COLOURS, icon
 from ovule.app.widgets.tiles import current_pen, draw_hint, draw_picture, fitted
 from ovule.app.widgets.viewport import Viewport
 from ovule.core.library import Ref
@@ -26,7 +26,12 @@ def ring_for(*, is_current: bool, is_parent: bool, is_lit: bool) -> QPen | None:
 
 
 def draw_member(
-    painter: QPainter, room: QRectF, thumbnails: Thumbnails, ref: Ref, ring: QPen | None
+    painter: QPainter,
+    room: QRectF,
+    thumbnails: Thumbnails,
+    ref: Ref,
+    ring: QPen | None,
+    is_edited: bool,
 ) -> None:
     image = thumbnails.get(ref, room.width() * painter.device().devicePixelRatioF())
     box = room if image.isNull() else fitted(image.size(), room)
@@ -38,6 +43,28 @@ def draw_member(
         painter.setPen(ring)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.adjusted(-2, -2, 2, 2), 6, 6)
+    if is_edited:
+        _draw_pencil(painter, box)
+
+
+def describe(snapshot: Snapshot, member: Ref) -> str:
+    generation = snapshot.family[member].generation
+    name = f"Generation {generation:,}" if generation else "The seed"
+    return f"{name}, edited" if snapshot.is_edited(member) else name
+
+
+def _draw_pencil(painter: QPainter, picture: QRectF) -> None:
+    side = min(max(picture.width() / 4, 18), 28, picture.width() / 2)
+    badge = QRectF(0, 0, side, side)
+    badge.moveBottomRight(picture.bottomRight() - QPointF(2, 2))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(COLOURS.accent)
+    painter.drawEllipse(badge)
+    inset = side / 6
+    icon("pencil", COLOURS.on_accent).paint(
+        painter, badge.adjusted(inset, inset, -inset, -inset).toRect()
+    )
 
 
 class FamilyTree(Viewport):
@@ -78,6 +105,7 @@ class FamilyTree(Viewport):
     def hovered(self, point: QPointF | None) -> None:
         if (ref := None if point is None else self._member_at(point)) != self._hovered:
             self._hovered = ref
+            self.setToolTip(describe(self._snapshot, ref) if self._snapshot and ref else "")
             self.setCursor(Qt.CursorShape.PointingHandCursor if ref else Qt.CursorShape.ArrowCursor)
             self.update()
 
@@ -127,7 +155,8 @@ class FamilyTree(Viewport):
                     is_parent=ref in parents,
                     is_lit=ref == self._hovered,
                 )
-                draw_member(painter, room, self._thumbnails, ref, ring)
+                is_edited = self._snapshot.is_edited(ref)
+                draw_member(painter, room, self._thumbnails, ref, ring, is_edited)
             draw_hint(painter, QRectF(0, self.height() - 26, self.width(), 24), _HINT)
 
     def _in_view(self) -> list[Ref]:
