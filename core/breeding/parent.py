@@ -19,6 +19,7 @@ from ovule.core.breeding.measures import (
 )
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.probing import Probe, ProbePicture
+from ovule.core.breeding.regions import Regions
 from ovule.core.breeding.shared_edges import JoinedShape, sharing_edges
 from ovule.core.breeding.survey import Parity, Survey
 from ovule.core.genome import Genome, Node
@@ -31,6 +32,7 @@ from ovule.core.rendering.lanes import Floats
 
 _LOCK_TOLERANCE = 1.2 / 255
 _LOCK_SIZE, _LOCK_POINTS = 256, 3000
+_WHOLLY = 0.999
 _SURELY_SYMMETRIC = 0.95 * SYMMETRIC
 _AMPLE_AREA, _LEAST_SCALE = 0.25, 0.1
 """With less than this share of the page free to change, less is asked of a child."""
@@ -56,6 +58,13 @@ class Parent:
         self.is_confined = bool(options.lock or options.vary)
         self.locked = with_members(genome, options.lock)
         self._varied = with_members(genome, [options.vary]) if options.vary else None
+        self.regions = Regions(self.structure, self.may_change)
+        if self.regions.masks:
+            # A region is no shape to move or decorate, and a network alone has no scenery.
+            for name in self.regions.masks:
+                del self.structure.shapes[name]
+            if not self.structure.shapes:
+                self.structure.grounds.clear()
         self.probe = probe
         self.picture = probe.picture(draft.program(), genome.colour)
         self.spread = spread(self.picture)
@@ -63,6 +72,8 @@ class Parent:
         self.axis = seeming or "x"
         self.asymmetry = asymmetry(self.picture, self.axis)
         self.is_symmetric = bool(seeming) or self.asymmetry < SYMMETRIC
+        if self.is_symmetric and self.regions.are_parted:
+            self.is_symmetric = self._has_symmetric_regions()
         self.survey = Survey(draft, self.structure.paints, probe, self.axis)
         folds = self.structure.with_role[Role.SYMMETRY]
         self._folded = {name for node in folds for name in self.structure.sources[node.id]}
@@ -90,6 +101,8 @@ class Parent:
         )
 
     def keeps_locked_parts(self, child: Draft) -> bool:
+        if self._holds_the_distance and self._changes_the_distance(child):
+            return False
         if not self.locked or not self._locked[0].size:
             return True
         points, before = self._locked
@@ -154,12 +167,15 @@ class Parent:
                 alike = is_free & (((looks - look) ** 2).sum(axis=1) < _SAME_COLOUR**2)
                 patches.append([order[each] for each in alike.nonzero()[0].tolist()])
                 is_free &= ~alike
+        regions = self.regions.parts
+        if regions:
+            patches = [own for each in patches if (own := [p for p in each if p not in regions])]
         return {
             part: parts
             for parts in patches
             if len(parts) >= _MANY_PIECES or parts[0] in grounds
             for part in parts
-        }
+        } | dict.fromkeys(regions, regions)
 
     @cached_property
     def palette(self) -> list[Oklch]:
@@ -184,11 +200,12 @@ class Parent:
     @cached_property
     def free_nodes(self) -> list[Node]:
         """The nodes that have no job in a drawing's construction, and may change."""
-        return [
-            node
-            for node in self.genome.nodes
-            if (node.role is Role.PATTERN or not node.part) and self.may_change(node.part)
-        ]
+        nodes = [node for node in self.genome.nodes if node.role is Role.PATTERN or not node.part]
+        if not self.is_confined:
+            return nodes
+        # A network's nodes belong to the parts that it fills.
+        unheld = self.regions.unheld([node for node in nodes if not node.part])
+        return [node for node in nodes if node.part and self.may_change(node.part)] + unheld
 
     @cached_property
     def has_free_network(self) -> bool:
@@ -217,6 +234,20 @@ class Parent:
         across, down = (np.ptp(np.flatnonzero(each >= each.max() / 4)) for each in spreads)
         return int(down < across) if max(across, down) > _THIN * min(across, down) else None
 
+    def _has_symmetric_regions(self) -> bool:
+        draft = self.draft.settled()
+        program = draft.program([self.regions.gate(draft)])
+        return asymmetry(self.probe.picture(program, "grey"), self.axis) < SYMMETRIC
+
+    @cached_property
+    def _holds_the_distance(self) -> bool:
+        """A bend of the input `d` reaches every part, and knows nothing of a kaleidoscope."""
+        return self.has_free_network and (self.is_confined or self.is_radial)
+
+    def _changes_the_distance(self, child: Draft) -> bool:
+        bent = [name for name in child.out_of("d") if child.role(name) is Role.DISTANCE]
+        return any(child.inputs(name) != self.draft.inputs(name) for name in bent)
+
     @cached_property
     def _reach(self) -> list[float]:
         return self._reach_of(self.draft)
@@ -230,7 +261,8 @@ class Parent:
     @cached_property
     def _locked(self) -> tuple[Floats, Floats]:
         """Points spread over the locked parts, and what shows there."""
-        inside = np.flatnonzero(part_mask(self.genome, self.locked, _LOCK_SIZE) >= 0.5)
+        least = _WHOLLY if self.regions.masks else 0.5  # A region's soft edge is there to change.
+        inside = np.flatnonzero(part_mask(self.genome, self.locked, _LOCK_SIZE) >= least)
         rows, columns = np.divmod(inside[:: (len(inside) // _LOCK_POINTS) | 1], _LOCK_SIZE)
         points = inputs_at(*((2 * each + 1) / _LOCK_SIZE - 1 for each in (columns, rows)))
         return points, _shown(self.draft, points)

@@ -1,13 +1,15 @@
 """Patterns on a surface. A coat takes a share for its colour, and leaves the rest to the others."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from ovule.core.genome import Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.parts.paints import add_paint
+from ovule.core.parts.structure import Structure
 
 _PAINTING = Role.CHANNEL, Role.COAT, Role.REST, Role.SHARE
+_SURFACES = Role.VISIBLE, Role.GROUND
 
 
 def coats_on(genes: Builder, surface: str) -> dict[str, Pattern]:
@@ -60,6 +62,46 @@ def silence(genes: Builder, links: Sequence[int]) -> None:
         target = genes.links[index].target
         if genes.role(target) in (Role.COAT, Role.REST, Role.SHARE):
             silence(genes, painting_links(genes, target))
+
+
+def surface_chain(structure: Structure, share: str) -> list[str]:
+    """A paint's share, and all those that it was taken from, back to its surface."""
+    chain = [share]
+    for name in chain:
+        if structure.role(name) not in _SURFACES:
+            part = structure.nodes[name].part if name in structure.nodes else ""
+            chain += [
+                source
+                for source in structure.sources[name]
+                if structure.role(source) in (*_SURFACES, *_PAINTING[1:]) and source not in chain
+                if structure.nodes[source].part == part
+            ]
+    return chain
+
+
+def surfaces_under(structure: Structure, parts: Container[str]) -> dict[tuple[str, ...], str]:
+    """What the parts' paints share out, and whose it is. Each is a product of nodes: a surface,
+    and in a mix of pictures those that say where its own picture shows."""
+    found = {}
+    for paint in structure.paints:
+        if paint.part in parts:
+            chain = surface_chain(structure, paint.node)
+            surfaces = [name for name in chain if structure.role(name) in _SURFACES]
+            shares = [name for name in chain if structure.role(name) is Role.SHARE]
+            mixes = {
+                s
+                for name in shares
+                for s in structure.sources[name]
+                if structure.role(s) is Role.MIX
+            }
+            if factors := (*surfaces[:1], *sorted(mixes)):
+                found[factors] = paint.part
+    # Plain NEAT may have put nodes of its own between a surface and all its paints.
+    painted = {factors[0] for factors in found}
+    for node in [node for role in _SURFACES for node in structure.with_role[role]]:
+        if node.part in parts and node.id not in painted and not structure.with_role[Role.MIX]:
+            found[node.id,] = node.part
+    return found
 
 
 def _regions_of(genes: Builder, surface: str) -> list[str]:

@@ -41,9 +41,9 @@ def add_paint(genes: Builder, node: str, part: str, rgb: Sequence[float], name: 
         genes.join(Link(node, output, float(level), True, part, f"{name} {output}".lstrip()))
 
 
-def repainted(genome: Genome, paints: Iterable[PaintShare]) -> Genome:
-    """In colour, and showing only these paints."""
-    genes = Builder(with_channels(genome))
+def repainted(genome: Genome, paints: Iterable[PaintShare], colour: ColourModel = "rgb") -> Genome:
+    """Showing only these paints."""
+    genes = Builder(with_channels(genome, colour))
     for node, part, rgb, pattern in paints:
         add_paint(genes, node, part, rgb, pattern)
     return genes.genome()
@@ -63,6 +63,13 @@ def in_colour(genome: Genome) -> Genome:
     genes = Builder(renamed(genome, fresh_ids(CHANNELS["rgb"], genome)))
     paints = {"grey": _by_tone, "hsb": _by_hue, "rgb": _by_corner}[genome.colour](genes)
     return repainted(genes.genome(), paints)
+
+
+def in_grey_if_it_was(edited: Genome, original: Genome) -> Genome:
+    """A grey picture gains colour only when an edit gives it one."""
+    paints = paints_in(edited) if original.colour == "grey" != edited.colour else []
+    is_grey = paints and all(min(paint.rgb) == max(paint.rgb) for paint in paints)
+    return repainted(edited, paints, "grey") if is_grey else edited
 
 
 def _by_tone(genes: Builder) -> list[PaintShare]:
