@@ -13,6 +13,7 @@ from ovule.core.genome import BIAS, Genome, Link
 from ovule.core.genome.graph import reachable
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
+from ovule.core.parts.frames import has_plain_page
 from ovule.core.parts.structure import Frame, Structure
 from ovule.core.rendering import Program, View, evaluate, inputs_at, prepare, sample
 
@@ -48,7 +49,7 @@ class Footprint:
 
         It is then edited, and copied, on the page itself. Otherwise it slides through the bends.
         """
-        if not (self.placement and self._is_bent):
+        if not (self.placement and self._is_bent and has_plain_page(self.structure)):
             return False
         pairs = zip(self.copyings, self.placement.copyings, strict=True)
         here = self._in_base(self._few)
@@ -57,6 +58,11 @@ class Footprint:
             < _UNSEEN
             for a, b in pairs
         )
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether folding it anew puts it just where it is wanted."""
+        return bool(self.placement) and (self.takes_the_bends or not self._is_bent)
 
     @property
     def onto_base(self) -> Matrix:
@@ -94,7 +100,7 @@ class Footprint:
     def acting_as(self, matrix: Matrix) -> Matrix:
         """The map of the base frame that best does to this part what `matrix` does on the page."""
         plain = self.onto_base @ matrix @ np.linalg.inv(self.onto_base)
-        if self.takes_the_bends or not self._is_bent:
+        if self.is_exact:
             return np.asarray(plain)
         before, after = self._in_base(self._few), self._in_base(mapped(matrix, self._few))
         fitted = np.eye(3)

@@ -64,21 +64,26 @@ def transform(genome: Genome, name: str, matrix: Matrix) -> Genome:
     _check_matrix(matrix)
     if _is_still(matrix):
         return genome
-    if not selection.copyings:
-        edited = selection.piece.moved(matrix)
-    else:
-        # As much of it as all the copies do alike is done to them as one piece, which is exact.
-        middle = np.array([_box(selection)[:2]])
-        shifts = all_copies(selection.copyings)[:, :2, :2] @ (mapped(matrix, middle) - middle)[0]
-        shift = translation(*shifts.mean(axis=0).round(12).tolist())
-        if _is_still(rest := np.linalg.solve(shift, matrix).astype(float)):
-            edited = selection.piece.moved(shift)
-        else:
-            layouts = [_layout(each, rest) for each in selection.followers]
-            edited = refolded(selection.structure, [each for each in layouts if each])
-            edited = edited if _is_still(shift) else Piece(edited, selection.parts).moved(shift)
+    edited = (
+        _with_copies(selection, matrix) if selection.copyings else selection.piece.moved(matrix)
+    )
     check_size(len(edited.nodes), len(edited.links))
     return edited
+
+
+def _with_copies(selection: Selection, matrix: Matrix) -> Genome:
+    middle = np.array([_box(selection)[:2]])
+    shifts = all_copies(selection.copyings)[:, :2, :2] @ (mapped(matrix, middle) - middle)[0]
+    shift = translation(*shifts.mean(axis=0).round(12).tolist())
+    if _is_still(np.linalg.solve(shift, matrix).astype(float)):
+        return selection.piece.moved(shift)
+    # What all the copies do alike is done to them as one piece, unless folding does it as well.
+    exact = {each.footprint.part for each in selection.followers if each.footprint.is_exact}
+    if exact >= selection.parts & selection.structure.shapes.keys():
+        shift = np.eye(3)
+    layouts = [_layout(each, np.linalg.inv(shift) @ matrix) for each in selection.followers]
+    edited = refolded(selection.structure, [each for each in layouts if each])
+    return edited if _is_still(shift) else Piece(edited, selection.parts).moved(shift)
 
 
 def _layout(follower: Follower, matrix: Matrix) -> Layout | None:

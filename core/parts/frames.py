@@ -79,11 +79,14 @@ def framed(genome: Genome) -> Genome:
     return genes.genome()
 
 
+def has_plain_page(structure: Structure) -> bool:
+    page = structure.page
+    return bool(page and (structure.inputs(page.x), structure.inputs(page.y)) == INPUTS[:2])
+
+
 def outer_page(genome: Genome) -> Genome:
     """The same picture, in which the page's frame is just x and y. A bent one now lies within."""
-    structure = Structure(genome)
-    page = structure.page
-    if page and (structure.inputs(page.x), structure.inputs(page.y)) == INPUTS[:2]:
+    if has_plain_page(Structure(genome)):
         return genome
     genes = Builder(genome)
     instance = 1 + max([node.instance for node in genome.nodes if node.part == PAGE], default=-1)
