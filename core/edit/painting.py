@@ -31,6 +31,7 @@ _ALIKE = 0.45
 _SHADES = 0.5
 """How much a step towards black counts in that distance, for a vivid colour."""
 _LEAST_SHADING = 0.3
+_NO_SUCH_PAINT = "the picture has no such paint; pick the colour again"
 
 
 def paint(genome: Genome, name: str, colour: Colour) -> Genome:
@@ -84,22 +85,20 @@ def recolour(genome: Genome, paint: PaintShare, colour: Colour) -> Genome:
     rgb, structure = _rgb(colour), Structure(in_colour(genome))
     if not paint.node:
         return finished(_recoloured_network(structure, paint, rgb), genome)
-    paints = [
-        each._replace(rgb=rgb)
+    if paint.node not in {each.node for each in structure.paints}:
+        raise OvuleError(_NO_SUCH_PAINT)
+    copies = {
+        each.node
+        for each in structure.paints
         if (each.part, each.pattern) == (paint.part, paint.pattern)
         and math.dist(each.rgb, paint.rgb) < _SAME
-        else each
-        for each in structure.paints
-    ]
-    if paint.node not in {each.node for each in structure.paints}:
-        raise OvuleError("the picture has no such paint; pick the colour again")
+    }
     # Link by link, so that their labels and their order stay.
     genes = Builder(structure.genome)
-    levels = {each.node: each.rgb for each in paints}
-    for channel, output in enumerate(structure.genome.outputs):
+    for level, output in zip(rgb, structure.genome.outputs, strict=True):
         for source, index in genes.into(output).items():
-            if source in levels:
-                genes.links[index] = replace(genes.links[index], weight=levels[source][channel])
+            if source == paint.node or source in copies:
+                genes.links[index] = replace(genes.links[index], weight=level)
     return finished(genes.genome(), genome)
 
 
@@ -127,7 +126,7 @@ def _recoloured_network(structure: Structure, old: PaintShare, new: Sequence[flo
     parts = sheet if old.part in sheet else {old.part}
     fills = [fill for fill in fills_in(structure) if any(p.part in parts for p in fill.paints)]
     if not fills:
-        raise OvuleError("the picture has no such paint; pick the colour again")
+        raise OvuleError(_NO_SUCH_PAINT)
     changed = {each for fill in fills for each in fill.paints}
     genes = Builder(repainted(structure.genome, [p for p in structure.paints if p not in changed]))
     for fill in fills:
@@ -152,7 +151,9 @@ def _retoned(genes: Builder, fill: Fill, old: PaintShare, new: Sequence[float]) 
     shading = np.outer(colour, colour) / max(colour @ colour, 1e-9)
     metric = (np.eye(3) - (1 - _SHADES) * vividness * shading) / _ALIKE
     squares = [add_tone(genes, along(row), Activation.SQUARE) for row in metric.tolist()]
-    near = add_tone(genes, mix((1, one), *[(-1, {each: 1.0}) for each in squares]), Activation.RELU)
+    # The fourth power of the distance, so that near shades change in full.
+    away = add_tone(genes, mix(*[(1, {each: 1.0}) for each in squares]), Activation.SQUARE)
+    near = add_tone(genes, {BIAS: 1.0, away: -1.0}, Activation.RELU)
     taken = add_tone(genes, {near: 1.0}, Activation.SQUARE)
     left = add_tone(genes, {BIAS: 1.0, taken: -1.0})
 

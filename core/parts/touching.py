@@ -62,8 +62,8 @@ def with_new_attached(genome: Genome, new: Collection[str]) -> Genome:
         return np.array([i for i in wanted if (reaches[names[i]] & bits).any()], np.intp)
 
     pairs = zip(genome.parts, attached(genome, extents, touching).parts, strict=True)
-    # One that is too small to be measured stays with what held it.
-    parts = [now if now.attached_to else before for before, now in pairs]
+    # Among themselves the new parts stay as they were, which was measured on their outlines.
+    parts = [now if now.attached_to and now.attached_to not in new else old for old, now in pairs]
     return replace(genome, parts=tuple(parts))
 
 

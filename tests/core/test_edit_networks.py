@@ -18,6 +18,7 @@ from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.validation import validated
 from ovule.core.rendering import evaluate, inputs_at, prepare
 from tests.support.genomes import random_genome
+from tests.support.outside import outside_files
 
 OLD = Path(__file__).parents[1] / "fixtures" / "genomes-1"
 SIDE = 96
@@ -67,6 +68,19 @@ def test_a_lively_brood_leaves_what_is_held_as_it_is(index, option):
             np.median([abs(pixels(child) - pixels(genome))[free].mean() for child in children]) > 4
         )
         genome = children[0]
+
+
+@pytest.mark.parametrize("path", outside_files("picbreeder/*.xml"))
+def test_picbreeders_pictures_keep_a_region_or_vary_only_that(path):
+    (shape, outside), original = stroke(-0.3, -0.1, radius=0.3), load(path)
+    genome = add_region(original, shape)
+    for options, held in (
+        ({"lock": "region"}, outside <= 0),
+        ({"vary": "region"}, outside > FEATHER),
+    ):
+        changes = [abs(pixels(c) - pixels(original)) for c in breed([genome], 6, seed=1, **options)]
+        assert max(each[held].max() for each in changes) <= 1
+        assert np.median([each[~held].mean() for each in changes]) > 4
 
 
 def test_a_later_region_decides_over_an_earlier_one():
