@@ -11,10 +11,19 @@ from benchmarks.harness import OUTSIDE_DATA, ROOT, duration, print_table, race
 from benchmarks.rendering import scattered
 from ovule.core import Genome, breed, load, random_genomes, render, render_many
 from ovule.core.parts.masks import part_mask
-from tests.support.likeness import change, is_symmetric, is_useful, small, twins
+from tests.support.likeness import (
+    change,
+    is_symmetric,
+    is_useful,
+    off_palette,
+    small,
+    twins,
+    variety,
+)
 
 GENERATIONS = 30
 FIRST_SEED = 1_000_000
+THREE_COLOURS = "#0b132b", "#f4d35e", "#ee964b"
 
 
 def starts() -> dict[str, list[Genome]]:
@@ -26,11 +35,13 @@ def starts() -> dict[str, list[Genome]]:
     return {name: genomes for name, genomes in groups.items() if genomes}
 
 
-def lineage(genome: Genome, generations: int, rng: Random) -> list[tuple[Genome, list[Genome]]]:
+def lineage(
+    genome: Genome, generations: int, rng: Random, **options: object
+) -> list[tuple[Genome, list[Genome]]]:
     """Each parent and its brood, picking at random."""
     broods = []
     for _ in range(generations):
-        broods.append((genome, breed([genome], seed=rng.getrandbits(32))))
+        broods.append((genome, breed([genome], seed=rng.getrandbits(32), **options)))
         genome = rng.choice(broods[-1][1])
     return broods
 
@@ -69,6 +80,29 @@ def locks(genomes: list[Genome], rng: Random) -> list[object]:
         f"{max(moved):.2f}",
         f"{np.mean(differs):.1%}",
     ]
+
+
+def palettes(name: str, genomes: list[Genome], rng: Random) -> list[object]:
+    """Variety leaves out the first brood, which a palette makes far more varied."""
+    worst, varieties, pairs = 0.0, [], []
+    for palette in (THREE_COLOURS, None):
+        lineages = [lineage(genome, 10, rng, palette=palette) for genome in genomes]
+        broods = [[[*map(small, children)] for _, children in each] for each in lineages]
+        varieties.append(
+            f"{np.mean([variety(brood) for each in broods for brood in each[1:]]):.2f}"
+        )
+        pairs.append(sum(twins(brood) for each in broods for brood in each))
+        for _, children in (brood for each in lineages for brood in each if palette):
+            worst = max(worst, *(off_palette(p, palette) for p in render_many(children, 96)))
+    return [name, f"{240 * len(genomes):,}", f"{worst:.1f}", *varieties, *pairs]
+
+
+def palette_table(groups: dict[str, list[Genome]], rng: Random) -> None:
+    print_table(
+        "Ten generations in three colours. Variety is the mean change between siblings",
+        ["From", "Children", "Worst pixel, of 255", "Variety", "Without", "Twins", "Without"],
+        (palettes(name, genomes, rng) for name, genomes in groups.items()),
+    )
 
 
 def slider(name: str, genomes: list[Genome]) -> list[object]:
@@ -112,6 +146,7 @@ def main() -> None:
         ["Children", "Mean move inside, of 255", "Worst", "Differ visibly"],
         [locks(drawings, rng)],
     )
+    palette_table(groups, Random(FIRST_SEED))
     print_table(
         "Median change by strength",
         ["Parents", "0", "0.25", "0.5", "0.75", "1"],

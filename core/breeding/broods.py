@@ -28,6 +28,8 @@ from ovule.core.breeding.measures import (
 )
 from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
 from ovule.core.breeding.options import BreedOptions
+from ovule.core.breeding.palette_entry import Colourings, is_on_palette, with_fixed_colours
+from ovule.core.breeding.palette_rule import adds_up, mixable, with_bounded_coats
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
@@ -54,6 +56,7 @@ _SCATTER = 0.85, 1.15
 _GREY = 0.01
 _CLEAR_TINT, _BOLDEST_TINT = 0.1, 0.75
 """The RMS difference that a first colour aims for in a pale picture, and its most change."""
+_RECOLOURED = "palette"
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
 
@@ -110,6 +113,9 @@ def brood(
     studied = [_studied(genome, options, probe) for genome in parents]
     leaders = _leaders(studied, options)
     couples = _couples(leaders, len(parents), count, rng)
+    if len(options.palette) == 1:  # No move can show.
+        plain = [Colourings(each).nearest().genome for each in studied]
+        return [Offspring(plain[couple[0]], "colour", couple) for couple in couples]
     breeder = _Breeder(studied, leaders, options, count, beside, rng)
     return [breeder.child(slot, couple) for slot, couple in enumerate(couples)]
 
@@ -129,6 +135,8 @@ class _Breeder:
         if not all(self._kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._couple = cache(lambda first, second: Couple(parents[first], parents[second]))
+        self._colourings = cache(lambda number: Colourings(parents[number]))
+        self._is_off_palette = [bool(options.palette) and not is_on_palette(p) for p in parents]
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
@@ -138,43 +146,76 @@ class _Breeder:
         """The first useful child that is no twin; failing that, the one that changed most."""
         parent = self._parents[couple[0]]
         is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._options.keep_symmetry
-        best, most = Offspring(parent.genome, "unchanged", couple), 0.0
+        best, most = None, 0.0
         for attempt in range(_TRIES):
-            trial, words = self._try(couple, _CHANGES[0] + _BOLDER_EACH_TRY * attempt, is_free)
-            if not parent.keeps_locked_parts(trial.draft):
+            base, words = self._base(couple, is_first=slot < len(self._parents) and not attempt)
+            least = _CHANGES[0] + _BOLDER_EACH_TRY * attempt
+            trial, changes = self._try(base, couple, least, is_free)
+            # Other colours beside a locked part also show along its edge.
+            if not (base if _RECOLOURED in words else parent).keeps_locked_parts(trial.draft):
+                continue
+            child = Offspring(
+                _born(trial.draft, parent), ", ".join(filter(None, (*words, changes))), couple
+            )
+            if self._options.palette and not adds_up(child.genome, parent.probe):
                 continue
             if trial.change >= SURELY * LEAST_USEFUL and self._siblings.admit(
                 trial.picture, trial.spread
             ):
-                return Offspring(_born(trial.draft, parent), words, couple)
+                return child
             if trial.change > most:
-                best, most = Offspring(_born(trial.draft, parent), words, couple), trial.change
+                best, most = child, trial.change
         if parent.spread < BLANK and not parent.genome.parts:
-            return Offspring(
-                random_genomes(1, self._rng.getrandbits(32))[0], "a fresh start", couple
-            )
-        return best
+            return Offspring(self._fresh_start(), "a fresh start", couple)
+        if best is None and self._is_off_palette[couple[0]]:
+            return Offspring(self._colourings(couple[0]).nearest().genome, _RECOLOURED, couple)
+        return best or Offspring(parent.genome, "unchanged", couple)
 
-    def _try(self, couple: tuple[int, ...], least: float, is_free: bool) -> tuple[Trial, str]:
+    def _base(self, couple: tuple[int, ...], is_first: bool) -> tuple[Parent, list[str]]:
+        """What a child's moves start from, and how that differs from its first parent.
+
+        Of a parent that is new to the palette, the first child has the nearest colours.
+        """
+        base, options, rng = self._parents[couple[0]], self._options, self._rng
+        if len(couple) > 1:
+            base = Parent(self._couple(*couple).crossed(rng), options, base.probe)
+            if options.palette and not is_on_palette(base):
+                return Colourings(base).another(rng), ["cross", _RECOLOURED]
+            return base, ["cross"]
+        if self._is_off_palette[couple[0]]:
+            colourings = self._colourings(couple[0])
+            return colourings.nearest() if is_first else colourings.another(rng), [_RECOLOURED]
+        return base, []
+
+    def _fresh_start(self) -> Genome:
+        (genome,) = random_genomes(1, self._rng.getrandbits(32))
+        if not self._options.palette:
+            return genome
+        return Colourings(Parent(Draft(genome), self._options, Probe())).another(self._rng).genome
+
+    def _try(
+        self, base: Parent, couple: tuple[int, ...], least: float, is_free: bool
+    ) -> tuple[Trial, str]:
         rng, options = self._rng, self._options
-        base, kinds = self._parents[couple[0]], self._kinds[couple[0]]
-        kind = self._kind(base, couple[0])
-        is_outline = kind.changes == "shape" and base.structure.shapes
+        parent, kinds = self._parents[couple[0]], self._kinds[couple[0]]
+        kind = self._kind(parent, couple[0])
+        is_outline = kind.changes == "shape" and parent.structure.shapes
         boldness = _OUTLINE_BOLDNESS if is_outline else _BOLDNESS[kind.changes]
         wanted = _wanted_change(options.strength) * boldness * rng.uniform(*_SCATTER)
         if kind is FIRST_COLOUR:
-            least = max(least, min(_CLEAR_TINT / base.unit, _BOLDEST_TINT))
-        most_nodes = limits.NODES
-        if len(couple) > 1:
-            most_nodes = self._couple(*couple).most_nodes
-            cross = Parent(self._couple(*couple).crossed(rng), options, base.probe)
-            base, kinds, wanted = cross, kinds_for(cross, options) or kinds, wanted / 2
-            kind = kind if kind in kinds else rng.choice(kinds)
+            least = max(least, min(_CLEAR_TINT / parent.unit, _BOLDEST_TINT))
+        most_nodes = self._couple(*couple).most_nodes if len(couple) > 1 else limits.NODES
+        if base is not parent:  # It has changed already.
+            kinds, wanted = kinds_for(base, options) or kinds, wanted / 2
+            kind = (
+                kind
+                if kind in kinds or (kind is FIRST_COLOUR and COLOUR in kinds)
+                else rng.choice(kinds)
+            )
         if is_free:
             base = copy(base)
             base.is_symmetric = False
-        trial, words = varied(base, kind, kinds, max(wanted, least), most_nodes, rng)
-        return trial, f"cross, {words}" if len(couple) > 1 else words
+        return varied(base, kind, kinds, max(wanted, least), most_nodes, rng)
 
     def _kind(self, parent: Parent, number: int) -> Kind:
         """The next kind in turn; a picture that is waiting for colour gets that first."""
@@ -187,11 +228,10 @@ class _Breeder:
 def _born(draft: Draft, parent: Parent) -> Genome:
     # A network that reads only x or only y has no use for half of the page's frame.
     page = () if draft.parts else (parent.structure.page or ())[:2]
-    return (
-        prune(draft.genome())
-        if draft.has_cuts or not all(map(draft.out_of, page))
-        else draft.genome()
-    )
+    genome = draft.genome()
+    if draft.has_cuts or not all(map(draft.out_of, page)):
+        genome = prune(genome)
+    return with_bounded_coats(genome) if parent.options.palette else genome
 
 
 def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
@@ -228,7 +268,9 @@ def _probe(parents: Sequence[Genome], options: BreedOptions) -> Probe:
 
 def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
     genome = framed(prune(genome))
-    if options.only == "colour" or (options.add_colour and genome.colour == "grey"):
+    if options.palette:
+        genome = mixable(genome, probe)
+    elif options.only == "colour" or (options.add_colour and genome.colour == "grey"):
         genome = in_colour(genome)
     if len(genome.nodes) > limits.NODES or len(genome.links) > limits.LINKS:
         raise OvuleError(
@@ -239,7 +281,8 @@ def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
     if parent.is_symmetric and parent.asymmetry >= SYMMETRIC and not genome.parts:
         # A drawing's lopsided detail is meant; a network's is not.
         tidy = mirrored(tidy, parent.axis)
-    return parent if tidy is genome else Parent(Draft(tidy), options, probe)
+    parent = parent if tidy is genome else Parent(Draft(tidy), options, probe)
+    return with_fixed_colours(parent) if options.palette else parent
 
 
 def _wanted_change(strength: float) -> float:

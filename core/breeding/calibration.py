@@ -13,6 +13,8 @@ CLOSE = 0.72, 1.22
 
 _OVERSHOOT = 1.08
 """What is allowed instead, where that would take a child past being useful."""
+_JUMP = 2.0
+"""How far a change that cannot be scaled may overshoot, as long as the child stays useful."""
 _PROBES = 4
 _POWER = 0.75
 """Change grows as the amount does for colours, and as its square root for crisp shapes."""
@@ -25,13 +27,20 @@ class Trial(NamedTuple):
     spread: float
 
 
-def calibrated(draft: Draft, parent: Parent, so_far: float, wanted: float) -> Trial | None:
-    """The draft at the amount that takes the change from `so_far` to `wanted`, or at its limit."""
+def calibrated(
+    draft: Draft, parent: Parent, so_far: float, wanted: float, is_bold: bool = False
+) -> Trial | None:
+    """The draft at the amount that takes the change from `so_far` to `wanted`, or at its limit.
+
+    A bold move that has jumped may change the picture by any amount.
+    """
     program, direction = draft.program(), draft.direction()
-    needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
     most = min(CLOSE[1] * wanted, max(MOST_USEFUL / SURELY, _OVERSHOOT * wanted))
+    if draft.has_jumped:
+        most = math.inf if is_bold else max(most, min(_JUMP * wanted, MOST_USEFUL / SURELY))
+    needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
     amount = min(1.0, draft.limit)
-    for _ in range(_PROBES):
+    for _ in range(_PROBES if draft.slopes else 1):
         trial = program._replace(weights=program.weights + amount * direction)
         picture = parent.probe.picture(trial, draft.base.colour)
         change = distance(parent.picture, picture) / parent.unit

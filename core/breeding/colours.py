@@ -54,6 +54,13 @@ def colour_of(rgb: tuple[float, ...]) -> Oklch:
     return Oklch(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)))
 
 
+@lru_cache(maxsize=4096)
+def oklab(rgb: tuple[float, ...]) -> tuple[float, ...]:
+    """A point whose distance from another is how different their colours look."""
+    lightness, chroma, hue = colour_of(rgb)
+    return lightness, chroma * math.cos(math.radians(hue)), chroma * math.sin(math.radians(hue))
+
+
 def clean(colour: Oklch) -> Oklch:
     """Away from khaki and olive, which is what yellow becomes unless it is light."""
     off_yellow = (colour.hue - _MUD + 180) % 360 - 180
@@ -78,7 +85,7 @@ def light(under: Oklch, rng: Random) -> Oklch:
 def neighbour(under: Oklch, rng: Random) -> Oklch:
     """A vivid colour some way round the wheel, at a lightness that suits its hue."""
     hue = under.hue + rng.choice((-1, 1)) * rng.uniform(35, 80)
-    lightness = (under.lightness + 2 * _natural_lightness(hue)) / 3 + rng.gauss(0, 0.05)
+    lightness = (under.lightness + 2 * natural_lightness(hue)) / 3 + rng.gauss(0, 0.05)
     return Oklch(lightness, rng.uniform(0.14, 0.21), hue)
 
 
@@ -93,7 +100,7 @@ def contrast(under: Oklch, palette: Sequence[Oklch], rng: Random) -> Oklch:
 def turned(colour: Oklch, degrees: float) -> Oklch:
     """Round the wheel. Yellows lighten and blues darken on the way, or they would turn muddy."""
     hue = colour.hue + degrees
-    drift = (_natural_lightness(hue) - _natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
+    drift = (natural_lightness(hue) - natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
     return Oklch(
         colour.lightness + drift * colour.lightness,
         min(colour.chroma * 1.3, max(colour.chroma, 0.19)),
@@ -131,7 +138,7 @@ def some_scheme(rng: Random) -> Scheme:
     return Scheme(darkest, direction * rng.uniform(60, 170), rng.uniform(0.14, 0.21))
 
 
-def _natural_lightness(hue: float) -> float:
+def natural_lightness(hue: float) -> float:
     """About where a hue is most vivid."""
     return 0.7 + 0.16 * math.cos(math.radians(hue - 110))
 

@@ -27,12 +27,14 @@ class Draft(Builder):
         """The greatest amount at which the move still makes sense."""
         self.subject = ""
         """The part that the move is about, if there is just one."""
+        self.has_jumped = False
+        """Whether the move has changed the picture already, in a way that has no degrees."""
         self._numbered: list[Numbered] = []  # Filled once, for all copies.
 
     def settled(self, amount: float = 0.0) -> "Draft":
         """A new draft, for the next move, in which this one's has been made by `amount`."""
         draft = self.copy()
-        draft.slopes, draft.limit, draft.subject = {}, 1.0, ""
+        draft.slopes, draft.limit, draft.subject, draft.has_jumped = {}, 1.0, "", False
         for index, slope in self.slopes.items() if amount else ():
             link = self.links[index]
             draft.links[index] = replace(link, weight=link.weight + amount * slope)
@@ -48,6 +50,22 @@ class Draft(Builder):
                 if index is None:
                     index = self.join(Link(source, target, 0.0, True, part, label))
                 self.slopes[index] = self.slopes.get(index, 0.0) + slope
+
+    def aim(self, indices: Sequence[int], weights: Sequence[float]) -> None:
+        """Let links reach these weights at amount 1."""
+        for index, weight in zip(indices, weights, strict=True):
+            self.slopes[index] = weight - self.links[index].weight
+
+    def set_weights(self, indices: Sequence[int], weights: Sequence[float]) -> None:
+        for index, weight in zip(indices, weights, strict=True):
+            self.links[index] = replace(self.links[index], weight=weight)
+            self.changed.add(index)
+
+    def paint_links(self) -> dict[str, list[int]]:
+        """For each paint's node, its links to the outputs."""
+        channels = [self.into(output) for output in self.base.outputs]
+        whole = [node for node in channels[0] if all(node in each for each in channels)]
+        return {node: [each[node] for each in channels] for node in whole}
 
     def program(self, outputs: Sequence[str] | None = None) -> Program:
         """What `prepare` makes of `genome()`, with a weight for each of `links`."""

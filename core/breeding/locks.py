@@ -34,7 +34,7 @@ def held_back(parents: Sequence[Genome], options: BreedOptions) -> str:
     if options.only == "colour" or (options.vary and not locked & grounds):
         return ""
     if locked & grounds:
-        return f"{lock} also stops the figure from growing or moving over the background."
+        return f"{lock} also leaves the figure little room to grow or move."
     anchors = [part.attached_to for part in genome.parts if part.name in locked]
     holder = next((name for name in anchors if name in free), "")
     beside = f", and {shortened(holder)} from carrying it along" if holder else ""

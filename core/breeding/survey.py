@@ -72,6 +72,10 @@ class Survey:
             self._radii[coordinate] = self._step / max(float(steps[len(steps) // 2]), 1e-3)
         return self._radii[coordinate]
 
+    def share(self, node: str) -> float:
+        """How much of the page a paint covers. One that came after the survey covers none."""
+        return float(self._values[self._rows[node]].mean()) if node in self._rows else 0.0
+
     def at_centre(self, node: str) -> float:
         values = self.values(node)
         return float(values[len(values) // 2, values.shape[1] // 2])

@@ -3,7 +3,7 @@
 import math
 
 from ovule.core.breeding.parent import Parent
-from ovule.core.genome import Genome
+from ovule.core.genome import Genome, Node
 from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Role
 from ovule.core.parts.coats import remove_coat
@@ -20,7 +20,7 @@ def tidied(parent: Parent) -> Genome:
     faintness = {}
     for index, link in enumerate(genome.links):
         target = structure.nodes[link.target]
-        if target.role is Role.COAT and structure.role(link.source) is Role.PATTERN:
+        if target.role is Role.COAT and _is_mask(structure.nodes.get(link.source)):
             faintness[index] = float(survey.values(target.id).max())
         elif target.combine == "sum" and not target.part:
             faintness[index] = abs(link.weight) * math.hypot(*survey.signal(link.source)[:2])
@@ -40,3 +40,8 @@ def tidied(parent: Parent) -> Genome:
         else:
             draft.cut([index])
     return prune(draft.genome()) if draft.has_cuts else genome
+
+
+def _is_mask(node: Node | None) -> bool:
+    """Of a pattern, or of a network's coloured region."""
+    return bool(node and (node.role is Role.PATTERN or (node.role is Role.TONE and node.pattern)))

@@ -5,6 +5,7 @@ from random import Random
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
 from ovule.core.breeding.moves.kinds import FIRST_COLOUR, Kind
+from ovule.core.breeding.palette_rule import keep_to_palette
 from ovule.core.breeding.parent import Parent
 
 _MOVES_TRIED = 10
@@ -23,6 +24,7 @@ def varied(
     """A child that begins with a move of `kind`, and a few words on what changed."""
     child = Trial(parent.draft, parent.picture, 0.0, parent.spread)
     words: list[str] = []
+    others = [each for each in others if not each.is_bold] or others
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.
@@ -30,11 +32,17 @@ def varied(
             kind = rng.choice(sweeping if len(words) in (2, 3) else others)
         draft = child.draft.settled()
         rng.choice(kind.moves)(draft, parent, rng)
+        if parent.options.palette:
+            keep_to_palette(draft, len(child.draft.links), parent, rng)
         is_too_large = len(draft.nodes) > max(most_nodes, len(child.draft.nodes))
-        if not draft.slopes or is_too_large or len(draft.links) > limits.LINKS:
+        if (
+            not (draft.slopes or draft.has_jumped)
+            or is_too_large
+            or len(draft.links) > limits.LINKS
+        ):
             continue
         # A move that shows nowhere would only leave dead genes.
-        trial = calibrated(draft, parent, child.change, wanted)
+        trial = calibrated(draft, parent, child.change, wanted, kind.is_bold)
         if (
             trial
             and trial.change**2 > child.change**2 + _NOTICEABLE**2

@@ -13,10 +13,9 @@ from ovule.core.text import decoded, shortened
 _SUFFIXES = suffixes.PALETTE + suffixes.PICTURES
 _GIMP_HEADER = re.compile(r"gimp\s+palette|#|(name|columns|channels)\s*:", re.IGNORECASE)
 _GIMP_LEVELS = re.compile(r"(\d{1,3})\s+(\d{1,3})\s+(\d{1,3})(?:\s+|$)(\d*)")
-_HEX = re.compile(r"[\s,;\"']*(#|0x|)([0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3})\b", re.IGNORECASE)
-_COMMENT = re.compile(r";|//|#(?![0-9a-f]{3,}[0-9a-z]?\b)", re.IGNORECASE)
-_NAME = re.compile(r"[\s,;\"']*$|[\s,;:\"']+(?!#?\w*\d\w*\d)|\s*(;|//|#\s)")
-"""What may follow a line's colours: nothing, a comment, or words that are no mistyped colour."""
+_COMMENT = re.compile(r"^;.*|(//|#\s|#$).*")
+_WORD = re.compile(r"(#|0x|)(\w+)")
+_HEX = re.compile(r"[0-9a-f]{6}([0-9a-f]{2})?")
 
 _Line = tuple[int, str]
 
@@ -30,7 +29,7 @@ def read_palette(path: AnyPath) -> tuple[str, ...]:
             # Only now: it needs numba.
             from ovule.core.palettes.pictures import colours_in
 
-            return colours_in(picture_from(data))
+            return colours_in(picture_from(data, by_area=True))
         numbered = enumerate(map(str.strip, decoded(data).splitlines()), 1)
         lines = [(number, line) for number, line in numbered if line]
         return parse_palette(_gimp(lines) if suffix == ".gpl" else _hex_list(lines))
@@ -65,22 +64,30 @@ def _gimp(lines: list[_Line]) -> list[str]:
 
 
 def _hex_list(lines: list[_Line]) -> list[str]:
-    found = []
-    for number, line in lines:
-        if _COMMENT.match(line):
-            continue
-        at = 0
-        while match := _HEX.match(line, at):
-            found.append((match[1], match[2].lower()))
-            at = match.end()
-        if not at or not _NAME.match(line, at):
-            raise _not_a_colour(number, line, "a colour like f4d35e")
+    found = [each for number, line in lines for each in _hex_colours(number, line)]
     # Paint.NET and Android put the alpha first, and CSS last. Most of a palette is opaque.
     long = [code for _, code in found if len(code) == 8]
     first, last = (sum(code[at : at + 2] == "ff" for code in long) for at in (0, 6))
     is_first = first > last or (first == last and all(mark != "#" for mark, _ in found))
     codes = [code[2:] + code[:2] if is_first and len(code) == 8 else code for _, code in found]
     return [code for code in codes if code[6:] != "00"]
+
+
+def _hex_colours(number: int, line: str) -> list[tuple[str, str]]:
+    """A line's colours, each with its "#" or "0x". Other words are their names."""
+    words = _WORD.findall(_COMMENT.sub("", line.lower()))
+    is_plain = all(_HEX.fullmatch(word) for _, word in words)
+    colours, is_mistyped = [], False
+    for mark, word in words:
+        has_digit, strange = bool(re.search(r"\d", word)), len(re.findall("[^0-9a-f]", word))
+        is_full = _HEX.fullmatch(word) and (mark or is_plain or has_digit or not colours)
+        if is_full or (len(word) == 3 and not strange and (mark or len(words) == 1)):
+            colours.append((mark, word))
+        elif has_digit and (mark or (len(word) >= 5 and strange <= 1)):
+            is_mistyped = True
+    if is_mistyped or (words and not colours and not line.startswith("#")):
+        raise _not_a_colour(number, line, "a colour like f4d35e")
+    return colours
 
 
 def _not_a_colour(number: int, line: str, wanted: str) -> OvuleError:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import math
 import struct
 import warnings
 
@@ -37,14 +38,15 @@ def load_picture(path: AnyPath) -> NDArray[np.uint8]:
         return picture_from(read_limited(path))
 
 
-def picture_from(data: bytes) -> NDArray[np.uint8]:
-    """Like `load_picture`, from a file's bytes."""
+def picture_from(data: bytes, by_area: bool = False) -> NDArray[np.uint8]:
+    """Like `load_picture`, from a file's bytes. `by_area` leaves a long, thin picture as long."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             if image.width * image.height > limits.TRACED_PIXELS:
                 raise OvuleError(_TOO_LARGE)
+            side = round(_SIDE * math.sqrt(max(image.size) / min(image.size))) if by_area else _SIDE
             image.draft(None, (_SIDE, _SIDE))
-            small = _in_srgb(_reduced(image), image)
+            small = _in_srgb(_reduced(image, side), image)
             small.info = image.info
             return np.array(ImageOps.exif_transpose(small))
     except Image.DecompressionBombError as error:
@@ -55,17 +57,17 @@ def picture_from(data: bytes) -> NDArray[np.uint8]:
         raise OvuleError("the picture is damaged or incomplete; save it again") from error
 
 
-def _reduced(image: Image.Image) -> Image.Image:
+def _reduced(image: Image.Image, side: int) -> Image.Image:
     """Strip by strip, so that a large picture is never held twice."""
     width, height = image.size
-    factor = max(1, max(width, height) // _SIDE)
+    factor = max(1, max(width, height) // side)
     rows = factor * max(1, _STRIP_PIXELS // (width * factor))
     mode = "CMYK" if image.mode == "CMYK" else "RGBA"
     small = Image.new(mode, (-(-width // factor), -(-height // factor)))
     for top in range(0, height, rows):
         strip = image.crop((0, top, width, min(top + rows, height)))
         small.paste((strip if mode == "CMYK" else _rgba(strip)).reduce(factor), (0, top // factor))
-    small.thumbnail((_SIDE, _SIDE), Image.Resampling.HAMMING)
+    small.thumbnail((side, side), Image.Resampling.HAMMING)
     return small
 
 

@@ -106,3 +106,5 @@ class Pattern(StrEnum):
     HILLS = "hills"
     HALO = "halo"
     ECHOES = "echoes"
+    PATCH = "patch"
+    """A region of a network with a colour of its own. The region's mask has this too."""

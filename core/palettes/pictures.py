@@ -1,5 +1,7 @@
 """The colours of a picture."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -33,9 +35,11 @@ def colours_in(picture: NDArray[np.uint8]) -> tuple[str, ...]:
     is_even = not is_rare.any() and counts.max() <= 16 * np.median(counts)
     if len(exact) <= 2 or (len(exact) <= MOST_COLOURS and is_even and _is_strip(picture, counts)):
         return parse_palette(exact[firsts.argsort()].tolist())
-    ground, step = exact[counts.argmax()], -(-max(alpha.shape) // _SIDE)
-    shown = shown[::step, ::step]
-    planes = np.where(shown[..., None], picture[::step, ::step, :3] / 255, ground).astype("f4")
+    ground = exact[counts.argmax()]
+    factor = math.ceil(math.sqrt(alpha.size) / _SIDE)
+    filled = np.where(shown[..., np.newaxis], picture[..., :3], pixels[firsts[counts.argmax()]])
+    planes = np.asarray(Image.fromarray(filled).reduce(factor), np.float32) / 255
+    shown = shown[::factor, ::factor]
     if not shown.any() or _flatness(planes, shown, ground) < _FLAT:
         return main_colours(pixels)
     colours = list(palette_of(planes, ground, shown.astype(np.float32)).colours)
@@ -70,7 +74,8 @@ def most_distinct(
 
 def _is_strip(picture: NDArray[np.uint8], counts: NDArray[np.intp]) -> bool:
     """Swatches may be single pixels, but only in a picture that is little more than a row."""
-    return bool(min(picture.shape[:2]) <= 16 or (counts.min() >= 16 and len(counts) <= 64))
+    is_regular = len(counts) <= 64 or not (counts % counts.min()).any()
+    return bool(min(picture.shape[:2]) <= 16 or (counts.min() >= 16 and is_regular))
 
 
 def _flatness(

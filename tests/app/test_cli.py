@@ -9,7 +9,9 @@ from PIL import Image
 
 from ovule.app.cli import main
 from ovule.core import load, render
+from ovule.core.palettes import BUILT_IN
 from support.drawings import document
+from support.likeness import off_palette
 
 BODY = str(files("ovule.seeds") / "body.svg")
 
@@ -104,3 +106,30 @@ def test_help_imports_neither_qt_nor_numba():
 def test_an_impossible_output_name_gets_one_line(capsys, name):
     assert main(["render", BODY, "-o", name, "--size", "8"]) == 1
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("palette", ["#1b1716,#cc3524,#f1e5cb", "woodcut", "a.hex", "a.PNG"])
+def test_breed_takes_a_palette_in_any_form(palette, tmp_path):
+    colours = BUILT_IN["woodcut"]
+    (tmp_path / "a.hex").write_text("\n".join(code[1:] for code in colours))
+    Image.frombytes("RGB", (3, 1), bytes.fromhex("".join(colours).replace("#", ""))).save("a.PNG")
+    assert main(["breed", BODY, "-o", "brood", "--count", "3", "--palette", palette]) == 0
+    for child in tmp_path.glob("brood/child-*.json"):
+        assert off_palette(render(load(child), 64), colours) <= 1
+
+
+@pytest.mark.parametrize(
+    ("palette", "said"),
+    [
+        ("", "empty"),
+        ("#0b132b,#12345", "'#12345' is not a colour"),
+        ("embers", "ember, lagoon"),
+        ("lost.gpl", "lost.gpl"),
+        ("a.ase", ".gpl or .hex"),
+    ],
+)
+def test_a_bad_palette_gets_one_line_and_no_brood(palette, said, tmp_path, capsys):
+    assert main(["breed", BODY, "-o", "brood", "--palette", palette]) != 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert said in line
+    assert not (tmp_path / "brood").exists()

@@ -82,7 +82,10 @@ def test_two_windows_add_to_one_session(library):
 
 
 def test_steering_travels_in_a_session_file_and_goes_with_its_session(library, tmp_path):
-    session, steering = Session(library, "a"), Steering(0.9, ("eye",), keep_symmetry=True)
+    session, steering = (
+        Session(library, "a"),
+        Steering(0.9, ("eye",), keep_symmetry=True, palette=("#0b132b",)),
+    )
     grid = grow(session)
     session.steer(steering)
     library.set_edit(session.id, grid.tiles[0].ref, GENOME)

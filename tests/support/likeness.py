@@ -1,6 +1,6 @@
 """How pictures are compared, written from the definitions and not with the breeder's own code."""
 
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -29,3 +29,22 @@ def is_symmetric(picture):
 
 def twins(pictures):
     return sum(change(first, second) < 0.1 for first, second in permutations(pictures, 2))
+
+
+def variety(pictures):
+    """The mean change between two of them."""
+    return np.mean([change(first, second) for first, second in permutations(pictures, 2)])
+
+
+def off_palette(pixels, palette):
+    """How far the worst pixel is from all mixtures of up to three "#rrggbb" colours, of 255."""
+    points = pixels.reshape(-1, 3).astype(float)
+    corners = np.array([list(bytes.fromhex(code[1:])) for code in palette], float)
+    nearest = np.linalg.norm(points[:, None] - corners, axis=2).min(axis=1)
+    for first, *rest in (*combinations(corners, 2), *combinations(corners, 3)):
+        sides = np.array(rest) - first
+        shares = (points - first) @ np.linalg.pinv(sides)
+        inside = (shares >= 0).all(axis=1) & (shares.sum(axis=1) <= 1)
+        misses = np.linalg.norm(first + shares @ sides - points, axis=1)
+        nearest = np.where(inside, np.minimum(nearest, misses), nearest)
+    return nearest.max()

@@ -68,10 +68,8 @@ def tint(draft: Draft, parent: Parent, rng: Random) -> None:
 
 def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Oklch], Oklch | None]) -> None:
     """Aim each paint that may change at the colour that `choose` gives for it."""
-    channels = [draft.into(output) for output in draft.base.outputs]
-    for node in [node for node in channels[0] if all(node in each for each in channels)]:
-        red, green, blue = links = [draft.links[each[node]] for each in channels]
+    for indices in draft.paint_links().values():
+        red, green, blue = [draft.links[index] for index in indices]
         old = red.weight, green.weight, blue.weight
         if parent.may_change(red.part) and (new := choose(red.part, colour_of(old))):
-            for each, link, level in zip(channels, links, colours.clean(new).rgb(), strict=True):
-                draft.slopes[each[node]] = level - link.weight
+            draft.aim(indices, colours.clean(new).rgb())

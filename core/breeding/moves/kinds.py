@@ -4,8 +4,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Literal, NamedTuple
 
+from ovule.core.breeding.colour_regions import tones_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.moves import colour, network, ornament, shape
+from ovule.core.breeding.moves import colour, network, ornament, regions, shape, swaps
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
 
@@ -20,8 +21,11 @@ class Kind(NamedTuple):
     """Its share of the grid."""
     is_sweeping: bool = False
     """Whether one move can change a picture as much as is usually wanted."""
+    is_bold: bool = False
+    """Whether it may change a picture far more than is wanted. It then only ever starts a child."""
 
 
+_LEAST_BOLD_STRENGTH = 0.3
 _NETWORK = (network.new_node, network.new_node, network.new_link)
 
 PROPORTIONS = Kind(
@@ -35,7 +39,10 @@ COLOUR = Kind(
     4,
     is_sweeping=True,
 )
-FIRST_COLOUR = COLOUR._replace(moves=(colour.harmonise,))
+FIRST_COLOUR = COLOUR._replace(moves=(regions.first_colour,), is_bold=True)
+REGIONS = Kind("coloured region", (*[regions.new_region] * 2, regions.recolour_region), "colour", 3)
+SWAP = COLOUR._replace(moves=(swaps.swap_one, swaps.swap_one, swaps.swap_two), slots=3)
+NEW_SCHEME = Kind("colours", (swaps.swap_all,), "colour", 1, is_bold=True)
 TINT = Kind("colour", (colour.tint,), "colour", 4)
 SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
 PATTERN = Kind("pattern", (ornament.marking,), "colour", 4)
@@ -55,10 +62,16 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     in_colour = parent.genome.colour != "grey"
     # In a colour network with no paints, any weight may decide a colour as well as a shape.
     keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
+    has_paints = in_colour and parent.is_painted and any(map(may_change, parent.survey.areas))
     possible = {
         PROPORTIONS: bool(parent.frames),
         SHAPE: any(map(may_change, structure.shapes)),
-        COLOUR: in_colour and parent.is_painted and any(map(may_change, parent.survey.areas)),
+        COLOUR: has_paints and not options.palette,
+        SWAP: has_paints and bool(options.palette),
+        NEW_SCHEME: has_paints
+        and bool(options.palette)
+        and options.strength >= _LEAST_BOLD_STRENGTH,
+        REGIONS: in_colour and bool(tones_of(parent)),
         TINT: in_colour and not parent.is_painted,
         SHADING: has_fills or has_ground,
         PATTERN: has_fills,

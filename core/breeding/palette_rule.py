@@ -1,0 +1,112 @@
+"""What keeps every child to the palette, whichever moves made it.
+
+A pixel is a mixture of the palette's colours if every paint is one of them, and the paints' shares
+are never negative and add up to 1. Moves know nothing of this: `keep_to_palette` corrects each.
+"""
+
+import math
+from random import Random
+
+from msgspec.structs import replace
+
+from ovule.core.breeding.colours import oklab
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.probing import Probe
+from ovule.core.genome import Activation, Genome, Link, Node
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.roles import Role
+from ovule.core.palettes import rgb_of
+from ovule.core.parts.frames import framed
+from ovule.core.parts.paints import in_colour
+from ovule.core.parts.structure import paints_in
+from ovule.core.rendering import prepare, sample
+
+_TOLERANCE = 2 / 255
+_SHOWS = 0.1
+"""In Oklab, how far a new paint must be from the one beneath it."""
+_LIKE_THE_GROUND, _WHIM = 0.2, 0.25
+"""Added to a colour's distance: where it could eat into the figure, and at most by chance."""
+
+
+def keep_to_palette(draft: Draft, known_links: int, parent: Parent, rng: Random) -> None:
+    """Put the paints that a move adds or changes on the palette, at once and not by degrees.
+
+    The draft had `known_links` before the move.
+    """
+    palette = [rgb_of(code) for code in parent.options.palette]
+    links, outputs = draft.links, draft.base.outputs
+    touched = sorted({*range(known_links, len(links)), *draft.slopes})
+    nodes = dict.fromkeys(links[i].source for i in touched if links[i].target in outputs)
+    if not nodes:
+        return
+    paints, whims = draft.paint_links(), [_WHIM * rng.random() for _ in palette]
+    old = {node: own for node, own in paints.items() if own[0] < known_links}
+
+    def main_colour(part: str) -> tuple[float, ...] | None:
+        own = [node for node in old if links[old[node][0]].part == part]
+        if not own:
+            return None
+        return oklab(tuple(links[i].weight for i in old[max(own, key=parent.survey.share)]))
+
+    grounds = [colour for part in parent.structure.grounds if (colour := main_colour(part))]
+    for node in [node for node in nodes if node in paints]:
+        wanted = oklab(tuple(links[i].weight + draft.slopes.pop(i, 0.0) for i in paints[node]))
+        costs = [math.dist(oklab(rgb), wanted) for rgb in palette]
+        if node not in old and (beneath := main_colour(links[paints[node][0]].part)):
+            for number, colour in enumerate(map(oklab, palette)):
+                costs[number] += (
+                    whims[number] + 10 * max(_SHOWS - math.dist(colour, beneath), 0) / _SHOWS
+                )
+                costs[number] += _LIKE_THE_GROUND * (colour in grounds)
+        draft.set_weights(paints[node], palette[costs.index(min(costs))])
+        draft.has_jumped |= node in old
+
+
+def mixable(genome: Genome, probe: Probe) -> Genome:
+    """The same picture as paints whose shares add up, and so ready for a palette.
+
+    Plain NEAT can rewire a drawing until they no longer do. Then it is taken for the network that
+    it has become, without parts.
+    """
+    genome = with_bounded_coats(in_colour(genome))
+    if adds_up(genome, probe):
+        return genome
+    nodes = tuple(Node(node.id, node.activation, node.combine) for node in genome.nodes)
+    links = tuple(
+        Link(link.source, link.target, link.weight, link.enabled) for link in genome.links
+    )
+    return in_colour(framed(replace(genome, nodes=nodes, links=links, parts=())))
+
+
+def adds_up(genome: Genome, probe: Probe) -> bool:
+    """Whether the paints' shares do, at the probe's points."""
+    nodes = [paint.node for paint in paints_in(genome)]
+    shares = sample(prepare(genome, nodes), probe.size, probe.view)
+    errors = abs(shares.sum(axis=0) - 1) - shares.clip(max=0).sum(axis=0)
+    return bool(nodes) and bool(errors.max() <= _TOLERANCE)
+
+
+def with_bounded_coats(genome: Genome) -> Genome:
+    """With every pattern between 0 and 1, which mutation does not respect."""
+    genes, squashed = Builder(genome), set()
+    for coat in genome.nodes:
+        for source, index in genes.into(coat.id).items() if coat.role is Role.COAT else ():
+            link = genes.links[index]
+            genes.links[index] = replace(link, weight=min(max(link.weight, 0.0), 1.0))
+            if genes.role(source) is Role.PATTERN and not _is_share(genes, source):
+                squashed.add(source)
+    nodes = [
+        replace(node, activation=Activation.POSITIVE_TANH) if node.id in squashed else node
+        for node in genome.nodes
+    ]
+    return genes.genome(nodes=tuple(nodes))
+
+
+def _is_share(genes: Builder, name: str) -> bool:
+    """Whether a node stays between 0 and 1 whatever its inputs."""
+    node = genes.node(name)
+    if node and node.activation is Activation.IDENTITY and node.combine == "product":
+        factors = genes.inputs(name).items()
+        return all(0 <= weight <= 1 and _is_share(genes, each) for each, weight in factors)
+    return bool(node and node.activation in (Activation.GAUSSIAN, Activation.POSITIVE_TANH))
