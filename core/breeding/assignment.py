@@ -33,6 +33,8 @@ _BLENDED, _SOFT = 0.3, 0.2
 """How much less it matters for shades that blend, which are paints so much mixed with others."""
 _PREFERENCE, _UNUSED, _INERTIA, _LIGHT_AND_DARK = 0.22, 0.08, 0.12, 0.3
 """Costs, where a part that vanishes into its neighbour costs about 1."""
+_MUD, _MIDDLING_GROUND = 2.5, 0.12
+"""For each unit of chroma that a blend loses half way, and for a ground neither deep nor pale."""
 _KEEPS_LIGHT_AND_DARK = 0.65
 _SWEEPS = 2
 
@@ -60,6 +62,9 @@ class Assigner:
         self._colours = np.array([oklab(rgb_of(code)) for code in palette])
         self._old = np.array([oklab(area[0].rgb) for area in self.areas])
         self._gaps = _distances(self._colours, self._colours)
+        hues = self._colours[:, 1:]
+        chromas = np.linalg.norm(hues, axis=1)
+        self._mud = _MUD * (np.add.outer(chromas, chromas) - _distances(hues, -hues)) / 2
         self._needed = _distances(self._old, self._old).clip(0, _CLEAR)
         self._is_soft = members @ mixed > _SOFT * (members @ sizes)
         self._touching, self._weights = self._importance(members @ contacts @ members.T)
@@ -97,6 +102,12 @@ class Assigner:
         is_ordered = self._is_soft | (way > 0)
         gaps = abs(self._lightness(way)[:, np.newaxis] - self._colours[:, 0])
         costs += _PREFERENCE * gaps * (is_ordered + self._is_soft * 1.0)[:, np.newaxis]
+        lightness = self._colours[:, 0]
+        costs[self.is_ground] += (
+            _MIDDLING_GROUND
+            * ((lightness > lightness.min()) & (lightness < lightness.max()))
+            * rng.random()
+        )
         return self._solved(costs, fixed, way * _LIGHT_AND_DARK)
 
     def around(self, changes: dict[int, int], rng: Random) -> Assignment:
@@ -176,6 +187,9 @@ class Assigner:
         theirs = chosen[near]
         lost = (1 - self._gaps[theirs] / self._needed[area, near, np.newaxis]).clip(0) ** 2
         costs = (self._weights[area, near, np.newaxis] * lost).sum(axis=0)
+        if self._is_soft[area]:
+            blends = self._touching[area, near] * self._is_soft[near]
+            costs += (blends[:, np.newaxis] * self._mud[theirs]).sum(axis=0)
         if order > 0 or (order and self._is_soft[area]):
             was = math.copysign(1, order) * (self._old[area, 0] - self._old[near, :1])
             is_turned = was * (self._colours[:, 0] - self._colours[theirs, :1]) < -0.005

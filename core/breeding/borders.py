@@ -171,7 +171,7 @@ def _seam_costs(picture: Planes, signals: Planes) -> Planes:
         0
     )
     # How much of the picture's change nearby is along the signal's contour, not across it.
-    dy, dx = np.gradient(picture)
+    dy, dx = np.array(np.gradient(picture), np.float32)
     xx, xy, yy = (_blurred(_coarse(each)) for each in (dx * dx, dx * dy, dy * dy))
     v, u = np.gradient(signals, axis=(1, 2))
     along = (v * v * xx - 2 * u * v * xy + u * u * yy) / (u * u + v * v + 1e-20)
@@ -184,7 +184,7 @@ def _seam_costs(picture: Planes, signals: Planes) -> Planes:
 
 def _suit_symmetry(regions: NDArray[np.bool_], picture: Planes, axis: Axis) -> NDArray[np.bool_]:
     """Each is lopsided only where the picture is too, as at an apple's leaf."""
-    area, odd = regions.mean(axis=(1, 2)), regions != flipped(regions, axis)
+    area, odd = regions.mean(axis=(1, 2)), regions != np.flip(regions, 2 - "xy".index(axis))
     errors = abs(picture - flipped(picture, axis))
     there = np.einsum("ijk,jk->i", odd, errors) / (odd.sum(axis=(1, 2)) + 1)
     is_even = odd.mean(axis=(1, 2)) <= _LOPSIDED * np.minimum(area, 1 - area)

@@ -50,14 +50,13 @@ class Region(NamedTuple):
 
 
 def tones_of(parent: Parent) -> dict[str, tuple[float, ...]]:
-    """The shares of a network's picture that may change, before any region, with their colours.
+    """The shares of a network's picture before any region, with their colours, darkest first.
 
-    The darkest comes first.
+    A picture that has parts is coloured by those instead.
     """
     structure, tones = parent.structure, {}
-    drawn = structure.shapes.keys() | structure.grounds.keys()
-    for node, part, rgb, pattern in structure.paints:
-        if not pattern and part not in drawn and parent.may_change(part):
+    for node, _, rgb, pattern in () if parent.genome.parts else structure.paints:
+        if not pattern:
             while structure.role(node) is Role.REST and structure.sources[node]:
                 inputs = structure.inputs(node)
                 node = max(inputs, key=inputs.__getitem__)
@@ -71,7 +70,7 @@ def regions_in(parent: Parent) -> dict[str, list[str]]:
     """The coats of each region that has a colour already, by its mask. The oldest comes first."""
     structure, found = parent.structure, dict[str, list[str]]()
     for coat in structure.with_role[Role.COAT]:
-        if coat.pattern is Pattern.PATCH and parent.may_change(coat.part):
+        if coat.pattern is Pattern.PATCH:
             for mask in structure.sources[coat.id]:
                 if mask in structure.nodes and structure.nodes[mask].pattern is Pattern.PATCH:
                     found.setdefault(mask, []).append(coat.id)
@@ -111,7 +110,7 @@ def _signals(parent: Parent) -> list[Signal]:
     """The places on the page, and what goes into and comes out of the network's own nodes."""
     structure = parent.structure
     bent = [node.id for node in structure.with_role[Role.DISTANCE]]
-    x, y = (structure.page or "xy")[:2]
+    x, y = structure.page[:2] if structure.page else ("x", "y")
     mirrored = {"x": x, "y": y}[parent.axis] if parent.asymmetry < _NEARLY_SYMMETRIC else ""
     places = [Signal({name: 1.0}, name == mirrored, True) for name in (x, y, *(bent or ["d"]))]
     hidden = []

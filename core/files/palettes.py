@@ -77,7 +77,7 @@ def _hex_colours(number: int, line: str) -> list[tuple[str, str]]:
     """A line's colours, each with its "#" or "0x". Other words are their names."""
     words = _WORD.findall(_COMMENT.sub("", line.lower()))
     is_plain = all(_HEX.fullmatch(word) for _, word in words)
-    colours, is_mistyped = [], False
+    colours, is_mistyped = list[tuple[str, str]](), False
     for mark, word in words:
         has_digit, strange = bool(re.search(r"\d", word)), len(re.findall("[^0-9a-f]", word))
         is_full = _HEX.fullmatch(word) and (mark or is_plain or has_digit or not colours)

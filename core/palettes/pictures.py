@@ -38,7 +38,7 @@ def colours_in(picture: NDArray[np.uint8]) -> tuple[str, ...]:
     ground = exact[counts.argmax()]
     factor = math.ceil(math.sqrt(alpha.size) / _SIDE)
     filled = np.where(shown[..., np.newaxis], picture[..., :3], pixels[firsts[counts.argmax()]])
-    planes = np.asarray(Image.fromarray(filled).reduce(factor), np.float32) / 255
+    planes = (np.asarray(Image.fromarray(filled).reduce(factor)) / 255).astype(np.float32)
     shown = shown[::factor, ::factor]
     if not shown.any() or _flatness(planes, shown, ground) < _FLAT:
         return main_colours(pixels)
