@@ -1,18 +1,32 @@
 """Edits of a bred picture. Each returns a new genome; docs/editing.md describes them."""
 
+from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.copying import set_copies
 from ovule.core.edit.moving import Location, locate, move, scale, transform, turn
+from ovule.core.edit.networks import add_region, symmetrise
+from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
+from ovule.core.edit.patterns import copy_look, set_pattern
 from ovule.core.edit.stacking import duplicate, remove, reorder
 
 __all__ = [
     "Location",
+    "add",
+    "add_region",
+    "add_shapes",
+    "copy_look",
     "duplicate",
     "locate",
     "move",
+    "paint",
+    "paint_at",
+    "paints_of",
+    "recolour",
     "remove",
     "reorder",
     "scale",
     "set_copies",
+    "set_pattern",
+    "symmetrise",
     "transform",
     "turn",
 ]
