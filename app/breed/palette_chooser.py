@@ -90,6 +90,8 @@ class PaletteChooser(QWidget):
             self._show_state()
 
     def set_usable(self, is_usable: bool) -> None:
+        if is_usable == self.row.isEnabled():
+            return
         if not is_usable:
             self.opener.setChecked(False)
         self.row.setEnabled(is_usable)

@@ -39,6 +39,7 @@ class SidePanel(QFrame):
         super().__init__()
         self._judge, self._lock_judge = new_worker(), new_worker()
         self._parents: Sequence[Picture] = ()
+        self._has_session = False
         self.setProperty("role", "side")
         self.portrait, self.parts = Portrait(new_worker(), new_worker()), PartLockList()
         self.portrait.setMinimumHeight(90)
@@ -86,7 +87,7 @@ class SidePanel(QFrame):
         more.toggled.connect(fold.setVisible)
         for control in (self.change, self.parts, aspects, self._symmetry):
             self._paper.toggled.connect(control.setDisabled)
-        self._paper.toggled.connect(lambda is_on: self.chooser.set_usable(not is_on))
+        self._paper.toggled.connect(self._enable_palette)
         subtle, wild = label("subtle", "hint"), label("wild", "hint")
         headings = label("Change:", "heading"), label("Palette:", "heading")
         headings[1].setMinimumWidth(headings[0].sizeHint().width() - 4)
@@ -175,6 +176,8 @@ class SidePanel(QFrame):
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         self._parents = snapshot.grid.parents if snapshot else ()
+        self._has_session = bool(snapshot)
+        self._enable_palette()
         parents = [each.genome for each in self._parents]
         self.parts.show_parts(parents, snapshot.steering if snapshot else Steering())
         self.parts.setVisible(bool(self.parts.rows))
@@ -198,6 +201,9 @@ class SidePanel(QFrame):
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.closeup.clear()
+
+    def _enable_palette(self) -> None:
+        self.chooser.set_usable(self._has_session and not self._paper.isChecked())
 
     def _show_chooser(self, is_open: bool) -> None:
         (self._controls if is_open else self.chooser).hide()
