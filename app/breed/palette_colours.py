@@ -93,6 +93,7 @@ class PaletteChips(QScrollArea):
             remove = partial(self.edited.emit, before + after)
             menu.addAction(action(menu, "&Remove", "Take this colour out of the palette", remove))
         # Above the chips: there is seldom room below, and they should stay in view.
+        menu.setMinimumWidth(self.width())
         menu.popup(self.mapToGlobal(QPoint(0, -menu.sizeHint().height() - 2)))
 
 
