@@ -1,9 +1,10 @@
 """How a workspace with a canvas is laid out: fields, tools, the canvas, and the parts."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from ovule.app.draw.part_actions import PartActions
 from ovule.app.draw.tool_canvas import ToolCanvas
@@ -24,11 +25,17 @@ def around_canvas(
     left.setProperty("edge", "left")
     left.setFixedWidth(260)
     right.setFixedWidth(width)
-    tools = map(button, canvas.toolbox.actions.values())
+    tools = [button(each) for each in canvas.toolbox.actions.values()]
+    for tool in tools:
+        tool.defaultAction().visibleChanged.connect(partial(_follow_visibility, tool))
     strip = panel("side", column(*tools, None, margin=4, spacing=2))
     strip.setProperty("edge", "left")
     strip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
     return row(left, strip, canvas, right, spacing=0)
+
+
+def _follow_visibility(tool: QToolButton) -> None:
+    tool.setVisible(tool.defaultAction().isVisible())
 
 
 def parts_heading(actions: PartActions) -> QHBoxLayout:

@@ -15,6 +15,8 @@ from ovule.core.drawing import Paint
 class Swatch(Chip):
     chosen = Signal(object)
     """A `Paint`, or None for no paint."""
+    tried = Signal(object)
+    """A `Paint` amid a drag in the picker, or None if that is given up."""
     refused = Signal(Exception)
 
     def __init__(self, name: str, optional: bool = True, none: str = "None") -> None:
@@ -37,10 +39,18 @@ class Swatch(Chip):
     def _fill_menu(self, optional: bool) -> None:
         self._picker = self._picker or self._build_menu(optional)
         self._picker.show_colour(self.colour or QColor("white"))
+        self._picker.hex.setFocus()
+        self._picker.hex.selectAll()
+
+    def _give_up(self, picker: ColourPicker) -> None:
+        picker.field.abandon()
+        self.tried.emit(None)
 
     def _build_menu(self, optional: bool) -> ColourPicker:
         menu, picker, chips = self.menu(), ColourPicker(), QWidget()
         picker.chosen.connect(self._choose)
+        picker.tried.connect(lambda colour: self.tried.emit(paint_of(colour)))
+        menu.aboutToHide.connect(partial(self._give_up, picker))
         picker.finished.connect(menu.close)
         picker.refused.connect(self.refused)
         chips.setLayout(column(picker, margin=6))

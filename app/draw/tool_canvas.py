@@ -65,6 +65,10 @@ class ToolCanvas(Viewport, Generic[T]):
     def is_amid_gesture(self) -> bool:
         return self._press is not None or bool(self.pen.anchors)
 
+    @property
+    def hint(self) -> str:
+        return self.toolbox.tools[self.toolbox.tool].hint
+
     def handle_at(self, position: QPointF) -> Handle[T] | None:
         point = self.to_plane(position)
         at = point.x(), point.y()
@@ -176,7 +180,7 @@ class ToolCanvas(Viewport, Generic[T]):
                 foot = QRectF(8, self.height() - self.margin, self.width() - 16, self.margin)
                 painter.setPen(COLOURS.muted)
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(foot, flags, self.toolbox.tools[self.toolbox.tool].hint)
+                painter.drawText(foot, flags, self.hint)
             if self._lasso is not None:
                 painter.setPen(COLOURS.accent)
                 painter.setBrush(faded(COLOURS.accent, 0.15))

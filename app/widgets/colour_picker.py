@@ -17,9 +17,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
 
 from ovule.app.widgets.controls import changes_pixel_ratio, column, label, row
 from ovule.app.widgets.theme import COLOURS
-from ovule.core.drawing.svg import colours
 from ovule.core.errors import OvuleError
-from ovule.core.text import shortened
+from ovule.core.palettes import parse_palette
 
 _PALETTE = (
     "#ffffff #f6e7cb #ffd9a0 #ffc2c7 #d9c8ff #b8e3ff #bff0d8",
@@ -185,8 +184,9 @@ class ColourPicker(QWidget):
         if self.hex.isModified():
             text = self.hex.text().strip()
             self.hex.setText(self.field.colour.name())
-            if paint := colours.colour(text) or colours.colour(f"#{text}"):
-                self._choose(QColor.fromRgbF(*paint[:3]))
+            try:
+                (code,) = parse_palette([text])
+            except OvuleError as error:
+                self.refused.emit(error)
             else:
-                advice = "Type a hex code such as #ff7a3d, or a name such as teal."
-                self.refused.emit(OvuleError(f"“{shortened(text)}” is not a colour. {advice}"))
+                self._choose(QColor(code))

@@ -1,6 +1,8 @@
 """A genome in a viewport: at once roughly, and then ever sharper."""
 
+import math
 from collections.abc import Callable
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Signal
@@ -14,7 +16,9 @@ from ovule.core.rendering import View, fitted_size, render
 
 _QUICK_WORK = 4e8
 """Links times pixels. About as much as can be drawn within a frame."""
-_FINEST = 3
+_DRAG_SECONDS = 0.012
+"""What a step of a drag may take of a frame. A slow edit leaves less of it for the picture."""
+_COARSEST, _FINEST = 2.5, 3
 
 Layer = tuple[QImage, QRectF]
 """An image, and the part of the plane that it covers."""
@@ -28,18 +32,30 @@ class ProgressiveRender(QObject):
         self.layer: Layer = QImage(), QRectF()
         self._view, self._painter, self._refiner = view, painter, refiner
         self._requests = 0
+        self._seconds_a_pixel = 0.0
 
     def show(self, make: Callable[[], Genome], place: QRectF, refine: bool = True) -> None:
-        """`make` is called on a worker, unless a later request overtakes it."""
+        """`make` is called on a worker, unless a later request overtakes it.
+
+        Without `refine` it is a step of a drag, which is drawn no finer than keeps up.
+        """
         self._requests += 1
         request, view = self._requests, view_of(place)
         scale = self._view.scale * self._view.devicePixelRatioF()
         size = pixels_of(place, scale)
 
         def roughly() -> tuple[Genome, QImage]:
-            genome = make()
-            coarseness = max(1.0, (len(genome.links) * size[0] * size[1] / _QUICK_WORK) ** 0.5)
-            return genome, to_image(render(genome, pixels_of(place, scale / coarseness), 1, view))
+            began, genome = perf_counter(), make()
+            made, area = perf_counter(), size[0] * size[1]
+            coarseness = max(1.0, (len(genome.links) * area / _QUICK_WORK) ** 0.5)
+            if not refine:
+                left = max(_DRAG_SECONDS - (made - began), _DRAG_SECONDS / 4)
+                needed = math.ceil(4 * (self._seconds_a_pixel * area / left) ** 0.5) / 4
+                coarseness = max(coarseness, min(needed, _COARSEST))
+            image = to_image(render(genome, pixels_of(place, scale / coarseness), 1, view))
+            taken = (perf_counter() - made) / (image.width() * image.height())
+            self._seconds_a_pixel = (self._seconds_a_pixel + taken) / 2
+            return genome, image
 
         def finely(genome: Genome, passes: tuple[int, ...], report: Reporter) -> None:
             for samples in passes:

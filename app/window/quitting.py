@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
     from ovule.app.draw.drafts import UnsavedDrawing
     from ovule.app.draw.panel import DrawPanel
+    from ovule.app.edit.panel import EditPanel
     from ovule.app.widgets.exporting.queue import ExportQueue
 
 
@@ -31,6 +32,7 @@ class QuitGuard(QObject):
         super().__init__(window)
         self.breed: BreedPanel | None = None
         self.draw: DrawPanel | None = None
+        self.editor: EditPanel | None = None
         self._window = window
         self._writer = Worker(self)
         self._writer.failed.connect(window.report)
@@ -47,6 +49,8 @@ class QuitGuard(QObject):
             return True
         if self._question:
             return False
+        if self.editor:  # So that it counts if the library is behind.
+            self.editor.keep()
         if drafts := [each for each in self._unwritten() if each not in self._discarded]:
             self._ask_about_drawing(drafts[0])
         elif paths := [each for each in self._exports() if each not in self._discarded]:
@@ -60,7 +64,7 @@ class QuitGuard(QObject):
         if self._is_forced:
             return
         self._is_forced = True
-        self._window.hide()  # The inspector hands over its edit.
+        self._window.hide()  # The editor and the inspector hand over their edits.
         for path in self._exports():
             _tell(f"{path.name} was still being exported, and was not written")
         for draft in self._unwritten():

@@ -33,6 +33,7 @@ from ovule.core.text import printable
 if TYPE_CHECKING:
     from ovule.app.breed.panel import BreedPanel
     from ovule.app.draw.panel import DrawPanel
+    from ovule.app.edit.panel import EditPanel
     from ovule.app.grow.panel import GrowPanel
     from ovule.app.inspector.panel import InspectorPanel
     from ovule.app.widgets.exporting import Subject
@@ -102,6 +103,7 @@ class Studio(Shell):
 
         workspace = self.quit_guard.breed = BreedPanel()
         workspace.editing_wanted.connect(self._edit)
+        workspace.edit_wanted.connect(self._edit_picture)
         workspace.inspection_wanted.connect(self._inspect)
         workspace.moved_on.connect(self.file_opener.readings.hide)
         self.add_workspace(workspace, self._breed_tab)
@@ -118,6 +120,20 @@ class Studio(Shell):
         workspace.breeding_wanted.connect(lambda: back())
         workspace.keeping_wanted.connect(self.breed.edits.keep)
         workspace.edited.connect(self.breed.edits.note)
+        self.add_workspace(workspace, self._breed_tab)
+        return workspace
+
+    @cached_property
+    def editor(self) -> "EditPanel":
+        from ovule.app.edit.panel import EditPanel
+
+        workspace = self.quit_guard.editor = EditPanel()
+        back = partial(self.show_workspace, self.breed)
+        workspace.left.connect(back)
+        workspace.breeding_wanted.connect(self.breed.breed_edit)
+        workspace.breeding_wanted.connect(lambda: back())
+        workspace.keeping_wanted.connect(self.breed.keep_edit)
+        workspace.edited.connect(self.breed.note_edit)
         self.add_workspace(workspace, self._breed_tab)
         return workspace
 
@@ -192,6 +208,13 @@ class Studio(Shell):
             self.inspector.inspect(subject, parent)
 
         self._with("inspector", show)
+
+    def _edit_picture(self, genome: "Genome", name: str) -> None:
+        def show() -> None:
+            self.show_workspace(self.editor)
+            self.editor.open(genome, name)
+
+        self._with("edit", show)
 
     def _back_up(self) -> None:
         self._with("breed", lambda: self.breed.sharing.back_up())

@@ -16,7 +16,7 @@ def test_random_use_breaks_nothing(monkey):
     monkey.run(1500)
     assert not monkey.faults
     assert monkey.growth() < MOST_GROWTH
-    assert {"Gallery", "DrawPanel", "BreedPanel", "GrowPanel"} <= monkey.seen.keys()
+    assert {"Gallery", "DrawPanel", "BreedPanel", "EditPanel", "GrowPanel"} <= monkey.seen.keys()
 
 
 def test_the_monkey_notices_an_error_and_a_leak(monkey, monkeypatch):

@@ -32,7 +32,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ovule.app.draw.canvas import Canvas
+from ovule.app.draw.tool_canvas import ToolCanvas
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.window.studio import Studio
@@ -47,7 +47,22 @@ MOST_GROWTH = 40
 _HANG_SECONDS = 120
 _HARMLESS = "This plugin does not support", "Mouse event at"
 _KEYS = "Left Right Up Down Tab Tab Space Return Esc Del Home End PgDown F2 + - 0 1 5"
-_TYPED = "0", "1", "2", "3", "7", "-1", "0.001", "40", "999", "99999999", "1e9", "", "<b>&[*]"
+_TYPED = (
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "-1",
+    "0.001",
+    "40",
+    "999",
+    "99999999",
+    "1e9",
+    "",
+    "<b>&[*]",
+    "red",
+)
 _HELD = [NO_KEYS] * 5 + [
     Qt.KeyboardModifier.ShiftModifier,
     Qt.KeyboardModifier.ControlModifier,
@@ -57,8 +72,9 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "draw": 5, "rest": 1, "reopen": 0.15,
+    "resize": 1, "draw": 5, "edit": 6, "rest": 1, "reopen": 0.15,
 }  # fmt: skip
+_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit"
 
 
 class Monkey(logging.Handler):
@@ -134,7 +150,7 @@ class Monkey(logging.Handler):
         if any(isinstance(each, QFileDialog) for each in shown):
             # Never at random: a file dialog can wander off, rename and delete.
             window, habit = next(each for each in shown if isinstance(each, QFileDialog)), "file"
-        elif isinstance(window, QDialog) and habit in ("menu", "switch", "drop", "paste", "draw"):
+        elif isinstance(window, QDialog) and habit in _WINDOW_HABITS:
             habit = "answer"
         if not window.isActiveWindow():
             window.activateWindow()
@@ -223,14 +239,23 @@ class Monkey(logging.Handler):
         QTest.mouseRelease(handle, LEFT, held, spot)
 
     def _draw(self, window):
-        """Take one of Draw's tools, and use it a few times on the canvas or on a handle there."""
-        canvases = [each for each in window.findChildren(Canvas) if each.isVisible()]
-        if not canvases:
-            self._press(window, "Ctrl+1")
+        self._use_tools(window, "draw", "Ctrl+1", "BPPNNNEUYSV", "K Ins Del G Shift+G M A")
+
+    def _edit(self, window):
+        commands = "Del M R A Ctrl+D Ctrl+Up Ctrl+Down Ctrl+Shift+C Ctrl+Shift+V Ctrl+A Left Esc"
+        self._use_tools(window, "edit", "Ctrl+2 E", "VVVVVBPEUYSKW", commands)
+
+    def _use_tools(self, window, workspace, opener, tools, commands):
+        """Take a tool, and use it a few times on the canvas or on a handle there."""
+        canvases = [each for each in window.findChildren(ToolCanvas) if each.isVisible()]
+        if not any(f".{workspace}." in type(each).__module__ for each in canvases):
+            for keys in opener.split():
+                self._press(window, keys)
+                pause(0.02)
             return
         (canvas,), handle = canvases, window.windowHandle()
         canvas.setFocus()
-        self._press(window, self.rng.choice("BPPNNNEUYSV"))
+        self._press(window, self.rng.choice(tools))
         for _ in range(self.rng.randint(1, 5)):
             at = QPointF(*(self.rng.triangular(0, side) for side in canvas.size().toTuple()))
             if canvas.handles and self.rng.random() < 0.6:
@@ -243,7 +268,7 @@ class Monkey(logging.Handler):
                 QTest.mouseMove(handle, spot)
             QTest.mouseRelease(handle, LEFT, held, spot)
             if self.rng.random() < 0.3:
-                self._press(window, self.rng.choice(["K", "Ins", "Del", "G", "Shift+G", "M", "A"]))
+                self._press(window, self.rng.choice(commands.split()))
 
     def _wheel(self, window):
         spot, turn = self._spot(window), QPoint(0, 120 * self.rng.choice([-9, -1, 1, 9]))
