@@ -13,9 +13,6 @@ from ovule.core.drawing import Drawing, Oval, Paint, Shape
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.edit.adding import add_shapes
-from ovule.core.edit.networks import add_region
-from ovule.core.edit.painting import recolour
 from ovule.core.edit.rigid import Piece
 from ovule.core.genome import Genome, Part
 from ovule.core.genome.lookup import with_members
@@ -83,7 +80,7 @@ def recolouring(colour: Paint) -> Edit:
     def apply(state: State) -> Genome:
         if state.paint is None or np.allclose(state.paint.rgb, colour[:3], atol=0.5 / 255):
             return state.genome
-        return recolour(state.genome, state.paint, colour[:3])
+        return edit.recolour(state.genome, state.paint, colour[:3])
 
     return Edit(apply)
 
@@ -92,12 +89,12 @@ def adding(drawn: Drawing, region: str = "") -> Edit:
     """The shapes as new parts or, given its name, as a region."""
     if region:
         return on_picture(_with_stroke, shapes_in(drawn.items)[-1], region)
-    return on_picture(add_shapes, drawn.items)
+    return on_picture(edit.add_shapes, drawn.items)
 
 
 def _with_stroke(genome: Genome, stroke: Shape, region: str) -> Genome:
     """A region's strokes are one module, so that one name locks or varies them all."""
     known = {part.name for part in genome.parts} | {BACKGROUND}
-    genome = add_region(genome, stroke, f"{region} 1")
+    genome = edit.add_region(genome, stroke, f"{region} 1")
     parts = [each if each.name in known else replace(each, module=region) for each in genome.parts]
     return replace(genome, parts=(*parts, *[Part(region)] * (region not in known)))

@@ -11,8 +11,6 @@ from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State
 from ovule.app.widgets.controls import action
 from ovule.core import edit
-from ovule.core.edit.networks import symmetrise
-from ovule.core.edit.patterns import copy_look
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import BACKGROUND
 
@@ -55,7 +53,7 @@ class EditCommands(PartActions):
             "Select &all", "Select every part", self._all, QKeySequence.StandardKey.SelectAll
         )
         self.symmetries = [
-            act(text, text, partial(self._apply, on_picture(symmetrise, kind)))
+            act(text, text, partial(self._apply, on_picture(edit.symmetrise, kind)))
             for text, kind in _SYMMETRIES.items()
         ]
         document.changed.connect(self._show_state)
@@ -87,7 +85,7 @@ class EditCommands(PartActions):
 
     def _paste_look(self) -> None:
         source = self._look[1]
-        self._apply(on_each(lambda genome, name: copy_look(genome, source, name)))
+        self._apply(on_each(lambda genome, name: edit.copy_look(genome, source, name)))
 
     def _mirrored(self, state: State) -> Genome:
         if not (frame := state.frame) or all(

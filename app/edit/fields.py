@@ -10,9 +10,8 @@ from ovule.app.edit.commands import EditCommands, with_copies
 from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State
 from ovule.app.widgets.controls import action, button, choice, column, label, number, row, section
-from ovule.core import limits
+from ovule.core import edit, limits
 from ovule.core.drawing import Paint
-from ovule.core.edit import painting
 from ovule.core.genome.roles import BACKGROUND
 
 
@@ -92,4 +91,4 @@ class PictureFields(QWidget):
 
 
 def _flat_ground(paint: Paint) -> Edit:
-    return on_picture(painting.paint, BACKGROUND, paint[:3])
+    return on_picture(edit.paint, BACKGROUND, paint[:3])

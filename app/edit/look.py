@@ -13,7 +13,7 @@ from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State, paint_from
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
 from ovule.app.widgets.controls import action, button, column, label, plain_tip, row, slider
-from ovule.core.edit.patterns import set_pattern
+from ovule.core import edit
 from ovule.core.genome.roles import Pattern
 
 _CHIPS_A_ROW, _MOST_CHIPS = 7, 14
@@ -47,7 +47,7 @@ class PatternRow(QWidget):
 
     def _edit(self, percent: int) -> Edit:
         pattern = self._pattern
-        return on_each(lambda genome, name: set_pattern(genome, name, pattern, percent / 100))
+        return on_each(lambda genome, name: edit.set_pattern(genome, name, pattern, percent / 100))
 
     def _try(self, percent: int) -> None:
         if not self._is_abandoned:

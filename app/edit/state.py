@@ -14,10 +14,7 @@ from ovule.core.drawing import Oval, Paint
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.edit import Location
-from ovule.core.edit.painting import paint_at, paints_of
-from ovule.core.edit.patterns import PatternUse
-from ovule.core.edit.patterns import patterns as patterns_on
+from ovule.core.edit.patterns import PatternUse, patterns
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.lookup import with_members
@@ -33,7 +30,7 @@ KEPT, VARIED = "kept area", "varied area"
 class Selected(NamedTuple):
     """Where a selected part lies, and which of its copies has the handles."""
 
-    location: Location
+    location: edit.Location
     copy: int = 0
 
     @property
@@ -151,11 +148,11 @@ def selecting(
         with suppress(OvuleError):  # As for a part that breeding has left without an edge.
             found = Selected(edit.locate(genome, name))
             placed[name] = found.nearest(points[name]) if name in points else found
-    paints, patterns = [], []
+    paints, uses = [], []
     if len(selection) == 1 and not selection & with_members(genome, [KEPT, VARIED]):
         (name,) = selection
-        patterns = patterns_on(genome, name)
-        paints = sorted(paints_of(genome, name), key=lambda each: bool(each.pattern))
+        uses = patterns(genome, name)
+        paints = sorted(edit.paints_of(genome, name), key=lambda each: bool(each.pattern))
     if paint and len(selection) < 2 and not (paint.node and selection):
         paints = [paint]  # A network's tones mean nothing to the eye, but this colour does.
     same = [each for each in paints if paint and each[1:] == paint[1:]]
@@ -164,7 +161,7 @@ def selecting(
         placed=placed,
         paint=next(iter(same or paints), None),
         paints=tuple(paints),
-        patterns=tuple(patterns),
+        patterns=tuple(uses),
     )
 
 
@@ -175,8 +172,8 @@ def clicking(state: State, point: Point, kept: frozenset[str] = frozenset()) -> 
         return selecting(state, kept)
     name, kept, state = part_at(genome, *point), kept - {BACKGROUND}, state._replace(point=point)
     if not name or name in with_members(genome, [KEPT, VARIED]) or (kept and name == BACKGROUND):
-        return selecting(state, kept, paint_at(genome, *point))
-    return selecting(state, kept ^ {name}, paint_at(genome, *point), {name: point})
+        return selecting(state, kept, edit.paint_at(genome, *point))
+    return selecting(state, kept ^ {name}, edit.paint_at(genome, *point), {name: point})
 
 
 def following(state: State, genome: Genome) -> State:
@@ -189,7 +186,7 @@ def following(state: State, genome: Genome) -> State:
     if paint and paint.node:
         paint = next((each for each in paints_in(genome) if each.node == paint.node), None)
     elif paint and state.point:
-        paint = paint_at(genome, *state.point)
+        paint = edit.paint_at(genome, *state.point)
     after = state_of(genome)._replace(placed=state.placed, point=state.point)
     return selecting(after, new or state.selection, paint)
 
