@@ -10,6 +10,7 @@ from ovule.core.breeding.borders import FINER, BorderSearch
 from ovule.core.breeding.colours import colour_of
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.survey import Parity
+from ovule.core.breeding.tidying import is_removable
 from ovule.core.genome import Activation
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.sums import Sum
@@ -70,7 +71,7 @@ def regions_in(parent: Parent) -> dict[str, list[str]]:
     """The coats of each region that has a colour already, by its mask. The oldest comes first."""
     structure, found = parent.structure, dict[str, list[str]]()
     for coat in structure.with_role[Role.COAT]:
-        if coat.pattern is Pattern.PATCH:
+        if coat.pattern is Pattern.PATCH and is_removable(parent.draft, coat.id):
             for mask in structure.sources[coat.id]:
                 if mask in structure.nodes and structure.nodes[mask].pattern is Pattern.PATCH:
                     found.setdefault(mask, []).append(coat.id)

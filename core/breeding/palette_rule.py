@@ -17,9 +17,10 @@ from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
 from ovule.core.palettes import rgb_of
+from ovule.core.parts.coats import surface_chain, surfaces_under
 from ovule.core.parts.frames import framed
 from ovule.core.parts.paints import in_colour
-from ovule.core.parts.structure import paints_in
+from ovule.core.parts.structure import Structure, paints_in
 from ovule.core.rendering import prepare, sample
 
 _TOLERANCE = 2 / 255
@@ -70,7 +71,7 @@ def mixable(genome: Genome, probe: Probe) -> Genome:
     it has become, without parts.
     """
     genome = with_bounded_coats(in_colour(genome))
-    if adds_up(genome, probe):
+    if adds_up(genome, probe) or adds_up(genome := _with_coats_in_their_mix(genome), probe):
         return genome
     nodes = tuple(Node(node.id, node.activation, node.combine) for node in genome.nodes)
     links = tuple(
@@ -101,6 +102,20 @@ def with_bounded_coats(genome: Genome) -> Genome:
         for node in genome.nodes
     ]
     return genes.genome(nodes=tuple(nodes))
+
+
+def _with_coats_in_their_mix(genome: Genome) -> Genome:
+    """In a mix of two pictures, release 0.1.0 let a pattern of one shine through the other."""
+    structure, genes = Structure(genome), Builder(genome)
+    surfaces = surfaces_under(structure, {paint.part for paint in structure.paints})
+    mixes = {factors[0]: factors[1:] for factors in surfaces if factors[1:]}
+    for paint in structure.paints:
+        own = [mix for name in surface_chain(structure, paint.node) for mix in mixes.get(name, ())]
+        if own and structure.role(paint.node) is Role.COAT:
+            links = [i for to, i in genes.out_of(paint.node).items() if to in genome.outputs]
+            share = genes.multiply(dict.fromkeys([paint.node, *own], 1.0), paint.part, Role.SHARE)
+            genes.rewire(links, source=share)
+    return genes.genome()
 
 
 def _is_share(genes: Builder, name: str) -> bool:

@@ -4,6 +4,7 @@ import math
 
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import Genome, Node
+from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Role
 from ovule.core.parts.coats import remove_coat
@@ -21,7 +22,9 @@ def tidied(parent: Parent) -> Genome:
     for index, link in enumerate(genome.links):
         target = structure.nodes[link.target]
         if target.role is Role.COAT and _is_mask(structure.nodes.get(link.source)):
-            faintness[index] = float(survey.values(target.id).max())
+            faint = float(survey.values(target.id).max())
+            if faint < _FAINT and is_removable(parent.draft, target.id):
+                faintness[index] = faint
         elif target.combine == "sum" and not target.part:
             faintness[index] = abs(link.weight) * math.hypot(*survey.signal(link.source)[:2])
     suspects = sorted((i for i in faintness if faintness[i] < _FAINT), key=faintness.__getitem__)
@@ -40,6 +43,15 @@ def tidied(parent: Parent) -> Genome:
         else:
             draft.cut([index])
     return prune(draft.genome()) if draft.has_cuts else genome
+
+
+def is_removable(genes: Builder, coat: str) -> bool:
+    """Not once an edit has made tones of it: a product that lost it would grow, and not vanish."""
+    return all(
+        is_removable(genes, reader) if role is Role.SHARE else role is not Role.TONE
+        for reader in genes.out_of(coat)
+        for role in [genes.role(reader)]
+    )
 
 
 def _is_mask(node: Node | None) -> bool:

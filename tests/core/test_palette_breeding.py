@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ovule.core import OvuleError, breed, load, random_genomes, render
 from ovule.core.breeding import BreedOptions, brood, held_back
 from ovule.core.breeding.moves import kinds
+from ovule.core.edit.painting import paint_at, recolour
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
@@ -77,7 +78,10 @@ def test_no_pixel_in_ten_generations_leaves_three_colours(start):
 
 @pytest.mark.parametrize("path", [*OLD, *outside_files("picbreeder/*.zip")])
 def test_nor_from_older_pictures(path):
-    check_lineage([load(path)], 3)
+    parent = load(path)
+    check_lineage([parent], 3)
+    if "paper" not in path.name:
+        assert breed([parent], 1, seed=0, palette=THREE)[0].parts == parent.parts
 
 
 @pytest.mark.parametrize("start", ["paths", "hsb", "strangers", "blank"])
@@ -209,6 +213,15 @@ def test_regions_do_not_pile_up():
         genome = max(children, key=lambda child: len(child.nodes))
         sizes.append(len(genome.nodes))
     assert max(sizes[20:]) <= max(sizes[:20]) + 4 < 60
+
+
+def test_a_faint_region_that_an_edit_has_built_on_is_not_tidied_away():
+    children = breed([two_discs()], seed=0, add_colour=True)
+    for child in [each for each in children if discs_differ(each)][:4]:
+        masks = {node.id for node in child.nodes if node.pattern and node.role is Role.TONE}
+        links = [replace(k, weight=1e-4) if k.source in masks else k for k in child.links]
+        faint = replace(child, links=tuple(links))
+        check_lineage([recolour(faint, paint_at(faint, 0.0, 0.05), "#00ff00")], 2, count=2)
 
 
 @pytest.mark.parametrize("path", outside_files("picbreeder/apple.zip"))

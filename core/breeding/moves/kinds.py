@@ -42,7 +42,7 @@ COLOUR = Kind(
 FIRST_COLOUR = COLOUR._replace(moves=(regions.first_colour,), is_bold=True)
 REGIONS = Kind("coloured region", (*[regions.new_region] * 2, regions.recolour_region), "colour", 3)
 SWAP = COLOUR._replace(moves=(swaps.swap_one, swaps.swap_one, swaps.swap_two), slots=3)
-NEW_SCHEME = Kind("colours", (swaps.swap_all,), "colour", 1, is_bold=True)
+NEW_SCHEME = Kind("colour", (swaps.swap_all, swaps.swap_largest), "colour", 1, is_bold=True)
 TINT = Kind("colour", (colour.tint,), "colour", 4)
 SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting), "colour", 5)
 PATTERN = Kind("pattern", (ornament.marking,), "colour", 4)

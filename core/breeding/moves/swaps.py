@@ -34,6 +34,16 @@ def swap_all(draft: Draft, parent: Parent, rng: Random) -> None:
     _aim(draft, parent, assigner_for(parent).some(rng, afresh=True))
 
 
+def swap_largest(draft: Draft, parent: Parent, rng: Random) -> None:
+    """Give the largest area, mostly the background, any other colour."""
+    assigner = assigner_for(parent)
+    if free := [area for area, is_free in enumerate(assigner.is_free) if is_free]:
+        area, count = max(free, key=assigner.sizes.__getitem__), len(parent.options.palette)
+        colour = (assigner.present[area] + rng.randrange(1, count)) % count
+        draft.subject = assigner.areas[area][0].part
+        _aim(draft, parent, assigner.around({area: colour}, rng))
+
+
 def _some_area(assigner: Assigner, rng: Random) -> int | None:
     """More likely a large one, though a background is mostly too large a change."""
     weights = [
