@@ -26,7 +26,7 @@ from ovule.core.breeding.measures import (
     spread,
     symmetric_probe,
 )
-from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, Kind, kinds_for
+from ovule.core.breeding.moves.kinds import COLOUR, FIRST_COLOUR, REGIONS, Kind, kinds_for
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.palette_entry import Colourings, is_on_palette, with_fixed_colours
 from ovule.core.breeding.palette_rule import adds_up, mixable, with_bounded_coats
@@ -206,7 +206,9 @@ class _Breeder:
             least = max(least, min(_CLEAR_TINT / parent.unit, _BOLDEST_TINT))
         most_nodes = self._couple(*couple).most_nodes if len(couple) > 1 else limits.NODES
         if base is not parent:  # It has changed already.
-            kinds, wanted = kinds_for(base, options) or kinds, wanted / 2
+            own = kinds_for(base, options) if len(couple) > 1 else kinds
+            # Regions would have to be sought afresh for each child.
+            kinds, wanted = [each for each in own if each is not REGIONS] or kinds, wanted / 2
             kind = (
                 kind
                 if kind in kinds or (kind is FIRST_COLOUR and COLOUR in kinds)

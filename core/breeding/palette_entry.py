@@ -8,7 +8,7 @@ from ovule.core.breeding.measures import BLANK
 from ovule.core.breeding.parent import Parent
 from ovule.core.palettes import rgb_of
 
-_TRIES = 6
+_TRIES = 3
 
 
 def is_on_palette(parent: Parent) -> bool:

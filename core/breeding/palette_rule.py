@@ -16,6 +16,7 @@ from ovule.core.breeding.probing import Probe
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
+from ovule.core.genome.sums import Sum
 from ovule.core.palettes import rgb_of
 from ovule.core.parts.coats import surface_chain, surfaces_under
 from ovule.core.parts.frames import framed
@@ -90,18 +91,30 @@ def adds_up(genome: Genome, probe: Probe) -> bool:
 
 def with_bounded_coats(genome: Genome) -> Genome:
     """With every pattern between 0 and 1, which mutation does not respect."""
-    genes, squashed = Builder(genome), set()
-    for coat in genome.nodes:
-        for source, index in genes.into(coat.id).items() if coat.role is Role.COAT else ():
-            link = genes.links[index]
-            genes.links[index] = replace(link, weight=min(max(link.weight, 0.0), 1.0))
-            if genes.role(source) is Role.PATTERN and not _is_share(genes, source):
-                squashed.add(source)
+    coats = {node.id for node in genome.nodes if node.role is Role.COAT}
+    patterns = {node.id: node for node in genome.nodes if node.role is Role.PATTERN}
+    inputs: dict[str, Sum] = {name: {} for name in patterns}
+    links, masks = list(genome.links), set()
+    for index, link in enumerate(genome.links):
+        if link.target in inputs:
+            inputs[link.target][link.source] = link.weight
+        elif link.target in coats:
+            masks.add(link.source)
+            if not 0 <= link.weight <= 1:
+                links[index] = replace(link, weight=min(max(link.weight, 0.0), 1.0))
+
+    def is_share(name: str) -> bool:
+        node = patterns.get(name)
+        if node and node.activation is Activation.IDENTITY and node.combine == "product":
+            return all(0 <= weight <= 1 and is_share(each) for each, weight in inputs[name].items())
+        return bool(node and node.activation in (Activation.GAUSSIAN, Activation.POSITIVE_TANH))
+
+    squashed = {name for name in masks & patterns.keys() if not is_share(name)}
     nodes = [
         replace(node, activation=Activation.POSITIVE_TANH) if node.id in squashed else node
         for node in genome.nodes
     ]
-    return genes.genome(nodes=tuple(nodes))
+    return replace(genome, nodes=tuple(nodes), links=tuple(links))
 
 
 def _with_coats_in_their_mix(genome: Genome) -> Genome:
@@ -116,12 +129,3 @@ def _with_coats_in_their_mix(genome: Genome) -> Genome:
             share = genes.multiply(dict.fromkeys([paint.node, *own], 1.0), paint.part, Role.SHARE)
             genes.rewire(links, source=share)
     return genes.genome()
-
-
-def _is_share(genes: Builder, name: str) -> bool:
-    """Whether a node stays between 0 and 1 whatever its inputs."""
-    node = genes.node(name)
-    if node and node.activation is Activation.IDENTITY and node.combine == "product":
-        factors = genes.inputs(name).items()
-        return all(0 <= weight <= 1 and _is_share(genes, each) for each, weight in factors)
-    return bool(node and node.activation in (Activation.GAUSSIAN, Activation.POSITIVE_TANH))
