@@ -88,7 +88,7 @@ def breed_command(
     ] = None,
     vary: Annotated[str | None, typer.Option(metavar="PART", help="Change only this part.")] = None,
     only: Annotated[
-        Literal["shape", "colour"] | None, typer.Option(help="Change nothing else.")
+        Literal["shape", "colour", "body"] | None, typer.Option(help="Change nothing else.")
     ] = None,
     keep_symmetry: Annotated[
         bool, typer.Option("--keep-symmetry", help="Every child of a symmetric parent is too.")

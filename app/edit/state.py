@@ -14,14 +14,14 @@ from ovule.core.drawing import Oval, Paint
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.edit.patterns import PatternUse, patterns
+from ovule.core.edit.patterns import PatternUse, patterns_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
-from ovule.core.genome.lookup import with_members
+from ovule.core.genome.lookup import PaintShare, paints_in, with_members
 from ovule.core.genome.roles import BACKGROUND
 from ovule.core.parts.fills import has_ground, is_on_a_network
 from ovule.core.parts.masks import part_at
-from ovule.core.parts.structure import PaintShare, Structure, paints_in
+from ovule.core.parts.structure import Structure
 
 KEPT, VARIED = "kept area", "varied area"
 """The modules that hold the brushed regions."""
@@ -151,7 +151,7 @@ def selecting(
     paints, uses = [], []
     if len(selection) == 1 and not selection & with_members(genome, [KEPT, VARIED]):
         (name,) = selection
-        uses = patterns(genome, name)
+        uses = patterns_of(genome, name)
         paints = sorted(edit.paints_of(genome, name), key=lambda each: bool(each.pattern))
     if paint and len(selection) < 2 and not (paint.node and selection):
         paints = [paint]  # A network's tones mean nothing to the eye, but this colour does.

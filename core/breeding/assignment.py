@@ -12,8 +12,8 @@ from ovule.core.breeding.colours import oklab
 from ovule.core.breeding.measures import BLANK
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome.graph import reachable
+from ovule.core.genome.lookup import PaintShare
 from ovule.core.palettes import hex_of, rgb_of
-from ovule.core.parts.structure import PaintShare
 from ovule.core.rendering import sample
 
 Assignment = tuple[int, ...]

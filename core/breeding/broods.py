@@ -36,19 +36,20 @@ from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
+from ovule.core.edit.stacking import without_lost_parts
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
+from ovule.core.genome.lookup import check_name, names_in
 from ovule.core.palettes import parse_palette
 from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
-from ovule.core.parts.structure import check_name, names_in
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
 _CHANGES = 0.19, 0.5, 1.0
 """What is aimed for at strength 0, ½ and 1."""
-_BOLDNESS = {"shape": 1.15, "colour": 0.85}
+_BOLDNESS = {"shape": 1.15, "colour": 0.85, "body": 0.85}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
 _OUTLINE_BOLDNESS = 1.4
 """The same for a drawing's crisp edges, which need move only a pixel to count for much."""
@@ -230,9 +231,10 @@ class _Breeder:
 def _born(draft: Draft, parent: Parent) -> Genome:
     # A network that reads only x or only y has no use for half of the page's frame.
     page = () if draft.parts else (parent.structure.page or ())[:2]
-    genome = draft.genome()
-    if draft.has_cuts or not all(map(draft.out_of, page)):
-        genome = prune(genome)
+    is_whole = (
+        not draft.has_cuts and draft.parts is draft.base.parts and all(map(draft.out_of, page))
+    )
+    genome = draft.genome() if is_whole else without_lost_parts(draft)
     return with_bounded_coats(genome) if parent.options.palette else genome
 
 

@@ -15,6 +15,7 @@ from ovule.core import limits
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.wholeness import pieces_in
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
@@ -53,7 +54,8 @@ class Couple:
         self._way: Way = partial(crossover, first.genome, second.genome)
         self.most_nodes = limits.NODES
         """Past which the moves that follow the cross may not take a child."""
-        if are_related(first.structure, second.structure):
+        self._are_related = are_related(first.structure, second.structure)
+        if self._are_related:
             smaller = min(len(first.genome.nodes), len(second.genome.nodes))
             self.most_nodes = min(int(_MOST_GROWTH * smaller), limits.NODES)
             self._way = _part_by_part(first, second)
@@ -80,11 +82,21 @@ class Couple:
             picture = first.probe.picture(program, draft.base.colour)
             gap = max(distance(picture, parent.picture) for parent in (first, second))
             lopsided = is_kept and not first.keeps_symmetry(picture)
-            if gap < best_gap and first.keeps_locked_parts(draft) and not lopsided:
+            is_sound = gap < best_gap and not lopsided and first.keeps_locked_parts(draft)
+            if is_sound and self._holds_together(draft):
                 best, best_gap = draft, gap
             if best_gap <= _FAIR * apart:
                 break
         return best
+
+    def _holds_together(self, child: Draft) -> bool:
+        """Whether the child of related bodies is in no more pieces than they are."""
+        first, second = self._first, self._second
+        grounds = [node.id for node in child.nodes if node.role is Role.GROUND]
+        if not (self._are_related and len(grounds) == 1 and first.has_figure and second.has_figure):
+            return True
+        pieces = pieces_in(first.anatomy.planes(grounds, child)[0] < 0.5)
+        return pieces <= max(first.wholeness.most_pieces, second.wholeness.most_pieces)
 
 
 def _part_by_part(first: Parent, second: Parent) -> Way:

@@ -6,9 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from ovule.core.genome import Genome, Link
+from ovule.core.genome import BIAS, Genome, Link
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.sums import Sum
+from ovule.core.parts.structure import Frame
 from ovule.core.rendering import Program
 from ovule.core.rendering.program import Numbered, numbered
 
@@ -27,6 +28,8 @@ class Draft(Builder):
         """The greatest amount at which the move still makes sense."""
         self.subject = ""
         """The part that the move is about, if there is just one."""
+        self.moved: frozenset[str] = frozenset()
+        """The parts that any of the child's moves have shifted or reshaped."""
         self.has_jumped = False
         """Whether the move has changed the picture already, in a way that has no degrees."""
         self._numbered: list[Numbered] = []  # Filled once, for all copies.
@@ -50,6 +53,20 @@ class Draft(Builder):
                 if index is None:
                     index = self.join(Link(source, target, 0.0, True, part, label))
                 self.slopes[index] = self.slopes.get(index, 0.0) + slope
+
+    def transform(self, frame: Frame, x_row: Sequence[float], y_row: Sequence[float]) -> None:
+        """Add a·x + b·y + c to each of the frame's coordinates, by way of the weights into them."""
+        self.moved |= {frame.part}
+        x, y = self.inputs(frame.x), self.inputs(frame.y)
+        for node, (a, b, c) in ((frame.x, x_row), (frame.y, y_row)):
+            slopes = {source: a * x.get(source, 0) + b * y.get(source, 0) for source in x | y}
+            slopes[BIAS] = slopes.get(BIAS, 0) + c
+            self.push(node, slopes, frame.part, "slant")
+
+    def jump(self) -> None:
+        """Make the move so far in full."""
+        self.set_weights([*self.slopes], [self.links[i].weight + s for i, s in self.slopes.items()])
+        self.slopes, self.has_jumped = {}, True
 
     def aim(self, indices: Sequence[int], weights: Sequence[float]) -> None:
         """Let links reach these weights at amount 1."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.genome import Genome
+from ovule.core.genome.lookup import names_in, paints_in, with_members
 from ovule.core.genome.roles import Role
 from ovule.core.palettes import hex_of
-from ovule.core.parts.structure import names_in, paints_in, with_members
 from ovule.core.text import shortened
 
 

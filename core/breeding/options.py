@@ -19,7 +19,7 @@ class BreedOptions(Struct, frozen=True):
     strength: float = 0.5
     lock: tuple[str, ...] = ()
     vary: str | None = None
-    only: Literal["shape", "colour"] | None = None
+    only: Literal["shape", "colour", "body"] | None = None
     keep_symmetry: bool = False
     add_colour: bool = False
     paper: bool = False
@@ -28,8 +28,8 @@ class BreedOptions(Struct, frozen=True):
     def __post_init__(self) -> None:
         if not 0 <= self.strength <= 1:
             raise OvuleError(f"the strength must be from 0 to 1, not {self.strength}")
-        if self.only not in (None, "shape", "colour"):
-            raise OvuleError(f"only shape or colour can be singled out, not {self.only!r}")
+        if self.only not in (None, "shape", "colour", "body"):
+            raise OvuleError(f"only shape, colour or body can be singled out, not {self.only!r}")
         if self.palette:
             force_setattr(self, "palette", parse_palette(self.palette))
 

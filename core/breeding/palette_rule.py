@@ -15,13 +15,14 @@ from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import Probe
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
+from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 from ovule.core.palettes import rgb_of
 from ovule.core.parts.coats import surface_chain, surfaces_under
 from ovule.core.parts.frames import framed
 from ovule.core.parts.paints import in_colour
-from ovule.core.parts.structure import Structure, paints_in
+from ovule.core.parts.structure import Structure
 from ovule.core.rendering import prepare, sample
 
 _TOLERANCE = 2 / 255

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from ovule.core.genome import Genome
+from ovule.core.genome.lookup import paints_in
 from ovule.core.palettes import hex_of, rgb_of
 from ovule.core.palettes.pictures import main_colours, most_distinct
-from ovule.core.parts.structure import paints_in
 from ovule.core.rendering import fitted_size, prepare, render, sample
 
 _SIDE = 160

@@ -1,12 +1,13 @@
 """A parent as the moves see it: what it is made of, and which of that may change."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from random import Random
 
 import numpy as np
 
+from ovule.core.breeding.anatomy import Anatomy
 from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import (
@@ -22,11 +23,13 @@ from ovule.core.breeding.probing import Probe, ProbePicture
 from ovule.core.breeding.regions import Regions
 from ovule.core.breeding.shared_edges import JoinedShape, sharing_edges
 from ovule.core.breeding.survey import Parity, Survey
+from ovule.core.breeding.wholeness import Wholeness
 from ovule.core.genome import Genome, Node
+from ovule.core.genome.lookup import with_members
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.parts.depth import depth_genes
 from ovule.core.parts.masks import part_mask
-from ovule.core.parts.structure import Frame, Structure, Surface, with_members
+from ovule.core.parts.structure import Frame, Structure, Surface
 from ovule.core.rendering import evaluate, inputs_at
 from ovule.core.rendering.lanes import Floats
 
@@ -107,6 +110,9 @@ class Parent:
             return True
         points, before = self._locked
         return bool(abs(_shown(child, points) - before).mean() <= _LOCK_TOLERANCE)
+
+    def holds_together(self, child: Draft, moved: Collection[str] = ()) -> bool:
+        return not self.has_figure or self.wholeness.is_kept_by(child, moved)
 
     def fills_the_page_like(self, child: Draft) -> bool:
         """Whether the child's figure neither runs off the page nor shrinks away from its edges."""
@@ -211,6 +217,18 @@ class Parent:
     def has_free_network(self) -> bool:
         """Whether any nodes that were never drawn may change."""
         return any(not node.part for node in self.free_nodes)
+
+    @property
+    def has_figure(self) -> bool:
+        return bool(self.structure.shapes) and len(self.structure.grounds) == 1
+
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        return Anatomy(self.draft, self.structure, self.probe)
+
+    @cached_property
+    def wholeness(self) -> Wholeness:
+        return Wholeness(self.anatomy)
 
     @cached_property
     def is_radial(self) -> bool:

@@ -6,9 +6,9 @@ from ovule.core.breeding.colours import some_scheme
 from ovule.core.breeding.measures import spread
 from ovule.core.breeding.probing import Probe
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
+from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.model import derived_id
 from ovule.core.parts.paints import in_colour, repainted
-from ovule.core.parts.structure import paints_in
 
 _HIDDEN = (Activation.SIN, Activation.COS, Activation.SIGNED_GAUSSIAN, Activation.SIGMOID)
 _LIVELY = 0.12

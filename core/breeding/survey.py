@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import Axis, flipped
 from ovule.core.breeding.probing import Probe
+from ovule.core.genome.lookup import PaintShare
 from ovule.core.genome.roles import Role
-from ovule.core.parts.structure import PaintShare
 from ovule.core.rendering import sample
 
 _SIDE, _FEWEST_ROWS = 32, 12

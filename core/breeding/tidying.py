@@ -3,21 +3,26 @@
 import math
 
 from ovule.core.breeding.parent import Parent
+from ovule.core.edit.stacking import remove_parts, without_lost_parts
 from ovule.core.genome import Genome, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Role
 from ovule.core.parts.coats import remove_coat
-from ovule.core.rendering import probe
+from ovule.core.rendering import probe, sample
 
-_SIZE = 96
+_SIZE, _FINE_SIZE = 96, 256
 _INVISIBLE = 1 / 255
 _SUSPECTS, _FAINT = 4, 0.1
 
 
 def tidied(parent: Parent) -> Genome:
-    """Without the faintest few coats and links, where no pixel misses them."""
+    """Without the faintest few coats and links, or a grown part, where no pixel misses them."""
     genome, structure, survey = parent.genome, parent.structure, parent.survey
+    if hidden := _hidden_part(parent):
+        draft = parent.draft.settled()
+        remove_parts(draft, structure, {hidden})
+        return without_lost_parts(draft)
     faintness = {}
     for index, link in enumerate(genome.links):
         target = structure.nodes[link.target]
@@ -52,6 +57,20 @@ def is_removable(genes: Builder, coat: str) -> bool:
         for reader in genes.out_of(coat)
         for role in [genes.role(reader)]
     )
+
+
+def _hidden_part(parent: Parent) -> str | None:
+    holders, shapes = {part.attached_to for part in parent.genome.parts}, parent.structure.shapes
+    for part in parent.genome.parts:
+        is_loose = part.grown and part.name not in holders and part.name in shapes
+        if is_loose and part.name not in parent.survey.colours and not parent.is_confined:
+            nodes = [surface.node for surface in shapes[part.name].surfaces]
+            if (
+                sample(parent.draft.program(nodes), _FINE_SIZE, parent.probe.view).max()
+                < _INVISIBLE
+            ):
+                return part.name
+    return None
 
 
 def _is_mask(node: Node | None) -> bool:

@@ -4,7 +4,7 @@ from random import Random
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
-from ovule.core.breeding.moves.kinds import FIRST_COLOUR, Kind
+from ovule.core.breeding.moves.kinds import COUNT, FIRST_COLOUR, MOST_GROWN, Kind, grown_in
 from ovule.core.breeding.palette_rule import keep_to_palette
 from ovule.core.breeding.parent import Parent
 
@@ -24,17 +24,20 @@ def varied(
     """A child that begins with a move of `kind`, and a few words on what changed."""
     child = Trial(parent.draft, parent.picture, 0.0, parent.spread)
     words: list[str] = []
-    others = [each for each in others if not each.is_bold] or others
+    # Other moves know only the parts that the parent has, and where it has them.
+    others = [each for each in others if (each.changes == "body") == (kind.changes == "body")]
+    others = [each for each in others if not (each.is_bold or each is COUNT)] or others
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.
         if attempt > 1 or (words and rng.random() >= _STAYS_IN_KIND):
             kind = rng.choice(sweeping if len(words) in (2, 3) else others)
         draft = child.draft.settled()
-        rng.choice(kind.moves)(draft, parent, rng)
+        draft = rng.choice(kind.moves)(draft, parent, rng) or draft
         if parent.options.palette:
             keep_to_palette(draft, len(child.draft.links), parent, rng)
         is_too_large = len(draft.nodes) > max(most_nodes, len(child.draft.nodes))
+        is_too_large |= grown_in(draft) > max(MOST_GROWN, grown_in(child.draft))
         if (
             not (draft.slopes or draft.has_jumped)
             or is_too_large
@@ -49,8 +52,9 @@ def varied(
             and _is_sound(trial, parent, kind)
         ):
             child = trial
-            words.append(f"{kind.name} of {draft.subject}" if draft.subject else kind.name)
-            if child.change >= CLOSE[0] * wanted:
+            words.append(kind.words(draft.subject))
+            is_enough = kind.changes == "body" and len(words) > 1 and child.change > wanted / 2
+            if child.change >= CLOSE[0] * wanted or is_enough or draft.base is not parent.genome:
                 break
     return child, ", ".join(dict.fromkeys(words))
 
@@ -60,5 +64,6 @@ def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
         (kind is FIRST_COLOUR or trial.spread >= min(_MOST_FADING * parent.spread, _RICH_SPREAD))
         and parent.keeps_symmetry(trial.picture, trial.spread)
         and parent.keeps_locked_parts(trial.draft)
-        and (kind.changes != "shape" or parent.fills_the_page_like(trial.draft))
+        and (kind.changes == "colour" or parent.fills_the_page_like(trial.draft))
+        and (kind.changes == "colour" or parent.holds_together(trial.draft, trial.draft.moved))
     )

@@ -22,13 +22,13 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import renamed
+from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.frames import INPUTS, Coordinates, add_module_frame
 from ovule.core.parts.paints import add_paint, with_channels
 from ovule.core.parts.stack import add_fade, add_layer, links_from_entry
-from ovule.core.parts.structure import paints_in
 
 _BRIGHTNESS = 0.2125, 0.7154, 0.0721
 """Of red, green and blue, in a mask."""

@@ -5,7 +5,7 @@ from ovule.core.edit.copying import set_copies
 from ovule.core.edit.moving import Location, locate, move, scale, transform, turn
 from ovule.core.edit.networks import add_region, symmetrise
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
-from ovule.core.edit.patterns import copy_look, set_pattern
+from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
 from ovule.core.edit.stacking import duplicate, remove, reorder
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "paint",
     "paint_at",
     "paints_of",
+    "patterns_of",
     "recolour",
     "remove",
     "reorder",

@@ -12,7 +12,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, prune, renamed
-from ovule.core.genome.lookup import painted_as
+from ovule.core.genome.lookup import PaintShare, names_in, painted_as, paints_in
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum
 from ovule.core.genome.validation import check_size
@@ -20,7 +20,7 @@ from ovule.core.parts.fills import grounded, has_ground
 from ovule.core.parts.frames import INPUTS, outer_page
 from ovule.core.parts.paints import add_paint, add_shares, in_colour, with_channels
 from ovule.core.parts.stack import links_from_entry
-from ovule.core.parts.structure import Frame, PaintShare, Structure, names_in, paints_in
+from ovule.core.parts.structure import Frame, Structure
 from ovule.core.parts.touching import with_new_attached
 
 _STACKED = Role.VISIBLE, Role.GROUND, Role.COAT, Role.REST, Role.SHARE
@@ -83,7 +83,7 @@ def names_beside(parts: Sequence[Part], host: Genome) -> dict[str, str]:
     used |= {part.namesake for part in host.parts}
     both = replace(host, parts=(*host.parts, *parts))
     clashing = [part.name for part in parts if part.name in used]
-    return {part.name: part.name for part in parts} | free_names(clashing, both)
+    return {part.name: part.name for part in parts} | free_names(clashing, both.parts)
 
 
 def _figure(guest: Genome, host: Genome, page: Frame) -> tuple[Genome, list[PaintShare], bool]:

@@ -10,8 +10,8 @@ from ovule.core.drawing.geometry import translation
 from ovule.core.drawing.outlines import Matrix, mapped
 from ovule.core.edit.placement import Copying, Kind, row_along
 from ovule.core.edit.refolding import Layout, refolded
+from ovule.core.edit.rows import waved_row, with_length
 from ovule.core.edit.selection import Follower, Selection, selection_of
-from ovule.core.edit.waves import is_waved, waved_count, with_waved_count
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.text import shortened
@@ -25,11 +25,10 @@ def counts_of(selection: Selection) -> tuple[str, int | None, int]:
     copyings = selection.copyings
     axes = "".join(sorted({_axis(each) for each in copyings if each.kind == "mirror"}))
     row, ring = (_outermost(selection, kind) for kind in ("row", "ring"))
+    waved = waved_row(selection.structure, selection.leader.part)
     return (
         axes,
-        waved_count(selection.structure, selection.leader.part)
-        if row is None
-        else copyings[row].copies,
+        (waved.copies if waved else 1) if row is None else copyings[row].copies,
         1 if ring is None else copyings[ring].copies or 1,
     )
 
@@ -53,10 +52,11 @@ def set_copies(
         return genome
     if not selection.leader.placement:
         raise OvuleError(f"the genes of {shortened(name)!r} have changed too much to copy it anew")
-    if wanted[1] != now[1] and is_waved(selection.structure, selection.leader.part):
+    if wanted[1] != now[1] and waved_row(selection.structure, selection.leader.part):
         structure = selection.structure
-        alike = [part for part in selection.parts if waved_count(structure, part) == now[1]]
-        genome = with_waved_count(structure, alike, wanted[1] or limits.COPIES)
+        rows = {part: waved_row(structure, part) for part in selection.parts}
+        alike = [part for part, row in rows.items() if row and row.copies == now[1]]
+        genome = with_length(structure, alike, wanted[1] or limits.COPIES)
         return set_copies(genome, name, mirror, ..., ring)
 
     counts: dict[int, int | None] = {

@@ -172,7 +172,7 @@ def _bare(structure: Structure, part: str, placement: Placement | None) -> Progr
         for name, line in placement.lines.items():
             inputs[name] = {
                 s: w for s, w in structure.inputs(name).items() if s not in placement.coordinates
-            } | dict(zip((*placement.base[:2], BIAS), line.tolist(), strict=True))
+            } | dict(zip((*placement.base[:2], BIAS), line, strict=True))
     else:
         frame = structure.shapes[part].frames[0]
         visible = [node.id for node in structure.with_role[Role.VISIBLE] if node.part == part]

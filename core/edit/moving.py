@@ -81,9 +81,13 @@ def _with_copies(selection: Selection, matrix: Matrix) -> Genome:
     exact = {each.footprint.part for each in selection.followers if each.footprint.is_exact}
     if exact >= selection.parts & selection.structure.shapes.keys():
         shift = np.eye(3)
-    layouts = [_layout(each, np.linalg.inv(shift) @ matrix) for each in selection.followers]
-    edited = refolded(selection.structure, [each for each in layouts if each])
+    edited = refolded(selection.structure, layouts_for(selection, np.linalg.inv(shift) @ matrix))
     return edited if _is_still(shift) else Piece(edited, selection.parts).moved(shift)
+
+
+def layouts_for(selection: Selection, matrix: Matrix) -> list[Layout]:
+    """Where each part goes when a map of the page is applied to the selection's drawn copy."""
+    return [layout for each in selection.followers if (layout := _layout(each, matrix))]
 
 
 def _layout(follower: Follower, matrix: Matrix) -> Layout | None:

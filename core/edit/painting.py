@@ -11,7 +11,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
-from ovule.core.genome.lookup import painted_as
+from ovule.core.genome.lookup import PaintShare, check_name, painted_as, paints_in
 from ovule.core.genome.roles import BACKGROUND, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.genome.validation import check_size
@@ -19,7 +19,7 @@ from ovule.core.palettes import parse_palette, rgb_of
 from ovule.core.parts.coats import surfaces_under
 from ovule.core.parts.fills import Fill, add_product, add_tone, fills_in, regions_in
 from ovule.core.parts.paints import add_paint, in_colour, in_grey_if_it_was, repainted
-from ovule.core.parts.structure import PaintShare, Structure, check_name, paints_in
+from ovule.core.parts.structure import Structure
 from ovule.core.rendering import View, prepare, sample
 
 Colour: TypeAlias = str | Sequence[float]

@@ -13,6 +13,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import reachable
+from ovule.core.genome.lookup import PaintShare, check_name, with_members
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum, mix
@@ -20,7 +21,7 @@ from ovule.core.parts.coats import coats_on, remove_coat, surface_chain, surface
 from ovule.core.parts.depth import depth_genes
 from ovule.core.parts.frames import framed
 from ovule.core.parts.paints import add_paint, in_colour, repainted
-from ovule.core.parts.structure import PaintShare, Structure, Surface, check_name, with_members
+from ovule.core.parts.structure import Structure, Surface
 from ovule.core.parts.touching import covers_in, frame_slopes
 from ovule.core.rendering import prepare, sample, size_of
 
@@ -37,7 +38,7 @@ class PatternUse(NamedTuple):
     rgb: tuple[float, ...]
 
 
-def patterns(genome: Genome, name: str) -> list[PatternUse]:
+def patterns_of(genome: Genome, name: str) -> list[PatternUse]:
     """The patterns on a part or a module, the topmost first."""
     check_name(name, genome)
     genes, colours = Builder(genome), {p.node: p.rgb for p in Structure(genome).paints}
@@ -56,7 +57,7 @@ def patterns(genome: Genome, name: str) -> list[PatternUse]:
 
 def set_pattern(genome: Genome, name: str, pattern: Pattern | str, strength: float) -> Genome:
     """With one of a part's patterns at a strength from 0, which removes it, to 1."""
-    known = [use.pattern for use in patterns(genome, name)]
+    known = [use.pattern for use in patterns_of(genome, name)]
     if pattern not in known:
         have = f"it has {', '.join(known)}" if known else "it has none"
         raise OvuleError(f"{name!r} has no pattern called {str(pattern)!r}; {have}")

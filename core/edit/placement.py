@@ -21,6 +21,7 @@ from ovule.core.parts.structure import Frame, Structure
 
 Cell = Mapping[str, int]
 """For each fold's node the side, band or sector that a point is in. 0 is the default."""
+Line = tuple[float, float, float]
 Kind = Literal["row", "mirror", "ring"]
 
 _ORIGIN = 0.0, 0.0
@@ -34,7 +35,10 @@ _ACTIVATIONS = dict.fromkeys(
 }
 _TAKEN_ALONG = {*FOLDING, Role.FREE, Role.X, Role.Y, Role.BORROWED, Role.BEND, Role.POLAR}
 _MOST_MIRRORS_TRIED = 4
-_ENDLESS_REACH = 3.0
+_ENDLESS_REACH, _SAME = 3.0, 1e-6
+_PARALLEL, _NEAR, _ALIKE = 0.94, 0.1, 0.3
+"""Copies go together if their directions have this cosine, their lines or centres are this near,
+and their spacings differ by this share at most. Breeding moves them a little apart."""
 
 
 class Copying(NamedTuple):
@@ -57,10 +61,10 @@ class Copying(NamedTuple):
 
     def matrices(self) -> Matrix:
         """Onto every copy, the drawn one first."""
-        if self.copies is not None:
-            return np.array([self.matrix(index) for index in range(self.copies)])
-        reach = math.ceil(_ENDLESS_REACH / self.spacing)
-        return np.array([self.matrix(i) for i in sorted(range(-reach, reach + 1), key=abs)])
+        reach = 0 if self.copies else math.ceil(_ENDLESS_REACH / self.spacing)
+        indices = range(self.copies) if self.copies else sorted(range(-reach, reach + 1), key=abs)
+        standard = np.array([copy_matrix(self.step, index) for index in indices])
+        return np.asarray(np.linalg.inv(self.space) @ standard @ self.space)
 
     def carried(self, matrix: Matrix) -> "Copying":
         return self._replace(space=self.space @ np.linalg.inv(matrix))
@@ -71,7 +75,7 @@ class Placement(NamedTuple):
 
     instance: Instance
     base: Frame
-    lines: dict[str, Matrix]
+    lines: dict[str, Line]
     """For each node that reads coordinates, their sum as a, b and c in a·x + b·y + c."""
     coordinates: frozenset[str]
     """The nodes that `lines` stand in for, and the gates that choose among copies."""
@@ -92,6 +96,20 @@ def row_along(shift: Matrix, count: int | None) -> Copying:
     spacing = math.hypot(*shift)
     x, y = shift / spacing
     return Copying("row", np.array([[x, y, 0], [-y, x, 0], _ONE]), count, spacing)
+
+
+def go_together(first: Copying, second: Copying) -> bool:
+    if first.kind != second.kind:
+        return False
+    if first.kind == "ring":
+        a, b = (np.linalg.inv(each.space)[:2, 2] for each in (first, second))
+        return first.copies == second.copies and bool(np.linalg.norm(a - b) < _NEAR)
+    if first.kind == "row":
+        a, b = (each.matrix(1)[:2, 2] for each in (first, second))
+        return bool(min(np.hypot(*(a - b)), np.hypot(*(a + b))) < _ALIKE * np.hypot(*b))
+    a, b = (each.space[0] / np.hypot(*each.space[0, :2]) for each in (first, second))
+    cosine = float(a[:2] @ b[:2])
+    return abs(cosine) > _PARALLEL and bool(abs(a[2] - np.sign(cosine) * b[2]) < _NEAR)
 
 
 def placement_of(structure: Structure, part: str) -> Placement | None:
@@ -129,7 +147,12 @@ class _Folds:
         frame = instance.surface.frame
         self._above = structure.upstream(frame.x) | structure.upstream(frame.y)
         self._base = self._deepest_unfolded_frame()
-        self._known = {self._base.x: True, self._base.y: True, BIAS: True}
+        self._axes = {
+            self._base.x: (1.0, 0.0, 0.0),
+            self._base.y: (0.0, 1.0, 0.0),
+            BIAS: (0.0, 0.0, 1.0),
+        }
+        self._known = dict.fromkeys(self._axes, True)
         folds = [name for name in self._above if structure.role(name) in FOLDING]
         folds = [name for name in folds if self._is_coordinate(name)]
         depths = {name: len(structure.upstream(name).intersection(folds)) for name in folds}
@@ -165,7 +188,7 @@ class _Folds:
             and not structure.upstream(name).isdisjoint(self._base[:2])
         }
         instance = instance._replace(fields=instance.fields | more)
-        values: dict[str, Matrix] = {}
+        values: dict[str, Line] = {}
         lines = {
             name: self._sum(name, cell, values, only_coordinates=True)
             for name in instance.fields
@@ -173,7 +196,7 @@ class _Folds:
             and any(s != BIAS and self._is_coordinate(s) for s in structure.sources[name])
         }
         frame = np.linalg.inv(onto).astype(float)
-        is_home = all(self._sum(gate, cell, values) @ frame[:, 2] <= 0 for gate in sectors)
+        is_home = all(frame[:, 2] @ self._sum(gate, cell, values) <= 0 for gate in sectors)
         read = {s for name in (*lines, *instance.visible) for s in structure.sources[name]}
         coordinates = frozenset(filter(self._is_coordinate, read))
         copyings = tuple(found[name] for name in self._folds if name in found)
@@ -219,41 +242,43 @@ class _Folds:
         centre = np.linalg.inv(ring.space)[:2, 2]
         return self._structure.nodes[gate].part, centre.round(5).tolist()
 
-    def _value(self, name: str, cell: Cell, values: dict[str, Matrix]) -> Matrix:
+    def _value(self, name: str, cell: Cell, values: dict[str, Line]) -> Line:
         """A node within a cell. Bends count for nothing, and a sine wave for its middle."""
         if name in values:
             return values[name]
         node, index = self._structure.nodes.get(name), cell.get(name, 0)
-        if name in (*self._base[:2], BIAS):
-            value = np.eye(3)[(*self._base[:2], BIAS).index(name)]
-        elif not node or node.role is Role.BEND:
-            value = np.zeros(3)
-        elif node.role is Role.GATE:
-            value = index * _ONE
+        if name in self._axes:
+            value = self._axes[name]
+        elif not node or node.role in (Role.BEND, Role.GATE):
+            value = 0.0, 0.0, index
         elif node.combine == "product":
-            inputs = self._structure.inputs(name).items()
-            factors = [weight * self._value(source, cell, values) for source, weight in inputs]
-            factors.sort(key=lambda line: bool(line[:2].any()))
-            value = math.prod(line[2] for line in factors[:-1]) * factors[-1]
-        elif node.role is Role.MIRROR:
-            value = (-1) ** index * self._sum(name, cell, values)
+            value = 0.0, 0.0, 1.0
+            for link in self._structure.incoming[name]:  # All but one of them are gates.
+                (a, b, c), (d, e, f) = value, self._value(link.source, cell, values)
+                w = link.weight
+                value = w * (a * f + c * d), w * (b * f + c * e), w * c * f
         else:
-            value = self._sum(name, cell, values) - index * _ONE
+            a, b, c = self._sum(name, cell, values)
+            value = (-a, -b, -c) if node.role is Role.MIRROR and index % 2 else (a, b, c)
+            value = (a, b, c - index) if node.role is Role.REPEAT else value
         values[name] = value
-        return values[name]
+        return value
 
     def _sum(
-        self, name: str, cell: Cell, values: dict[str, Matrix], only_coordinates: bool = False
-    ) -> Matrix:
-        total = np.zeros(3)
+        self, name: str, cell: Cell, values: dict[str, Line], only_coordinates: bool = False
+    ) -> Line:
+        a = b = c = 0.0
         for link in self._structure.incoming[name]:
             if not only_coordinates or self._is_coordinate(link.source):
-                total += link.weight * self._value(link.source, cell, values)
-        return total
+                d, e, f = self._value(link.source, cell, values)
+                a, b, c = a + link.weight * d, b + link.weight * e, c + link.weight * f
+        return a, b, c
 
     def _onto_frame(self, cell: Cell) -> Matrix:
-        frame, values = self._instance.surface.frame, dict[str, Matrix]()
-        return np.array([*[self._value(name, cell, values) for name in frame[:2]], _ONE])
+        frame, values = self._instance.surface.frame, dict[str, Line]()
+        return np.array(
+            [*[self._value(name, cell, values) for name in frame[:2]], (0, 0, 1)], float
+        )
 
     def _drawn_sides(self, cell: Cell) -> Cell:
         """The copy that was drawn is not reflected, and of two such it is the more upright."""
@@ -272,7 +297,7 @@ class _Folds:
         for gate in structure.sources[self._instance.surface.node]:
             if structure.role(gate) is Role.GATE and saw in structure.sources[gate]:
                 here, there = (self._sum(gate, {saw: band}, {})[2] for band in (0, 1))
-                ends.append(math.ceil(float(here) / float(here - there)))
+                ends.append(math.ceil(here / (here - there)))
         return (min(ends), max(max(ends) - min(ends), 1)) if len(ends) == 2 else (0, None)
 
 
@@ -305,9 +330,9 @@ def _with_unfolded_row(instances: list[Placement]) -> Placement | None:
     starts: list[tuple[Matrix, Placement]] = []
     seen = np.empty((0, 3, 3))
     for each in instances:
-        if not np.isclose(seen, each.frame, atol=1e-6).all(axis=(1, 2)).any():
+        if not (abs(seen - each.frame) < _SAME).all(axis=(1, 2)).any():
             copies = all_copies(each.copyings) @ each.frame
-            is_like = np.isclose(copies[:, :, :2], drawn.frame[:, :2], atol=1e-6).all(axis=(1, 2))
+            is_like = (abs(copies[:, :, :2] - drawn.frame[:, :2]) < _SAME).all(axis=(1, 2))
             if not is_like.any():
                 return None
             seen = np.concatenate([seen, copies])

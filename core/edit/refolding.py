@@ -1,7 +1,7 @@
 """Drawing parts afresh, in another place or with other copies, from the genes that they have."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -74,6 +74,14 @@ def refolded(structure: Structure, layouts: Sequence[Layout]) -> Genome:
     return renamed(replace(genome, nodes=nodes), ids)
 
 
+def draw_again(
+    genes: Builder, structure: Structure, layouts: Sequence[Layout], retag: Callable[[Node], Node]
+) -> None:
+    """Draw parts once more, as other parts, just beneath themselves."""
+    for batch in _batches(structure, layouts):
+        _draw(genes, structure, batch, retag)
+
+
 def folded_frames(
     genes: Builder, base: Coordinates, copyings: Sequence[Copying], originals: list[Placed]
 ) -> Iterator[Copy]:
@@ -134,7 +142,12 @@ def _fadings(structure: Structure, name: str) -> list[float]:
     return [*structure.inputs(name).values()] if structure.role(name) is Role.UNCOVERED else []
 
 
-def _draw(genes: Builder, structure: Structure, batch: list[Layout]) -> dict[str, str]:
+def _draw(
+    genes: Builder,
+    structure: Structure,
+    batch: list[Layout],
+    retag: Callable[[Node], Node] = lambda node: node,
+) -> dict[str, str]:
     """New layers, beneath the old. Returns the ids of each part's first instance by the old."""
     base, copyings = batch[0].base, batch[0].copyings
     originals = [
@@ -149,7 +162,7 @@ def _draw(genes: Builder, structure: Structure, batch: list[Layout]) -> dict[str
     for copy in folded_frames(genes, outer, copyings, originals):
         for layout in batch:
             if (part := layout.footprint.part) in copy.names:
-                ids = _lay(genes, structure, layout, copy, entry, drawn[part])
+                ids = _lay(genes, structure, layout, copy, entry, drawn[part], retag)
                 first_ids |= {} if drawn[part] else ids
                 entry, drawn[part] = ids[layout.placement.instance.exit], drawn[part] + 1
         check_size(len(genes.nodes), len(genes.links))
@@ -158,14 +171,20 @@ def _draw(genes: Builder, structure: Structure, batch: list[Layout]) -> dict[str
 
 
 def _lay(
-    genes: Builder, structure: Structure, layout: Layout, copy: Copy, entry: str, number: int
+    genes: Builder,
+    structure: Structure,
+    layout: Layout,
+    copy: Copy,
+    entry: str,
+    number: int,
+    renaming: Callable[[Node], Node],
 ) -> dict[str, str]:
     placement = layout.placement
 
     def retag(node: Node) -> Node:
         if node.role in (Role.X, Role.Y):
             return handed_on(node)
-        return replace(node, instance=number) if node.role in _COUNTED else node
+        return renaming(replace(node, instance=number) if node.role in _COUNTED else node)
 
     ids = lay(genes, structure, placement.instance, entry, retag)
     frame = copy.frame.mapped(np.linalg.inv(layout.matrix).tolist())
@@ -175,13 +194,14 @@ def _lay(
         old = [i for s, i in genes.into(ids[name]).items() if s in placement.coordinates]
         labels = {genes.links[index].source: genes.links[index].label for index in old}
         genes.cut(old)
-        for source, weight in frame.line(*line.tolist()).items():
+        for source, weight in frame.line(*line).items():
             genes.feed(ids[name], {source: weight}, labels.get(source, "slant"))
+    part = renaming(structure.nodes[placement.instance.exit]).part
     for name in [ids[each] for each in placement.instance.visible]:
         gates = placement.coordinates - {entry}
         genes.cut([index for source, index in genes.into(name).items() if source in gates])
         for gate in dict.fromkeys(copy.gates):
-            genes.join(Link(gate, name, 1.0, True, layout.footprint.part, "opacity"))
+            genes.join(Link(gate, name, 1.0, True, part, "opacity"))
     return ids
 
 

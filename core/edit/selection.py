@@ -1,7 +1,7 @@
 """A part that is being edited, with all that hangs from it and how each piece is to follow."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +9,16 @@ import shapely
 
 from ovule.core.drawing.outlines import Matrix, Points, mapped
 from ovule.core.edit.footprints import Footprint
-from ovule.core.edit.placement import Copying, all_copies
+from ovule.core.edit.placement import Copying, all_copies, go_together
 from ovule.core.edit.rigid import Piece
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
+from ovule.core.genome.lookup import check_name, with_members
 from ovule.core.parts.frames import outer_page
-from ovule.core.parts.structure import Structure, check_name, with_members
+from ovule.core.parts.structure import Structure
 from ovule.core.text import shortened
 
-_PARALLEL, _NEAR, _ALIKE = 0.94, 0.1, 0.3
-"""Copies go together if their directions have this cosine, their lines or centres are this near,
-and their spacings differ by this share at most. Breeding moves them a little apart."""
 _AS_CLOSE = 0.005
 
 
@@ -35,8 +33,10 @@ class Follower(NamedTuple):
 
 
 class Selection:
-    def __init__(self, structure: Structure, name: str) -> None:
-        self.structure = structure
+    def __init__(
+        self, structure: Structure, name: str, footprint: Callable[[str], Footprint]
+    ) -> None:
+        self.structure, self.footprint = structure, footprint
         self.named = with_members(structure.genome, [name])
         self.parts = structure.with_attached(self.named)
         self.own = [part for part in structure.shapes if part in self.named]
@@ -44,12 +44,6 @@ class Selection:
             is_ground = not self.named.isdisjoint(structure.grounds)
             why = "is the ground; paint it instead" if is_ground else "no longer has a shape"
             raise OvuleError(f"{shortened(name)!r} {why}")
-        self._footprints: dict[str, Footprint] = {}
-
-    def footprint(self, part: str) -> Footprint:
-        if part not in self._footprints:
-            self._footprints[part] = Footprint(self.structure, part)
-        return self._footprints[part]
 
     @cached_property
     def piece(self) -> Piece:
@@ -121,12 +115,14 @@ class Selection:
 def selection_of(genome: Genome, name: str) -> Selection:
     """Kept for a while, as a drag edits the same picture many times over."""
     check_name(name, genome)
-    return Selection(_structure_of(genome), name)
+    structure, footprint = _studied(genome)
+    return Selection(structure, name, footprint)
 
 
 @lru_cache(maxsize=2)
-def _structure_of(genome: Genome) -> Structure:
-    return Structure(outer_page(prune(genome)))
+def _studied(genome: Genome) -> tuple[Structure, Callable[[str], Footprint]]:
+    structure = Structure(outer_page(prune(genome)))
+    return structure, cache(partial(Footprint, structure))
 
 
 def _reach(follower: Follower) -> Points:
@@ -146,20 +142,6 @@ def _matched(own: Sequence[Copying], theirs: Sequence[Copying]) -> dict[int, int
     pairs: dict[int, int] = {}
     for place in reversed(range(len(theirs))):
         free = [at for at in reversed(range(len(own))) if at not in pairs]
-        if alike := [at for at in free if _go_together(own[at], theirs[place])]:
+        if alike := [at for at in free if go_together(own[at], theirs[place])]:
             pairs[alike[0]] = place
     return dict(sorted(pairs.items()))
-
-
-def _go_together(first: Copying, second: Copying) -> bool:
-    if first.kind != second.kind:
-        return False
-    if first.kind == "ring":
-        a, b = (np.linalg.inv(each.space)[:2, 2] for each in (first, second))
-        return first.copies == second.copies and bool(np.linalg.norm(a - b) < _NEAR)
-    if first.kind == "row":
-        a, b = (each.matrix(1)[:2, 2] for each in (first, second))
-        return bool(min(np.hypot(*(a - b)), np.hypot(*(a + b))) < _ALIKE * np.hypot(*b))
-    a, b = (each.space[0] / np.hypot(*each.space[0, :2]) for each in (first, second))
-    cosine = float(a[:2] @ b[:2])
-    return abs(cosine) > _PARALLEL and bool(abs(a[2] - np.sign(cosine) * b[2]) < _NEAR)

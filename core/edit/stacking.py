@@ -1,7 +1,8 @@
 """Removing, duplicating and reordering parts."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from ovule.core.drawing.geometry import translation
 from ovule.core.edit.layers import Instance, erase, handed_on, instance_of, lay
 from ovule.core.edit.moving import transform
+from ovule.core.edit.refolding import Layout, draw_again
 from ovule.core.edit.selection import Selection, selection_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Node, Part
@@ -19,7 +21,7 @@ from ovule.core.genome.graph import prune, reachable
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.stack import chain, links_from_entry
-from ovule.core.parts.structure import Layer, Structure, names_in
+from ovule.core.parts.structure import Layer, Structure
 from ovule.core.rendering import prepare, sample
 from ovule.core.text import shortened
 
@@ -30,18 +32,30 @@ _SIDE, _MOSTLY = 192, 0.8
 def remove(genome: Genome, name: str) -> Genome:
     """Without a part, and without what is attached to it."""
     selection = selection_of(genome, name)
-    structure, genes = selection.structure, Builder(selection.structure.genome)
-    modules = {part.name: [part.module] for part in genome.parts}
-    holders = {part.module for part in genome.parts}
-    kept = reachable(modules.keys() - holders - selection.parts, modules)
+    genes = Builder(selection.structure.genome)
+    remove_parts(genes, selection.structure, selection.parts)
+    return without_lost_parts(genes)
+
+
+def remove_parts(genes: Builder, structure: Structure, names: set[str]) -> None:
+    """Take parts out of the stack and off the list, with any module that they leave empty."""
+    modules = {part.name: [part.module] for part in genes.parts}
+    holders = {part.module for part in genes.parts}
+    kept = reachable(modules.keys() - holders - names, modules)
     gone = modules.keys() - kept
     erase(genes, [n.id for n in structure.with_role[Role.VISIBLE] if n.part in gone], gone)
+    genes.parts = tuple([part for part in genes.parts if part.name in kept])
+
+
+def without_lost_parts(genes: Builder) -> Genome:
+    """Pruned. What other parts still read of a removed one now belongs to the page."""
     genome = prune(genes.genome())
+    if not (gone := {part.name for part in genes.base.parts} - {part.name for part in genes.parts}):
+        return genome
     return replace(
         genome,
         nodes=tuple([handed_on(node) if node.part in gone else node for node in genome.nodes]),
         links=tuple([replace(k, part=PAGE) if k.part in gone else k for k in genome.links]),
-        parts=tuple([part for part in genome.parts if part.name in kept]),
     )
 
 
@@ -52,7 +66,7 @@ def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _
     # What merely touches a mirrored part, as a body does its wings, is not part of it.
     parts = {each.footprint.part for each in selection.followers} if selection.copyings else None
     parts = selection.named | (parts or selection.parts)
-    names = free_names([part.name for part in genome.parts if part.name in parts], genome)
+    names = free_names([part.name for part in genome.parts if part.name in parts], genome.parts)
     found = [
         instance_of(structure, surface)
         for part, shape in structure.shapes.items()
@@ -63,22 +77,14 @@ def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _
     if len(instances) < len(found):
         raise OvuleError(f"the genes of {shortened(name)!r} have changed too much to duplicate it")
 
-    def retag(node: Node) -> Node:
-        part = names.get(node.part, node.part)
-        return replace(node, id=f"{part}:{node.role}", part=part)
-
+    retag = partial(_as_duplicate, names)
     for entry, run in _places_for_copies(structure, instances):
         beneath = links_from_entry(genes, entry)
         for instance in run:
             entry = lay(genes, structure, instance, entry, retag)[instance.exit]
         genes.rewire(beneath, source=entry)
     check_size(len(genes.nodes), len(genes.links))
-    genes.parts += tuple(
-        Part(names[old.name], names.get(old.module, old.module), "", names.get(held, held))
-        for old in genome.parts
-        if old.name in names
-        for held in [old.attached_to]
-    )
+    _list_duplicates(genes, names, grown=False)
     doubled = genes.genome()
     tops = [
         part for part in doubled.parts[len(genome.parts) :] if part.module not in names.values()
@@ -109,14 +115,50 @@ def reorder(genome: Genome, name: str, steps: int) -> Genome:
     return genes.genome()
 
 
-def free_names(names: Iterable[str], genome: Genome) -> dict[str, str]:
+def add_duplicate(genes: Builder, structure: Structure, layouts: list[Layout]) -> dict[str, str]:
+    """Grow parts a second time, elsewhere. Returns the new names by the old."""
+    names = free_names([each.footprint.part for each in layouts], _ever_listed(genes))
+    draw_again(genes, structure, layouts, partial(_as_duplicate, names))
+    _list_duplicates(genes, names, grown=True)
+    return names
+
+
+def free_name(name: str, genes: Builder) -> str:
+    parts = _ever_listed(genes)
+    return free_names([name], parts)[name] if name in _taken(parts) else name
+
+
+def free_names(names: Iterable[str], parts: Sequence[Part]) -> dict[str, str]:
     """For "wing" or "wing 2", the first "wing N" that finds nothing yet."""
-    taken, found = names_in(genome) | {part.namesake for part in genome.parts}, {}
+    taken, found = _taken(parts), {}
     for name in names:
         stem = re.sub(r" \d+$", "", name)
         found[name] = next(new for n in count(2) if (new := f"{stem} {n}") not in taken)
         taken.add(found[name])
     return found
+
+
+def _ever_listed(genes: Builder) -> tuple[Part, ...]:
+    """A part that has just been removed still has its genes there."""
+    return genes.base.parts + genes.parts
+
+
+def _taken(parts: Sequence[Part]) -> set[str]:
+    return {PAGE} | {name for part in parts for name in (part.name, part.namesake, *part.aliases)}
+
+
+def _as_duplicate(names: dict[str, str], node: Node) -> Node:
+    part = names.get(node.part, node.part)
+    return replace(node, id=f"{part}:{node.role}", part=part)
+
+
+def _list_duplicates(genes: Builder, names: dict[str, str], grown: bool) -> None:
+    genes.parts += tuple(
+        Part(names[old.name], names.get(module, module), "", names.get(held, held), grown=grown)
+        for old in genes.parts
+        if old.name in names
+        for module, held in [(old.module, old.attached_to)]
+    )
 
 
 def _places_for_copies(

@@ -59,6 +59,8 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     attached_to: str = ""
     aliases: tuple[str, ...] = ()
     """Further names that find it."""
+    grown: bool = False
+    """Whether breeding added it."""
 
 
 class Genome(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from ovule.core.breeding import BreedOptions, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
+from ovule.core.genome.lookup import names_in
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
-from ovule.core.parts.structure import names_in
 
 
 class GridBreeder:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core.genome import Genome
-from ovule.core.parts.structure import with_members
+from ovule.core.genome.lookup import with_members
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]

@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import downstream
+from ovule.core.genome.lookup import PaintShare, paints_in
 from ovule.core.genome.model import Combine, derived_id
 from ovule.core.genome.roles import BACKGROUND, PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum
 from ovule.core.parts.paints import add_shares, in_colour, with_channels
-from ovule.core.parts.structure import PaintShare, Structure, paints_in
+from ovule.core.parts.structure import Structure
 
 _CARRYING = Role.VISIBLE, Role.GROUND, Role.COAT, Role.REST, Role.MIX
 

@@ -31,6 +31,9 @@ def are_related(first: Structure, second: Structure) -> bool:
         | {(node.id, None) for node in each.genome.nodes if not node.part}
         for each in (first, second)
     )
+    # What one has grown since they parted says nothing of where they came from.
+    grown = {part.name for each in (first, second) for part in each.genome.parts if part.grown}
+    own, theirs = ({key for key in each if key[0] not in grown} for each in (own, theirs))
     return 2 * len(own & theirs) >= _LEAST_OVERLAP * (len(own) + len(theirs))
 
 
@@ -68,7 +71,8 @@ def set_apart(guest: Genome, host: Genome) -> Genome:
             names.get(each, each)
             for each in (part.name, part.module, part.namesake, part.attached_to)
         )
-        return Part(name, module, namesake or part.name * (name != part.name), anchor, part.aliases)
+        namesake = namesake or part.name * (name != part.name)
+        return replace(part, name=name, module=module, namesake=namesake, attached_to=anchor)
 
     hosts = {node.id for node in host.nodes} - {*guest.outputs}
     guest = renamed(guest, fresh_ids([n.id for n in guest.nodes if n.id in hosts], guest, host))

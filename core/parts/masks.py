@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.genome import Genome
-from ovule.core.genome.lookup import painted_as
+from ovule.core.genome.lookup import painted_as, paints_in
 from ovule.core.genome.roles import BACKGROUND, Role
 from ovule.core.parts.fills import is_on_a_network
-from ovule.core.parts.structure import Structure, paints_in
+from ovule.core.parts.structure import Structure
 from ovule.core.rendering import View, prepare, sample
 from ovule.core.rendering.pictures import Size
 

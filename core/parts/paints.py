@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, renamed
+from ovule.core.genome.lookup import PaintShare, paints_in
 from ovule.core.genome.model import ColourModel
 from ovule.core.genome.roles import PAGE, Role
-from ovule.core.parts.structure import PaintShare, paints_in
 
 CHANNELS = {"grey": ("ink",), "rgb": ("red", "green", "blue")}
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 from ovule.core.genome import BIAS, Activation, Link
 from ovule.core.genome.builder import Builder
+from ovule.core.genome.lookup import with_members
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
-from ovule.core.parts.structure import Layer, with_members
+from ovule.core.parts.structure import Layer
 
 STACK_ROLES = Role.VISIBLE, Role.UNCOVERED, Role.GROUND
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Link, Node
 from ovule.core.genome.graph import reachable, sources_of, targets_of
-from ovule.core.genome.roles import PAGE, Pattern, Role
+from ovule.core.genome.lookup import PaintShare, paints_in
+from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum
 
 HALF_COVERED = math.atanh(0.5)
@@ -35,15 +35,6 @@ class Surface(NamedTuple):
     frame: Frame
     mask: str = ""
     """A background has none."""
-
-
-class PaintShare(NamedTuple):
-    """A node that holds a share of the picture, and the colour that it is shown in."""
-
-    node: str
-    part: str
-    rgb: tuple[float, ...]
-    pattern: Pattern = Pattern.NONE
 
 
 class Layer(NamedTuple):
@@ -175,8 +166,8 @@ class Structure:
     def with_attached(self, names: Iterable[str]) -> set[str]:
         """The names, and those of all the parts that hang from them."""
         held = defaultdict(list)
-        for part in self.genome.parts:
-            held[part.attached_to].append(part.name)
+        for name, anchor in self._anchors.items():
+            held[anchor].append(name)
         return reachable(names, held)
 
     def outwards(self, surface: Surface) -> Sum:
@@ -193,10 +184,22 @@ class Structure:
             return dict.fromkeys([n for n in own if surface.frame.x in self.upstream(n)][:1], 1.0)
         return {name: -w / rise for name, w in hills.items()} | {BIAS: sum(hills.values()) / rise}
 
-    def _records(self, surfaces: dict[str, list[Surface]]) -> dict[str, PartGenes]:
+    @cached_property
+    def _anchors(self) -> dict[str, str]:
+        """In a cross, each of two parts may come from a parent in which it hangs from the other."""
         anchors = {part.name: part.attached_to for part in self.genome.parts}
+        reached_from: dict[str, str] = {}
+        for start in anchors:
+            last = name = start
+            while name in anchors and name not in reached_from:
+                reached_from[name], last, name = start, name, anchors[name]
+            if reached_from.get(name) == start:
+                anchors[last] = ""
+        return anchors
+
+    def _records(self, surfaces: dict[str, list[Surface]]) -> dict[str, PartGenes]:
         records = {
-            name: PartGenes(anchors.get(name, ""), [each.frame for each in own], own, [])
+            name: PartGenes(self._anchors.get(name, ""), [each.frame for each in own], own, [])
             for name, own in surfaces.items()
         }
         for paint in self.paints:
@@ -239,50 +242,3 @@ class Structure:
 
 
 _COPYING = {Role.REPEAT, Role.TURN}
-
-
-def paints_in(genome: Genome) -> list[PaintShare]:
-    """The shares that the outputs mix. A network whose outputs are its own has none."""
-    nodes = {node.id: node for node in genome.nodes if node.role in (Role.CHANNEL, Role.COAT)}
-    if not all(name in nodes for name in genome.outputs):
-        return []
-    channels = {name: index for index, name in enumerate(genome.outputs)}
-    found: dict[str, tuple[str, list[float]]] = {}
-    for link in genome.links:
-        if link.target in channels and link.enabled and link.source not in channels:
-            if link.source not in found:
-                found[link.source] = link.part, [0.0] * len(channels)
-            found[link.source][1][channels[link.target]] = link.weight
-    return [
-        PaintShare(
-            name,
-            part,
-            tuple(rgb * (3 // len(rgb))),
-            nodes[name].pattern if name in nodes else Pattern.NONE,
-        )
-        for name, (part, rgb) in found.items()
-    ]
-
-
-def names_in(*genomes: Genome) -> set[str]:
-    """Every name that finds a part."""
-    return {name for each in genomes for part in each.parts for name in (part.name, *part.aliases)}
-
-
-def check_name(name: str, *genomes: Genome) -> None:
-    """Refuse a name that finds no part."""
-    if not isinstance(name, str) or name not in names_in(*genomes):
-        known = list(dict.fromkeys(part.name for genome in genomes for part in genome.parts))
-        have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
-        raise OvuleError(f"there is no part called {name!r}; {have}")
-
-
-def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
-    """The names, with those of the parts that they also stand for or hold as modules."""
-    members, namesakes = defaultdict(list), defaultdict(list)
-    for part in genome.parts:
-        members[part.module].append(part.name)
-        namesakes[part.namesake].append(part.name)
-    found = reachable(names, namesakes)
-    aliased = [part.name for part in genome.parts if not found.isdisjoint(part.aliases)]
-    return reachable([*found, *aliased], members)

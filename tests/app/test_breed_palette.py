@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from ovule.app.breed import palette_chooser
 from ovule.app.gallery import bundled_seeds
+from ovule.core.genome.lookup import paints_in
 from ovule.core.palettes import BUILT_IN, hex_of
-from ovule.core.parts.structure import paints_in
 from support.window import (
     LEFT,
     button_for,

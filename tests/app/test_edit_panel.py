@@ -15,7 +15,7 @@ from ovule.app.widgets.colour_picker import ColourField
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.progressive import view_of
 from ovule.core import breed, edit, load, random_genomes, render, save
-from ovule.core.edit.patterns import patterns
+from ovule.core.edit.patterns import patterns_of
 from ovule.core.rendering import View
 from support.artist import Artist
 from support.genomes import random_genome
@@ -120,10 +120,10 @@ def doll(studio, doll_file):
 def patterned(studio, doll_file):
     """The doll with a pattern on its body, and the name of that pattern."""
     children = breed([load(doll_file)], 24, vary="body", seed=1)
-    genome = next(each for each in children if len(patterns(each, "body")) == 1)
+    genome = next(each for each in children if len(patterns_of(each, "body")) == 1)
     hand = opened(studio, doll_file.with_suffix(".json"), genome)
     hand.click(*hand.middle("body"))
-    return hand, patterns(genome, "body")[0].pattern
+    return hand, patterns_of(genome, "body")[0].pattern
 
 
 @pytest.fixture
@@ -330,7 +330,7 @@ def test_a_chip_chooses_a_patterns_colour(patterned):
     hand, _ = patterned
     click(hand.panel.look.chips[1])
     hand.type(hand.panel.look.picker.hex, "blue")
-    assert patterns(hand.genome, "body")[0].rgb == pytest.approx((0, 0, 1))
+    assert patterns_of(hand.genome, "body")[0].rgb == pytest.approx((0, 0, 1))
 
 
 def test_a_look_is_copied_to_another_part(studio, patterned):
@@ -338,7 +338,7 @@ def test_a_look_is_copied_to_another_part(studio, patterned):
     click(button_for(studio, "Copy look"))
     hand.click(0, -0.6)
     press(studio, "Ctrl+Shift+V")
-    assert [each.pattern for each in patterns(hand.genome, "head")] == [pattern]
+    assert [each.pattern for each in patterns_of(hand.genome, "head")] == [pattern]
     assert hand.panel.look.patterns[pattern].isVisible()
 
 

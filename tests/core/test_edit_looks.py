@@ -24,7 +24,7 @@ from ovule.core.drawing import (
 from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
-from ovule.core.edit.patterns import copy_look, patterns, set_pattern
+from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
 from ovule.core.genome.roles import Role
 from ovule.core.genome.validation import validated
 from ovule.core.inspection.edits import with_weight
@@ -101,7 +101,7 @@ def test_a_painted_part_is_one_colour_and_the_rest_stays(name):
         assert abs(after[..., 3] - where).max() <= 1
         assert (after[where > 5][:, :3] == (30, 144, 255)).all()
         assert abs(pixels(painted) - pixels(genome))[where == 0].max() <= 1
-        assert not patterns(painted, part)
+        assert not patterns_of(painted, part)
         assert len(paints_of(painted, part)) == 1
 
 
@@ -183,7 +183,9 @@ def test_a_networks_clicked_colour_becomes_the_chosen_one(name, is_drawn_on):
 def test_a_pattern_fades_evenly_to_nothing(name):
     genome = picture(name)
     uses = [
-        (part, use) for part in ["background", *largest(genome)] for use in patterns(genome, part)
+        (part, use)
+        for part in ["background", *largest(genome)]
+        for use in patterns_of(genome, part)
     ]
     assert uses
     for part, use in uses:
@@ -192,8 +194,10 @@ def test_a_pattern_fades_evenly_to_nothing(name):
         assert abs(pixels(none) - pixels(genome))[shown(genome, part) == 0].max() <= 1
         same = set_pattern(full, part, str(use.pattern), use.strength)
         assert abs(pixels(same) - pixels(genome)).max() <= 1
-        assert use._replace(strength=0.5) in patterns(half, part)
-        assert patterns(none, part) == [each for each in patterns(genome, part) if each != use]
+        assert use._replace(strength=0.5) in patterns_of(half, part)
+        assert patterns_of(none, part) == [
+            each for each in patterns_of(genome, part) if each != use
+        ]
 
 
 def test_a_missing_pattern_or_a_bad_strength_is_refused():
@@ -202,7 +206,7 @@ def test_a_missing_pattern_or_a_bad_strength_is_refused():
         set_pattern(picture("body"), "head", "dots", 1)
     for strength in (-0.1, 2, float("nan"), "1"):
         with pytest.raises(OvuleError, match="from 0 to 1"):
-            set_pattern(owl, "background", patterns(owl, "background")[0].pattern, strength)
+            set_pattern(owl, "background", patterns_of(owl, "background")[0].pattern, strength)
 
 
 def reads_the_page(genome):
@@ -228,11 +232,11 @@ def test_a_look_copied_to_a_twin_shows_the_same_there(kind):
             continue  # Such a pattern looks different in each place.
         genome = child
         copied = copy_look(genome, "a", "b")
-        assert patterns(copied, "b") == patterns(genome, "a")
+        assert patterns_of(copied, "b") == patterns_of(genome, "a")
         after = pixels(copied)
         assert abs(after[:, :48] - pixels(genome)[:, :48]).max() <= 1
         assert abs(after[:, 48:] - after[:, :48]).mean() < 0.5
-        seen |= {use.pattern for use in patterns(genome, "a")}
+        seen |= {use.pattern for use in patterns_of(genome, "a")}
     assert len(seen) >= 3
 
 

@@ -5,7 +5,7 @@ from ovule.core import load
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.drawing.describing import colour_name, title_for
 from ovule.core.drawing.naming import is_automatic
-from ovule.core.parts.structure import with_members
+from ovule.core.genome.lookup import with_members
 from support.drawings import document
 
 SAIL = '<path d="M10 10h50l-9 50z" fill="#d22"/>'

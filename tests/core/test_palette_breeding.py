@@ -14,6 +14,7 @@ from ovule.core.breeding import BreedOptions, brood, held_back
 from ovule.core.breeding.moves import kinds
 from ovule.core.edit.painting import paint_at, recolour
 from ovule.core.genome import Activation, Genome, Link, Node
+from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.library.grid_breeder import options_for
@@ -21,7 +22,6 @@ from ovule.core.library.records import Steering
 from ovule.core.palettes import BUILT_IN
 from ovule.core.parts.coats import add_coat
 from ovule.core.parts.masks import part_mask
-from ovule.core.parts.structure import paints_in
 from support.drawings import document
 from support.genomes import random_genome
 from support.likeness import off_palette, small, twins, variety

@@ -118,7 +118,9 @@ def test_pictures_that_differ_by_a_limb_cross_part_by_part(name, at, mirror):
     parent = seed(name)
     children = breed([parent, with_a_limb(name, at, mirror)], seed=0)
     assert max(len(child.nodes) for child in children) <= 1.4 * len(parent.nodes)
-    gains = Counter(len(child.parts) - len(parent.parts) for child in children)
+    gains = Counter(
+        sum(not part.grown for part in child.parts) - len(parent.parts) for child in children
+    )
     assert gains.keys() == {0, 1}
     assert all(Structure(validated(child)).stack for child in children)
 

@@ -6,23 +6,39 @@ from typing import Literal, NamedTuple
 
 from ovule.core.breeding.colour_regions import tones_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.moves import colour, network, ornament, regions, shape, swaps
+from ovule.core.breeding.moves import (
+    budding,
+    colour,
+    copies,
+    network,
+    ornament,
+    regions,
+    shape,
+    swaps,
+)
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
+from ovule.core.genome.roles import Role
 
-Move = Callable[[Draft, Parent, Random], None]
+Move = Callable[[Draft, Parent, Random], Draft | None]
+"""It edits the draft, or else returns another, which is then the whole child."""
 
 
 class Kind(NamedTuple):
     name: str
     moves: tuple[Move, ...]
-    changes: Literal["shape", "colour"]
+    changes: Literal["shape", "colour", "body"]
     slots: int
     """Its share of the grid."""
     is_sweeping: bool = False
     """Whether one move can change a picture as much as is usually wanted."""
     is_bold: bool = False
     """Whether it may change a picture far more than is wanted. It then only ever starts a child."""
+
+    def words(self, part: str) -> str:
+        if "{}" in self.name:
+            return self.name.replace("{}", part)
+        return f"{self.name} of {part}" if part else self.name
 
 
 _LEAST_BOLD_STRENGTH = 0.3
@@ -51,6 +67,21 @@ GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK)
 WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7, is_sweeping=True)
 STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
 RINGS = Kind("proportions", (shape.unround,), "shape", 2, is_sweeping=True)
+BUD = Kind("new {}", (budding.bud,), "body", 2, is_sweeping=True)
+FACE = Kind("new {}", (budding.eye, budding.mouth), "body", 1)
+LIMB = Kind(
+    "new {}", (budding.split, budding.branch, budding.tip, copies.duplicate, budding.eye), "body", 1
+)
+COUNT = Kind("count", (copies.recount,), "body", 1)
+GRADE = Kind("graded {}", (copies.grade,), "body", 1)
+LOSS = Kind("lost {}", (copies.lose,), "body", 1)
+
+MOST_GROWN = 12
+"""The parts that a body may add to those that were drawn. After that it must lose one first."""
+
+
+def grown_in(draft: Draft) -> int:
+    return sum(part.grown for part in draft.parts)
 
 
 def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
@@ -63,7 +94,17 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     # In a colour network with no paints, any weight may decide a colour as well as a shape.
     keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
     has_paints = in_colour and parent.is_painted and any(map(may_change, parent.survey.areas))
+    has_body = bool(structure.stack and structure.shapes) and parent.is_painted
+    has_body &= options.only == "body" or not options.vary
+    has_room = has_body and grown_in(parent.draft) < MOST_GROWN
+    has_rows = has_body and bool(structure.with_role[Role.REPEAT])
     possible = {
+        BUD: has_body,
+        FACE: has_room and budding.lacks_a_face(parent.draft),
+        LIMB: has_room and len(structure.shapes) > 1,
+        COUNT: has_rows or (has_body and parent.is_radial),
+        GRADE: has_rows,
+        LOSS: has_body and (grown_in(parent.draft) > 2 or options.only == "body"),
         PROPORTIONS: bool(parent.frames),
         SHAPE: any(map(may_change, structure.shapes)),
         COLOUR: has_paints and not options.palette,

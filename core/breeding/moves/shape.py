@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
+from ovule.core.breeding.body.carrying import carry
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.shared_edges import JoinedShape
 from ovule.core.genome import BIAS, Activation
+from ovule.core.genome.lookup import with_members
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.parts.frames import add_bend, bends_of, insert_after, unbent
 from ovule.core.parts.structure import Frame
@@ -23,6 +25,8 @@ _WARP, _RIPPLE, _BOW, _SCALLOP = 0.2, 0.18, 0.36, 0.14
 """The depths of bends."""
 _SWELL, _SWELL_REACH = 0.45, 1.4
 _DENT, _DENT_WIDTHS = 0.5, (0.4, 0.8)
+_OUTGROWTH, _FREE_GAIN = 0.28, 3.2
+_WAVES = Activation.SIN, Activation.SIGNED_GAUSSIAN, Activation.SIGMOID, Activation.SIN
 _RIPPLES, _SCALLOPS = 0.2, 0.3
 """The chances that a warp is a ripple, and that a shape is scalloped rather than bowed."""
 _OBLONG = 1.3
@@ -43,8 +47,10 @@ def proportions(draft: Draft, parent: Parent, rng: Random) -> None:
             across = _stretch(rng, _SHAPE_STRETCH)
             wider, taller = (0.0, across) if parent.short_axis else (across, 0.0)
         name = rng.choice(list(parent.frames))
+        if name != PAGE:
+            draft.moved |= with_members(parent.genome, [name])
         for frame in parent.frames[name]:
-            _transform(draft, frame, (wider, 0, 0), (0, wider if parent.is_radial else taller, 0))
+            draft.transform(frame, (wider, 0, 0), (0, wider if parent.is_radial else taller, 0))
 
 
 def warp(draft: Draft, parent: Parent, rng: Random) -> None:
@@ -76,8 +82,11 @@ def reshape(draft: Draft, parent: Parent, rng: Random, ways: Sequence[ShapeMove]
         if PAGE in parent.frames and name in parent.joined:
             _swell(draft, parent, parent.joined[name], rng)
         else:
-            move = rng.choice(ways or (resize, swing, sculpt, sculpt, dent))
+            move = rng.choice(
+                ways or (resize, resize, swing, swing, sculpt, sculpt, sculpt, dent, outgrow)
+            )
             move(draft, parent, parent.structure.shapes[name].frames, rng)
+            carry(draft, parent, name)
 
 
 def resize(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
@@ -85,7 +94,7 @@ def resize(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> No
     across, along = (_stretch(rng, _SHAPE_STRETCH) * rng.choice((0.2, 1, 1)) for _ in "uv")
     u, v = _joint(parent, frames[0])
     for frame in frames:
-        _transform(draft, frame, (across, 0, -across * u), (0, along, -along * v))
+        draft.transform(frame, (across, 0, -across * u), (0, along, -along * v))
 
 
 def swing(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
@@ -100,7 +109,7 @@ def swing(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> Non
     if any(is_fixed):
         rows = (0, 0, slide * (not is_fixed[0])), (0, 0, slide * (not is_fixed[1]))
     for frame in frames:
-        _transform(draft, frame, *rows)
+        draft.transform(frame, *rows)
 
 
 def sculpt(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
@@ -130,13 +139,51 @@ def dent(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None
                 draft.slopes[add_bend(draft, frame.part, coordinate, hill, axis)] = depth
 
 
+def outgrow(draft: Draft, parent: Parent, frames: list[Frame], rng: Random) -> None:
+    """Wire new nodes of any kind into a shape's edge, reading its frame and what grew before."""
+    first, seed = frames[0], rng.getrandbits(32)
+    for frame in frames:
+        rng = Random(seed)
+        if _rebend(draft, frame.x, rng, frame.y, _MOST_BENDS + 1):
+            continue
+        axes = unbent(draft, frame)
+        signals = [
+            draft.add(Activation.ABS, {axis: 1.0}, frame.part, Role.BEND)
+            if parent.odd(name)
+            else axis
+            for name, axis in zip(first, axes, strict=False)
+        ]
+        grown = {
+            s
+            for n in frame[:2]
+            for i in bends_of(draft, n)
+            for s in draft.into(draft.links[i].source)
+        }
+        waves = [n.id for n in draft.nodes if n.id in grown and n.activation in _WAVES]
+        earlier = waves[-1:] if rng.random() < 0.6 and len(frames) == 1 else []
+        for _ in range(rng.randint(1, 3)):
+            inputs = {name: rng.gauss(0, _FREE_GAIN) for name in signals}
+            inputs |= {name: rng.gauss(0, _FREE_GAIN / 1.5) for name in earlier}
+            inputs[BIAS] = rng.uniform(-2, 2)
+            earlier = [draft.add(rng.choice(_WAVES), inputs, frame.part, Role.BEND)]
+        depth = rng.choice((-_OUTGROWTH, _OUTGROWTH))
+        for coordinate, axis in zip(frame, axes, strict=False):
+            draft.slopes[add_bend(draft, frame.part, coordinate, earlier[0], axis)] = depth
+
+
 def respace(draft: Draft, parent: Parent, rng: Random) -> None:
     """Draw a row out, or close it up."""
-    phases = {node.part: node.id for node in parent.structure.with_role[Role.PHASE]}
+    structure = parent.structure
+    phases = {node.part: node.id for node in structure.with_role[Role.PHASE]}
     if part := parent.some_part(phases, rng):
         draft.subject, stretch = part, _stretch(rng, _ROW_STRETCH)
-        for index in draft.into(phases[part]).values():
-            draft.slopes[index] = stretch * draft.links[index].weight
+        # Legs keep step with their segments.
+        pace = parent.survey.radius(phases[part])
+        for name, phase in phases.items():
+            if parent.may_change(name) and abs(parent.survey.radius(phase) / pace - 1) < 0.02:
+                draft.moved |= with_members(parent.genome, [name])
+                for index in draft.into(phase).values():
+                    draft.slopes[index] = stretch * draft.links[index].weight
 
 
 def _swell(draft: Draft, parent: Parent, spot: JoinedShape, rng: Random) -> None:
@@ -175,15 +222,6 @@ def _joint(parent: Parent, frame: Frame) -> tuple[float, float]:
     )
     aspect = survey.radius(frame.x) / survey.radius(frame.y)
     return u * (aspect > _OBLONG), v * (aspect < 1 / _OBLONG)
-
-
-def _transform(draft: Draft, frame: Frame, x_row: Row, y_row: Row) -> None:
-    """Add a·x + b·y + c to each of the frame's coordinates, by way of the weights into them."""
-    x, y = draft.inputs(frame.x), draft.inputs(frame.y)
-    for node, (a, b, c) in ((frame.x, x_row), (frame.y, y_row)):
-        slopes = {source: a * x.get(source, 0) + b * y.get(source, 0) for source in x | y}
-        slopes[BIAS] = slopes.get(BIAS, 0) + c
-        draft.push(node, slopes, frame.part, "slant")
 
 
 def _bend(

@@ -1,0 +1,171 @@
+"""Where a parent's parts lie and join, measured on a grid and only when a move asks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.probing import PROBE_SIZE, Probe
+from ovule.core.drawing.outlines import Matrix, Points
+from ovule.core.edit.footprints import Footprint
+from ovule.core.edit.placement import Copying, unbent_map
+from ovule.core.genome import BIAS
+from ovule.core.genome.roles import Role
+from ovule.core.parts.attachment import Flags, Indices
+from ovule.core.parts.structure import Frame, Structure, Surface
+from ovule.core.rendering import Program, evaluate, inputs_at, sample
+
+LIES_ON = 0.7
+"""A part with so much of itself on its holder lies on it. Any other joins it, as a limb does."""
+_SIDE = 128
+_NUDGE = 2e-3
+_CONTACT_POINTS, _MOST_ROOTS, _MOST_INSTANCES = 12, 6, 16
+
+
+class Reading(NamedTuple):
+    """A frame at some points: its values, (n, 2), and their slopes over the page, (n, 2, 2)."""
+
+    values: Points
+    slopes: Matrix
+
+
+class Contact(NamedTuple):
+    """Points where a part overlaps its holder, the instance of each there, and their frames."""
+
+    points: Points
+    own_instances: Indices
+    holder_instances: Indices
+    own: Reading
+    holder: Reading
+    lies_on: bool
+
+
+class Anatomy:
+    def __init__(self, draft: Draft, structure: Structure, probe: Probe) -> None:
+        self._draft, self.structure, self.view = draft, structure, probe.view
+        self.genome = structure.genome
+        scale = _SIDE // PROBE_SIZE if probe.size[0] * probe.size[1] < 2 * PROBE_SIZE**2 else 1
+        self.size = scale * probe.size[0], scale * probe.size[1]
+        self.step = 2 / (max(self.size) * probe.view.zoom)
+        self._covers: dict[str, Flags] = {}
+        self._contacts: dict[str, Contact | None] = {}
+        self.footprint = cache(partial(Footprint, structure))
+
+    def planes(self, nodes: Sequence[str], draft: Draft | None = None) -> NDArray[np.float32]:
+        return sample((draft or self._draft).program(nodes), self.size, self.view)
+
+    def points(self, pixels: Indices) -> Points:
+        """The middles of pixels that are counted row by row."""
+        places = np.column_stack(np.divmod(pixels, self.size[0])[::-1])
+        return np.asarray((places + 0.5 - np.array(self.size) / 2) * self.step + self.view[:2])
+
+    def at(self, flags: Flags, points: Points, outside: bool = False) -> Flags:
+        """Look a picture up at points of any shape (…, 2)."""
+        places = np.floor((points - self.view[:2]) / self.step + np.array(self.size) / 2).astype(
+            int
+        )
+        within = np.clip(places, 0, np.array(self.size) - 1)
+        found = flags.reshape(self.size[::-1])[within[..., 1], within[..., 0]]
+        return np.where((places == within).all(axis=-1), found, outside)
+
+    @cached_property
+    def ground(self) -> str:
+        return next(iter(self.structure.grounds.values())).surfaces[0].node
+
+    @cached_property
+    def figure(self) -> Flags:
+        return np.asarray(self.planes([self.ground])[0] < 0.5)
+
+    def factors(self, surface: Surface) -> list[str]:
+        """The masks and gates that are all on where a surface would show if nothing hid it."""
+        role, sources = self.structure.role, self.structure.sources[surface.node]
+        return [n for n in sources if n != BIAS and role(n) is not Role.UNCOVERED] or [surface.node]
+
+    def cover(self, part: str) -> Flags:
+        """For each instance, row by row, the pixels that it would cover if nothing hid it."""
+        if part not in self._covers:
+            factors = [self.factors(each) for each in self.structure.shapes[part].surfaces]
+            planes = iter(self.planes([name for each in factors for name in each]) > 0.5)
+            covers = [np.all([next(planes) for _ in each], axis=0) for each in factors]
+            self._covers[part] = np.reshape(covers, (len(factors), -1))
+        return self._covers[part]
+
+    def in_base(self, copying: Copying, base: Frame) -> Copying:
+        return copying.carried(unbent_map(self.structure, base))
+
+    def covered(self, part: str) -> Flags:
+        """By any of its instances."""
+        return np.asarray(self.cover(part).any(axis=0))
+
+    @cached_property
+    def holders(self) -> dict[str, str]:
+        """What each part is attached to. Wings attached to nothing hang from their body."""
+        structure, shapes = self.structure, self.structure.shapes
+        found = {name: s.attached_to for name, s in shapes.items() if s.attached_to in shapes}
+        roots = [name for name in shapes if name not in found]
+        if 1 < len(roots) <= _MOST_ROOTS:
+            singles = [name for name in roots if not structure.folds(shapes[name].frames[0])]
+            for name in [each for each in roots if each not in singles]:
+                own = self.covered(name)
+                shared = {each: np.count_nonzero(self.cover(each) & own) for each in singles}
+                if any(shared.values()):
+                    found[name] = max(shared, key=shared.__getitem__)
+        return found
+
+    @cached_property
+    def held(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, holder in self.holders.items():
+            found[holder].append(name)
+        return found
+
+    def contact(self, part: str) -> Contact | None:
+        if part not in self._contacts:
+            self._contacts[part] = self._contact(part) if part in self.holders else None
+        return self._contacts[part]
+
+    def read(
+        self, frames: Sequence[Frame], points: Points, instances: Indices | int = 0
+    ) -> Reading:
+        program = self._draft.program([name for frame in frames for name in frame[:2]])
+        return read_frames(program, points, instances)
+
+    def _contact(self, part: str) -> Contact | None:
+        own_frames, frames = (self.structure.shapes[n].frames for n in (part, self.holders[part]))
+        if max(len(own_frames), len(frames)) > _MOST_INSTANCES:
+            return None
+        own, holder = self.cover(part), self.cover(self.holders[part])
+        inside = np.flatnonzero(own.any(axis=0))
+        if not len(inside):  # A speck that falls between the pixels.
+            inside = np.argsort(abs(self.planes(own_frames[0][:2])).sum(axis=0), axis=None)[:1]
+        shared = inside[holder[:, inside].any(axis=0)]
+        pixels = shared if len(shared) else inside
+        pixels = pixels[np.linspace(0, len(pixels) - 1, _CONTACT_POINTS).astype(int)]
+        points = self.points(pixels)
+        instances = own[:, pixels].argmax(axis=0), holder[:, pixels].argmax(axis=0)
+        readings = (
+            self.read(own_frames, points, instances[0]),
+            self.read(frames, points, instances[1]),
+        )
+        # A seam between two samples makes nonsense of a slope.
+        sizes = np.array([abs(np.linalg.det(each.slopes)) for each in readings])
+        usual = np.sort(sizes)[:, _CONTACT_POINTS // 2, np.newaxis]
+        is_sound = ((sizes < 5 * usual) & (sizes > usual / 5)).all(axis=0)
+        if not is_sound.any():
+            return None
+        here, there = (Reading(each.values[is_sound], each.slopes[is_sound]) for each in readings)
+        first, second = (each[is_sound] for each in instances)
+        lies_on = len(shared) > LIES_ON * len(inside)
+        return Contact(points[is_sound], first, second, here, there, lies_on)
+
+
+def read_frames(program: Program, points: Points, instances: Indices | int) -> Reading:
+    """The program's outputs are the two coordinates of each instance in turn."""
+    x, y = (points + _NUDGE * np.array([[(0, 0)], [(1, 0)], [(0, 1)]])).transpose(2, 0, 1)
+    values = evaluate(program, inputs_at(x, y)).reshape(-1, 2, 3, len(points)).astype(float)
+    own = values[instances, :, :, np.arange(len(points))]
+    return Reading(own[:, :, 0], (own[:, :, 1:] - own[:, :, :1]) / _NUDGE)

@@ -1,0 +1,1 @@
+"""What moves need to grow a part, and to change one without tearing the body."""

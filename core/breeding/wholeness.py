@@ -1,0 +1,110 @@
+"""Whether a child's body holds together as its parent's does."""
+
+from collections.abc import Collection
+from functools import cached_property, reduce
+from operator import and_
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovule.core.breeding.anatomy import LIES_ON, Anatomy
+from ovule.core.breeding.draft import Draft
+from ovule.core.jit import kernel
+from ovule.core.parts.attachment import Flags
+
+_LEAST_PIECE, _LEAST_AREA = 2, 6
+"""In pixels: what counts as a piece, and what is large enough to be measured."""
+_FEW_PIECES = 6
+"""Past so many, as in line art, pieces come and go with how the pixels fall."""
+_MOST_WATCHED = 24
+_WELL_ON, _SLACK, _STILL_SHOWS = 0.9, 0.02, 0.3
+_FIRM_JOINT, _LOOSENING = 0.04, 0.85
+"""A joint may shrink to this share of its part, and below that only by this factor. A gap that is
+narrower than a pixel would go unseen, but an overlap cannot be mistaken."""
+
+
+class _Hold(NamedTuple):
+    """In pixels: a part's area, how much of that is on its holder, and how much shows."""
+
+    area: float
+    overlap: float
+    shown: float
+
+    def is_kept_by(self, new: "_Hold") -> bool:
+        share, new_share = self.overlap / self.area, new.overlap / max(new.area, 1)
+        if share > LIES_ON:
+            is_on = new_share >= min(share - _SLACK, _WELL_ON)
+            return is_on and new.shown >= _STILL_SHOWS * self.shown
+        return new.overlap > 0 and new_share >= min(_LOOSENING * share, _FIRM_JOINT)
+
+
+class Wholeness:
+    def __init__(self, anatomy: Anatomy) -> None:
+        self._anatomy = anatomy
+        self._holds: dict[str, _Hold] = {}
+
+    @cached_property
+    def most_pieces(self) -> int:
+        """That a child may be in."""
+        pieces = pieces_in(self._anatomy.figure)
+        return pieces + pieces // _FEW_PIECES
+
+    def is_kept_by(self, child: Draft, moved: Collection[str]) -> bool:
+        """Whether it is in no more pieces, and the `moved` parts still hold and are held."""
+        holders = self._anatomy.holders
+        parts = [part for part, holder in holders.items() if part in moved or holder in moved]
+        alive = {part.name for part in child.parts}
+        parts = [part for part in parts if part in alive][:_MOST_WATCHED]
+        if unknown := [part for part in parts if part not in self._holds]:
+            self._holds |= zip(unknown, self._measured(unknown, None)[1], strict=True)
+        parts = [p for p in parts if self._holds[p].area >= _LEAST_AREA and self._holds[p].overlap]
+        ground, holds = self._measured(parts, child)
+        return pieces_in(ground < 0.5) <= self.most_pieces and all(
+            self._holds[part].is_kept_by(hold) for part, hold in zip(parts, holds, strict=True)
+        )
+
+    def _measured(
+        self, parts: list[str], draft: Draft | None
+    ) -> tuple[NDArray[np.float32], list[_Hold]]:
+        anatomy = self._anatomy
+        names = [*dict.fromkeys([*parts, *[anatomy.holders[part] for part in parts]])]
+        surfaces = [(n, each) for n in names for each in anatomy.structure.shapes[n].surfaces]
+        nodes = [node for _, each in surfaces for node in (each.node, *anatomy.factors(each))]
+        planes = anatomy.planes([anatomy.ground, *nodes], draft)
+        inside = iter(np.packbits(planes[1:] > 0.5).reshape(len(nodes), planes[0].size // 8))
+        covers, shown = dict.fromkeys(names, 0), dict.fromkeys(names, 0)
+        for name, surface in surfaces:
+            visible, *factors = (
+                int.from_bytes(next(inside)) for _ in range(1 + len(anatomy.factors(surface)))
+            )
+            covers[name] |= reduce(and_, factors)
+            shown[name] |= visible
+        pairs = [(covers[part], covers[anatomy.holders[part]], shown[part]) for part in parts]
+        holds = [_Hold(a.bit_count(), (a & b).bit_count(), c.bit_count()) for a, b, c in pairs]
+        return planes[0], holds
+
+
+def pieces_in(figure: Flags) -> int:
+    """Pixels that touch at a corner are one piece."""
+    padded = np.zeros((figure.shape[0] + 2, figure.shape[1] + 2), np.bool_)
+    padded[1:-1, 1:-1] = figure
+    return _flooded(padded.ravel(), padded.shape[1], np.empty(padded.size, np.int32))
+
+
+@kernel
+def _flooded(left: Flags, width: int, pending: NDArray[np.int32]) -> int:
+    pieces = 0
+    for start in range(len(left)):
+        if left[start]:
+            left[start], pending[0], done, found = False, start, 0, 1
+            while done < found:
+                for down in range(-1, 2):
+                    for across in range(-1, 2):
+                        other = pending[done] + down * width + across
+                        if left[other]:
+                            left[other], pending[found] = False, other
+                            found += 1
+                done += 1
+            pieces += found >= _LEAST_PIECE
+    return pieces
