@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
+from ovule.core.breeding.body.forms import ROOT
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import find_cycle, fresh_ids, prune, renamed
@@ -31,6 +32,7 @@ _ALIKE = 0.5
 """The correlation from which two strangers' nodes are treated as one."""
 _MOST_COMPARED, _COMPARED_SIZE = 300, 32
 _MOST_CYCLES = 50
+_OPAQUE_FROM = 0.7
 
 
 def blend(start: Genome, end: Genome) -> Passage:
@@ -58,10 +60,8 @@ def blend(start: Genome, end: Genome) -> Passage:
         for way in feeds:
             inputs |= way(t)
         for names, size in ((leaving, 1 - t), (coming, t)):
-            for frame in [
-                each for name in names & first.shapes.keys() for each in first.shapes[name].frames
-            ]:
-                inputs |= {n: mix((ellipses.shrinking(size), first.inputs(n))) for n in frame[:2]}
+            for name in names & first.shapes.keys():
+                inputs |= _grown(first, name, size)
         return genes.fed(inputs)
 
     return at
@@ -116,6 +116,23 @@ def _comparable(*genomes: Genome) -> tuple[Structure, Structure]:
     if len({(each.genome.colour, each.genome.outputs if each.paints else ()) for each in pair}) > 1:
         pair = [Structure(in_colour(each.genome)) for each in pair]
     return pair[0], pair[1]
+
+
+def _grown(structure: Structure, name: str, size: float) -> dict[str, Sum]:
+    """A shape at a share of its size. A limb that was bred grows from its root.
+
+    It fades in too, or its copies would all light their first pixel in the same frame.
+    """
+    shape, factor, inputs = structure.shapes[name], ellipses.shrinking(size), {}
+    is_bred = any(part.grown for part in structure.genome.parts if part.name == name)
+    for node, frame, mask in shape.surfaces:
+        is_limb = is_bred and Role.UNBENT in map(structure.role, structure.sources[frame.y])
+        for axis, root in zip(frame, (0.0, ROOT * is_limb), strict=False):
+            inputs[axis] = mix((factor, structure.inputs(axis)), (root * (1 - factor), {BIAS: 1.0}))
+        if mask:
+            inputs[node] = structure.inputs(node)
+            inputs[node][mask] *= min(size / _OPAQUE_FROM, 1.0)
+    return inputs
 
 
 def _completed(first: Structure, last: Structure) -> list[Structure]:

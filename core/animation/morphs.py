@@ -13,6 +13,7 @@ from ovule.core.animation.film import Film, Passage, check_length
 from ovule.core.animation.travelling import travel
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
+from ovule.core.edit.placement import placement_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.roles import Role
@@ -91,13 +92,25 @@ def _passage(start: Genome, end: Genome, easing: float) -> Passage:
         return _eased(_paced(way, probe), easing)
     ends = probe.picture_of(start), probe.picture_of(end)
     longest = (_SLIGHT_STEP if is_slight else _LONGEST_STEP) * distance(*ends) + _UNSEEN
-    for passage in filter(None, (route(start, end) for route in (blend, late_blend, travel))):
+    # Halfway between two rings' folds lies no ring, only shards.
+    routes = (travel,) if _rings_differ(*pair) else (blend, late_blend, travel)
+    for passage in filter(None, (route(start, end) for route in routes)):
         paced = _paced(passage, probe)
         for way in (_eased(paced, easing), paced):
             pictures = [ends[0], *[probe.picture_of(way(share)) for share in _TRIAL], ends[1]]
             if all(distance(*pair) <= longest for pair in pairwise(pictures)):
                 return way
     return _paced(wipe(start, end), probe)
+
+
+def _rings_differ(first: Structure, second: Structure) -> bool:
+    def counts(structure: Structure, part: str) -> list[int | None]:
+        placement = placement_of(structure, part)
+        return [c.copies for c in placement.copyings if c.kind == "ring"] if placement else []
+
+    if not (first.with_role[Role.TURN] and second.with_role[Role.TURN]):
+        return False
+    return any(counts(first, n) != counts(second, n) for n in first.shapes.keys() & second.shapes)
 
 
 def _eased(passage: Passage, easing: float) -> Passage:

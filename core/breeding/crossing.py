@@ -66,7 +66,7 @@ class Couple:
         """The first fair child, or the fairest of a few."""
         first, second = self._first, self._second
         apart = distance(first.picture, second.picture)
-        best, best_gap = first.draft, apart
+        best, best_gap = first.draft, 0.999 * apart  # Or rounding would pick between the parents.
         # Or no child could take after a lopsided network.
         is_kept = first.options.keep_symmetry and first.is_symmetric
         is_folded = is_kept and not (

@@ -90,7 +90,7 @@ def test_the_largest_part_can_still_be_locked(name):
 
 @pytest.mark.parametrize("name", PICTURES)
 def test_it_breeds_on(name):
-    kinds = " ".join(child.kind for child in brood([old(name)], BreedOptions(), seed=0))
+    kinds = " ".join(child.kind for child in brood([old(name)], BreedOptions(), 48, seed=0))
     wanted = ["weights"] if name == "network-60" else ["shape", "shading", "pattern"]
     assert all(kind in kinds for kind in wanted)
     assert "unchanged" not in kinds
