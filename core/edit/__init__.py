@@ -2,7 +2,7 @@
 
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.copying import set_copies
-from ovule.core.edit.moving import Location, locate, move, scale, transform, turn
+from ovule.core.edit.moving import Location, locate, locate_each, move, scale, transform, turn
 from ovule.core.edit.networks import add_region, symmetrise
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
 from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
@@ -16,6 +16,7 @@ __all__ = [
     "copy_look",
     "duplicate",
     "locate",
+    "locate_each",
     "move",
     "paint",
     "paint_at",

@@ -11,7 +11,7 @@ from ovule.core.drawing.outlines import Matrix, mapped
 from ovule.core.edit.placement import Copying, Kind, row_along
 from ovule.core.edit.refolding import Layout, refolded
 from ovule.core.edit.rows import waved_row, with_length
-from ovule.core.edit.selection import Follower, Selection, selection_of
+from ovule.core.edit.selection import Follower, Names, Selection, selection_of
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.text import shortened
@@ -35,7 +35,7 @@ def counts_of(selection: Selection) -> tuple[str, int | None, int]:
 
 def set_copies(
     genome: Genome,
-    name: str,
+    name: Names,
     mirror: str | None = None,
     row: int | EllipsisType | None = ...,
     ring: int | None = None,
@@ -47,17 +47,17 @@ def set_copies(
     selection = selection_of(genome, name)
     now = counts_of(selection)
     wanted = now[0] if mirror is None else mirror, now[1] if row is ... else row, ring or now[2]
-    _check(name, *wanted[:2], now[2] if ring is None else ring)
+    _check(selection.title, *wanted[:2], now[2] if ring is None else ring)
     if wanted == now:
         return genome
     if not selection.leader.placement:
-        raise OvuleError(f"the genes of {shortened(name)!r} have changed too much to copy it anew")
+        raise OvuleError(f"the genes of {selection.title!r} have changed too much to copy it anew")
     if wanted[1] != now[1] and waved_row(selection.structure, selection.leader.part):
         structure = selection.structure
         rows = {part: waved_row(structure, part) for part in selection.parts}
         alike = [part for part, row in rows.items() if row and row.copies == now[1]]
         genome = with_length(structure, alike, wanted[1] or limits.COPIES)
-        return set_copies(genome, name, mirror, ..., ring)
+        return set_copies(genome, selection.names, mirror, ..., ring)
 
     counts: dict[int, int | None] = {
         place: 1
@@ -165,6 +165,4 @@ def _check(name: str, mirror: str, row: int | None, ring: int) -> None:
         raise OvuleError(f'a mirror is "x", "y", "xy" or "", not {mirror!r}')
     for count in (1 if row is None else row, ring):
         if not isinstance(count, int | np.integer) or not 1 <= count <= limits.COPIES:
-            raise OvuleError(
-                f"{shortened(name)!r} can have from 1 to {limits.COPIES:,} copies, not {count!r}"
-            )
+            raise OvuleError(f"{name!r} can have from 1 to {limits.COPIES:,} copies, not {count!r}")

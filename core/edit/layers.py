@@ -74,7 +74,12 @@ def instance_of(structure: Structure, surface: Surface) -> Instance | None:
 def _is_anothers_fade(structure: Structure, name: str, shares: set[str]) -> bool:
     outside = [source for source in structure.sources[name] if source not in shares]
     inside = [source for source in structure.sources[name] if source in shares]
-    return any(not structure.upstream(each).isdisjoint(inside) for each in outside)
+    # An entry feeds its own layer, which spares a search through the whole stack.
+    return any(
+        each not in structure.sources[own] and own in structure.upstream(each)
+        for each in outside
+        for own in inside
+    )
 
 
 def lay(

@@ -1,6 +1,7 @@
 """Moving, resizing and turning a part. Its copies, and whatever is attached to it, follow."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ovule.core.edit.copying import counts_of
 from ovule.core.edit.placement import all_copies
 from ovule.core.edit.refolding import Layout, refolded
 from ovule.core.edit.rigid import Piece
-from ovule.core.edit.selection import Follower, Selection, selection_of
+from ovule.core.edit.selection import Follower, Names, Selection, names_from, selection_of, studied
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.validation import check_size
@@ -33,34 +34,51 @@ class Location(NamedTuple):
     ring: int
 
 
-def locate(genome: Genome, name: str) -> Location:
-    selection = selection_of(genome, name)
+def locate(genome: Genome, name: Names) -> Location:
+    """Of several parts, the one box round them all, and the copies that they all have."""
+    return _location(selection_of(genome, name))
+
+
+def locate_each(genome: Genome, names: Names) -> dict[str, Location]:
+    """Without those that have no place, as a ground has not."""
+    (structure, footprint), found = studied(genome), {}
+    for name in names_from(names, genome):
+        with suppress(OvuleError):
+            found[name] = _location(Selection(structure, name, footprint))
+    return found
+
+
+def _location(selection: Selection) -> Location:
     return Location(_box(selection), all_copies(selection.copyings), *counts_of(selection))
 
 
-def move(genome: Genome, name: str, dx: float, dy: float) -> Genome:
+def move(genome: Genome, name: Names, dx: float, dy: float) -> Genome:
     """Right by `dx` and down by `dy`, where the page's longer side spans −1 to 1."""
     return transform(
         genome, name, translation(_number(dx, "a distance"), _number(dy, "a distance"))
     )
 
 
-def scale(genome: Genome, name: str, factor: float) -> Genome:
+def scale(genome: Genome, name: Names, factor: float) -> Genome:
     """About its middle."""
     if _number(factor, "a scale") <= 0:
         raise OvuleError(f"a scale must be above 0, not {factor}")
-    return transform(genome, name, scaling(factor, factor, _box(selection_of(genome, name))[:2]))
-
-
-def turn(genome: Genome, name: str, degrees: float) -> Genome:
-    """Clockwise, about its middle."""
-    middle = _box(selection_of(genome, name))[:2]
-    return transform(genome, name, rotation(_number(degrees, "an angle"), middle))
-
-
-def transform(genome: Genome, name: str, matrix: Matrix) -> Genome:
-    """Apply an affine map of the page to a part's drawn copy."""
     selection = selection_of(genome, name)
+    return _transformed(genome, selection, scaling(factor, factor, _box(selection)[:2]))
+
+
+def turn(genome: Genome, name: Names, degrees: float) -> Genome:
+    """Clockwise, about its middle."""
+    selection, angle = selection_of(genome, name), _number(degrees, "an angle")
+    return _transformed(genome, selection, rotation(angle, _box(selection)[:2]))
+
+
+def transform(genome: Genome, name: Names, matrix: Matrix) -> Genome:
+    """Apply an affine map of the page to a part's drawn copy."""
+    return _transformed(genome, selection_of(genome, name), _affine(matrix))
+
+
+def _transformed(genome: Genome, selection: Selection, matrix: Matrix) -> Genome:
     _check_matrix(matrix)
     if _is_still(matrix):
         return genome
@@ -124,6 +142,14 @@ def _number(value: float, what: str) -> float:
     if not isinstance(value, Real) or not math.isfinite(value):
         raise OvuleError(f"{what} must be a finite number, not {value!r}")
     return float(value)
+
+
+def _affine(matrix: Matrix) -> Matrix:
+    with suppress(TypeError, ValueError):
+        array = np.asarray(matrix, float)
+        if array.shape == (3, 3) and abs(array[2] - (0, 0, 1)).max() < 1e-6:
+            return array
+    raise OvuleError("an affine map is a 3 × 3 matrix whose last row is 0, 0, 1")
 
 
 def _check_matrix(matrix: Matrix) -> None:

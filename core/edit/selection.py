@@ -1,8 +1,8 @@
-"""A part that is being edited, with all that hangs from it and how each piece is to follow."""
+"""The parts being edited, with all that hangs from them and how each piece is to follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import shapely
@@ -14,10 +14,13 @@ from ovule.core.edit.rigid import Piece
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
-from ovule.core.genome.lookup import check_name, with_members
+from ovule.core.genome.lookup import check_name, names_in, with_members
 from ovule.core.parts.frames import outer_page
 from ovule.core.parts.structure import Structure
 from ovule.core.text import shortened
+
+Names: TypeAlias = str | Iterable[str]
+"""Several parts are edited as if they were the members of one module."""
 
 _AS_CLOSE = 0.005
 
@@ -34,16 +37,24 @@ class Follower(NamedTuple):
 
 class Selection:
     def __init__(
-        self, structure: Structure, name: str, footprint: Callable[[str], Footprint]
+        self,
+        structure: Structure,
+        names: Names,
+        footprint: Callable[[str], Footprint] | None = None,
     ) -> None:
-        self.structure, self.footprint = structure, footprint
-        self.named = with_members(structure.genome, [name])
+        self.structure = structure
+        self.footprint = footprint or cache(partial(Footprint, structure))
+        self.names = names_from(names, structure.genome)
+        self.title = shortened(", ".join(self.names))
+        """What a message calls it."""
+        found = with_members(structure.genome, self.names)
+        self.named = found - structure.grounds.keys()
         self.parts = structure.with_attached(self.named)
         self.own = [part for part in structure.shapes if part in self.named]
         if not self.own:
-            is_ground = not self.named.isdisjoint(structure.grounds)
+            is_ground = found != self.named
             why = "is the ground; paint it instead" if is_ground else "no longer has a shape"
-            raise OvuleError(f"{shortened(name)!r} {why}")
+            raise OvuleError(f"{self.title!r} {why}")
 
     @cached_property
     def piece(self) -> Piece:
@@ -111,16 +122,32 @@ class Selection:
         return follower._replace(view=anchor.view @ np.linalg.inv(others[column]) @ own[row])
 
 
+def names_from(names: Names, genome: Genome) -> tuple[str, ...]:
+    """In order, and refusing any that finds no part."""
+    listed = [names] if isinstance(names, str) or not isinstance(names, Iterable) else [*names]
+    if not listed:
+        raise OvuleError("name at least one part")
+    known = names_in(genome)
+    for name in listed:
+        if not (isinstance(name, str) and name in known):
+            check_name(name, genome)
+    return tuple(sorted({*listed}))
+
+
+def selection_of(genome: Genome, names: Names) -> Selection:
+    """Within an unbent page, as an edit of where parts lie needs."""
+    return _selection_of(genome, names_from(names, genome))
+
+
 @lru_cache(maxsize=8)
-def selection_of(genome: Genome, name: str) -> Selection:
+def _selection_of(genome: Genome, names: tuple[str, ...]) -> Selection:
     """Kept for a while, as a drag edits the same picture many times over."""
-    check_name(name, genome)
-    structure, footprint = _studied(genome)
-    return Selection(structure, name, footprint)
+    structure, footprint = studied(genome)
+    return Selection(structure, names, footprint)
 
 
 @lru_cache(maxsize=2)
-def _studied(genome: Genome) -> tuple[Structure, Callable[[str], Footprint]]:
+def studied(genome: Genome) -> tuple[Structure, Callable[[str], Footprint]]:
     structure = Structure(outer_page(prune(genome)))
     return structure, cache(partial(Footprint, structure))
 

@@ -1,7 +1,7 @@
 """Removing, duplicating and reordering parts."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.drawing.geometry import translation
 from ovule.core.edit.layers import Instance, erase, handed_on, instance_of, lay
-from ovule.core.edit.moving import transform
+from ovule.core.edit.moving import move
 from ovule.core.edit.refolding import Layout, draw_again
-from ovule.core.edit.selection import Selection, selection_of
+from ovule.core.edit.selection import Names, Selection
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Node, Part
 from ovule.core.genome.builder import Builder
@@ -23,15 +22,14 @@ from ovule.core.genome.validation import check_size
 from ovule.core.parts.stack import chain, links_from_entry
 from ovule.core.parts.structure import Layer, Structure
 from ovule.core.rendering import prepare, sample
-from ovule.core.text import shortened
 
 _ASIDE = 0.06
 _SIDE, _MOSTLY = 192, 0.8
 
 
-def remove(genome: Genome, name: str) -> Genome:
+def remove(genome: Genome, name: Names) -> Genome:
     """Without a part, and without what is attached to it."""
-    selection = selection_of(genome, name)
+    selection = Selection(Structure(prune(genome)), name)
     genes = Builder(selection.structure.genome)
     remove_parts(genes, selection.structure, selection.parts)
     return without_lost_parts(genes)
@@ -59,9 +57,9 @@ def without_lost_parts(genes: Builder) -> Genome:
     )
 
 
-def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _ASIDE)) -> Genome:
+def duplicate(genome: Genome, name: Names, aside: tuple[float, float] = (_ASIDE, _ASIDE)) -> Genome:
     """With a second such part, and what is attached to it, over the first and a little aside."""
-    selection = selection_of(genome, name)
+    selection = Selection(Structure(prune(genome)), name)
     structure, genes = selection.structure, Builder(selection.structure.genome)
     # What merely touches a mirrored part, as a body does its wings, is not part of it.
     parts = {each.footprint.part for each in selection.followers} if selection.copyings else None
@@ -75,7 +73,7 @@ def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _
     ]
     instances = [each for each in found if each]
     if len(instances) < len(found):
-        raise OvuleError(f"the genes of {shortened(name)!r} have changed too much to duplicate it")
+        raise OvuleError(f"the genes of {selection.title!r} have changed too much to duplicate it")
 
     retag = partial(_as_duplicate, names)
     for entry, run in _places_for_copies(structure, instances):
@@ -85,34 +83,28 @@ def duplicate(genome: Genome, name: str, aside: tuple[float, float] = (_ASIDE, _
         genes.rewire(beneath, source=entry)
     check_size(len(genes.nodes), len(genes.links))
     _list_duplicates(genes, names, grown=False)
-    doubled = genes.genome()
-    tops = [
-        part for part in doubled.parts[len(genome.parts) :] if part.module not in names.values()
-    ]
-    for part in tops:
-        if part.name in map(names.get, selection.named) and part.attached_to not in names.values():
-            doubled = transform(doubled, part.name, translation(*aside))
-    return doubled
+    return move(genes.genome(), [names[part] for part in selection.own], *aside)
 
 
-def reorder(genome: Genome, name: str, steps: int) -> Genome:
+def reorder(genome: Genome, name: Names, steps: int) -> Genome:
     """So many parts nearer the front, or if negative the back, with whatever lies on it."""
-    selection = selection_of(genome, name)
+    selection = Selection(Structure(prune(genome)), name)
     structure = selection.structure
     if not isinstance(steps, int | np.integer):
         raise OvuleError(f"a part moves by a whole number of steps, not {steps!r}")
-    if not (stack := structure.stack_of(selection.own[0])):
+    if not structure.stacks:
         raise OvuleError("this picture's genes have changed too much to reorder its parts")
     moving = selection.named | _lying_on(selection)
-    runs = _shifted(_runs(structure, stack), moving, selection.named, steps)
-    layers = [*[layer for run in runs for layer in run.layers()], stack[-1]]
-    if layers == stack:
-        return genome
-    genes, entries = Builder(structure.genome), {BIAS, *[layer.exit for layer in layers]}
-    for node in [node for layer in layers for node in (layer.exit, layer.visible) if node]:
-        genes.cut([index for source, index in genes.into(node).items() if source in entries])
-    chain(genes, layers)
-    return genes.genome()
+    genes = Builder(structure.genome)
+    for stack in structure.stacks:
+        runs = _shifted(_runs(structure, stack), moving, selection.named, steps)
+        layers = [*[layer for run in runs for layer in run.layers()], stack[-1]]
+        if layers != stack:
+            entries = {BIAS, *[layer.exit for layer in layers]}
+            for node in [node for layer in layers for node in (layer.exit, layer.visible) if node]:
+                genes.cut([i for source, i in genes.into(node).items() if source in entries])
+            chain(genes, layers)
+    return genes.genome() if genes.changed else genome
 
 
 def add_duplicate(genes: Builder, structure: Structure, layouts: list[Layout]) -> dict[str, str]:
@@ -200,15 +192,17 @@ def _runs(structure: Structure, stack: list[Layer]) -> tuple[_Run, ...]:
 
 
 def _shifted(
-    runs: tuple[_Run, ...], moving: Collection[str], leading: Collection[str], steps: int
+    runs: tuple[_Run, ...], moving: set[str], leading: set[str], steps: int
 ) -> tuple[_Run, ...]:
     """A part of a faded group stays within it."""
-    is_moving = [run.parts() <= {*moving} for run in runs]
-    places = [at for at, run in enumerate(runs) if is_moving[at] and run.parts() & {*leading}]
+    is_moving = [run.parts() <= moving for run in runs]
+    places = [at for at, run in enumerate(runs) if is_moving[at] and run.parts() & leading]
+    runs = tuple(
+        run if is_whole else run._replace(faded=_shifted(run.faded, moving, leading, steps))
+        for run, is_whole in zip(runs, is_moving, strict=True)
+    )
     if not places:
-        return tuple(
-            run._replace(faded=_shifted(run.faded, moving, leading, steps)) for run in runs
-        )
+        return runs
     others = [at for at in range(len(runs)) if not is_moving[at]]
     ahead = [at for at in others[::-1] if at < places[0]]
     behind = [at for at in others if at > places[-1]]

@@ -153,9 +153,6 @@ class Structure:
         is_whole = sum(map(len, stacks)) == len(self.with_role[Role.UNCOVERED]) + len(stacks)
         return stacks if is_whole else []
 
-    def stack_of(self, part: str) -> list[Layer]:
-        return next((each for each in self.stacks if any(part == layer.part for layer in each)), [])
-
     def folds(self, frame: Frame) -> frozenset[Role]:
         """How the frame is copied: X or Y for each mirror, REPEAT for a row and TURN for a ring."""
         above = self.upstream(frame.x) | self.upstream(frame.y)

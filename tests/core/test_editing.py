@@ -15,6 +15,7 @@ from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.parts.coats import add_coat
+from ovule.core.parts.frames import has_plain_page
 from ovule.core.parts.masks import part_mask
 from ovule.core.parts.structure import Structure
 from ovule.core.rendering import View
@@ -358,3 +359,43 @@ def test_a_bad_edit_gets_one_line(drawn, change, words):
     with pytest.raises(OvuleError, match=words) as caught:
         change(drawn(wing()))
     assert "\n" not in str(caught.value)
+
+
+def test_several_parts_are_edited_as_a_module_of_them_would_be(drawn):
+    head = HEADS["ellipse"]
+    loose, grouped = drawn(BODY, STAR, head, EYE), drawn(BODY, f'<g id="g">{STAR}{head}</g>', EYE)
+    names = ["star", "head", "background"]
+    assert edit.locate(loose, names).box == pytest.approx(edit.locate(grouped, "g").box, abs=0.01)
+    for change, *how in (
+        (edit.move, 0.2, 0.1),
+        (edit.turn, 20),
+        (edit.scale, 0.7),
+        (edit.remove,),
+        (edit.duplicate,),
+        (edit.reorder, -1),
+    ):
+        changed = change(loose, iter(names), *how)
+        assert_alike(changed, change(grouped, "g", *how))
+        assert (pixels(changed) != pixels(loose)).any()
+        assert "background" in [part.name for part in changed.parts]
+    boxes = {name: each.box for name, each in edit.locate_each(loose, names).items()}
+    assert boxes == {name: edit.locate(loose, name).box for name in ("head", "star")}
+
+
+@pytest.mark.parametrize("names", [[], ["head", "tail"], ["head", ["eye"]], None, 3])
+def test_a_bad_list_of_names_is_refused(drawn, names):
+    with pytest.raises(OvuleError, match="part"):
+        edit.remove(drawn(BODY, HEADS["path"], EYE), names)
+
+
+@pytest.mark.parametrize("matrix", [np.eye(2), "turn", None, np.ones((3, 3))])
+def test_only_an_affine_map_transforms(drawn, matrix):
+    with pytest.raises(OvuleError, match="3 × 3"):
+        edit.transform(drawn(BODY), "body", matrix)
+
+
+def test_removing_and_reordering_add_no_genes():
+    genome = bred_seed("fox", 30)
+    assert not has_plain_page(Structure(genome))
+    for edited in (edit.remove(genome, "ear"), edit.reorder(genome, "ear", 3)):
+        assert {node.id for node in edited.nodes} <= {node.id for node in genome.nodes}
