@@ -32,7 +32,6 @@ _ALIKE = 0.5
 """The correlation from which two strangers' nodes are treated as one."""
 _MOST_COMPARED, _COMPARED_SIZE = 300, 32
 _MOST_CYCLES = 50
-_OPAQUE_FROM = 0.7
 
 
 def blend(start: Genome, end: Genome) -> Passage:
@@ -131,7 +130,7 @@ def _grown(structure: Structure, name: str, size: float) -> dict[str, Sum]:
             inputs[axis] = mix((factor, structure.inputs(axis)), (root * (1 - factor), {BIAS: 1.0}))
         if mask:
             inputs[node] = structure.inputs(node)
-            inputs[node][mask] *= min(size / _OPAQUE_FROM, 1.0)
+            inputs[node][mask] *= size
     return inputs
 
 

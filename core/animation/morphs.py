@@ -20,7 +20,7 @@ from ovule.core.genome.roles import Role
 from ovule.core.parts.kinship import are_related, lined_up
 from ovule.core.parts.structure import Structure
 
-_SLIGHT, _CLOSE_LOOK = 0.08, 3 * PROBE_SIZE
+_SLIGHT, _CLOSE_LOOK = 0.1, 3 * PROBE_SIZE
 """A slight change may lie in details that the usual probe misses."""
 _FIRST_MARKS, _MOST_MARKS = 8, 96
 _LONGEST_STRIDE = 0.2
