@@ -13,8 +13,8 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.jit import kernel
 from ovule.core.parts.attachment import Flags
 
-_LEAST_PIECE, _LEAST_AREA = 2, 6
-"""In pixels: what counts as a piece, and what is large enough to be measured."""
+_LEAST_AREA = 6
+"""In pixels: what is large enough to be measured."""
 _FEW_PIECES = 6
 """Past so many, as in line art, pieces come and go with how the pixels fall."""
 _MOST_WATCHED = 24
@@ -86,7 +86,7 @@ class Wholeness:
 
 
 def pieces_in(figure: Flags) -> int:
-    """Pixels that touch at a corner are one piece."""
+    """Pixels that touch at a corner are joined. One alone may be all that shows of a hair."""
     padded = np.zeros((figure.shape[0] + 2, figure.shape[1] + 2), np.bool_)
     padded[1:-1, 1:-1] = figure
     return _flooded(padded.ravel(), padded.shape[1], np.empty(padded.size, np.int32))
@@ -106,5 +106,5 @@ def _flooded(left: Flags, width: int, pending: NDArray[np.int32]) -> int:
                             left[other], pending[found] = False, other
                             found += 1
                 done += 1
-            pieces += found >= _LEAST_PIECE
+            pieces += 1
     return pieces

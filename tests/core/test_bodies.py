@@ -75,7 +75,7 @@ def test_pieces_are_counted_as_shapely_counts_them():
     rng = np.random.default_rng(0)
     for share in (0.1, 0.3, 0.45):
         figure = rng.random((24, 31)) < share
-        assert pieces_in(figure) == pieces(figure, least=2)
+        assert pieces_in(figure) == pieces(figure)
 
 
 @pytest.mark.parametrize("number", range(6))

@@ -63,7 +63,7 @@ class Form(NamedTuple):
 
 
 _FOOT = Form("foot", (0.42, 0.55), (0.6, 0.85), Outline(flare=0.5), colour="other")
-_CLAW = Form("claw", (0.5, 0.75), (0.75, 0.95), Outline(0.3, notch=1.5), colour="other")
+_CLAW = Form("claw", (0.5, 0.75), (0.75, 0.95), Outline(0.3, notch=0.95), colour="other")
 _PADDLE = Form("paddle", (0.45, 0.6), (1.0, 1.3), Outline(flare=2.5, scallops=0.16), colour="other")
 _BARB = Form("barb", (0.5, 0.8), (0.35, 0.5), Outline(5.0, bow=0.3), colour="darker")
 _BOBBLE = Form("bobble", (0.24, 0.36), (1.1, 1.2), Outline(), colour="other")
@@ -115,7 +115,7 @@ BUDS = (
         "tail",
         (1.1, 1.6),
         (0.9, 1.3),
-        Outline(flare=4.5, notch=0.8, bow=0.1),
+        Outline(flare=4.5, notch=0.55, bow=0.1),
         "down",
         0.9,
         "other",
@@ -163,12 +163,14 @@ def bend_into(
         bend(frame.x, outline.taper, onwards, across)
     if outline.flare:
         bend(frame.x, outline.flare, node(Activation.SQUARE, {v: 0.55, BIAS: -0.45}), across)
+    # Bounded, or the plane would fold back on itself and show the part again far away.
+    at_the_tip = node(Activation.POSITIVE_TANH, {v: 1.2, BIAS: 0.1})
     if outline.scallops:
-        bend(frame.y, -outline.scallops, node(Activation.COS, {across: lobes}), onwards)
+        bend(frame.y, -outline.scallops, node(Activation.COS, {across: lobes}), at_the_tip)
     if outline.notch:
-        bend(frame.y, outline.notch, node(Activation.GAUSSIAN, {across: 3.0}), onwards)
+        bend(frame.y, outline.notch, node(Activation.GAUSSIAN, {across: 3.0}), at_the_tip)
     if outline.point:
-        bend(frame.y, outline.point, node(Activation.ABS, {across: 1.0}), onwards)
+        bend(frame.y, outline.point, node(Activation.ABS, {across: 1.0}), at_the_tip)
 
 
 def smile(genes: Builder, frame: Frame, lift: float) -> None:

@@ -55,6 +55,13 @@ def radii(parent: Parent, part: str) -> tuple[float, float]:
     return parent.survey.radius(frame.x), parent.survey.radius(frame.y)
 
 
+def thickness(parent: Parent, part: str) -> float:
+    """Its area over half its edge: a disc's radius, and a line's width however it winds."""
+    cover = parent.anatomy.covered(part).reshape(parent.anatomy.size[::-1])
+    edge = sum(np.count_nonzero(np.diff(cover, axis=axis)) for axis in (0, 1)) * math.pi / 4
+    return float(2 * parent.anatomy.step * np.count_nonzero(cover) / max(edge, 1))
+
+
 def opening(
     parent: Parent, part: str, faces: str, on_axis: bool, length: float, rng: Random
 ) -> Opening | None:

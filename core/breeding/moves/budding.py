@@ -25,6 +25,8 @@ _LEAST_ROOM = 0.55
 _STEP_BACK = 0.12
 """By how much the figure shrinks, to make room on the page."""
 _IN_A_ROW, _IN_A_RING = 0.3, 0.12
+_STOUTEST = 3.0
+"""How many times as thick as its holder a bud may be, so that line art gets no blots."""
 _THINNEST = 2.6
 """In the anatomy's pixels."""
 _KNEE, _FORK = (25, 65), (30, 55)
@@ -48,6 +50,8 @@ def bud(draft: Draft, parent: Parent, rng: Random) -> None:
     on_axis = parent.is_symmetric and (is_hub or is_ring or rng.random() < form.on_axis)
     sizes = sites.radii(parent, holder)
     length = min(sites.figure_radius(parent), 1.3 * max(sizes)) * rng.uniform(*form.length)
+    stoutest = _STOUTEST * sites.thickness(parent, holder)
+    length = min(length, stoutest / max(form.width[0], 0.35))
     length *= 0.7 + 0.6 * parent.options.strength
     found = sites.opening(parent, holder, form.faces, on_axis, length, rng)
     if not (found and (site := site_at(parent, holder, found.point))):

@@ -43,7 +43,8 @@ def lose(draft: Draft, parent: Parent, rng: Random) -> None:
         family = structure.with_attached([name])
         is_free = all(each in alive and parent.may_change(each) for each in family)
         is_new = any(part.attached_to in family for part in draft.parts if part.name not in family)
-        if is_free and not is_new and (is_asked or all(alive[each].grown for each in family)):
+        may_go = is_asked or all(alive[each].grown for each in family)
+        if is_free and may_go and not is_new and not _is_detail(parent, name):
             choices.append((name, family, (3 if alive[name].grown else 1) / len(family) ** 2))
     if choices:
         name, family, _ = rng.choices(choices, [weight for *_, weight in choices])[0]
@@ -61,7 +62,9 @@ def duplicate(draft: Draft, parent: Parent, rng: Random) -> None:
         and structure.folds(structure.shapes[name].frames[0])
     ]
     name = parent.some_part(names, rng)
-    if draft.changed or not (structure.stack and name and (contact := anatomy.contact(name))):
+    if draft.changed or not (structure.stack and name) or _is_detail(parent, name):
+        return
+    if not (contact := anatomy.contact(name)):
         return
     selection = Selection(structure, name, anatomy.footprint)
     if not (placement := selection.leader.placement):
@@ -150,6 +153,15 @@ def grade(draft: Draft, parent: Parent, rng: Random) -> None:
                 moved = 1 - axis if profile == "fan" else axis
                 index = add_bend(draft, part, frame[moved], wave, away)
                 draft.slopes[index] = depth * sizes[axis] / sizes[moved]
+
+
+def _is_detail(parent: Parent, name: str) -> bool:
+    """Whether it lies on something that itself lies on a part, as a pupil does."""
+    anatomy = parent.anatomy
+    holder = anatomy.holders.get(name, "")
+    if holder not in anatomy.holders:
+        return False
+    return all(each and each.lies_on for each in map(anatomy.contact, (holder, name)))
 
 
 def _recounted(footprint: Footprint, place: int, count: int) -> list[Layout]:

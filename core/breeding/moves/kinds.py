@@ -104,7 +104,8 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
         LIMB: has_room and len(structure.shapes) > 1,
         COUNT: has_rows or (has_body and parent.is_radial),
         GRADE: has_rows,
-        LOSS: has_body and (grown_in(parent.draft) > 2 or options.only == "body"),
+        LOSS: has_body
+        and (len(structure.shapes) if options.only == "body" else grown_in(parent.draft)) > 2,
         PROPORTIONS: bool(parent.frames),
         SHAPE: any(map(may_change, structure.shapes)),
         COLOUR: has_paints and not options.palette,

@@ -8,7 +8,7 @@ from ovule.core.breeding.body.carrying import carry
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.shared_edges import JoinedShape
-from ovule.core.genome import BIAS, Activation
+from ovule.core.genome import BIAS, Activation, Node
 from ovule.core.genome.lookup import with_members
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.parts.frames import add_bend, bends_of, insert_after, unbent
@@ -31,6 +31,7 @@ _RIPPLES, _SCALLOPS = 0.2, 0.3
 """The chances that a warp is a ripple, and that a shape is scalloped rather than bowed."""
 _OBLONG = 1.3
 """A shape so many times as long as it is wide has an end by which it joins the figure."""
+_FRAMES = Role.U, Role.V, Role.X, Role.Y, Role.DISTANCE
 _MOST_BENDS, _MOST_SWELLS = 3, 6
 """For each coordinate. After that a bend changes those that are there."""
 
@@ -268,7 +269,18 @@ def _rebend(
     bends = bends_of(draft, coordinate), bends_of(draft, partner)
     if len(bends[0]) < most:
         return False
-    which, factor = rng.randrange(len(bends[0])), rng.choice((-2.0, -1.0, 0.6))
-    for index in bends[0][which : which + 1] + bends[1][which : which + 1]:
+    wave, factor = draft.links[rng.choice(bends[0])].source, rng.choice((-2.0, -1.0, 0.6))
+    if any(node.activation is Activation.SQUARE for node in _near(draft, wave)):
+        factor = max(factor, -0.5)  # A taper that is turned over pinches to a line without end.
+    which = [draft.links[index].source for index in bends[0]].index(wave)
+    partners = [draft.links[index].source for index in bends[1][which : which + 1]]
+    waves = dict.fromkeys([wave, *[n for n in partners if draft.into(n).keys() & draft.into(wave)]])
+    # A frame that has been turned has the same wave in both its coordinates.
+    for index in [i for n in waves for t, i in draft.out_of(n).items() if draft.role(t) in _FRAMES]:
         draft.slopes[index] = factor * draft.links[index].weight
     return True
+
+
+def _near(draft: Draft, name: str) -> list[Node]:
+    """A node and those that feed it."""
+    return [node for each in (name, *draft.into(name)) if (node := draft.node(each))]
