@@ -40,8 +40,8 @@ def lose(draft: Draft, parent: Parent, rng: Random) -> None:
     alive = {part.name: part for part in draft.parts}
     choices = []
     for name in [each for each in structure.shapes if each in alive and alive[each].attached_to]:
-        family = structure.with_attached([name])
-        is_free = all(each in alive and parent.may_change(each) for each in family)
+        family = structure.with_attached([name]) & alive.keys()
+        is_free = all(map(parent.may_change, family))
         is_new = any(part.attached_to in family for part in draft.parts if part.name not in family)
         may_go = is_asked or all(alive[each].grown for each in family)
         if is_free and may_go and not is_new and not _is_detail(parent, name):
