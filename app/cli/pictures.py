@@ -16,6 +16,7 @@ from ovule.app.cli.options import (
 )
 from ovule.core import limits
 from ovule.core.palettes import BUILT_IN
+from ovule.core.styles import BACKGROUNDS, PATTERNS, STYLES
 
 _DEFAULT_SIDE = 1024
 
@@ -104,6 +105,18 @@ def breed_command(
             f"of {', '.join(BUILT_IN)}.",
         ),
     ] = None,
+    style: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"Breed towards a style: {', '.join(STYLES)}."),
+    ] = None,
+    ban: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND",
+            help=f"Leave out a style, or one of {', '.join(PATTERNS | BACKGROUNDS)}; "
+            "can be repeated.",
+        ),
+    ] = None,
     paper: Annotated[
         bool, typer.Option("--paper", help="Plain NEAT at the paper's settings.")
     ] = False,
@@ -122,7 +135,9 @@ def breed_command(
         check_brood_folder(output)
         colours = () if palette is None else palette_from(palette)
         options = BreedOptions(
-            strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper, colours
+            *(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper, colours),
+            style=style,
+            ban=tuple(ban or ()),
         )
         options.refuse_any_that_paper_ignores()
         asked: dict[str, Any] = asdict(options) | {"palette": colours or None}

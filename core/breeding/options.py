@@ -7,12 +7,14 @@ from msgspec.structs import force_setattr
 
 from ovule.core.errors import OvuleError
 from ovule.core.palettes import parse_palette
+from ovule.core.styles import check_style
 
 
 class BreedOptions(Struct, frozen=True):
     """`strength` runs from 0, subtle, to 1, wild. `lock` and `vary` name parts of the parents.
 
     Every paint of every child is a colour of `palette`, unless that is empty.
+    New ornament is of `style`, and no child has a style or a kind of pattern that `ban` names.
     `paper` is plain NEAT at the paper's settings, and overrides the rest.
     """
 
@@ -24,12 +26,16 @@ class BreedOptions(Struct, frozen=True):
     add_colour: bool = False
     paper: bool = False
     palette: tuple[str, ...] = ()
+    style: str | None = None
+    ban: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.strength <= 1:
             raise OvuleError(f"the strength must be from 0 to 1, not {self.strength}")
         if self.only not in (None, "shape", "colour", "body"):
             raise OvuleError(f"only shape, colour or body can be singled out, not {self.only!r}")
+        force_setattr(self, "ban", (self.ban,) if isinstance(self.ban, str) else tuple(self.ban))
+        check_style(self.style, self.ban)
         if self.palette:
             force_setattr(self, "palette", parse_palette(self.palette))
 
@@ -37,5 +43,5 @@ class BreedOptions(Struct, frozen=True):
         if self.paper and self != BreedOptions(self.strength, paper=True):
             raise OvuleError(
                 "paper mode is plain NEAT, which cannot lock, single out or keep anything, "
-                "not even a palette"
+                "not even a palette, a style or a ban"
             )

@@ -10,6 +10,7 @@ from ovule.core.genome import Genome
 from ovule.core.genome.lookup import names_in
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
+from ovule.core.styles import BANNABLE, STYLES
 
 
 class GridBreeder:
@@ -91,6 +92,8 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
         keep_symmetry=steering.keep_symmetry,
         add_colour=add_colour,
         palette=steering.palette,
+        style=steering.style if steering.style in STYLES else None,
+        ban=tuple(name for name in steering.ban if name in BANNABLE and name != steering.style),
     )
 
 

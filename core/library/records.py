@@ -67,6 +67,8 @@ class Steering(Struct, frozen=True):
     paper: bool = False
     count: Annotated[int, Meta(ge=1, le=limits.BROOD)] = 24
     palette: Annotated[tuple[Colour, ...], Meta(max_length=MOST_COLOURS)] = ()
+    style: str | None = None
+    ban: tuple[str, ...] = ()
 
 
 class Summary(NamedTuple):
