@@ -4,18 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLineEdit,
-    QMenu,
-    QScrollArea,
-    QToolButton,
-    QWidget,
-    QWidgetAction,
-)
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QScrollArea, QToolButton, QWidget
 
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
-from ovule.app.widgets.controls import action, button, column
+from ovule.app.widgets.controls import action, button
 
 _CHIP, _SCROLL_BAR, _MOST_ROWS = 30, 10, 2
 
@@ -78,17 +70,13 @@ class PaletteChips(QScrollArea):
         """Change the colour at `index`, or add one."""
         colours, at = self._colours, len(self._colours) if index is None else index
         before, after = colours[:at], colours[at + 1 :]
-        menu, picker, padded = QMenu(self), ColourPicker(), QWidget()
+        menu, picker = QMenu(self), ColourPicker()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker.show_colour(QColor((*colours[at:], *colours[-1:], "white")[0]))
         picker.chosen.connect(lambda colour: self.edited.emit((*before, colour.name(), *after)))
         picker.refused.connect(self.refused)
         picker.refused.connect(menu.close)
-        picker.finished.connect(menu.close)
-        padded.setLayout(column(picker, margin=6))
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(padded)
-        menu.addAction(holder)
+        picker.join(menu)
         if index is not None:
             remove = partial(self.edited.emit, before + after)
             menu.addAction(action(menu, "&Remove", "Take this colour out of the palette", remove))

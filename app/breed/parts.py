@@ -99,12 +99,13 @@ class PartLockList(QTreeWidget):
             ticked[ONLY] = {steering.vary}
         is_akin = 2 * len(modules.keys() & self._modules.keys()) > len(modules)
         were_open = {key for key, row in self._folds().items() if is_akin and row.isExpanded()}
-        self._modules, self.rows, self._headings = modules, {}, {}
+        self._modules, self._headings = modules, {}
+        scrolled = self.verticalScrollBar().value() if is_akin else 0
         self.clear()
+        self.rows = {name: _row(name, ticked) for name in modules}
         members = defaultdict(list)
-        for name, module in modules.items():
-            members[module if module in self.rows else ""].append(name)
-            self.rows[name] = _row(name, ticked)
+        for name in reversed(modules):  # As in Draw, and so that a part that has grown is on top.
+            members[_module_of(name, modules)].append(name)
         for module, names in members.items():
             holder = self.rows[module] if module else self.invisibleRootItem()
             holder.addChildren(self._gathered(names))
@@ -114,6 +115,8 @@ class PartLockList(QTreeWidget):
         self._open_what_fits()
         for key in were_open & folds.keys():
             folds[key].setExpanded(True)
+        self.executeDelayedItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
 
     def sizeHint(self) -> QSize:
         """It scrolls, so in a low window the large view comes first."""
@@ -221,6 +224,15 @@ def _row(text: str, ticked: Mapping[int, Collection[str]]) -> QTreeWidgetItem:
     for column, names in ticked.items():
         row.setCheckState(column, _ON if text in names else _OFF)
     return row
+
+
+def _module_of(name: str, modules: Mapping[str, str]) -> str:
+    """None for a part that would lie within itself, as the names of strangers may make it."""
+    seen, above = set(), modules[name]
+    while above in modules and above not in seen:
+        seen.add(above)
+        above = modules[above]
+    return modules[name] if seen and name not in seen else ""
 
 
 def _reveal(row: QTreeWidgetItem) -> None:

@@ -25,6 +25,7 @@ class ToolOptions(QWidget):
         self._title.setMinimumWidth(72)
         self.colour = Swatch("Colour to draw with", optional=False)
         self.line_width = number("Width of the line", 0.001, 1e7, 1)
+        self.line_width.setSuffix(" wide")
         self.sides = number("Number of sides or points", 3, _MOST_SIDES)
         self._buttons = [button(each) for each in points]
         cells = row(

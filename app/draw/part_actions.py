@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
 
 from ovule.app.widgets.controls import action
 from ovule.core.drawing import Oval, Page
@@ -39,7 +38,8 @@ class PartActions:
         self.raise_ = act("Bring &forward", "Bring forward", raise_, "Ctrl+Up", symbol="arrow-up")
         self.lower = act("Send &backward", "Send backward", lower, "Ctrl+Down", symbol="arrow-down")
         self.duplicate = act("Du&plicate", "Add a copy", duplicate, "Ctrl+D", symbol="content-copy")
-        keys = QKeySequence.StandardKey.Delete, "Backspace"
+        # Not the standard key, which on Linux includes Duplicate's, so that neither would act.
+        keys = "Del", "Backspace"
         self.delete = act("&Delete", "Delete", delete, *keys, symbol="trash-can-outline")
         self.copying = [self.mirror, self.repeat, self.radial]
         self.arranging = [self.raise_, self.lower, self.duplicate, self.delete]

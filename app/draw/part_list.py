@@ -1,18 +1,22 @@
 """The list of parts, topmost first and nested by module."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ovule.app.draw.editable import Editable
 from ovule.app.draw.painting import colour_of
+from ovule.app.widgets.colour_picker import colour_icon
 from ovule.core.drawing import Paint
 
 _MOST_UNFOLDED = 16
 """A longer list starts with its groups folded."""
+_SWATCH, _ROW_PADDING = QSize(14, 14), 7
 NAME = Qt.ItemDataRole.UserRole
 
 
@@ -37,6 +41,7 @@ class PartList(QTreeWidget):
         self.setColumnCount(2)
         self.setHeaderHidden(True)
         self.setIndentation(14)
+        self.setIconSize(_SWATCH)
         self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -71,8 +76,9 @@ class PartList(QTreeWidget):
             self.rows[entry.name] = row
             row.setData(0, NAME, entry.name)
             row.setFlags(self.item_flags)
+            row.setSizeHint(0, QSize(0, self.fontMetrics().height() + _ROW_PADDING))
             if entry.paint:
-                row.setData(0, Qt.ItemDataRole.DecorationRole, colour_of(entry.paint))
+                row.setIcon(0, _swatch(entry.paint, self.devicePixelRatioF()))
             elif entry.members:
                 self._add(entry.members, row)
         parent.addChildren(rows)
@@ -100,3 +106,8 @@ class PartList(QTreeWidget):
     def _select(self) -> None:
         self._selected = frozenset(row.data(0, NAME) for row in self.selectedItems())
         self._document.select(self._selected)
+
+
+@lru_cache(maxsize=256)
+def _swatch(paint: Paint, pixel_ratio: float) -> QIcon:
+    return colour_icon(colour_of(paint), _SWATCH, pixel_ratio)

@@ -4,11 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton
 
 from ovule.app.draw.painting import colour_of
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
-from ovule.app.widgets.controls import column
 from ovule.core.drawing import Paint
 
 
@@ -47,16 +46,12 @@ class Swatch(Chip):
         self.tried.emit(None)
 
     def _build_menu(self, optional: bool) -> ColourPicker:
-        menu, picker, chips = self.menu(), ColourPicker(), QWidget()
+        menu, picker = self.menu(), ColourPicker()
         picker.chosen.connect(self._choose)
         picker.tried.connect(lambda colour: self.tried.emit(paint_of(colour)))
         menu.aboutToHide.connect(partial(self._give_up, picker))
-        picker.finished.connect(menu.close)
         picker.refused.connect(self.refused)
-        chips.setLayout(column(picker, margin=6))
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(chips)
-        menu.addAction(holder)
+        picker.join(menu)
         menu.addAction("Other colour…").triggered.connect(partial(self._ask, optional))
         if optional:
             menu.addAction(self._none).triggered.connect(partial(self.chosen.emit, None))

@@ -69,7 +69,11 @@ class PictureCanvas(ToolCanvas[Edit]):
 
     @property
     def hint(self) -> str:
-        return "Working… Escape gives up." if self._document.is_slow else super().hint
+        if self._document.is_slow:
+            return "Working… Escape gives up."
+        if self.toolbox.tool == "select" and not self._document.state.entries:
+            return "Click a colour to change it."
+        return super().hint
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._document.in_turn(partial(self._look, _copied(event)))

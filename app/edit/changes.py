@@ -1,5 +1,6 @@
 """What each gesture does to the picture. These run on a worker, and act on the selection."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -32,15 +33,30 @@ def on_picture(change: Callable[..., Genome], *arguments: Any) -> Edit:
     return Edit(lambda state: change(state.genome, *arguments))
 
 
-def on_parts(change: Callable[..., Genome], *arguments: Any, **keywords: Any) -> Edit:
+def on_parts(change: Callable[..., Genome], *arguments: Any) -> Edit:
     """For a change that takes along what is attached to a part, or is in its module."""
 
     def apply(state: State) -> Genome:
         genome = state.genome
         regions = state.selection & with_members(genome, [KEPT, VARIED])
         # A ground is passed over, unless it is alone and so is refused.
-        for name in leading(genome, {*state.placed, *regions} or state.selection):
-            genome = change(genome, name, *arguments, **keywords)
+        names = {*state.placed, *regions} or state.selection
+        return change(genome, names, *arguments) if names else genome
+
+    return Edit(apply)
+
+
+def with_copies(**copies: Any) -> Edit:
+    """Parts that have none yet, and hang from the same part, are copied as one."""
+
+    def apply(state: State) -> Genome:
+        genome, groups = state.genome, defaultdict(list)
+        anchors = {part.name: part.attached_to for part in genome.parts}
+        for name in leading(genome, state.placed):
+            has_copies = len(state.placed[name].location.copies) > 1
+            groups[name if has_copies else "", anchors[name]].append(name)
+        for names in groups.values():
+            genome = edit.set_copies(genome, names, **copies)
         return genome
 
     return Edit(apply)

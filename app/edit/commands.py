@@ -1,12 +1,11 @@
 """The actions that work on the picture and its selection."""
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
 from ovule.app.draw.part_actions import USUAL_RING, USUAL_ROW, PartActions, mirror_axis
-from ovule.app.edit.changes import Edit, on_each, on_parts, on_picture
+from ovule.app.edit.changes import Edit, on_each, on_parts, on_picture, with_copies
 from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State
 from ovule.app.widgets.controls import action
@@ -93,11 +92,6 @@ class EditCommands(PartActions):
         ):
             return with_copies(mirror="").apply(state)
         return with_copies(mirror=mirror_axis(frame, self._document.drawing.page)).apply(state)
-
-
-def with_copies(**copies: Any) -> Edit:
-    change = on_parts(edit.set_copies, **copies)
-    return Edit(lambda state: change.apply(state._replace(selection=frozenset(state.placed))))
 
 
 def _repeated(state: State) -> Genome:

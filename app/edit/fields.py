@@ -1,12 +1,13 @@
 """The copies of the selection, and what concerns the whole picture."""
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ovule.app.draw.part_actions import MIRRORS
 from ovule.app.draw.swatch import Swatch
-from ovule.app.edit.changes import Edit, on_picture
-from ovule.app.edit.commands import EditCommands, with_copies
+from ovule.app.edit.changes import Edit, on_picture, with_copies
+from ovule.app.edit.commands import EditCommands
 from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State
 from ovule.app.widgets.controls import action, button, choice, column, label, number, row, section
@@ -16,7 +17,9 @@ from ovule.core.genome.roles import BACKGROUND
 
 
 class PictureFields(QWidget):
-    def __init__(self, document: PictureDocument, commands: EditCommands) -> None:
+    def __init__(
+        self, document: PictureDocument, commands: EditCommands, region_tools: list[QAction]
+    ) -> None:
         super().__init__()
         self._document = document
         self._shown: State | None = None
@@ -34,14 +37,17 @@ class PictureFields(QWidget):
         opener.setMenu(self.symmetries)
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._copies = section("Copies", Mirror=self.mirror, Row=self.row, Ring=self.ring)
-        self._page = section(
-            "Page", Ground=row(self.ground, label("One flat colour", "hint"), None)
-        )
+        self._page = QWidget()
+        self._page.setLayout(row(label("Flat ground", "heading"), None, self.ground))
         self._network = QWidget()
-        hint = "A network has no parts to move. Draw on it, or brush areas to keep and to vary."
+        hint = label("A network has no parts to move, but you can draw on it.", "hint", wrap=True)
+        brushes = [button(each, text=True) for each in region_tools]
         self._network.setLayout(
-            column(label("Network", "heading"), label(hint, "hint", wrap=True), row(opener, None))
-        )
+            column(
+                label("Network", "heading"), hint,
+                row(label("Brush areas to", "hint"), *brushes, None, spacing=0), row(opener, None),
+            )
+        )  # fmt: skip
         self.setLayout(column(self._copies, self._page, self._network, spacing=10))
         self.mirror.activated.connect(
             lambda: document.commit(with_copies(mirror=self.mirror.currentData()))

@@ -17,7 +17,7 @@ from ovule.core import edit
 from ovule.core.genome.roles import Pattern
 
 _CHIPS_A_ROW, _MOST_CHIPS = 7, 14
-_HINT = "Click any colour in the picture to change it."
+_HINT = "With the arrow (V), click any colour in the picture to change it."
 
 
 class PatternRow(QWidget):

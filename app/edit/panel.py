@@ -42,7 +42,8 @@ class EditPanel(Workspace):
         self.commands = EditCommands(document)
         self.options = ToolOptions(self.canvas.toolbox, unit=_UNIT)
         self.look = LookFields(document, self.commands)
-        self.fields = PictureFields(document, self.commands)
+        region_tools = [self.canvas.toolbox.actions[tool] for tool in REGIONS]
+        self.fields = PictureFields(document, self.commands, region_tools)
         self.parts = PartList(document, lambda: document.state.entries)
         self.exporter = Exporter(self, lambda use: document.in_turn(lambda: use(self.subject())))
         self._kept: Genome | None = None
@@ -87,6 +88,11 @@ class EditPanel(Workspace):
         if not event.spontaneous():
             self.keep()
 
+    def before_leaving(self, then: Callable[[], object]) -> None:
+        """A path that the pen has begun is part of the picture."""
+        self.document.in_turn(self.canvas.pen.finish)
+        self.document.in_turn(then)
+
     def keep(self) -> None:
         """Hand over the picture as it stands, with whatever is half done."""
         document = self.document
@@ -99,11 +105,11 @@ class EditPanel(Workspace):
 
     def _build_actions(self) -> None:
         act, commands, in_turn = partial(action, self), self.commands, self.document.in_turn
-        leave = partial(self._finishing, self.left.emit)
+        leave = partial(self.before_leaving, self.left.emit)
         done = act(
             "&Done", "Keep the edit, and go back to the grid", leave, "Esc", symbol="arrow-left"
         )
-        tip, breed = "See this picture's children", partial(self._finishing, self._breed)
+        tip, breed = "See this picture's children", partial(self.before_leaving, self._breed)
         self.breed = act("&Breed this", tip, breed, "Ctrl+Return", "Ctrl+B")
         fit = act("&Fit the page", "Show the whole page", self.canvas.fit, "0")
         undo, redo = undo_actions(self.document.history, self, in_turn)
@@ -144,11 +150,6 @@ class EditPanel(Workspace):
             self.look.abandon()
         else:
             self.document.select(())
-
-    def _finishing(self, then: Callable[[], object]) -> None:
-        """A path that the pen has begun is part of the picture."""
-        self.document.in_turn(self.canvas.pen.finish)
-        self.document.in_turn(then)
 
     def _breed(self) -> None:
         state = self.document.state

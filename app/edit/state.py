@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.outlines import Matrix
 from ovule.core.edit.patterns import PatternUse, patterns_of
-from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.lookup import PaintShare, paints_in, with_members
 from ovule.core.genome.roles import BACKGROUND
@@ -144,9 +142,9 @@ def selecting(
     genome, placed = state.genome, {}
     points = {name: each.frame[:2] for name, each in state.placed.items()} | dict(points or {})
     selection = frozenset(names) & {part.name for part in genome.parts}
-    for name in sorted(selection - with_members(genome, [BACKGROUND, KEPT, VARIED])):
-        with suppress(OvuleError):  # As for a part that breeding has left without an edge.
-            found = Selected(edit.locate(genome, name))
+    if movable := selection - with_members(genome, [BACKGROUND, KEPT, VARIED]):
+        for name, location in edit.locate_each(genome, movable).items():
+            found = Selected(location)
             placed[name] = found.nearest(points[name]) if name in points else found
     paints, uses = [], []
     if len(selection) == 1 and not selection & with_members(genome, [KEPT, VARIED]):

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QToolButton, QWidget, QWidgetAction
 
 from ovule.app.widgets.controls import changes_pixel_ratio, column, label, row
 from ovule.app.widgets.theme import COLOURS
@@ -28,6 +28,26 @@ _PALETTE = (
 _HUE_BAR, _GAP, _KNOB = 14, 8, 6
 
 
+def colour_icon(colour: QColor | None, size: QSize, pixel_ratio: float) -> QIcon:
+    """With a rim, so that it shows on any ground, and with no tint in a selected row."""
+    chip = QPixmap(size * pixel_ratio)
+    chip.setDevicePixelRatio(pixel_ratio)
+    chip.fill(Qt.GlobalColor.transparent)
+    box = QRectF(0.5, 0.5, size.width() - 1, size.height() - 1)
+    with QPainter(chip) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(COLOURS.faint)
+        painter.setBrush(colour or Qt.GlobalColor.transparent)
+        painter.drawRoundedRect(box, 4, 4)
+        if colour is None:
+            inner = box.adjusted(3, 3, -3, -3)
+            painter.setPen(QPen(COLOURS.problem, 1.5))
+            painter.drawLine(inner.bottomLeft(), inner.topRight())
+    made = QIcon(chip)
+    made.addPixmap(chip, QIcon.Mode.Selected)
+    return made
+
+
 class Chip(QToolButton):
     """A button that shows a colour, or struck through that there is none."""
 
@@ -40,22 +60,8 @@ class Chip(QToolButton):
         self.show_colour(colour)
 
     def show_colour(self, colour: QColor | None) -> None:
-        self.colour, size = colour, self.iconSize()
-        chip = QPixmap(size * self.devicePixelRatioF())
-        chip.setDevicePixelRatio(self.devicePixelRatioF())
-        chip.fill(Qt.GlobalColor.transparent)
-        box = QRectF(0.5, 0.5, size.width() - 1, size.height() - 1)
-        with QPainter(chip) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(COLOURS.faint)
-            painter.setBrush(colour or Qt.GlobalColor.transparent)
-            painter.drawRoundedRect(box, 4, 4)
-            if colour is None:
-                painter.setPen(QPen(COLOURS.problem, 1.5))
-                painter.drawLine(
-                    box.adjusted(3, 3, -3, -3).bottomLeft(), box.adjusted(3, 3, -3, -3).topRight()
-                )
-        self.setIcon(QIcon(chip))
+        self.colour = colour
+        self.setIcon(colour_icon(colour, self.iconSize(), self.devicePixelRatioF()))
 
     def event(self, event: QEvent) -> bool:
         if changes_pixel_ratio(event):
@@ -174,6 +180,14 @@ class ColourPicker(QWidget):
     def show_colour(self, colour: QColor) -> None:
         self.field.show_colour(colour)
         self.hex.setText(self.field.colour.name())
+
+    def join(self, menu: QMenu) -> None:
+        """Be its next entry, and close it once a colour is chosen."""
+        padded, entry = QWidget(), QWidgetAction(menu)
+        padded.setLayout(column(self, margin=6))
+        entry.setDefaultWidget(padded)
+        menu.addAction(entry)
+        self.finished.connect(menu.close)
 
     def _choose(self, colour: QColor) -> None:
         self.show_colour(colour)

@@ -1,5 +1,7 @@
 """What the window needs from each of its pages."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
@@ -33,6 +35,10 @@ class Workspace(QWidget):
     def set_title(self, title: str) -> None:
         self.title = title
         self.title_changed.emit()
+
+    def before_leaving(self, then: Callable[[], object]) -> None:
+        """Call `then` once the work that is best finished on show is done: usually at once."""
+        then()
 
     def shut_down(self) -> None:
         """Called once, as the window closes."""

@@ -49,8 +49,12 @@ class QuitGuard(QObject):
             return True
         if self._question:
             return False
-        if self.editor:  # So that it counts if the library is behind.
-            self.editor.keep()
+        if self.editor:
+            self.editor.before_leaving(lambda: None)
+            if self.editor.document.is_working:  # The window says so, and stays alive.
+                self.editor.before_leaving(self._window.close)
+                return False
+            self.editor.keep()  # So that it counts if the library is behind.
         if drafts := [each for each in self._unwritten() if each not in self._discarded]:
             self._ask_about_drawing(drafts[0])
         elif paths := [each for each in self._exports() if each not in self._discarded]:

@@ -84,13 +84,16 @@ class Shell(QMainWindow):
         self.pages.setCurrentWidget(workspace)
         workspace.show()
         self._toolbars.setCurrentWidget(workspace.toolbar)
-        self._tab_of[workspace].setChecked(True)
+        self.show_tab_of(workspace)
         if workspace not in self._menus_of:
             self._menus_of[workspace] = self._built_menus()
         self._show_menus(self._menus_of[workspace])
         self._show_title()
         self._fit_toolbar()
         workspace.setFocus()
+
+    def show_tab_of(self, workspace: Workspace) -> None:
+        self._tab_of[workspace].setChecked(True)
 
     def shown_entries(self) -> Menus:
         """The window's menus merged with those of the workspace that is showing."""

@@ -232,7 +232,15 @@ class Studio(Shell):
         self._with("breed", reopen_if_empty)
 
     def _with(self, panel: str, then: Callable[[], object]) -> None:
-        self._opener.run(partial(_import_panel, panel), lambda _: then())
+        self._opener.run(partial(_import_panel, panel), lambda _: self._leave(then))
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        page = self.pages.currentWidget()
+        if isinstance(page, Workspace):
+            self.show_tab_of(page)  # For the user may yet give up, and stay.
+            page.before_leaving(then)
+        else:
+            then()
 
     def _breed(
         self,
@@ -257,7 +265,7 @@ class Studio(Shell):
         self._with("draw", lambda: self.show_workspace(self.draw))
 
     def _show_gallery(self) -> None:
-        self.show_workspace(self.gallery)
+        self._leave(partial(self.show_workspace, self.gallery))
 
     def _show_breed(self) -> None:
         self._with("breed", lambda: self.show_workspace(self.breed))

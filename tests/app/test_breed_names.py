@@ -53,7 +53,7 @@ def test_a_long_flat_list_folds_by_colour_and_a_heading_locks_its_parts(studio, 
     rng = Random(1)
     body = confetti(12, "blue", rng) + confetti(9, "green", rng)
     parts = open_art(studio, tmp_path / "confetti.svg", body)
-    _, blue, green = top_rows(parts)
+    green, blue, _ = top_rows(parts)
     assert (blue.text(0), green.text(0)) == ("blue (12)", "green (9)")
     assert not blue.isExpanded()
     click_box(parts, green)

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolButton
 
 from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.colour_picker import ColourField
@@ -359,7 +359,7 @@ def test_a_kept_area_stays_in_every_child(studio, network):
 
 
 def test_children_differ_only_in_a_varied_area(studio, network):
-    press(studio, "W")
+    click(next(b for b in network.panel.fields.findChildren(QToolButton) if b.text() == "Vary"))
     network.stroke([(-0.6, -0.5), (0, -0.5), (0.6, -0.5)])
     press(studio, "Ctrl+Return")
     changes = abs(
@@ -367,6 +367,8 @@ def test_children_differ_only_in_a_varied_area(studio, network):
         - render(network.original, 40)
     )
     assert changes[:, 20:].max() <= 2 < changes[:, :20].max()
+    rows = studio.breed.side.parts.rows
+    assert rows["varied area 1"].parent() is rows["varied area"]
 
 
 def test_a_stroke_of_a_region_can_be_deleted(studio, network):
@@ -446,6 +448,49 @@ def test_slow_work_says_so_and_escape_gives_it_up(studio, doll, monkeypatch, qtb
     assert not doll.canvas.hint.startswith("Working")
 
 
+@pytest.mark.parametrize("key", ["Ctrl+0", "Ctrl+2", "Ctrl+Q"])
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_leaving_amid_slow_work_keeps_the_window_alive_until_it_is_done(
+    studio, doll, monkeypatch, qtbot, key, gives_up
+):
+    gate, kept = threading.Event(), []
+    monkeypatch.setattr(edit, "transform", lambda g, n, _: gate.wait(10) and edit.remove(g, n))
+    doll.panel.keeping_wanted.connect(kept.append)
+    doll.click(0.7, -0.7)
+    try:
+        for each in ("Left", key):
+            QTest.keySequence(doll.canvas, each)
+        qtbot.waitUntil(lambda: doll.canvas.hint.startswith("Working"))
+        assert doll.panel.isVisible()
+        assert button_for(studio, "Breed").isChecked()
+        if gives_up:
+            QTest.keySequence(doll.canvas, "Esc")
+    finally:
+        gate.set()
+    settle(studio)
+    assert doll.panel.isVisible() == gives_up
+    assert [colour_at(each, 0.7, -0.7) for each in kept] == ([] if gives_up else ["#204060"])
+
+
+def test_several_parts_are_mirrored_duplicated_and_deleted_at_once(studio, doll):
+    doll.click(0.7, -0.7)
+    doll.add_to_selection(0.55, 0.2)
+    press(studio, "M")
+    assert (doll.colour(-0.7, -0.7), doll.colour(-0.55, 0.2)) == ("#c03060", "#30c090")
+    known = doll.names
+    press(studio, "Ctrl+D")
+    assert doll.panel.document.selection == doll.names - known == {"ball 2", "wing 2"}
+    press(studio, "Del")
+    assert (doll.names, doll.steps) == (known, 3)
+
+
+def test_a_selected_row_shows_its_parts_own_colour(doll):
+    doll.click(0.7, -0.7)
+    parts = doll.panel.parts
+    row = parts.viewport().grab(parts.visualItemRect(parts.rows["ball"])).toImage()
+    assert "#c03060" in {row.pixelColor(x, row.height() // 2).name() for x in range(row.width())}
+
+
 def test_everything_moves_as_one_picture(studio, doll):
     press(studio, "Ctrl+A", "Shift+Right", "Shift+Right")
     moved, before = (render(each, SIDE).astype(int) for each in (doll.genome, doll.original))
@@ -476,7 +521,8 @@ def test_however_one_leaves_the_edit_is_kept_with_a_half_drawn_path(open_studio,
         drop(studio, bundled_seeds()[0])
     elif way != "quitting":
         press(studio, way)
-    assert studio.close()
+    press(studio, "Ctrl+Q")
+    assert not studio.isVisible()
     again = open_studio()
     again.gallery.session_chosen.emit(session)
     settle(again)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -32,12 +33,17 @@ def visit_every_workspace(studio):
     yield
     click(studio.gallery.cards[3])
     yield
-    for key in ("I", "Ctrl+1", "Ctrl+3"):
+    for key in ("I", "Ctrl+2", "E", "Ctrl+1", "Ctrl+3"):
         press(studio, key)
         yield
 
 
-def test_every_control_has_a_name_and_every_entry_a_tooltip_and_its_own_key(studio):
+def test_every_control_has_a_name_and_every_entry_a_tooltip_and_its_own_key(studio, monkeypatch):
+    def as_on_linux(key, usual=QKeySequence.keyBindings):
+        """The screenless platform lacks this binding."""
+        return usual(key) + [QKeySequence("Ctrl+D")] * (key == QKeySequence.StandardKey.Delete)
+
+    monkeypatch.setattr(QKeySequence, "keyBindings", as_on_linux)
     kinds = QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox
     for _ in visit_every_workspace(studio):
         for control in [each for kind in kinds for each in studio.findChildren(kind)]:
