@@ -72,9 +72,9 @@ class BreedCommands(QObject):
         self.forward = act("&Forward", "Step forward", forward, keys.Redo, symbol="redo")
         tip = "See the next of this parent's broods"
         self.other = act("&Other brood", tip, partial(go, _other_brood), "O")
-        self._palette_waits_in: Session | None = None
+        self._look_waits_in: Session | None = None
         controller.worker.busy_changed.connect(
-            self._breed_in_palette, Qt.ConnectionType.QueuedConnection
+            self._breed_in_look, Qt.ConnectionType.QueuedConnection
         )
 
     def enable(self, snapshot: Snapshot | None, is_grid_shown: bool) -> None:
@@ -97,11 +97,11 @@ class BreedCommands(QObject):
         """To the picked pictures, or else to the parents."""
         self.make(self._picked_or_again(), add_colour=True)
 
-    def try_palette(self) -> None:
-        """Show its effect, once the grid that may be on its way has come."""
+    def try_look(self) -> None:
+        """Show a new palette, style or ban, once the grid that may be on its way has come."""
         if snapshot := self._controller.snapshot:
-            self._palette_waits_in = snapshot.session
-            self._breed_in_palette()
+            self._look_waits_in = snapshot.session
+            self._breed_in_look()
 
     def bring_in(self, guests: list[Genome], with_grid: bool) -> None:
         self._breed((self._grid.picked() or self._focused()) if with_grid else [], guests)
@@ -110,15 +110,15 @@ class BreedCommands(QObject):
         picked = self._grid.picked()
         return partial(GridBreeder.breed, parents=picked) if picked else GridBreeder.reroll
 
-    def _breed_in_palette(self) -> None:
+    def _breed_in_look(self) -> None:
         if self._controller.worker.is_busy:
             return
-        session, self._palette_waits_in = self._palette_waits_in, None
+        session, self._look_waits_in = self._look_waits_in, None
         snapshot = self._controller.snapshot
         if not snapshot or snapshot.session is not session:
             return
-        # One colour paints nothing to see, and random networks take no palette.
-        if len(self._side.chooser.colours) != 1 and (snapshot.grid.parents or self._grid.picked()):
+        # One colour paints nothing to see, and random networks take no look.
+        if len(self._side.palettes.colours) != 1 and (snapshot.grid.parents or self._grid.picked()):
             self.make(self._picked_or_again())
 
     def _focused(self) -> list[Picture]:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
+from ovule.app.breed.chooser import Chooser
 from ovule.app.breed.palette_colours import HexField, PaletteChips
-from ovule.app.breed.palette_strip import PaletteRow, PaletteStrip
+from ovule.app.breed.palette_strip import PaletteStrip
 from ovule.app.widgets.controls import action, button, column, label, row
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
 from ovule.app.widgets.paths import path_of
@@ -31,31 +32,22 @@ _OWN = "own palette"
 """The setting that keeps the last one made by hand or read from a file."""
 
 
-class PaletteChooser(QWidget):
-    """It takes the place of the panel's other controls, so that the grid stays in view."""
-
-    chosen = Signal()
-    """The user has changed `colours`."""
-
+class PaletteChooser(Chooser):
     def __init__(self, reader: Worker) -> None:
-        super().__init__()
+        tip = "Choose colours for all children, or drop a palette or a picture here"
+        super().__init__("&Palette", tip, "Shift+P")
         self.colours: Palette = ()
         self._reader = reader
         self._parent: Genome | None = None
         act = partial(action, self)
-        tip = "Choose colours for all children, or drop a palette or a picture here"
-        self.opener = act("&Palette…", tip, None, "Shift+P", checkable=True)
         self._of_parent = act("Palette of the parent", "Keep to the parent's colours", self._sample)
         ask = partial(ask_to_open, self, "Open a palette", _KINDS, self.read)
         of_file = act("Palette from a file…", "Use a picture, or a .gpl or .hex file", ask)
         self._none = act("No palette", "Allow any colours", self._clear)
-        self.entries = [self.opener, self._of_parent, of_file, self._none]
+        self.entries += [self._of_parent, of_file, self._none]
         for each, text in zip(self.entries[1:], ("Parent's", "From a file…", "None"), strict=True):
             each.setIconText(text)
 
-        self.row = PaletteRow()
-        self.row.setToolTip(self.opener.toolTip())
-        self.row.clicked.connect(self.opener.toggle)
         self.chips, self.hex = PaletteChips(), HexField()
         self.note = label(role="hint", wrap=True)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
@@ -70,8 +62,6 @@ class PaletteChooser(QWidget):
         self.chips.refused.connect(self._refuse)
         self.hex.returnPressed.connect(lambda: self._take(self.hex.text()))
         self.opener.toggled.connect(lambda: self._show(self.colours))
-        QShortcut(QKeySequence("Esc"), self).activated.connect(self.opener.toggle)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for target in (self, self.row):
             target.setAcceptDrops(True)
             target.installEventFilter(self)
@@ -90,14 +80,9 @@ class PaletteChooser(QWidget):
             self._show_state()
 
     def set_usable(self, is_usable: bool) -> None:
-        if is_usable == self.row.isEnabled():
-            return
-        if not is_usable:
-            self.opener.setChecked(False)
-        self.row.setEnabled(is_usable)
-        for each in self.entries:
-            each.setEnabled(is_usable)
-        self._show_state()
+        if is_usable != self.row.isEnabled():
+            super().set_usable(is_usable)
+            self._show_state()
 
     def read(self, path: Path) -> None:
         self._fetch(partial(read_palette, path), self._take)
@@ -113,7 +98,6 @@ class PaletteChooser(QWidget):
         return True
 
     def _lay_out(self) -> None:
-        done = button(action(self, "Done", "Back to the other controls (Esc)", self._finish))
         sources = [button(each) for each in self.entries[1:]]
         grid = QGridLayout()
         grid.setSpacing(2)
@@ -122,7 +106,7 @@ class PaletteChooser(QWidget):
             grid.setColumnStretch(index % _SETS_A_ROW, 1)
         for each in sources:
             each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        heading = row(label("Palette", "heading"), None, self._own_label, self.own, done)
+        heading = row(label("Palette", "heading"), None, self._own_label, self.own, self.done)
         layout = column(heading, grid, self.chips, self.hex, self.note, None, spacing=4)
         layout.setStretchFactor(self.chips, 1)
         self.setLayout(layout)
@@ -168,7 +152,7 @@ class PaletteChooser(QWidget):
     def _finish(self) -> None:
         """What was typed counts, without Enter too."""
         if not self.hex.isModified() or self._take(self.hex.text()):
-            self.opener.setChecked(False)
+            super()._finish()
 
     def _refuse(self, error: Exception) -> None:
         self.opener.setChecked(self.row.isEnabled())
@@ -177,7 +161,7 @@ class PaletteChooser(QWidget):
 
     def _show(self, colours: Palette) -> None:
         self.colours = colours
-        self.row.show_colours(colours)
+        self.row.show_choice(colours=colours)
         self.chips.show_colours(colours)
         self.hex.setText(", ".join(colours))
         self.hex.setCursorPosition(0)

@@ -101,8 +101,10 @@ class BreedPanel(Workspace):
         self.moved_on.emit()
         self._show_page(self.grid)
         # What was chosen for one family's parts means nothing for another's, and a palette
-        # would hide the colours that the new seed came with.
-        steering = replace(self.side.steering(), lock=(), vary=None, only=None, palette=())
+        # or a style would hide the look that the new seed came with.
+        steering = replace(
+            self.side.steering(), lock=(), vary=None, only=None, palette=(), style=None
+        )
         self.controller.start(name, seeds, drawing, steering, instead_of, title)
         if self._session:  # Large art takes seconds, in which the last session would pass for it.
             self._cover.raise_()
@@ -235,9 +237,9 @@ class BreedPanel(Workspace):
         self.side.steered.connect(lambda: controller.steer(self.side.steering()))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
-        self.side.palette_chosen.connect(lambda: self._show_page(self.grid))
-        self.side.palette_chosen.connect(self.commands.try_palette)
-        self.side.palette_closed.connect(self.setFocus)
+        self.side.look_chosen.connect(lambda: self._show_page(self.grid))
+        self.side.look_chosen.connect(self.commands.try_look)
+        self.side.chooser_closed.connect(self.setFocus)
         self.strip.visited.connect(self._visit)
         self.tree.visited.connect(self._visit)
         self.favourites.wanted.connect(lambda: self._show_page(self.grid))
@@ -281,12 +283,12 @@ class BreedPanel(Workspace):
         self._generation.setText(
             f"Generation {snapshot.grid.step.generation:,}" if snapshot else ""
         )
-        if self.grid.isVisible() and not self._is_choosing_colours():
+        if self.grid.isVisible() and not self._is_in_a_chooser():
             self.grid.setFocus()
 
-    def _is_choosing_colours(self) -> bool:
+    def _is_in_a_chooser(self) -> bool:
         focused = self.window().focusWidget()
-        return focused is not None and self.side.chooser.isAncestorOf(focused)
+        return any(focused and each.isAncestorOf(focused) for each in self.side.choosers)
 
     def _show_stars(self, starred: frozenset[Ref]) -> None:
         self._starred = starred
@@ -311,7 +313,7 @@ class BreedPanel(Workspace):
         self._tabs.actions()[self.pages.currentIndex()].setChecked(True)
         self.commands.enable(self.controller.snapshot, page is self.grid)
         self.setFocusProxy(page)
-        if self.isVisible() and not (page is self.grid and self._is_choosing_colours()):
+        if self.isVisible() and not (page is self.grid and self._is_in_a_chooser()):
             page.setFocus()
 
     def _show_busy(self, is_busy: bool) -> None:

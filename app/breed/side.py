@@ -5,21 +5,24 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QEnterEvent, QImage
-from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ovule.app.breed.caption import Caption
+from ovule.app.breed.chooser import Chooser
 from ovule.app.breed.closeup import Closeup
 from ovule.app.breed.palette_chooser import PaletteChooser
 from ovule.app.breed.parts import LOCK, ONLY, PartLockList
 from ovule.app.breed.portrait import Portrait
 from ovule.app.breed.session_controller import Snapshot
-from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
+from ovule.app.breed.style_chooser import StyleChooser
+from ovule.app.widgets.controls import action, button, check_box, choice, column, label, row, slider
 from ovule.app.widgets.worker import Worker
 from ovule.core.breeding import held_back
 from ovule.core.breeding.measures import looks_symmetric
 from ovule.core.genome import Genome
 from ovule.core.library import Picture, Ref, Steering
 from ovule.core.library.grid_breeder import options_for
+from ovule.core.parts.fills import has_body
 
 _MARGIN = 12
 _LEAST_SIDE, _MOST_SIDE = 240, 520
@@ -30,8 +33,9 @@ _COUNTS = (6, 12, 24, 40, 60)
 
 class SidePanel(QFrame):
     colour_wanted = Signal()
-    palette_chosen = Signal()
-    palette_closed = Signal()
+    look_chosen = Signal()
+    """A palette, a style or a ban, whose effect the grid should show."""
+    chooser_closed = Signal()
     steered = Signal()
     """`steering()` may have a new answer."""
 
@@ -39,6 +43,7 @@ class SidePanel(QFrame):
         super().__init__()
         self._judge, self._lock_judge = new_worker(), new_worker()
         self._parents: Sequence[Picture] = ()
+        self._parent: Genome | None = None
         self._has_session = False
         self.setProperty("role", "side")
         self.portrait, self.parts = Portrait(new_worker(), new_worker()), PartLockList()
@@ -57,6 +62,7 @@ class SidePanel(QFrame):
         self.change = slider("Change", "How much children differ from their parents", 0, 100, 50)
         self._aspects = {
             None: toggle("Everything", "Change anything"),
+            "body": toggle("Body", "Grow, multiply and lose parts, and keep the rest"),
             "shape": toggle("Shape", "Change shapes, and keep the colours"),
             "colour": toggle("Colour", "Change colours, and keep the shapes"),
         }
@@ -66,15 +72,16 @@ class SidePanel(QFrame):
         self._symmetry = toggle("Keep symmetry", "Give a symmetric parent only symmetric children")
         self.no_symmetry = label(role="hint")
         self.held_back = label(role="hint", wrap=True)
-        self.chooser = PaletteChooser(new_worker())
+        self.palettes, self.styles = PaletteChooser(new_worker()), StyleChooser(new_worker())
+        self.choosers: tuple[Chooser, ...] = self.palettes, self.styles
         self._paper = toggle("Paper mode", "Plain NEAT at the paper's settings, with no filtering")
         self.add_colour = act(
             "Add colour", "Breed in colour", self.colour_wanted.emit, "C", symbol="palette"
         )
-        self._colour_button = button(self.add_colour, text=True)
+        self._colour_button = _wide_button(self.add_colour)
         self._colour_button.setProperty("role", "card")
         self.entries: list[QAction | None] = [
-            self.add_colour, *self.chooser.entries, None,
+            self.add_colour, *self.palettes.entries, None, *self.styles.entries, None,
             *aspects.actions(), None, self._symmetry, self._paper,
         ]  # fmt: skip
         self.count = choice("Pictures in the next grid", {f"{n} pictures": n for n in _COUNTS})
@@ -82,36 +89,38 @@ class SidePanel(QFrame):
 
         fold, more = QWidget(), toggle("More", "Grid size and Paper mode", symbol="tune-variant")
         self._more = more
-        fold.setLayout(row(_check_box(self._paper), None, self.count))
+        fold.setLayout(row(check_box(self._paper), None, self.count))
         fold.hide()
         more.toggled.connect(fold.setVisible)
         for control in (self.change, self.parts, aspects, self._symmetry):
             self._paper.toggled.connect(control.setDisabled)
-        self._paper.toggled.connect(self._enable_palette)
+        self._paper.toggled.connect(self._enable_choosers)
         subtle, wild = label("subtle", "hint"), label("wild", "hint")
-        headings = label("Change:", "heading"), label("Palette:", "heading")
-        headings[1].setMinimumWidth(headings[0].sizeHint().width() - 4)
         controls = column(
-            row(headings[0], subtle, self.change, wild),
-            row(*map(_wide_button, aspects.actions()), spacing=2),
-            row(headings[1], self.chooser.row, self._colour_button),
-            row(_check_box(self._symmetry), None, button(more, text=True)),
+            row(label("Change:", "heading"), subtle, self.change, wild),
+            row(*map(_wide_button, aspects.actions()), spacing=0),
+            row(self.palettes.row, self.styles.row),
+            self._colour_button,
+            row(check_box(self._symmetry), None, _slim(button(more, text=True))),
             self.no_symmetry,
             fold,
             self.parts,
             self.held_back,  # Below, or it would push a box away from under the pointer.
             None,
-            spacing=5,
+            spacing=4,
         )  # fmt: skip
         # The list takes what is left, so that a note's coming and going leaves the view still.
         controls.setStretchFactor(self.parts, 1)
         self._controls = QWidget()
         self._controls.setLayout(controls)
-        self.chooser.hide()
-        self.chooser.opener.toggled.connect(self._show_chooser)
-        layout = column(self.portrait, self.caption, self._controls, self.chooser, margin=_MARGIN)
-        layout.setContentsMargins(_MARGIN, _MARGIN - 4, _MARGIN, _MARGIN - 4)
-        for page in (self._controls, self.chooser):
+        for chooser in self.choosers:
+            chooser.hide()
+            chooser.opener.toggled.connect(partial(self._show_chooser, chooser))
+            chooser.chosen.connect(self.steered)
+            chooser.chosen.connect(self.look_chosen)
+        layout = column(self.portrait, self.caption, self._controls, *self.choosers, spacing=2)
+        layout.setContentsMargins(_MARGIN, _MARGIN - 4, _MARGIN, 4)
+        for page in (self._controls, *self.choosers):
             layout.setStretchFactor(page, 1)
         self.setLayout(layout)
         self.fit(QSize())
@@ -124,11 +133,10 @@ class SidePanel(QFrame):
             self._symmetry.toggled,
             self._paper.toggled,
             self.count.currentIndexChanged,
-            self.chooser.chosen,
         ):
             changed.connect(self.steered)
         self.change.valueChanged.connect(self._slide)
-        self.chooser.chosen.connect(self.palette_chosen)
+        self.palettes.chosen.connect(self._show_styles)
         self.steered.connect(self._judge_locks)
 
     def fit(self, workspace: QSize) -> None:
@@ -148,7 +156,9 @@ class SidePanel(QFrame):
             keep_symmetry=self._symmetry.isChecked(),
             paper=self._paper.isChecked(),
             count=self.count.currentData(),
-            palette=self.chooser.colours,
+            palette=self.palettes.colours,
+            style=self.styles.style_name,
+            ban=self.styles.ban,
         )
 
     def set_steering(self, steering: Steering) -> None:
@@ -162,7 +172,9 @@ class SidePanel(QFrame):
             self._paper.setChecked(steering.paper)
             nearest = min(_COUNTS, key=lambda count: abs(count - steering.count))
             self.count.setCurrentIndex(_COUNTS.index(nearest))
-            self.chooser.set_colours(steering.palette)
+            self.palettes.set_colours(steering.palette)
+            self.styles.set_choice(steering.style, steering.ban)
+        self._show_styles()
         self._judge_locks()
         if steering.paper:  # Or nothing would show why the other controls are off.
             self._more.setChecked(True)
@@ -177,7 +189,7 @@ class SidePanel(QFrame):
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         self._parents = snapshot.grid.parents if snapshot else ()
         self._has_session = bool(snapshot)
-        self._enable_palette()
+        self._enable_choosers()
         parents = [each.genome for each in self._parents]
         self.parts.show_parts(parents, snapshot.steering if snapshot else Steering())
         self.parts.setVisible(bool(self.parts.rows))
@@ -190,28 +202,38 @@ class SidePanel(QFrame):
         self.add_colour.setEnabled(is_grey)
         self._colour_button.setVisible(is_grey)
         self._judge_symmetry(parents)
+        self._judge.run(lambda: any(map(has_body, parents)), self._allow_body)
         self._judge_locks()
 
     def mark(self, current: Ref | None) -> None:
         self.portrait.mark(current)
         self.closeup.follow_current(current)
-        # Of several parents, the palette comes from the current one.
+        # Of several parents, the choosers take the current one.
         found = [each for each in self._parents if each.ref == current] or self._parents
-        self.chooser.set_parent(found[0].genome if found else None)
+        self._parent = found[0].genome if found else None
+        self.palettes.set_parent(self._parent)
+        self._show_styles()
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.closeup.clear()
 
-    def _enable_palette(self) -> None:
-        self.chooser.set_usable(self._has_session and not self._paper.isChecked())
+    def _enable_choosers(self) -> None:
+        for chooser in self.choosers:
+            chooser.set_usable(self._has_session and not self._paper.isChecked())
 
-    def _show_chooser(self, is_open: bool) -> None:
-        (self._controls if is_open else self.chooser).hide()
-        (self.chooser if is_open else self._controls).show()
+    def _show_chooser(self, chooser: Chooser, is_open: bool) -> None:
+        for other in self.choosers:
+            if is_open and other is not chooser:
+                other.opener.setChecked(False)
+        (self._controls if is_open else chooser).hide()
+        (chooser if is_open else self._controls).show()
         if is_open:
-            self.chooser.setFocus()
+            chooser.setFocus()
         else:
-            self.palette_closed.emit()
+            self.chooser_closed.emit()
+
+    def _show_styles(self) -> None:
+        self.styles.show_parent(self._parent, self.palettes.colours)
 
     def _show_child(self, image: QImage, caption: str) -> None:
         self.portrait.show_child(image)
@@ -244,6 +266,12 @@ class SidePanel(QFrame):
             self._judge.drop()
             self.no_symmetry.hide()
 
+    def _allow_body(self, is_possible: bool) -> None:
+        body = self._aspects["body"]
+        body.setEnabled(is_possible)
+        if body.isChecked() and not is_possible:
+            self._aspects[None].trigger()
+
     def _slide(self) -> None:
         if not self.change.isSliderDown():
             self.steered.emit()
@@ -259,16 +287,12 @@ class SidePanel(QFrame):
 
 
 def _wide_button(source: QAction) -> QWidget:
-    made = button(source)
+    made = _slim(button(source, text=True))
     made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return made
 
 
-def _check_box(source: QAction) -> QCheckBox:
-    box = QCheckBox(source.text())
-    box.setToolTip(source.toolTip())
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.toggled.connect(source.setChecked)
-    source.toggled.connect(box.setChecked)
-    source.enabledChanged.connect(box.setEnabled)
-    return box
+def _slim(made: QWidget) -> QWidget:
+    """Every pixel that these rows leave goes to the list of parts."""
+    made.setProperty("slim", True)
+    return made

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -120,6 +121,17 @@ def button(source: QAction, *, text: bool = False, role: str = "") -> QToolButto
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         made.setProperty("shrinks", not role)
     return made
+
+
+def check_box(source: QAction) -> QCheckBox:
+    """A box for a checkable action."""
+    box = QCheckBox(source.text())
+    box.setToolTip(source.toolTip())
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(source.trigger)
+    source.toggled.connect(box.setChecked)
+    source.enabledChanged.connect(box.setEnabled)
+    return box
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:

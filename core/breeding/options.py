@@ -9,6 +9,8 @@ from ovule.core.errors import OvuleError
 from ovule.core.palettes import parse_palette
 from ovule.core.styles import check_style
 
+Aspect = Literal["shape", "colour", "body"]
+
 
 class BreedOptions(Struct, frozen=True):
     """`strength` runs from 0, subtle, to 1, wild. `lock` and `vary` name parts of the parents.
@@ -21,7 +23,7 @@ class BreedOptions(Struct, frozen=True):
     strength: float = 0.5
     lock: tuple[str, ...] = ()
     vary: str | None = None
-    only: Literal["shape", "colour", "body"] | None = None
+    only: Aspect | None = None
     keep_symmetry: bool = False
     add_colour: bool = False
     paper: bool = False

@@ -1,15 +1,18 @@
 """Breeding a session's next grid. Each is stored before it is returned."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
 from ovule.core.breeding import BreedOptions, brood, random_genomes
+from ovule.core.breeding.options import Aspect
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 from ovule.core.genome.lookup import names_in
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
+from ovule.core.parts.fills import has_body
 from ovule.core.styles import BANNABLE, STYLES
 
 
@@ -83,12 +86,12 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
     """Adding colour sets aside whatever would forbid it."""
     if steering.paper and not add_colour:
         return BreedOptions(paper=True)
-    only_shape = steering.only == "shape" and not add_colour
+    allowed: tuple[Aspect, ...] = ("colour",) if add_colour else get_args(Aspect)
     return BreedOptions(
         strength=steering.strength,
         lock=steering.lock,
         vary=steering.vary,
-        only="colour" if steering.only == "colour" else "shape" if only_shape else None,
+        only=next((each for each in allowed if each == steering.only), None),
         keep_symmetry=steering.keep_symmetry,
         add_colour=add_colour,
         palette=steering.palette,
@@ -98,7 +101,9 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
 
 
 def _within(options: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
-    """Without the parts that these parents lack."""
+    """Without the parts, or the body, that these parents lack."""
     names = names_in(*parents)
     lock = tuple(name for name in options.lock if name in names)
-    return replace(options, lock=lock, vary=options.vary if options.vary in names else None)
+    vary = options.vary if options.vary in names else None
+    is_moot = options.only == "body" and not any(map(has_body, parents))
+    return replace(options, lock=lock, vary=vary, only=None if is_moot else options.only)

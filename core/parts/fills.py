@@ -53,6 +53,12 @@ def has_ground(genome: Genome) -> bool:
     return any(node.role is Role.GROUND for node in genome.nodes)
 
 
+def has_body(genome: Genome) -> bool:
+    """Whether it has a part that others could grow from, as a mere network has not."""
+    structure = Structure(genome)
+    return bool(structure.paints and structure.shapes.keys() - regions_in(structure).keys())
+
+
 def fills_in(structure: Structure) -> list[Fill]:
     """A network that stands alone is one fill, which nothing carries."""
     genome, paints = structure.genome, structure.paints

@@ -34,7 +34,7 @@ def chooser(studio):
     drop(studio, SEED)
     studio.breed.side.count.setCurrentText("6 pictures")
     click(button_for(studio, "Palette"))
-    return studio.breed.side.chooser
+    return studio.breed.side.palettes
 
 
 def colours_of(*genomes):
@@ -76,7 +76,7 @@ def test_a_set_shows_at_once_lasts_through_a_restart_and_stays_with_its_session(
 
     again = open_studio()
     press(again, "Ctrl+2", "Return")
-    assert again.breed.side.chooser.row.colours == BUILT_IN["ember"]
+    assert again.breed.side.palettes.row.colours == BUILT_IN["ember"]
     assert keeps_to(again, BUILT_IN["ember"])
     drop(again, SEED)
     assert again.breed.side.steering().palette == ()
@@ -197,7 +197,7 @@ def test_what_is_bad_gets_one_line_and_changes_nothing(studio, chooser, tmp_path
 
 def test_random_networks_say_how_to_see_it_and_paper_mode_sets_it_aside(studio):
     press(studio, "Ctrl+R", "Shift+P")
-    chooser, before = studio.breed.side.chooser, studio.breed.shown()
+    chooser, before = studio.breed.side.palettes, studio.breed.shown()
     click(button_for(studio, "Ember"))
     assert studio.breed.shown() == before
     assert chooser.note.text() == "Breed a picture to see these colours."

@@ -32,6 +32,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ovule.app.breed.chooser import Chooser
 from ovule.app.draw.tool_canvas import ToolCanvas
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.viewport import Viewport
@@ -72,9 +73,9 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "draw": 5, "edit": 6, "rest": 1, "reopen": 0.15,
+    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "rest": 1, "reopen": 0.15,
 }  # fmt: skip
-_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit"
+_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer"
 
 
 class Monkey(logging.Handler):
@@ -244,6 +245,19 @@ class Monkey(logging.Handler):
     def _edit(self, window):
         commands = "Del M R A Ctrl+D Ctrl+Up Ctrl+Down Ctrl+Shift+C Ctrl+Shift+V Ctrl+A Left Esc"
         self._use_tools(window, "edit", "Ctrl+2 E", "VVVVVBPEUYSKW", commands)
+
+    def _steer(self, window):
+        """Open one of Breed's choosers, or press a few of the buttons in the one that is open."""
+        if not (shown := [each for each in window.findChildren(Chooser) if each.isVisible()]):
+            for keys in ("Ctrl+2", self.rng.choice(["Shift+P", "Shift+Y", "Shift+Y"])):
+                self._press(window, keys)
+                pause(0.02)
+            return
+        for _ in range(self.rng.randint(1, 4)):
+            buttons = [each for each in shown[0].findChildren(QAbstractButton) if each.isVisible()]
+            if buttons and not QApplication.activeModalWidget():
+                spot = self.rng.choice(buttons).mapTo(window, QPoint(7, 7))
+                QTest.mouseClick(window.windowHandle(), LEFT, NO_KEYS, spot)
 
     def _use_tools(self, window, workspace, opener, tools, commands):
         """Take a tool, and use it a few times on the canvas or on a handle there."""
