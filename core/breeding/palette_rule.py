@@ -13,7 +13,7 @@ from ovule.core.breeding.colours import oklab
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import Probe
-from ovule.core.genome import Activation, Genome, Link, Node
+from ovule.core.genome import Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.roles import Role
@@ -21,7 +21,7 @@ from ovule.core.genome.sums import Sum
 from ovule.core.palettes import rgb_of
 from ovule.core.parts.coats import surface_chain, surfaces_under
 from ovule.core.parts.frames import framed
-from ovule.core.parts.paints import in_colour
+from ovule.core.parts.paints import as_network, in_colour
 from ovule.core.parts.structure import Structure
 from ovule.core.rendering import prepare, sample
 
@@ -75,11 +75,7 @@ def mixable(genome: Genome, probe: Probe) -> Genome:
     genome = with_bounded_coats(in_colour(genome))
     if adds_up(genome, probe) or adds_up(genome := _with_coats_in_their_mix(genome), probe):
         return genome
-    nodes = tuple(Node(node.id, node.activation, node.combine) for node in genome.nodes)
-    links = tuple(
-        Link(link.source, link.target, link.weight, link.enabled) for link in genome.links
-    )
-    return in_colour(framed(replace(genome, nodes=nodes, links=links, parts=())))
+    return in_colour(framed(as_network(genome)))
 
 
 def adds_up(genome: Genome, probe: Probe) -> bool:

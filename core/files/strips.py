@@ -1,20 +1,18 @@
 """Writing a picture that comes in strips: on all cores, in any format, cancelled at once."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from io import BytesIO
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, Progress, suffix_among
-from ovule.core.files.png import pack, write_png
+from ovule.core.files.png import Packed, pack, write_png
+from ovule.core.files.workers import Workers
 from ovule.core.rendering.pictures import Pixels
-from ovule.core.rendering.pool import core_count
 
-T = TypeVar("T")
 Strip = Callable[[], Pixels]
 
 LONGEST_SIDES = {
@@ -26,9 +24,6 @@ LONGEST_SIDES = {
 
 _JPEG = {"format": "JPEG", "quality": 95, "subsampling": 0}
 _WEBP = {"format": "WEBP", "quality": 95, "method": 2}
-_MOST_THREADS = 8
-"""Each holds a strip, so this bounds the memory."""
-_HEARTBEAT_SECONDS = 0.03
 _PAINTING_SHARE = 0.8
 """Of a JPEG's or WebP's progress. The rest is encoding, which reports none."""
 
@@ -42,9 +37,13 @@ def check_export(path: AnyPath, size: tuple[int, int], dpi: float | None = None)
             f"{path}: {size[0]} × {size[1]} is outside the limit of 1 to "
             f"{LONGEST_SIDES[suffix]:,} pixels a side{advice}"
         )
+    check_dpi(path, dpi)
+    return suffix
+
+
+def check_dpi(path: AnyPath, dpi: float | None) -> None:
     if dpi is not None and not 1 <= dpi <= limits.DPI:
         raise OvuleError(f"{path}: {dpi:g} dpi is outside the limit of 1 to {limits.DPI:,}")
-    return suffix
 
 
 def write_strips(
@@ -57,47 +56,20 @@ def write_strips(
     dpi: float | None = None,
 ) -> None:
     """Paint the strips and write them from the top down. Only a PNG keeps the texts."""
-    with closing(_Workers(progress)) as workers:
+    with closing(Workers(progress)) as workers:
         if suffix == ".png":
-            write_png(file, size, workers.map(lambda strip: pack(strip()), strips), texts, dpi)
+            write_png(file, size, workers.map([partial(_packed, s) for s in strips]), texts, dpi)
         else:
             file.write(_lossy(workers, strips, size, _WEBP if suffix == ".webp" else _JPEG, dpi))
         progress(1.0)
 
 
-class _Workers:
-    """Threads that work while the caller only reports, so that no slow strip delays a cancel."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self._count = min(core_count(), _MOST_THREADS)
-        self._threads = ThreadPoolExecutor(self._count, "ovule-export")
-
-    def map(
-        self, work: Callable[[Strip], T], strips: Sequence[Strip], share: float = 1.0
-    ) -> Iterator[T]:
-        """The results in order, with only a few under way at a time."""
-        ahead: deque[Future[T]] = deque()
-        for done in range(len(strips)):
-            for strip in strips[done + len(ahead) : done + 2 * self._count]:
-                ahead.append(self._threads.submit(work, strip))
-            yield self._result(ahead.popleft(), share * done / len(strips))
-
-    def run(self, work: Callable[[], T], share_done: float) -> T:
-        return self._result(self._threads.submit(work), share_done)
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
-    def _result(self, future: Future[T], share_done: float) -> T:
-        while True:
-            self._progress(share_done)
-            if wait([future], _HEARTBEAT_SECONDS).done:
-                return future.result()
+def _packed(strip: Strip) -> Packed:
+    return pack(strip())
 
 
 def _lossy(
-    workers: _Workers,
+    workers: Workers,
     strips: Sequence[Strip],
     size: tuple[int, int],
     options: Mapping[str, Any],
@@ -106,7 +78,7 @@ def _lossy(
     from PIL import ExifTags, Image  # Imported late: a PNG has no need of it.
 
     image, top = Image.new("RGB", size, None), 0
-    for part in workers.map(lambda strip: Image.fromarray(strip()), strips, _PAINTING_SHARE):
+    for part in map(Image.fromarray, workers.map(strips, _PAINTING_SHARE)):
         image.paste(part, (0, top))
         top += part.height
     if dpi is not None:

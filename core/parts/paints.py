@@ -72,6 +72,13 @@ def in_grey_if_it_was(edited: Genome, original: Genome) -> Genome:
     return repainted(edited, paints, "grey") if is_grey else edited
 
 
+def as_network(genome: Genome) -> Genome:
+    """The same picture, without parts, roles or paints."""
+    nodes = tuple(Node(node.id, node.activation, node.combine) for node in genome.nodes)
+    links = tuple(Link(k.source, k.target, k.weight, k.enabled) for k in genome.links)
+    return replace(genome, nodes=nodes, links=links, parts=())
+
+
 def _by_tone(genes: Builder) -> list[PaintShare]:
     level, steps = _level(genes, genes.base.outputs[0], Activation.ABS), len(_TONES) - 1
     return [

@@ -18,7 +18,7 @@ from PIL import ExifTags, Image
 from ovule.app.cli import main
 from ovule.core import limits, load, render
 from ovule.core.errors import OvuleError
-from ovule.core.files import pictures, strips
+from ovule.core.files import pictures, workers
 from ovule.core.files.broods import save_brood, save_sheet
 from ovule.core.files.embedding import NoGenomeError
 from ovule.core.files.pictures import save_picture
@@ -70,7 +70,7 @@ def test_a_png_holds_the_rendered_pixels_and_the_genome(fish, png, size):
 def test_the_bytes_do_not_depend_on_the_threads(fish, png, monkeypatch):
     written = set()
     for cores in (1, 2, 7):
-        monkeypatch.setattr(strips, "core_count", lambda cores=cores: cores)
+        monkeypatch.setattr(workers, "core_count", lambda cores=cores: cores)
         save_picture(fish, png, (1500, 1100))
         written.add(png.read_bytes())
     assert len(written) == 1

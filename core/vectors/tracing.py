@@ -1,0 +1,88 @@
+"""A whole picture, or its outline, as a scene."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from ovule.core.breeding.palette_rule import adds_up
+from ovule.core.breeding.probing import Probe
+from ovule.core.genome import Genome
+from ovule.core.genome.graph import prune
+from ovule.core.genome.lookup import paints_in
+from ovule.core.parts.paints import as_network, in_colour
+from ovule.core.rendering import View, size_of
+from ovule.core.rendering.cutouts import figure_of, part_of
+from ovule.core.vectors.layers import Job, Tracer
+from ovule.core.vectors.scene import Fill, Group, Item, Scene
+
+SIDE = 1024
+"""How many samples the page's longer side is read at."""
+
+Runner = Callable[[Sequence[Job]], Iterable[list[Item]]]
+"""Does the jobs, perhaps several at once, and gives their results in order."""
+
+
+def one_by_one(jobs: Sequence[Job]) -> Iterable[list[Item]]:
+    return (job() for job in jobs)
+
+
+def scene_of(
+    genome: Genome, aspect: float, view: View, parts: set[str] | None, run: Runner = one_by_one
+) -> Scene:
+    """With `parts`, only those, and whole where others hid them."""
+    size = size_of(aspect, SIDE)
+    genome, probe = prune(in_colour(genome)), Probe(view=view)
+    is_in_gamut = all(0 <= level <= 1.01 for each in paints_in(genome) for level in each.rgb)
+    if parts is None and not (is_in_gamut and adds_up(genome, probe)):
+        genome = in_colour(as_network(genome))  # Its paints would add light, which no ink can.
+    tracer = Tracer(genome, size, view)
+    if not tracer.has_layers():
+        return Scene(
+            size, _merged([item for items in run(tracer.unlayered(parts)) for item in items])
+        )
+    structure = tracer.structure
+    layers = [each for each in structure.stack if each.visible or each is structure.stack[-1]]
+    layers = [each for each in layers if parts is None or each.part in parts]
+    traced = dict(zip(layers, run([partial(tracer.layer, each) for each in layers]), strict=True))
+    runs: list[tuple[str, list[Item]]] = []
+    for layer in structure.stack:
+        since = structure.inputs(layer.exit).keys() - {layer.entry, layer.visible}
+        top = next((at for at, (entry, _) in enumerate(runs) if entry in since), None)
+        if top is None:
+            runs.append((layer.entry, traced.get(layer, [])))
+        else:
+            faded = _merged([item for _, items in runs[top:][::-1] for item in items])
+            runs[top:] = [(runs[top][0], [Group(layer.part, faded, layer.opacity)] * bool(faded))]
+    return Scene(size, _merged([item for _, items in runs[::-1] for item in items]))
+
+
+def outline_of(genome: Genome, aspect: float, view: View, parts: set[str]) -> Scene:
+    """One shape round all that shows of the parts."""
+    size = size_of(aspect, SIDE)
+    tracer = Tracer(genome, size, view)
+    rings = tracer.outline([each.node for each in tracer.structure.paints if each.part in parts])
+    return Scene(size, (Fill(rings, (0, 0, 0)),) if rings else ())
+
+
+def chosen_parts(genome: Genome, transparent: bool, part: str | None) -> set[str] | None:
+    """Those that a render with these options shows; None for the whole picture."""
+    if part is None and not transparent:
+        return None
+    return {
+        paint.part
+        for paint in (figure_of(genome) if part is None else part_of(genome, part)).paints
+    }
+
+
+def _merged(items: list[Item]) -> tuple[Item, ...]:
+    """Neighbours of one name, such as a fill and its outline, in one group."""
+    merged: list[Item] = []
+    for item in items:
+        if isinstance(item, Group) and not item.items:
+            continue
+        last = merged[-1] if merged else None
+        if isinstance(item, Group) and isinstance(last, Group) and item.name == last.name:
+            both = [g.items if g[2:] == (1, None) else (g._replace(name=""),) for g in (last, item)]
+            merged[-1] = Group(item.name, both[0] + both[1])
+        else:
+            merged.append(item)
+    return tuple(merged)
