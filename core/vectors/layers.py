@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
+from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.lookup import PaintShare
@@ -28,6 +29,8 @@ _FAINT = 0.5 / 255
 _SOFT_EDGE = 3.0
 """A part whose edge is wider than so many samples fades, and is not cut out."""
 _MOST_VALUES = 2**24
+_MOST_PAINTS = 128
+"""Without layers, each is held for the whole page at once."""
 
 Job = Callable[[], list[Item]]
 
@@ -108,6 +111,11 @@ class Tracer:
         paints = [
             each for each in self.structure.paints[::-1] if names is None or each.part in names
         ]
+        if len(paints) > _MOST_PAINTS:
+            raise OvuleError(
+                f"a tile or a mix of pictures can be vector art with up to {_MOST_PAINTS} paints, "
+                f"and this has {len(paints)}; export a PNG"
+            )
         shares = self._sampled(self._shown, [each.node for each in paints], self._page, 2).clip(
             0, 1
         )
@@ -176,7 +184,7 @@ class Tracer:
             shares.append(left * cover)
             left = (left - shares[-1]).astype(np.float32)
         covers = _in_turn(np.array([left, *shares[::-1]]), 1 - mask)
-        seen = seen / np.maximum(mask[::SPARSE, ::SPARSE], 1e-3)
+        seen = (seen / np.maximum(mask[::SPARSE, ::SPARSE], 1e-3)).astype(np.float32)
         washes = [
             Wash(cover, paint.rgb, corner) for paint, cover in zip(paints, covers, strict=True)
         ]
@@ -249,4 +257,4 @@ def _near(inside: Flags) -> Floats:
     """1 on a shape and just round it, and falling smoothly to 0."""
     image = Image.fromarray(inside.astype(np.uint8) * 255).filter(ImageFilter.BoxBlur(4))
     image = image.point(lambda level: 255 * (level > 0)).filter(ImageFilter.BoxBlur(2))
-    return np.divide(image, 255, dtype=np.float32)
+    return np.asarray(np.asarray(image) / 255, np.float32)

@@ -1,0 +1,161 @@
+"""A picture that repeats without a seam, as a plain genome. docs/tiles.md has the method."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ovule.core.edit.cloning import clone
+from ovule.core.edit.rigid import read_through
+from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.graph import prune
+from ovule.core.genome.lookup import PaintShare, painted_as, paints_in
+from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome.sums import Sum, mix
+from ovule.core.parts.frames import Coordinates
+from ovule.core.parts.paints import add_paint, in_colour, with_channels
+from ovule.core.rendering import View, evaluate, inputs_at, prepare
+
+_WHOLE = View()
+_ONE: Sum = {BIAS: 1.0}
+# As shares of a cell, from the line between two cells:
+_BLEND = 0.125
+"""How far each side of the seam the two pictures mix."""
+_WAVES = (1, 0.045, 0.9), (3, 0.022, 2.3)
+"""The seam wanders by these: crests in a cell, depth and phase."""
+_RELIEF = 0.33
+"""How far it gives way to the lighter picture, for each unit of brightness."""
+_OVERHANG = 0.3
+"""How far a figure may reach into the next cell. A part that goes further counts as background."""
+_MOST_BORDER = 0.15
+"""So does a part that lies along more of the cell's border than this, as a wide glow may."""
+_FIGURE_WINS, _MIDDLE_WINS = 12.0, 400.0
+
+
+class _Cell(NamedTuple):
+    """One picture, or a mix of several: how much of each copy shows, and what steers a seam."""
+
+    copies: list[tuple[Sum, dict[str, str]]]
+    brightness: Sum
+    figure: Sum
+
+
+def repeat_frame(
+    size: tuple[int, int], view: View, half_drop: bool
+) -> tuple[tuple[int, int], View]:
+    """The size and view of a file that repeats straight. For a half-drop it holds two columns."""
+    if not half_drop:
+        return size, view
+    return (2 * size[0], size[1]), view._replace(
+        zoom=view.zoom * max(size) / max(2 * size[0], size[1])
+    )
+
+
+def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = False) -> Genome:
+    """What a render of that aspect shows through `view`, repeated over the whole plane."""
+    genome = prune(in_colour(genome))
+    paints = paints_in(genome)
+    width, height = 2 * min(aspect, 1) / view.zoom, 2 * min(1 / aspect, 1) / view.zoom
+    figure = _bounded(genome, paints, view, width, height)
+    genes = Builder(with_channels(genome))
+    originals = [node for node in genes.nodes if node.role is not Role.CHANNEL]
+
+    def picture(x: Sum, y: Sum) -> _Cell:
+        ids = clone(genes, originals)
+        new = {*ids.values()}
+        inputs = [name for name in genome.inputs if name != BIAS]
+        links = [i for name in inputs for target, i in genes.out_of(name).items() if target in new]
+        read_through(genes, links, Coordinates(x, y), {})
+        light = mix(*[(sum(each.rgb) / 3, {ids[each.node]: 1.0}) for each in paints])
+        return _Cell([(_ONE, ids)], light, {ids[each.node]: 1.0 for each in figure})
+
+    columns = {"x": 1 / width, BIAS: -view.x / width - 0.5}
+    across = _node(genes, Activation.SAW, (1, columns))
+    halves, downs = [], []
+    for side in (0, 1):
+        column = mix((1, columns), (-1, across), (side, _ONE))
+        rows = {"y": 1 / height, BIAS: -view.y / height - 0.5}
+        downs.append(down := _node(genes, Activation.SAW, (1, rows), (-0.5 * half_drop, column)))
+        x = mix((width, across), (view.x + width * (0.5 - side), _ONE))
+        upper, lower = (
+            picture(x, mix((height, down), (view.y + height * way, _ONE))) for way in (0.5, -0.5)
+        )
+        halves.append(_joined(genes, upper, lower, down, mix((1, across), (0.5 - side, _ONE))))
+    whole = _joined(genes, halves[0], halves[1], across, downs[0])
+
+    for paint in paints:
+        shares = {
+            genes.multiply(weight | {ids[paint.node]: 1.0}, paint.part, Role.SHARE): 1.0
+            for weight, ids in whole.copies
+        }
+        node = genes.add(Activation.IDENTITY, shares, paint.part, Role.SHARE)
+        add_paint(genes, node, paint.part, paint.rgb)
+    return replace(prune(genes.genome()), aspect=aspect)
+
+
+def _joined(genes: Builder, first: _Cell, second: _Cell, across: Sum, along: Sum) -> _Cell:
+    """`first` where `across` is well below 0 and `second` above, along a seam that hides."""
+    waves = [
+        (depth, _node(genes, Activation.SIN, (math.tau * crests, along), (phase, _ONE)))
+        for crests, depth, phase in _WAVES
+    ]
+    relief = _node(genes, Activation.TANH, (6, second.brightness), (-6, first.brightness))
+    beyond = [
+        (way * _MIDDLE_WINS, _node(genes, Activation.RELU, (way, across), (-_OVERHANG, _ONE)))
+        for way in (-1, 1)
+    ]
+    lead = _node(
+        genes,
+        Activation.IDENTITY,
+        (1 / _BLEND, mix((1, across), *waves, (_RELIEF / 6, relief))),
+        (_FIGURE_WINS, second.figure),
+        (-2 * _FIGURE_WINS, first.figure),
+        *beyond,
+    )
+    low, high = (_node(genes, Activation.RELU, (1, lead), (edge, _ONE)) for edge in (1, -1))
+    swing = _node(genes, Activation.SIN, (math.pi / 2, mix((1, low), (-1, high), (-1, _ONE))))
+    sides = [_node(genes, Activation.IDENTITY, (0.5, _ONE), (way, swing)) for way in (-0.5, 0.5)]
+
+    def times(side: Sum, value: Sum) -> Sum:
+        if not value:
+            return {}
+        factor = {} if value == _ONE else _node(genes, Activation.IDENTITY, (1, value))
+        return {genes.multiply(side | factor, PAGE, Role.MIX): 1.0}
+
+    pairs = list(zip(sides, (first, second), strict=True))
+    return _Cell(
+        [(times(side, weight), ids) for side, cell in pairs for weight, ids in cell.copies],
+        mix(*[(1, times(side, cell.brightness)) for side, cell in pairs]),
+        mix(*[(1, times(side, cell.figure)) for side, cell in pairs]),
+    )
+
+
+def _node(genes: Builder, activation: Activation, *terms: tuple[float, Sum]) -> Sum:
+    return {genes.add(activation, mix(*terms), PAGE, Role.MIX): 1.0}
+
+
+def _bounded(
+    genome: Genome, paints: list[PaintShare], view: View, width: float, height: float
+) -> list[PaintShare]:
+    """The paints of the parts that end near their cell, as a sea or a ground does not."""
+    grounds = painted_as(genome, {node.part for node in genome.nodes if node.role is Role.GROUND})
+    own = [each for each in paints if grounds and each.part not in grounds]
+    if not own:
+        return []
+    along, side = np.linspace(-1, 1, 200), np.ones(200)
+    ring = np.array([[*along, *along, *side, *-side], [*side, *-side, *along, *along]])
+    x, y = np.hstack([0.5 * ring, (0.5 + _OVERHANG) * ring])
+    points = inputs_at(view.x + width * x, view.y + height * y)
+    shares = evaluate(prepare(genome, [each.node for each in own]), points).reshape(len(own), 2, -1)
+    totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(shares.shape[1:]))
+    for each, share in zip(own, shares, strict=True):
+        totals[each.part] += share
+    bounded = {
+        part
+        for part, (at, past) in totals.items()
+        if at.mean() < _MOST_BORDER and past.max() < 0.05
+    }
+    return [each for each in own if each.part in bounded]

@@ -1,0 +1,68 @@
+"""Tiles join up, and keep their figure."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from ovule.core import breed, load, random_genomes, render
+from ovule.core.compiler import compile_drawing
+from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
+from ovule.core.genome.validation import validated
+from ovule.core.rendering import View
+from ovule.core.tiling import repeat_frame, tiled
+
+SIDE = 120
+NAMES = ["owl", "sailboat", "flower", "fish", "network"]
+
+
+@cache
+def picture(name):
+    if name == "network":
+        return random_genomes(1, 2)[0]
+    genome = load(files("ovule.seeds") / f"{name}.svg")
+    for generation in range(8):
+        (genome,) = breed([genome], 1, seed=generation, only="colour")
+    return genome
+
+
+def pixels(genome, size, view=View(), **options):  # noqa: B008
+    return render(genome, size, 2, view, **options).astype(int)
+
+
+@pytest.mark.parametrize("half_drop", [False, True])
+@pytest.mark.parametrize("name", NAMES)
+def test_copies_of_the_file_side_by_side_are_the_repeat_itself(name, half_drop):
+    view = View(0.05, -0.03, 0.9)
+    repeat = tiled(picture(name), 4 / 3, view, half_drop)
+    (width, height), view = repeat_frame((SIDE, 90), view, half_drop)
+    tile = pixels(repeat, (width, height), view)
+    sheet = pixels(repeat, (3 * width, 3 * height), view._replace(zoom=view.zoom / 3))
+    assert abs(sheet - np.tile(tile, (3, 3, 1))).mean() < 0.1
+    for rows in (tile, tile.swapaxes(0, 1)):
+        beside = abs(rows[1] - rows[0]).mean() + abs(rows[-1] - rows[-2]).mean()
+        assert abs(rows[0] - rows[-1]).mean() <= beside + 0.05
+    if half_drop:
+        assert abs(np.roll(tile, (45, SIDE), (0, 1)) - tile).mean() < 0.1
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_middle_stays_as_it_was(name):
+    repeat = validated(tiled(picture(name), 1))
+    assert abs(pixels(repeat, SIDE) - pixels(picture(name), SIDE))[31:-31, 31:-31].max() <= 2
+
+
+def test_a_figure_that_overhangs_its_page_comes_back_whole_on_the_other_side():
+    ball = Ellipse(Oval(0.85, -0.9, 0.4, 0.35), Paint(1, 0, 0), name="ball")
+    genome = compile_drawing(Drawing(Page(-1, -1, 2, 2), (ball,), Paint(0, 0, 0.3)))
+    whole = pixels(genome, SIDE, View(1, -1), transparent=True)[..., 3]
+    repeat = tiled(genome, 1)
+    for options in ({"transparent": True}, {"part": "ball"}):
+        tile = pixels(repeat, SIDE, **options)[..., 3]
+        assert abs(np.roll(tile, (SIDE // 2, SIDE // 2), (0, 1)) - whole).mean() < 0.2
+
+
+def test_a_tile_keeps_to_its_palette():
+    (genome,) = breed([picture("owl")], 1, seed=0, palette=["#000", "#f00"])
+    assert pixels(tiled(genome, 1), SIDE)[..., 1:].max() <= 1
