@@ -5,16 +5,15 @@
 each, and `pictures` shares that work out over the `pool`.
 """
 
+from ovule.core.framing import View, size_of
 from ovule.core.rendering.interpreter import evaluate
 from ovule.core.rendering.pictures import (
-    View,
     fitted_size,
     inputs_at,
     probe,
     render,
     render_many,
     sample,
-    size_of,
 )
 from ovule.core.rendering.program import Program, prepare
 

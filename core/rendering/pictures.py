@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from operator import index
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.framing import View, size_of
 from ovule.core.genome import PICTURE_INPUTS, Genome
 from ovule.core.genome.model import ColourModel
 from ovule.core.rendering.cutouts import Cutout, figure_of, part_of, prepare_cutout
@@ -29,28 +30,12 @@ _NO_PIXELS = np.empty((0, 0, 0), np.uint8)
 _JOBS_PER_CORE = 4
 _LEAST_JOB = 4_000_000
 """In terms times samples. Waking a thread for less takes longer than doing it."""
-
-
-class View(NamedTuple):
-    """The point at the picture's centre. At zoom 1 the longer side spans −1 to 1."""
-
-    x: float = 0.0
-    y: float = 0.0
-    zoom: float = 1.0
-
-
 _WHOLE = View()
 
 
 def fitted_size(genome: Genome, longer_side: int) -> tuple[int, int]:
     """The width and height that follow the genome's aspect ratio."""
     return size_of(genome.aspect, longer_side)
-
-
-def size_of(aspect: float, longer_side: int) -> tuple[int, int]:
-    """The width and height whose ratio is nearest to `aspect`."""
-    shorter_side = max(1, round(longer_side * min(aspect, 1 / aspect)))
-    return (longer_side, shorter_side) if aspect >= 1 else (shorter_side, longer_side)
 
 
 def inputs_at(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:
