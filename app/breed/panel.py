@@ -42,7 +42,7 @@ class BreedPanel(Workspace):
     inspection_wanted = Signal(object, object)
     """A `Subject`, and its parent's genome or None."""
     moved_on = Signal()
-    """The user has bred, turned to another page or started another session."""
+    """The user has bred, begun to edit, turned to another page or started another session."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,6 +123,7 @@ class BreedPanel(Workspace):
         self.inspection_wanted.emit(self._subject(current), current.parent)
 
     def edit(self, current: Loaded) -> None:
+        self.moved_on.emit()
         self.edits.begin(current)
         self.edit_wanted.emit(current.picture.genome, current.choice.name)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from ovule.app.draw.painting import colour_of
 from ovule.app.draw.swatch import paint_of
@@ -75,6 +75,8 @@ class LookFields(QWidget):
         self._document = document
         self._shown: State | None = None
         self.title, self._hint = label("", "heading", wrap=True), label(_HINT, "hint", wrap=True)
+        # Or a long name would push the picker out of the panel.
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.picker = ColourPicker()
         self.chips = [Chip(f"Colour {index + 1}") for index in range(_MOST_CHIPS)]
         self.patterns = {each: PatternRow(document, each) for each in Pattern if each}

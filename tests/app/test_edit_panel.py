@@ -484,6 +484,15 @@ def test_several_parts_are_mirrored_duplicated_and_deleted_at_once(studio, doll)
     assert (doll.names, doll.steps) == (known, 3)
 
 
+def test_a_long_name_stays_text_and_leaves_the_picker_in_view(studio, doll_file):
+    doll_file.write_text(DOLL.replace('"ball"', f'"&lt;b&gt;{"x" * 70}"'))
+    hand = opened(studio, doll_file)
+    hand.click(0.7, -0.7)
+    look = hand.panel.look
+    assert (look.title.text()[:4], look.title.textFormat()) == ("<b>x", Qt.TextFormat.PlainText)
+    assert look.picker.visibleRegion().boundingRect() == look.picker.rect()
+
+
 def test_a_selected_row_shows_its_parts_own_colour(doll):
     doll.click(0.7, -0.7)
     parts = doll.panel.parts
