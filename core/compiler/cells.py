@@ -37,7 +37,9 @@ class Cells(NamedTuple):
 def halves(step: Mirror, originals: list[Placed]) -> Cells:
     """Home is +1 or −1: the side of the line on which the originals mostly lie."""
     at = step.centre["xy".index(step.axis)]
-    side = 1.0 if sum(extent(originals, step.axis)) >= 2 * at else -1.0
+    spans = [np.concatenate(span(_painted(placed), step.axis)) - at for placed in originals]
+    ends = np.array([(own.min(), own.max()) for own in spans])
+    side = 1.0 if ends.min() + ends.max() >= 0 else -1.0
     if _is_one_solid(originals):
         points = _inner_points(originals[0], step.centre)
         x, y = points.real, points.imag
@@ -45,9 +47,8 @@ def halves(step: Mirror, originals: list[Placed]) -> Cells:
         if _holds(originals[0], step.centre, folded):
             return _cells(side, {originals[0].shape.name: {0}})
     reached = {}
-    for placed in originals:
-        ends = side * (np.concatenate(span(_painted(placed), step.axis)) - at)
-        near, far = ends.max() > _GRAZE, ends.min() < -_GRAZE
+    for placed, own in zip(originals, (side * ends).tolist(), strict=True):
+        near, far = max(own) > _GRAZE, min(own) < -_GRAZE
         reached[placed.shape.name] = {0, 1} if near and far else {int(far)}
     return _cells(side, reached)
 

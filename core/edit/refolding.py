@@ -1,13 +1,11 @@
 """Drawing parts afresh, in another place or with other copies, from the genes that they have."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from ovule.core.compiler.folds import FoldSite, instances_of
 from ovule.core.drawing import Gradient, Paint, Shape
@@ -16,21 +14,19 @@ from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Stop
 from ovule.core.drawing.outlines import Matrix, Outline, Subpath
 from ovule.core.drawing.shapes import frame_of
+from ovule.core.edit.blanks import Blank, Plan, lay_blanks, relaid
 from ovule.core.edit.cloning import clone
 from ovule.core.edit.footprints import Footprint
-from ovule.core.edit.layers import erase, handed_on, lay
+from ovule.core.edit.layers import handed_on
 from ovule.core.edit.placement import Copying, Placement, all_copies
 from ovule.core.edit.rigid import read_through
 from ovule.core.genome import BIAS, Genome, Link, Node
 from ovule.core.genome.builder import Builder
-from ovule.core.genome.graph import fresh_ids, prune, renamed
+from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import FOLDING, PAGE, Role
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.frames import Coordinates
-from ovule.core.parts.stack import links_from_entry
 from ovule.core.parts.structure import Frame, Structure
-
-_COUNTED = Role.U, Role.V, Role.VISIBLE
 
 
 class Layout(NamedTuple):
@@ -57,29 +53,24 @@ class Copy(NamedTuple):
 
 def refolded(structure: Structure, layouts: Sequence[Layout]) -> Genome:
     """The picture with some of its parts laid out anew."""
-    genes, first_ids = Builder(structure.genome), dict[str, str]()
-    for batch in _batches(structure, layouts):
-        first_ids |= _draw(genes, structure, batch)
-    _share_twins(genes, structure)
-    parts = {layout.footprint.part for layout in layouts}
-    erase(genes, [n.id for n in structure.with_role[Role.VISIBLE] if n.part in parts], parts)
-    genome = prune(genes.genome())
-    left = {n.id for n in genome.nodes if n.part in parts and n.id in structure.nodes}
-    left -= {n.id for n in structure.with_role[Role.UNCOVERED]}
-    nodes = tuple([handed_on(node) if node.id in left else node for node in genome.nodes])
-    # With their old ids, the genes still line up with those of relatives.
-    alive = {node.id for node in nodes}
-    ids = {new: old for old, new in first_ids.items() if old in left or old not in alive}
-    ids |= fresh_ids([name for name in first_ids if name in left], genome)
-    return renamed(replace(genome, nodes=nodes), ids)
+    batches, scratch = list(_batches(structure, layouts)), Builder(Genome((), (), ()))
+    plans = tuple(_plan(batch, _copies(scratch, batch)) for batch in batches)
+    blanks, laid = relaid(structure, plans)
+    genes, bent = blanks.copy(), dict[object, Coordinates]()
+    for batch, own in zip(batches, laid, strict=True):
+        _connect(genes, batch, _copies(genes, batch), own, bent)
+    _share_twins(genes)
+    return prune(genes.genome())
 
 
 def draw_again(
     genes: Builder, structure: Structure, layouts: Sequence[Layout], retag: Callable[[Node], Node]
 ) -> None:
     """Draw parts once more, as other parts, just beneath themselves."""
+    bent: dict[object, Coordinates] = {}
     for batch in _batches(structure, layouts):
-        _draw(genes, structure, batch, retag)
+        copies = _copies(genes, batch)
+        _connect(genes, batch, copies, lay_blanks(genes, _plan(batch, copies), retag), bent)
 
 
 def folded_frames(
@@ -142,71 +133,59 @@ def _fadings(structure: Structure, name: str) -> list[float]:
     return [*structure.inputs(name).values()] if structure.role(name) is Role.UNCOVERED else []
 
 
-def _draw(
-    genes: Builder,
-    structure: Structure,
-    batch: list[Layout],
-    retag: Callable[[Node], Node] = lambda node: node,
-) -> dict[str, str]:
-    """New layers, beneath the old. Returns the ids of each part's first instance by the old."""
-    base, copyings = batch[0].base, batch[0].copyings
+def _copies(genes: Builder, batch: list[Layout]) -> list[Copy]:
+    base = batch[0].base
     originals = [
-        Placed(shape, (each.matrix @ matrix_of(frame_of(shape)))[np.newaxis])
+        Placed(shape, (each.matrix @ frame)[np.newaxis])
         for each in batch
-        for shape in [_stand_in(each.footprint)]
+        for shape, frame in [_stand_in(each.footprint)]
     ]
-    entry = batch[0].placement.instance.exit
-    beneath = links_from_entry(genes, entry)
-    drawn, first_ids = Counter[str](), dict[str, str]()
     outer = Coordinates({base.x: 1.0}, {base.y: 1.0})
-    for copy in folded_frames(genes, outer, copyings, originals):
-        for layout in batch:
-            if (part := layout.footprint.part) in copy.names:
-                ids = _lay(genes, structure, layout, copy, entry, drawn[part], retag)
-                first_ids |= {} if drawn[part] else ids
-                entry, drawn[part] = ids[layout.placement.instance.exit], drawn[part] + 1
-        check_size(len(genes.nodes), len(genes.links))
-    genes.rewire(beneath, source=entry)
-    return first_ids
+    return list(folded_frames(genes, outer, batch[0].copyings, originals))
 
 
-def _lay(
+def _plan(batch: list[Layout], copies: list[Copy]) -> Plan:
+    drawn = [each.footprint for copy in copies for each in batch if _is_in(each, copy)]
+    return Plan(batch[0].placement.instance.exit, tuple(drawn))
+
+
+def _is_in(layout: Layout, copy: Copy) -> bool:
+    return layout.footprint.part in copy.names
+
+
+def _connect(
     genes: Builder,
-    structure: Structure,
-    layout: Layout,
-    copy: Copy,
-    entry: str,
-    number: int,
-    renaming: Callable[[Node], Node],
-) -> dict[str, str]:
-    placement = layout.placement
-
-    def retag(node: Node) -> Node:
-        if node.role in (Role.X, Role.Y):
-            return handed_on(node)
-        return renaming(replace(node, instance=number) if node.role in _COUNTED else node)
-
-    ids = lay(genes, structure, placement.instance, entry, retag)
-    frame = copy.frame.mapped(np.linalg.inv(layout.matrix).tolist())
-    if layout.base != placement.base:
-        frame = _bent(genes, structure, layout, frame)
-    for name, line in placement.lines.items():
-        old = [i for s, i in genes.into(ids[name]).items() if s in placement.coordinates]
-        labels = {genes.links[index].source: genes.links[index].label for index in old}
-        genes.cut(old)
-        for source, weight in frame.line(*line).items():
-            genes.feed(ids[name], {source: weight}, labels.get(source, "slant"))
-    part = renaming(structure.nodes[placement.instance.exit]).part
-    for name in [ids[each] for each in placement.instance.visible]:
-        gates = placement.coordinates - {entry}
-        genes.cut([index for source, index in genes.into(name).items() if source in gates])
-        for gate in dict.fromkeys(copy.gates):
-            genes.join(Link(gate, name, 1.0, True, part, "opacity"))
-    return ids
+    batch: list[Layout],
+    copies: list[Copy],
+    blanks: list[Blank],
+    bent: dict[object, Coordinates],
+) -> None:
+    """Give each blank its frame and its gates. `bent` holds the frames that are made so far."""
+    backs = [np.linalg.inv(layout.matrix).round(12).tolist() for layout in batch]
+    places = [
+        (copy, layout, back)
+        for copy in copies
+        for layout, back in zip(batch, backs, strict=True)
+        if _is_in(layout, copy)
+    ]
+    for (copy, layout, back), blank in zip(places, blanks, strict=True):
+        frame = copy.frame.mapped(back)
+        if layout.base != layout.placement.base:
+            key = layout.base, layout.placement.base, *[frozenset(a.items()) for a in frame[:2]]
+            if key not in bent:
+                bent[key] = _bent(genes, layout, frame)
+            frame = bent[key]
+        for name, part, line, labels in blank.readers:
+            for source, weight in frame.line(*line).items():
+                genes.join(Link(source, name, weight, True, part, labels.get(source, "slant")))
+        for name, gate in product(blank.visible, dict.fromkeys(copy.gates)):
+            genes.join(Link(gate, name, 1.0, True, blank.part, "opacity"))
+    check_size(len(genes.nodes), len(genes.links))
 
 
-def _bent(genes: Builder, structure: Structure, layout: Layout, frame: Coordinates) -> Coordinates:
+def _bent(genes: Builder, layout: Layout, frame: Coordinates) -> Coordinates:
     """A copy of all that lies between the page and a part's module, on another frame."""
+    structure = layout.footprint.structure
     (x, y, _), aliases = layout.placement.base, dict(zip(layout.base, "xy", strict=False))
     between = (structure.upstream(x) | structure.upstream(y)) - aliases.keys()
     ids = clone(
@@ -220,9 +199,9 @@ def _bent(genes: Builder, structure: Structure, layout: Layout, frame: Coordinat
     return Coordinates({ids[x]: 1.0}, {ids[y]: 1.0})
 
 
-def _share_twins(genes: Builder, structure: Structure) -> None:
+def _share_twins(genes: Builder) -> None:
     """Let new nodes of the page that compute the same be one."""
-    new = {node.id: node for node in genes.nodes[len(structure.nodes) :] if node.part == PAGE}
+    new = {node.id: node for node in genes.nodes[len(genes.base.nodes) :] if node.part == PAGE}
     firsts: dict[object, str] = {}
 
     @cache
@@ -238,11 +217,11 @@ def _share_twins(genes: Builder, structure: Structure) -> None:
 
 
 @lru_cache(maxsize=256)
-def _stand_in(footprint: Footprint) -> Shape:
-    """A shape that reaches as far as the part does, in its colours, for finding its cells."""
+def _stand_in(footprint: Footprint) -> tuple[Shape, Matrix]:
+    """For finding a part's cells: a shape that reaches as far, in its colours, and its frame."""
     paints = footprint.structure.shapes[footprint.part].paints
     stops = tuple(Stop(0.0, Paint(*paint.rgb)) for paint in paints)
     fill = Gradient(stops * 2, (1, 0, 0, 0, 1, 0)) if stops else Paint(0, 0, 0)
-    return Shape(
-        Outline((Subpath.straight(footprint.painted_hull, True),)), fill, name=footprint.part
-    )
+    outline = Outline((Subpath.straight(footprint.painted_hull, True),))
+    shape = Shape(outline, fill, name=footprint.part)
+    return shape, matrix_of(frame_of(shape))
