@@ -4,14 +4,16 @@ import numpy as np
 import shapely
 
 from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
-from ovule.core.drawing import Gradient, Item, Page, Paint, Shape
+from ovule.core.drawing import Gradient, Group, Item, Page, Paint, Shape
 from ovule.core.drawing.copies import Placed, place
+from ovule.core.drawing.model import PLAIN
 from ovule.core.drawing.regions import regions_of
 from ovule.core.drawing.shapes import frame_of, is_solid
 from ovule.core.genome import Genome
+from ovule.core.genome.lookup import backdrops_in
 from ovule.core.parts.attachment import TOUCHING, Extent, Flags, Indices, attached
 
-_MOST_COPIES = 48
+_MOST_COPIES, _SLACK = 48, 0.012
 _GLOWING = 0.4
 """This softness, or a blur of this share of its radius, makes a shape a glow."""
 
@@ -46,11 +48,27 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page, ground
     shapely.prepare(regions[under])
     lies_on = shapely.covers(regions[under], regions[firsts[upper]])
     np.maximum.at(floors, upper[lies_on], owners[under[lies_on]])
+    backdrops = backdrops_in(genome)
     extents = [
-        Extent(shape.name, area, len(matrices), _is_glow(shape, ground), floor)
+        Extent(shape.name, area, len(matrices), is_glow or shape.name in backdrops, floor)
         for (shape, matrices), area, floor in zip(placed, areas, floors, strict=True)
+        for is_glow in [_is_glow(shape, ground)]
     ]
     return attached(genome, extents, touching)
+
+
+def backdrop_among(items: tuple[Item, ...], page: Page) -> str:
+    """The name of the bottom shape, if that is a gradient that hides all the page."""
+    while items and isinstance(group := items[0], Group):
+        is_plain = (group.opacity, group.regularity, group.mask) == (1, PLAIN, ())
+        items = group.items if is_plain else ()
+    for shape, matrices in place(items[:1], page):
+        if isinstance(shape.fill, Gradient) and is_solid(shape) and len(matrices) == 1:
+            (region,), _ = regions_of([Placed(shape, matrices)], FLATNESS * TOLERANCE)
+            left, top, width, height = page
+            if region.buffer(_SLACK).covers(shapely.box(left, top, left + width, top + height)):
+                return shape.name
+    return ""
 
 
 def _is_glow(shape: Shape, ground: Paint) -> bool:

@@ -5,7 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from ovule.core.compiler.construction import TooManyGenesError, add_items
-from ovule.core.compiler.contacts import with_attachments
+from ovule.core.compiler.contacts import backdrop_among, with_attachments
 from ovule.core.compiler.ellipses import is_plain_ellipse
 from ovule.core.compiler.outlines import TOLERANCE
 from ovule.core.drawing import Drawing, Item, Page
@@ -47,6 +47,11 @@ def compiled(drawing: Drawing, attach: bool = True) -> tuple[Genome, tuple[str, 
     pairs = zip(walk(unique.items), walk(drawing.items), strict=True)
     namesakes = {new.name: old.name for new, old in pairs if new.name != old.name}
     parts = [replace(part, namesake=namesakes.get(part.name, "")) for part in genes.parts]
+    if backdrop := backdrop_among(items, page):
+        parts = [
+            replace(part, aliases=(*part.aliases, BACKGROUND)) if part.name == backdrop else part
+            for part in parts
+        ]
     genome = genes.genome(parts=tuple(parts))
     notice = (
         "Outlines were simplified to fit the limit on genes, by up to "

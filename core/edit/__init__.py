@@ -2,6 +2,7 @@
 
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.copying import set_copies
+from ovule.core.edit.halos import refit_halo
 from ovule.core.edit.moving import Location, locate, locate_each, move, scale, transform, turn
 from ovule.core.edit.networks import add_region, symmetrise
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
@@ -23,6 +24,7 @@ __all__ = [
     "paints_of",
     "patterns_of",
     "recolour",
+    "refit_halo",
     "remove",
     "reorder",
     "scale",

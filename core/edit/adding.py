@@ -1,6 +1,7 @@
 """Putting new parts on top of a picture."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, prune, renamed
-from ovule.core.genome.lookup import PaintShare, names_in, painted_as, paints_in
+from ovule.core.genome.lookup import PaintShare, backdrops_in, names_in, painted_as, paints_in
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum
 from ovule.core.genome.validation import check_size
@@ -58,7 +59,12 @@ def add_shapes(genome: Genome, items: Iterable[Item]) -> Genome:
     """With a drawing's items on top, as new parts. They are given in page units."""
     width, height = 2 * min(genome.aspect, 1), 2 * min(1 / genome.aspect, 1)
     drawing = Drawing(Page(-width / 2, -height / 2, width, height), tuple(items))
-    return add(genome, compile_drawing(drawing))
+    drawn = compile_drawing(drawing)
+    # What is drawn on purpose is no backdrop, even if it fills the page.
+    parts = [
+        replace(p, aliases=tuple(a for a in p.aliases if a != BACKGROUND)) for p in drawn.parts
+    ]
+    return add(genome, replace(drawn, parts=tuple(parts)))
 
 
 def opened(genome: Genome) -> tuple[Genome, Frame]:
@@ -95,13 +101,13 @@ def _figure(guest: Genome, host: Genome, page: Frame) -> tuple[Genome, list[Pain
     grounds = painted_as(guest, [node.part for node in structure.with_role[Role.GROUND]])
     grounds -= {
         part.name for part in guest.parts if part.namesake and part.name in structure.shapes
-    }
+    } - backdrops_in(guest)
     paints = [each for each in structure.paints if each.part not in grounds]
     if not paints:
         raise OvuleError("there is nothing to add but a background")
     genes, is_stacked = Builder(structure.genome), is_one_stack(structure)
     if is_stacked:
-        uncovered = structure.stack[-1].entry
+        uncovered = [*takewhile(lambda each: each.part in grounds, structure.stack[::-1])][-1].entry
     else:
         left: Sum = {BIAS: 1.0} | {each.node: -1.0 for each in paints if each.part != PAGE}
         uncovered = genes.add(Activation.RELU, left, PAGE, Role.TONE)

@@ -43,6 +43,8 @@ def paint(genome: Genome, name: str, colour: Colour) -> Genome:
     genes = Builder(repainted(structure.genome, kept))
     for surface, part in surfaces_under(structure, members).items():
         part = part if part in listed else BACKGROUND
+        if part == BACKGROUND and structure.role(surface[0]) is Role.MIX:
+            surface = _add_ground(genes), *surface
         add_paint(genes, _share(genes, part, surface), part, rgb)
     return finished(genes.genome(), genome)
 
@@ -112,6 +114,14 @@ def finished(edited: Genome, original: Genome) -> Genome:
 def _rgb(colour: Colour) -> tuple[float, ...]:
     (code,) = parse_palette([colour])
     return rgb_of(code)
+
+
+def _add_ground(genes: Builder) -> str:
+    """For where a mix showed a network, so that patterns can lie there too."""
+    instance = sum(node.role is Role.GROUND for node in genes.nodes)
+    return genes.add(
+        Activation.IDENTITY, {BIAS: 1.0}, BACKGROUND, Role.GROUND, label="cover", instance=instance
+    )
 
 
 def _share(genes: Builder, part: str, factors: Sequence[str]) -> str:

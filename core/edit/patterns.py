@@ -8,12 +8,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core.edit.cloning import clone
-from ovule.core.edit.painting import finished
+from ovule.core.edit.layers import handed_on
+from ovule.core.edit.painting import finished, paint
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import reachable
-from ovule.core.genome.lookup import PaintShare, check_name, with_members
+from ovule.core.genome.lookup import PaintShare, check_name, painted_as, with_members
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum, mix
@@ -64,7 +65,9 @@ def set_pattern(genome: Genome, name: str, pattern: Pattern | str, strength: flo
     if not isinstance(strength, Real) or not 0 <= strength <= 1:
         raise OvuleError(f"a pattern's strength must be from 0 to 1, not {strength!r}")
     genes = Builder(genome)
-    for coat in [coat for coat, own in _coats(genes, name).items() if own == pattern]:
+    coats = [coat for coat, own in _coats(genes, name).items() if own == pattern]
+    _spare_strangers(genes, coats)
+    for coat in coats:
         if not strength:
             remove_coat(genes, coat)
             continue
@@ -83,7 +86,11 @@ def copy_look(genome: Genome, source: str, target: str) -> Genome:
     """
     check_name(source, genome)
     check_name(target, genome)
-    structure = Structure(framed(in_colour(genome)))
+    is_beside_a_network = painted_as(genome, [target]) != with_members(genome, [target])
+    is_cleared = is_beside_a_network and source not in painted_as(genome, [target])
+    structure = Structure(
+        framed(in_colour(paint(genome, target, "#000") if is_cleared else genome))
+    )
     sources, targets = (_layers(structure, with_members(genome, [n])) for n in (source, target))
     if not sources:
         raise OvuleError(f"{source!r} has no paint to copy")
@@ -117,6 +124,23 @@ def _coats(genes: Builder, name: str) -> dict[str, Pattern]:
     members = with_members(genes.base, [name])
     surfaces = [n.id for n in genes.nodes if n.role in _SURFACES[:2] and n.part in members]
     return {coat: own for each in surfaces for coat, own in coats_on(genes, each).items() if own}
+
+
+def _spare_strangers(genes: Builder, coats: list[str]) -> None:
+    """Plain NEAT lets any node read a coat or what it leaves. Those get copies that stay."""
+    shares, strays = dict.fromkeys(coats), []
+    for name in (pending := [*coats]):
+        for target, index in genes.out_of(name).items():
+            node, own = genes.node(target), genes.node(name)
+            if node and own and node.role in _PAINTING[:3] and node.part == own.part:
+                pending += [target] * (target not in shares)
+                shares[target] = None
+            elif genes.role(target) is not Role.CHANNEL:
+                strays.append(index)
+    if strays:
+        ids = clone(genes, [node for node in genes.base.nodes if node.id in shares], handed_on)
+        for index in strays:
+            genes.rewire([index], source=ids[genes.links[index].source])
 
 
 def _layers(structure: Structure, names: set[str]) -> dict[str, list[list[Surface]]]:

@@ -116,8 +116,9 @@ def placement_of(structure: Structure, part: str) -> Placement | None:
     """None if the part's genes are no longer as they were compiled."""
     instances = [instance_of(structure, each) for each in structure.shapes[part].surfaces]
     try:
-        found = [_Folds(structure, each).placement() for each in instances if each]
-    except (np.linalg.LinAlgError, ZeroDivisionError, ValueError):
+        with np.errstate(divide="raise", invalid="raise"):
+            found = [_Folds(structure, each).placement() for each in instances if each]
+    except (np.linalg.LinAlgError, ArithmeticError, ValueError):
         return None
     if len(found) < len(instances):
         return None

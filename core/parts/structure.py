@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ovule.core.genome import BIAS, Genome, Link, Node
+from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.graph import reachable, sources_of, targets_of
 from ovule.core.genome.lookup import PaintShare, paints_in
 from ovule.core.genome.roles import PAGE, Role
@@ -125,8 +125,11 @@ class Structure:
     @cached_property
     def grounds(self) -> dict[str, PartGenes]:
         """The background, which lies in the page's frame. A mix of two pictures may have two."""
-        nodes, page = self.with_role[Role.GROUND], self.page
-        return self._records({node.part: [Surface(node.id, page)] for node in nodes if page})
+        surfaces = defaultdict(list)
+        for node in self.with_role[Role.GROUND]:
+            if self.page:
+                surfaces[node.part].append(Surface(node.id, self.page))
+        return self._records(surfaces)
 
     @cached_property
     def paints(self) -> list[PaintShare]:
@@ -139,10 +142,14 @@ class Structure:
 
     @cached_property
     def stacks(self) -> list[list[Layer]]:
-        """One for each ground, as a mix of pictures has; none unless each layer is in just one."""
+        """One for each ground, as a mix of pictures has; none unless each layer is in just one.
+
+        What has been drawn on top of a mix is one more, which ends where the mix shows.
+        """
         readers = Counter(s for n in self.with_role[Role.UNCOVERED] for s in self.sources[n.id])
         stacks = []
-        for ground in self.with_role[Role.GROUND]:
+        veils = [node for node in self.with_role[Role.MIX] if self._is_veil(node)]
+        for ground in (*self.with_role[Role.GROUND], *veils):
             name, layers = ground.id, list[Layer]()
             while name != BIAS and (layer := self._layer(name, readers)):
                 layers.append(layer)
@@ -219,9 +226,13 @@ class Structure:
     def _feeds(self, name: str, other: str) -> bool:
         return any(name in self.upstream(source) for source in self.sources[other])
 
+    def _is_veil(self, node: Node) -> bool:
+        roles = [self.role(source) for source in self.sources[node.id]]
+        return node.activation is Activation.IDENTITY and roles == [Role.UNCOVERED]
+
     def _layer(self, name: str, readers: Counter[str]) -> Layer | None:
         """The layer that leaves `name`, if its links are as `stack.py` makes them."""
-        if self.role(name) not in (Role.UNCOVERED, Role.GROUND):
+        if self.role(name) not in (Role.UNCOVERED, Role.GROUND, Role.MIX):
             return None
         part = self.nodes[name].part
         match sorted(self.inputs(name).items(), key=lambda each: each[1]):

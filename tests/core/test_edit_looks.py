@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from ovule.core import OvuleError, breed, limits, load, random_genomes, render
+from ovule.core import OvuleError, breed, edit, limits, load, random_genomes, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import (
     Drawing,
@@ -25,10 +25,13 @@ from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
 from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
-from ovule.core.genome.roles import Role
+from ovule.core.genome import Activation, Link
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.inspection.edits import with_weight
 from ovule.core.parts.structure import Structure
+from ovule.core.rendering import prepare, sample
 from tests.support.genomes import random_genome
 
 OLD = Path(__file__).parents[1] / "fixtures" / "genomes-1"
@@ -334,3 +337,64 @@ def test_what_cannot_be_added_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "NODES", len(picture("owl-100").nodes) + 5)
     with pytest.raises(OvuleError, match="past the limit"):
         add(picture("owl-100"), guest)
+
+
+def test_a_gradient_that_fills_the_page_is_background():
+    sky = Gradient((Stop(0, BLUE), Stop(1, WHITE)), (1, 0, 0, 0, 1, 0))
+    hull, cab = box(-0.5, 0, 0.5, 0.4, name="hull"), box(-0.2, -0.3, 0.2, 0.05, name="cab")
+    scene, plain = drawn(box(-1, -1, 1, 1, sky, name="sky"), hull, cab), drawn(hull, cab)
+    assert [part.attached_to for part in scene.parts] == ["", "", "", "hull"]
+    assert abs(pixels(paint(scene, "background", "white")) - pixels(plain)).max() <= 1
+    assert (pixels(scene, transparent=True) == pixels(plain, transparent=True))[..., 3].all()
+    assert (pixels(add(picture("fox"), scene)) == pixels(add(picture("fox"), plain))).all()
+    assert not add_shapes(scene, [box(0.7, 0.7, 0.9, 0.9)]).parts[-1].attached_to
+    assert add_shapes(plain, [box(-1, -1, 1, 1, sky, name="sky")]).parts[-1].name == "sky"
+
+
+def test_a_look_covers_all_of_a_mixed_background():
+    mixed = add_shapes(picture("body-and-network"), [box(0.6, 0.6, 0.9, 0.9, name="tile")])
+    behind = shown(mixed, "background") == 255
+    for before in (mixed, paint(mixed, "background", "blue")):
+        after = copy_look(before, "tile", "background")
+        assert abs(pixels(after)[behind] - (255, 0, 0)).max() <= 1
+        assert all(validated(child) for child in breed([after], 4, seed=1))
+
+
+def test_parts_that_were_drawn_on_a_mix_can_be_reordered():
+    red, blue = box(0, 0, 0.6, 0.6, name="red"), box(0.3, 0.3, 0.9, 0.9, BLUE, name="blue")
+    mixed = picture("body-and-network")
+    swapped = edit.reorder(add_shapes(mixed, [red, blue]), "red", 1)
+    assert abs(pixels(swapped) - pixels(add_shapes(mixed, [blue, red]))).max() <= 1
+
+
+def with_pattern(genome, name, pattern):
+    for seed in range(60):
+        for child in breed([genome], 8, seed=seed, vary=name):
+            if [use.pattern for use in patterns_of(child, name)] == [pattern]:
+                return child
+    raise AssertionError(f"no child got {pattern}")
+
+
+@pytest.mark.parametrize("strength", [0, 0.3])
+def test_a_pattern_changes_alone_though_plain_neat_reads_it(strength):
+    two = drawn(Ellipse(Oval(-0.5, 0, 0.4, 0.4), RED, name="a"), box(0.2, 0, 0.9, 0.7, name="b"))
+    genome = with_pattern(two, "background", Pattern.HALO)
+    structure, genes = Structure(genome), Builder(genome)
+
+    dimmed = genes.add(Activation.TANH, {structure.with_role[Role.REST][0].id: 0.4})
+    genes.join(Link(dimmed, "blue", 1.0))
+    before = genes.genome()
+    after = set_pattern(before, "background", Pattern.HALO, strength)
+    wanted = set_pattern(genome, "background", Pattern.HALO, strength)
+    assert (sample(prepare(after, [dimmed]), 32) == sample(prepare(before, [dimmed]), 32)).all()
+    assert abs(pixels(after) - pixels(wanted))[..., :2].max() <= 1
+
+
+def test_a_halo_stays_behind_until_it_is_refitted():
+    ball = drawn(Ellipse(Oval(-0.4, 0, 0.2, 0.3), RED, name="ball"))
+    genome = with_pattern(ball, "background", Pattern.HALO)
+    moved = edit.move(genome, "ball", 0.75, 0)
+    wanted = np.roll(pixels(genome), 36, axis=1)[:, 36:]
+    assert abs(pixels(moved)[:, 36:] - wanted).max() > 15
+    assert abs(pixels(edit.refit_halo(moved))[:, 36:] - wanted).max() <= 3
+    assert edit.refit_halo(ball) == ball

@@ -10,6 +10,7 @@ import pytest
 
 from ovule.core import OvuleError, breed, edit, load, render, save
 from ovule.core.drawing.geometry import rotation, translation
+from ovule.core.edit.blanks import relaid
 from ovule.core.genome import BIAS, Activation, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role
@@ -399,3 +400,11 @@ def test_removing_and_reordering_add_no_genes():
     assert not has_plain_page(Structure(genome))
     for edited in (edit.remove(genome, "ear"), edit.reorder(genome, "ear", 3)):
         assert {node.id for node in edited.nodes} <= {node.id for node in genome.nodes}
+
+
+def test_a_drag_gives_what_single_edits_give():
+    genome = bred_seed("butterfly")
+    dragged = [edit.turn(genome, "forewing", degrees) for degrees in (5, 6, 70, 7)]
+    for degrees, step in zip((5, 6, 70, 7), dragged, strict=True):
+        relaid.cache_clear()
+        assert step == edit.turn(genome, "forewing", degrees) == validated(step)

@@ -7,8 +7,7 @@ from ovule.core.breeding.moves.pattern_builder import ONE, PatternBuilder
 from ovule.core.genome import Activation
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.sums import Sum, mix
-
-_PARTS_IN_AURA, _AURA_REACH = 4, 0.2
+from ovule.core.parts.auras import PARTS_IN_AURA, add_hill
 
 
 def gradient(build: PatternBuilder) -> Sum:
@@ -142,12 +141,9 @@ def _aura(build: PatternBuilder) -> Sum:
     frames = [shape.frames[-1] for shape in structure.shapes.values()]
     single = [frame for frame in frames if Role.REPEAT not in structure.folds(frame)]
     hills: Sum = {}
-    for frame in sorted(single, key=lambda each: -survey.areas.get(each.part, 0))[:_PARTS_IN_AURA]:
-        across, along = (
-            build.node(Activation.GAUSSIAN, (1 / (1 + _AURA_REACH / survey.radius(n)), {n: 1.0}))
-            for n in frame[:2]
-        )
-        hills |= build.node(Activation.IDENTITY, (1.6, across), (1, along), combine="product")
+    for frame in sorted(single, key=lambda each: -survey.areas.get(each.part, 0))[:PARTS_IN_AURA]:
+        radii = [survey.radius(axis) for axis in frame[:2]]
+        hills[add_hill(build.draft, build.part, frame, radii, str(build.label))] = 1.0
     return {build.draft.add(Activation.TANH, hills, build.part, Role.AURA): 1.0}
 
 
