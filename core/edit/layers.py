@@ -3,7 +3,7 @@
 These follow a layer's own links, so they also serve pictures that are more than one stack.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -88,10 +88,14 @@ def lay(
     instance: Instance,
     entry: str,
     retag: Callable[[Node], Node],
+    made: Mapping[str, str] = {},
 ) -> dict[str, str]:
-    """Draw an instance again, on what `entry` leaves. Returns the new ids by the old."""
-    names = instance.shares | instance.fields
-    ids = clone(genes, [node for node in structure.genome.nodes if node.id in names], retag)
+    """Draw an instance again, on what `entry` leaves. Returns the new ids by the old.
+
+    `made` has the copies of its fields that are there already.
+    """
+    names = (instance.shares | instance.fields) - made.keys()
+    ids = clone(genes, [node for node in structure.genome.nodes if node.id in names], retag, made)
     new = {*ids.values()}
     for name in [name for name in ids if name in instance.shares]:
         if structure.role(name) in STACK_ROLES:

@@ -51,15 +51,29 @@ class Copy(NamedTuple):
     names: frozenset[str]
 
 
+class _Place(NamedTuple):
+    """Where one instance of a part goes."""
+
+    layout: Layout
+    frame: Coordinates
+    gates: tuple[str, ...]
+
+    @property
+    def key(self) -> object:
+        """Equal for instances that lie in the same frame."""
+        return self.layout.placement.base, *[frozenset(axis.items()) for axis in self.frame[:2]]
+
+
 def refolded(structure: Structure, layouts: Sequence[Layout]) -> Genome:
     """The picture with some of its parts laid out anew."""
     batches, scratch = list(_batches(structure, layouts)), Builder(Genome((), (), ()))
-    plans = tuple(_plan(batch, _copies(scratch, batch)) for batch in batches)
+    numbers: dict[object, int] = {}
+    plans = tuple(_plan(batch, _places(scratch, batch), numbers) for batch in batches)
     blanks, laid = relaid(structure, plans)
     genes, bent = blanks.copy(), dict[object, Coordinates]()
     for batch, own in zip(batches, laid, strict=True):
-        _connect(genes, batch, _copies(genes, batch), own, bent)
-    _share_twins(genes)
+        _connect(genes, _places(genes, batch), own, bent)
+    _share_twins(genes, [name for own in laid for blank in own for name in blank.of_the_page])
     return prune(genes.genome())
 
 
@@ -69,8 +83,8 @@ def draw_again(
     """Draw parts once more, as other parts, just beneath themselves."""
     bent: dict[object, Coordinates] = {}
     for batch in _batches(structure, layouts):
-        copies = _copies(genes, batch)
-        _connect(genes, batch, copies, lay_blanks(genes, _plan(batch, copies), retag), bent)
+        places = _places(genes, batch)
+        _connect(genes, places, lay_blanks(genes, _plan(batch, places, {}), {}, retag), bent)
 
 
 def folded_frames(
@@ -133,52 +147,44 @@ def _fadings(structure: Structure, name: str) -> list[float]:
     return [*structure.inputs(name).values()] if structure.role(name) is Role.UNCOVERED else []
 
 
-def _copies(genes: Builder, batch: list[Layout]) -> list[Copy]:
+def _places(genes: Builder, batch: list[Layout]) -> list[_Place]:
+    """One for each instance, topmost first. The folds that they need are added to `genes`."""
     base = batch[0].base
     originals = [
         Placed(shape, (each.matrix @ frame)[np.newaxis])
         for each in batch
         for shape, frame in [_stand_in(each.footprint)]
     ]
+    backs = np.linalg.inv([each.matrix for each in batch]).round(12).tolist()
     outer = Coordinates({base.x: 1.0}, {base.y: 1.0})
-    return list(folded_frames(genes, outer, batch[0].copyings, originals))
+    return [
+        _Place(layout, copy.frame.mapped(back), copy.gates)
+        for copy in folded_frames(genes, outer, batch[0].copyings, originals)
+        for layout, back in zip(batch, backs, strict=True)
+        if layout.footprint.part in copy.names
+    ]
 
 
-def _plan(batch: list[Layout], copies: list[Copy]) -> Plan:
-    drawn = [each.footprint for copy in copies for each in batch if _is_in(each, copy)]
-    return Plan(batch[0].placement.instance.exit, tuple(drawn))
-
-
-def _is_in(layout: Layout, copy: Copy) -> bool:
-    return layout.footprint.part in copy.names
+def _plan(batch: list[Layout], places: list[_Place], numbers: dict[object, int]) -> Plan:
+    """`numbers` holds those that frames have got so far."""
+    instances = [(p.layout.footprint, numbers.setdefault(p.key, len(numbers))) for p in places]
+    return Plan(batch[0].placement.instance.exit, tuple(instances))
 
 
 def _connect(
-    genes: Builder,
-    batch: list[Layout],
-    copies: list[Copy],
-    blanks: list[Blank],
-    bent: dict[object, Coordinates],
+    genes: Builder, places: list[_Place], blanks: list[Blank], bent: dict[object, Coordinates]
 ) -> None:
     """Give each blank its frame and its gates. `bent` holds the frames that are made so far."""
-    backs = [np.linalg.inv(layout.matrix).round(12).tolist() for layout in batch]
-    places = [
-        (copy, layout, back)
-        for copy in copies
-        for layout, back in zip(batch, backs, strict=True)
-        if _is_in(layout, copy)
-    ]
-    for (copy, layout, back), blank in zip(places, blanks, strict=True):
-        frame = copy.frame.mapped(back)
+    for place, blank in zip(places, blanks, strict=True):
+        layout, frame, gates = place
         if layout.base != layout.placement.base:
-            key = layout.base, layout.placement.base, *[frozenset(a.items()) for a in frame[:2]]
-            if key not in bent:
+            if (key := place.key) not in bent:
                 bent[key] = _bent(genes, layout, frame)
             frame = bent[key]
         for name, part, line, labels in blank.readers:
             for source, weight in frame.line(*line).items():
                 genes.join(Link(source, name, weight, True, part, labels.get(source, "slant")))
-        for name, gate in product(blank.visible, dict.fromkeys(copy.gates)):
+        for name, gate in product(blank.visible, dict.fromkeys(gates)):
             genes.join(Link(gate, name, 1.0, True, blank.part, "opacity"))
     check_size(len(genes.nodes), len(genes.links))
 
@@ -199,9 +205,10 @@ def _bent(genes: Builder, layout: Layout, frame: Coordinates) -> Coordinates:
     return Coordinates({ids[x]: 1.0}, {ids[y]: 1.0})
 
 
-def _share_twins(genes: Builder) -> None:
+def _share_twins(genes: Builder, laid: list[str]) -> None:
     """Let new nodes of the page that compute the same be one."""
-    new = {node.id: node for node in genes.nodes[len(genes.base.nodes) :] if node.part == PAGE}
+    nodes = *genes.nodes[len(genes.base.nodes) :], *map(genes.node, laid)
+    new = {node.id: node for node in nodes if node and node.part == PAGE}
     firsts: dict[object, str] = {}
 
     @cache
