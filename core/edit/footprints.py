@@ -133,15 +133,24 @@ class Footprint:
     def _base_program(self) -> Program:
         return _program(self.structure, {}, self._base[:2])
 
+    def _search_view(self) -> View:
+        """Round the page or, if its frame reaches further than that, round the frame."""
+        if self.placement:
+            frame = np.linalg.solve(self.unbent, self.placement.frame)[:2]
+            reach = float(abs(frame[:, :2]).sum(axis=1).max())
+            if abs(frame[:, 2]).max() + reach > _SEARCH_REACH:
+                return View(frame[0, 2], frame[1, 2], 1 / (_FRAME_REACH * reach + _SEARCH_REACH))
+        return View(zoom=1 / _SEARCH_REACH)
+
     @cached_property
     def _cover(self) -> tuple[Points, Matrix, float]:
         """A fine grid's points, how much each is covered from 0 to 1, and its step."""
         program = _bare(self.structure, self.part, self.placement)
-        view = View(zoom=1 / _SEARCH_REACH)
+        view = self._search_view()
         points, (u, v, *layers) = _sampled(program, (_SEARCH_SIDE, _SEARCH_SIDE), view)
         away = np.maximum(abs(u), abs(v))
         near = points[(away <= max(away.min(), _FRAME_REACH)) | (np.max(layers, axis=0) > _FAINT)]
-        for margin in (2 * _SEARCH_REACH / _SEARCH_SIDE, 0.0):
+        for margin in (2 / (view.zoom * _SEARCH_SIDE), 0.0):
             low, high = near.min(axis=0) - margin, near.max(axis=0) + margin
             step = math.sqrt(np.prod(high - low) / _POINTS)
             width, height = np.ceil((high - low) / step).astype(int).tolist()

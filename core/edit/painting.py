@@ -85,6 +85,8 @@ def paint_at(genome: Genome, x: float, y: float) -> PaintShare | None:
 def recolour(genome: Genome, paint: PaintShare, colour: Colour) -> Genome:
     """With one paint changed in all its copies, or a network's colour and those like it."""
     rgb, structure = _rgb(colour), Structure(in_colour(genome))
+    if not isinstance(paint, PaintShare):  # `paint_at` may have found none.
+        raise OvuleError(_NO_SUCH_PAINT)
     if not paint.node:
         return finished(_recoloured_network(structure, paint, rgb), genome)
     if paint.node not in {each.node for each in structure.paints}:

@@ -51,7 +51,8 @@ def check_name(name: str, *genomes: Genome) -> None:
     """Refuse a name that finds no part."""
     if not isinstance(name, str) or name not in names_in(*genomes):
         known = list(dict.fromkeys(part.name for genome in genomes for part in genome.parts))
-        have = f"the parts are {', '.join(known[:30])}" if known else "only drawings have parts"
+        listed = ", ".join(repr(each) if "," in each else each for each in known[:30])
+        have = f"the parts are {listed}" if known else "only drawings have parts"
         raise OvuleError(f"there is no part called {name!r}; {have}")
 
 

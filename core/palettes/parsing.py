@@ -46,6 +46,7 @@ def _parsed(given: object) -> str:
     # Only now: the command line's help lists the palettes, and should not wait for numpy.
     from ovule.core.drawing.svg.colours import colour
 
+    advice = "write one like #f4d35e"
     if isinstance(given, str):
         text = given.strip()
         paint = colour(f"#{text}" if _BARE_HEX.fullmatch(text) else text)
@@ -55,4 +56,5 @@ def _parsed(given: object) -> str:
         levels = [float(each) if isinstance(each, Real) else -1.0 for each in given]
         if len(levels) == 3 and all(0 <= level <= 1 for level in levels):
             return hex_of(levels)
-    raise OvuleError(f"{shortened(str(given))!r} is not a colour; write one like #f4d35e")
+        advice = "give three levels from 0 to 1"
+    raise OvuleError(f"{shortened(str(given))!r} is not a colour; {advice}")

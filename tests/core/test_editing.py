@@ -408,3 +408,15 @@ def test_a_drag_gives_what_single_edits_give():
     for degrees, step in zip((5, 6, 70, 7), dragged, strict=True):
         relaid.cache_clear()
         assert step == edit.turn(genome, "forewing", degrees) == validated(step)
+
+
+@pytest.mark.parametrize(("shift", "factor"), [(5, 1), (0, 20)])
+def test_a_part_is_found_far_beyond_the_page(drawn, shift, factor):
+    genome = edit.scale(edit.move(drawn(STAR), "star", shift, 0), "star", factor * 2)
+    wanted = shift - 0.75, -0.75, 0.18 * factor, 0.18 * factor, 0
+    assert edit.locate(genome, "star").box == pytest.approx(wanted, rel=0.03, abs=0.005)
+
+
+def test_turning_again_adds_no_genes():
+    genome = edit.turn(bred_seed("butterfly", 30), "forewing", 9)
+    assert len(edit.turn(genome, "forewing", 0.01).nodes) <= len(genome.nodes)
