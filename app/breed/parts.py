@@ -104,7 +104,7 @@ class PartLockList(QTreeWidget):
         self.clear()
         self.rows = {name: _row(name, ticked) for name in modules}
         members = defaultdict(list)
-        for name in reversed(modules):  # As in Draw, and so that a part that has grown is on top.
+        for name in reversed(modules):  # As in Draw, and so that grown parts come first.
             members[_module_of(name, modules)].append(name)
         for module, names in members.items():
             holder = self.rows[module] if module else self.invisibleRootItem()
@@ -227,7 +227,7 @@ def _row(text: str, ticked: Mapping[int, Collection[str]]) -> QTreeWidgetItem:
 
 
 def _module_of(name: str, modules: Mapping[str, str]) -> str:
-    """None for a part that would lie within itself, as the names of strangers may make it."""
+    """Empty for a part that would lie within itself, as the names of strangers may make it."""
     seen, above = set(), modules[name]
     while above in modules and above not in seen:
         seen.add(above)

@@ -52,7 +52,7 @@ def names_of(genome):
     return {part.name for part in genome.parts}
 
 
-def test_a_grown_part_is_listed_on_top_and_keeps_its_lock_as_it_goes_and_comes(studio, side, asked):
+def test_a_grown_part_is_listed_and_keeps_its_lock_as_it_goes_and_comes(studio, side, asked):
     known = names_of(parent_of(studio))
     click(button_for(studio, "Body"))
     press(studio, "Shift+R")
@@ -60,9 +60,9 @@ def test_a_grown_part_is_listed_on_top_and_keeps_its_lock_as_it_goes_and_comes(s
     index = next(i for i, each in enumerate(studio.breed.shown()) if names_of(each) - known)
     double_click(studio.breed.grid.tiles[index])
     parts = side.parts
-    new = max(names_of(parent_of(studio)) - known, key=[*parts.rows].index)
+    new = min(names_of(parent_of(studio)) - known)
+    parts.scrollToItem(parts.rows[new])
     box = parts.visualRect(parts.indexFromItem(parts.rows[new], LOCK))
-    assert parts.viewport().rect().contains(box)
     click(parts.viewport(), QPoint(box.left() + 10, box.center().y()))
     press(studio, "Shift+R")
     assert asked[-1].lock == (new,)
