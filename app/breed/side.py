@@ -70,6 +70,8 @@ class SidePanel(QFrame):
         for each in self._aspects.values():
             aspects.addAction(each)
         self._symmetry = toggle("Keep symmetry", "Give a symmetric parent only symmetric children")
+        self._grey = toggle("Keep grey", "Give a grey drawing only grey children")
+        self._grey_box = check_box(self._grey)
         self.no_symmetry = label(role="hint")
         self.held_back = label(role="hint", wrap=True)
         self.palettes, self.styles = PaletteChooser(new_worker()), StyleChooser(new_worker())
@@ -82,7 +84,7 @@ class SidePanel(QFrame):
         self._colour_button.setProperty("role", "card")
         self.entries: list[QAction | None] = [
             self.add_colour, *self.palettes.entries, None, *self.styles.entries, None,
-            *aspects.actions(), None, self._symmetry, self._paper,
+            *aspects.actions(), None, self._symmetry, self._grey, self._paper,
         ]  # fmt: skip
         self.count = choice("Pictures in the next grid", {f"{n} pictures": n for n in _COUNTS})
         self.count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -92,7 +94,7 @@ class SidePanel(QFrame):
         fold.setLayout(row(check_box(self._paper), None, self.count))
         fold.hide()
         more.toggled.connect(fold.setVisible)
-        for control in (self.change, self.parts, aspects, self._symmetry):
+        for control in (self.change, self.parts, aspects, self._symmetry, self._grey):
             self._paper.toggled.connect(control.setDisabled)
         self._paper.toggled.connect(self._enable_choosers)
         subtle, wild = label("subtle", "hint"), label("wild", "hint")
@@ -100,7 +102,7 @@ class SidePanel(QFrame):
             row(label("Change:", "heading"), subtle, self.change, wild),
             row(*map(_wide_button, aspects.actions()), spacing=0),
             row(self.palettes.row, self.styles.row),
-            self._colour_button,
+            row(self._colour_button, self._grey_box),
             row(check_box(self._symmetry), None, _slim(button(more, text=True))),
             self.no_symmetry,
             fold,
@@ -131,6 +133,7 @@ class SidePanel(QFrame):
             self.parts.ticks_changed,
             aspects.triggered,
             self._symmetry.toggled,
+            self._grey.toggled,
             self._paper.toggled,
             self.count.currentIndexChanged,
         ):
@@ -154,6 +157,7 @@ class SidePanel(QFrame):
             vary=vary,
             only=next(name for name, each in self._aspects.items() if each.isChecked()),
             keep_symmetry=self._symmetry.isChecked(),
+            keep_grey=self._grey.isChecked(),
             paper=self._paper.isChecked(),
             count=self.count.currentData(),
             palette=self.palettes.colours,
@@ -169,6 +173,7 @@ class SidePanel(QFrame):
             self.parts.tick(ONLY, [steering.vary])
             self._aspects.get(steering.only, self._aspects[None]).setChecked(True)
             self._symmetry.setChecked(steering.keep_symmetry)
+            self._grey.setChecked(steering.keep_grey)
             self._paper.setChecked(steering.paper)
             nearest = min(_COUNTS, key=lambda count: abs(count - steering.count))
             self.count.setCurrentIndex(_COUNTS.index(nearest))
@@ -201,6 +206,7 @@ class SidePanel(QFrame):
         is_grey = bool(parents) and all(genome.colour == "grey" for genome in parents)
         self.add_colour.setEnabled(is_grey)
         self._colour_button.setVisible(is_grey)
+        self._grey_box.setVisible(any(each.colour == "grey" and each.parts for each in parents))
         self._judge_symmetry(parents)
         self._judge.run(lambda: any(map(has_body, parents)), self._allow_body)
         self._judge_locks()

@@ -95,8 +95,14 @@ def breed_command(
         bool, typer.Option("--keep-symmetry", help="Every child of a symmetric parent is too.")
     ] = False,
     add_colour: Annotated[
-        bool, typer.Option("--add-colour", help="Let grey parents have colour children.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--add-colour/--keep-grey",
+            help="Give all children of a grey parent colour, or none. Otherwise most children of "
+            "a drawing get it, and none of a network.",
+            show_default=False,
+        ),
+    ] = None,
     palette: Annotated[
         str | None,
         typer.Option(

@@ -18,9 +18,11 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import (
     BLANK,
     LEAST_USEFUL,
+    MOST_USEFUL,
     SURELY,
     SYMMETRIC,
     Siblings,
+    coarse_distance,
     looks_symmetric,
     seeming_axis,
     spread,
@@ -33,6 +35,7 @@ from ovule.core.breeding.palette_rule import adds_up, mixable, with_bounded_coat
 from ovule.core.breeding.paper import paper_child
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
+from ovule.core.breeding.recolouring import recoloured
 from ovule.core.breeding.starters import random_genomes
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
@@ -52,14 +55,28 @@ _CHANGES = 0.19, 0.5, 1.0
 _BOLDNESS = {"shape": 1.15, "colour": 0.85, "body": 0.85}
 """A moved edge counts for more in RMS than it does to the eye, and a tint for less."""
 _OUTLINE_BOLDNESS = 1.4
-"""The same for a drawing's crisp edges, which need move only a pixel to count for much."""
+"""The same for a drawing's crisp edges, which need move only a pixel to count for much, and for a
+network's forms unless the change is meant to be subtle."""
 _SCATTER = 0.85, 1.15
 _GREY = 0.01
 _CLEAR_TINT, _BOLDEST_TINT = 0.1, 0.75
 """The RMS difference that a first colour aims for in a pale picture, and its most change."""
 _RECOLOURED = "palette"
+_NEW_COLOURS = "colour scheme", "light and dark"
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
+_LEAST_BOLD_STRENGTH = 0.3
+_FLIPPED_EVERY = 48
+"""One child in so many swaps a dark ground for a light one or the reverse, which is more change
+than is useful. The way there in useful steps leads through half a dozen muddy pictures."""
+_NEW_SCHEMES = {"drawing": 0.17, "network": 0.4, "grey drawing": 0.7}
+"""The share of children that get a whole new colour scheme after their moves."""
+_BEFORE_A_SCHEME = 0.75
+"""The share of the usual change that such a child's moves aim for."""
+_MOST_WITH_A_SCHEME = 0.24, MOST_USEFUL / SURELY
+"""The change that it may end with at strength 0, and from ½ on."""
+_SEEN_FROM_AFAR, _CHOOSY_TRIES = 0.55, 3
+"""For its first few tries, so much of a network's change must show from far off."""
 
 
 class Offspring(NamedTuple):
@@ -139,6 +156,7 @@ class _Breeder:
         self._colourings = cache(lambda number: Colourings(parents[number]))
         self._is_off_palette = [bool(options.palette) and not is_on_palette(p) for p in parents]
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
+        self._flipped_slot = rng.randrange(_FLIPPED_EVERY)
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
@@ -147,11 +165,23 @@ class _Breeder:
         """The first useful child that is no twin; failing that, the one that changed most."""
         parent = self._parents[couple[0]]
         is_free = slot % _LOPSIDED_EVERY == _LOPSIDED_EVERY - 1 and not self._options.keep_symmetry
+        # A cross is to show both parents' colours, if they have any.
+        has_own_colours = len(couple) == 1 or all(
+            self._parents[each].genome.colour == "grey" for each in couple
+        )
+        chance = _share_of_new_schemes(parent) * has_own_colours
+        flips = chance > 0 and slot % _FLIPPED_EVERY == self._flipped_slot and _may_flip(parent)
+        is_recoloured = flips or self._rng.random() < chance
         best, most = None, 0.0
         for attempt in range(_TRIES):
             base, words = self._base(couple, is_first=slot < len(self._parents) and not attempt)
             least = _CHANGES[0] + _BOLDER_EACH_TRY * attempt
-            trial, changes = self._try(base, couple, least, is_free)
+            share = _BEFORE_A_SCHEME if is_recoloured else 1.0
+            trial, changes = self._try(base, couple, least, share, is_free)
+            if is_recoloured and base.is_painted:
+                room = float(np.interp(self._options.strength, (0, 0.5), _MOST_WITH_A_SCHEME))
+                if painted := recoloured(trial, base, room, self._rng, flips):
+                    trial, changes = painted, f"{changes}, {_NEW_COLOURS[flips]}".lstrip(", ")
             # Other colours beside a locked part also show along its edge.
             if not (base if _RECOLOURED in words else parent).keeps_locked_parts(trial.draft):
                 continue
@@ -160,8 +190,10 @@ class _Breeder:
             )
             if self._options.palette and not adds_up(child.genome, parent.probe):
                 continue
-            if trial.change >= SURELY * LEAST_USEFUL and self._siblings.admit(
-                trial.picture, trial.spread
+            if (
+                trial.change >= SURELY * LEAST_USEFUL
+                and (attempt >= _CHOOSY_TRIES or _shows_from_afar(trial, base))
+                and self._siblings.admit(trial.picture, trial.spread)
             ):
                 return child
             if trial.change > most:
@@ -195,14 +227,15 @@ class _Breeder:
         return Colourings(Parent(Draft(genome), self._options, Probe())).another(self._rng).genome
 
     def _try(
-        self, base: Parent, couple: tuple[int, ...], least: float, is_free: bool
+        self, base: Parent, couple: tuple[int, ...], least: float, share: float, is_free: bool
     ) -> tuple[Trial, str]:
         rng, options = self._rng, self._options
         parent, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(parent, couple[0])
-        is_outline = kind.changes == "shape" and parent.structure.shapes
+        is_bold = options.strength >= _LEAST_BOLD_STRENGTH
+        is_outline = kind.changes == "shape" and (parent.structure.shapes or is_bold)
         boldness = _OUTLINE_BOLDNESS if is_outline else _BOLDNESS[kind.changes]
-        wanted = _wanted_change(options.strength) * boldness * rng.uniform(*_SCATTER)
+        wanted = _wanted_change(options.strength) * boldness * share * rng.uniform(*_SCATTER)
         if kind is FIRST_COLOUR:
             least = max(least, min(_CLEAR_TINT / parent.unit, _BOLDEST_TINT))
         most_nodes = self._couple(*couple).most_nodes if len(couple) > 1 else limits.NODES
@@ -226,6 +259,30 @@ class _Breeder:
         if is_waiting and self._options.add_colour and COLOUR in self._kinds[number]:
             return FIRST_COLOUR
         return next(self._turns[number])
+
+
+def _share_of_new_schemes(parent: Parent) -> float:
+    options = parent.options
+    if options.palette or options.only not in (None, "colour") or parent.is_confined:
+        return 0.0
+    if parent.genome.colour == "grey":
+        is_welcome = options.add_colour is None and parent.has_figure
+        return _NEW_SCHEMES["grey drawing"] if is_welcome else 0.0
+    if options.add_colour:
+        return 0.0
+    return _NEW_SCHEMES["drawing" if parent.genome.parts else "network"] * parent.is_painted
+
+
+def _may_flip(parent: Parent) -> bool:
+    return parent.has_figure and parent.options.strength >= _LEAST_BOLD_STRENGTH
+
+
+def _shows_from_afar(child: Trial, parent: Parent) -> bool:
+    """A drawing's parts are told apart by their edges, but a network's picture by its masses."""
+    if parent.genome.parts or parent.is_confined or parent.options.strength < _LEAST_BOLD_STRENGTH:
+        return True
+    seen = coarse_distance(parent.picture, child.picture) / parent.unit
+    return seen >= _SEEN_FROM_AFAR * child.change
 
 
 def _born(draft: Draft, parent: Parent) -> Genome:

@@ -11,6 +11,9 @@ from ovule.core.srgb import from_linear, to_linear
 DEEP, PALE = 0.62, 0.8
 """The lightness below which a background counts as deep, and above which it can only darken."""
 _MUD = 100.0
+_EARTHY = 0.115
+"""Up to this chroma, a dark yellow is ochre or olive by intent."""
+_COLOURLESS, _HUE_PER_CHROMA = 0.01, 350
 _WARM, _COOL = 95.0, 285.0
 """The hues towards which painters shift light and shade."""
 
@@ -63,6 +66,8 @@ def oklab(rgb: tuple[float, ...]) -> tuple[float, ...]:
 
 def clean(colour: Oklch) -> Oklch:
     """Away from khaki and olive, which is what yellow becomes unless it is light."""
+    if colour.chroma <= _EARTHY:
+        return colour
     off_yellow = (colour.hue - _MUD + 180) % 360 - 180
     barred = 50 * min(max((0.84 - colour.lightness) / 0.16, 0.0), 1.0)
     return colour._replace(hue=_MUD + math.copysign(max(abs(off_yellow), barred), off_yellow))
@@ -101,11 +106,9 @@ def turned(colour: Oklch, degrees: float) -> Oklch:
     """Round the wheel. Yellows lighten and blues darken on the way, or they would turn muddy."""
     hue = colour.hue + degrees
     drift = (natural_lightness(hue) - natural_lightness(colour.hue)) * min(colour.chroma * 5, 0.8)
-    return Oklch(
-        colour.lightness + drift * colour.lightness,
-        min(colour.chroma * 1.3, max(colour.chroma, 0.19)),
-        hue,
-    )
+    # Some hues have no room for the chroma, so without a gain each turn would fade.
+    gain = 1.15 if _EARTHY < colour.chroma < 0.17 else 1
+    return Oklch(colour.lightness + drift * colour.lightness, gain * colour.chroma, hue)
 
 
 def drawn_towards(colour: Oklch, goal: Oklch) -> Oklch:
@@ -117,25 +120,16 @@ def drawn_towards(colour: Oklch, goal: Oklch) -> Oklch:
     )
 
 
-class Scheme(NamedTuple):
-    """A sweep of hues from shadow to highlight."""
-
-    darkest_hue: float
-    sweep: float
-    chroma: float
-
-    def at(self, lightness: float, offset: float = 0.0) -> Oklch:
-        """Its colour for a lightness. Black and white come out as deep and pale colours."""
-        lightness = min(max(lightness, 0.2 + 0.15 * lightness), 0.72 + 0.16 * lightness)
-        hue = self.darkest_hue + self.sweep * (lightness - 0.2) / 0.68 + offset
-        return clean(Oklch(lightness, self.chroma * min(0.4 + 1.6 * (lightness - 0.2), 1.0), hue))
-
-
-def some_scheme(rng: Random) -> Scheme:
-    """Shadows anywhere from teal to wine, sweeping either way round the wheel."""
-    darkest = rng.uniform(190, 370)
-    direction = 1 if darkest > rng.uniform(200, 340) else -1
-    return Scheme(darkest, direction * rng.uniform(60, 170), rng.uniform(0.14, 0.21))
+def suited(colour: Oklch, palette: Sequence[Oklch]) -> Oklch:
+    """No more vivid than a picture that has this palette, and if that is quiet, near its hues."""
+    chromas = sorted(each.chroma for each in palette)
+    if not chromas or chromas[-1] < _COLOURLESS:
+        return clean(colour)
+    usual = max(chromas[3 * len(chromas) // 4], _COLOURLESS)
+    hues = [each.hue for each in palette if each.chroma >= usual / 2]
+    nearest = min(hues, key=lambda hue: abs((hue - colour.hue + 180) % 360 - 180))
+    hue = _towards(nearest, colour.hue, _HUE_PER_CHROMA * usual)
+    return clean(Oklch(colour.lightness, min(colour.chroma, 1.25 * usual), hue))
 
 
 def natural_lightness(hue: float) -> float:

@@ -38,6 +38,15 @@ def distance(first: ProbePicture, second: ProbePicture) -> float:
     return difference(_by_channel(first), _by_channel(second))
 
 
+def coarse_distance(first: ProbePicture, second: ProbePicture) -> float:
+    """The same from far off, where a line that has only shifted a little is no change."""
+    return distance(_blurred(first), _blurred(second))
+
+
+def coarse_spread(picture: ProbePicture) -> float:
+    return spread(_blurred(picture))
+
+
 def flipped(picture: ProbePicture, axis: Axis) -> ProbePicture:
     return picture[..., ::-1] if axis == "x" else picture[..., ::-1, :]
 

@@ -17,6 +17,8 @@ class BreedOptions(Struct, frozen=True):
 
     Every paint of every child is a colour of `palette`, unless that is empty.
     New ornament is of `style`, and no child has a style or a kind of pattern that `ban` names.
+    `add_colour` gives every child of a grey parent colour, or if false none. Left unsaid, most
+    children of a grey drawing get it, and none of a grey network.
     `paper` is plain NEAT at the paper's settings, and overrides the rest.
     """
 
@@ -25,7 +27,7 @@ class BreedOptions(Struct, frozen=True):
     vary: str | None = None
     only: Aspect | None = None
     keep_symmetry: bool = False
-    add_colour: bool = False
+    add_colour: bool | None = None
     paper: bool = False
     palette: tuple[str, ...] = ()
     style: str | None = None
@@ -42,7 +44,8 @@ class BreedOptions(Struct, frozen=True):
             force_setattr(self, "palette", parse_palette(self.palette))
 
     def refuse_any_that_paper_ignores(self) -> None:
-        if self.paper and self != BreedOptions(self.strength, paper=True):
+        plain = BreedOptions(self.strength, add_colour=self.add_colour and None, paper=True)
+        if self.paper and self != plain:
             raise OvuleError(
                 "paper mode is plain NEAT, which cannot lock, single out or keep anything, "
                 "not even a palette, a style or a ban"

@@ -2,18 +2,29 @@
 
 from random import Random
 
-from ovule.core.breeding.colours import some_scheme
-from ovule.core.breeding.measures import spread
-from ovule.core.breeding.probing import Probe
+import numpy as np
+
+from ovule.core.breeding.measures import coarse_spread, distance, spread
+from ovule.core.breeding.probing import Probe, ProbePicture
+from ovule.core.breeding.schemes import some_scheme
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.model import derived_id
 from ovule.core.parts.paints import in_colour, repainted
 
 _HIDDEN = (Activation.SIN, Activation.COS, Activation.SIGNED_GAUSSIAN, Activation.SIGMOID)
-_LIVELY = 0.12
+_LIVELY = 0.27
 """The least spread of a network that is offered."""
-_MIRRORED = 0.6
+_BROAD = 0.6
+"""How much of that must be left from far off."""
+_FLAT, _MOST_EMPTY = 0.08, 0.5
+_LEAST_ACROSS = 0.15
+"""How much a picture must vary in its calmest direction, against its busiest."""
+_UNROUND = 0.7
+"""The change that swapping x and y must make."""
+_MIRRORED, _COLOURFUL, _ON_LIGHT = 0.6, 0.6, 0.35
+_TONES = 0.19, 0.95
+"""The lightness of the darkest tone and of the lightest."""
 
 
 def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
@@ -22,15 +33,34 @@ def random_genomes(count: int, seed: int | None = None) -> list[Genome]:
     genomes: list[Genome] = []
     while len(genomes) < count:
         genome = _random_genome(rng)
-        if spread(Probe().picture_of(genome)) >= _LIVELY:
+        if _is_promising(Probe().picture_of(genome)):
             genomes.append(_coloured(genome, rng))
     return genomes
 
 
+def _is_promising(picture: ProbePicture) -> bool:
+    """A speck, a hairline, plain stripes or rings would have children that all look the same."""
+    (ink,) = picture
+    slopes = np.reshape(np.gradient(ink), (2, -1))
+    least, most = np.linalg.eigvalsh(slopes @ slopes.T)
+    return bool(
+        spread(picture) >= _LIVELY
+        and coarse_spread(picture) >= _BROAD * spread(picture)
+        and (abs(ink - np.median(ink)) < _FLAT).mean() <= _MOST_EMPTY
+        and least >= _LEAST_ACROSS * most
+        and distance(picture, picture.swapaxes(1, 2)) >= _UNROUND * spread(picture)
+    )
+
+
 def _coloured(genome: Genome, rng: Random) -> Genome:
-    genome, scheme = in_colour(genome), some_scheme(rng)
+    genome, scheme = in_colour(genome), some_scheme(rng, colourful=rng.random() < _COLOURFUL)
+    tones = _TONES[::-1] if rng.random() < _ON_LIGHT else _TONES
     paints = [
-        paint._replace(rgb=scheme.at(0.1 + 0.9 * paint.rgb[0], rng.gauss(0, 15)).rgb())
+        paint._replace(
+            rgb=scheme.exactly_at(
+                float(np.interp(paint.rgb[0], (0, 1), tones)), rng.gauss(0, 15)
+            ).rgb()
+        )
         for paint in paints_in(genome)
     ]
     return repainted(genome, paints)

@@ -93,7 +93,7 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
         vary=steering.vary,
         only=next((each for each in allowed if each == steering.only), None),
         keep_symmetry=steering.keep_symmetry,
-        add_colour=add_colour,
+        add_colour=True if add_colour else False if steering.keep_grey else None,
         palette=steering.palette,
         style=steering.style if steering.style in STYLES else None,
         ban=tuple(name for name in steering.ban if name in BANNABLE and name != steering.style),

@@ -64,6 +64,7 @@ class Steering(Struct, frozen=True):
     vary: str | None = None
     only: str | None = None
     keep_symmetry: bool = False
+    keep_grey: bool = False
     paper: bool = False
     count: Annotated[int, Meta(ge=1, le=limits.BROOD)] = 24
     palette: Annotated[tuple[Colour, ...], Meta(max_length=MOST_COLOURS)] = ()

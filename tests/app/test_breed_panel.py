@@ -125,7 +125,15 @@ def test_a_click_on_the_parent_locks_that_part(studio):
 def test_add_colour_is_offered_for_grey_parents(studio):
     start(studio)
     click(button_for(studio, "Add colour"))
-    assert any(genome.colour != "grey" for genome in studio.breed.shown())
+    assert all(genome.colour != "grey" for genome in studio.breed.shown())
+
+
+def test_a_grey_drawing_gains_colour_unless_it_is_kept_grey(studio):
+    start(studio)
+    assert {genome.colour for genome in studio.breed.shown()} == {"grey", "rgb"}
+    click(button_for(studio, "Keep grey"))
+    press(studio, "Shift+R")
+    assert {genome.colour for genome in studio.breed.shown()} == {"grey"}
 
 
 def test_an_adopted_genome_joins_the_lineage(studio):

@@ -57,7 +57,7 @@ def test_every_child_of_a_small_subject_differs_visibly_on_its_own_page(parent):
 def nearly_symmetric_networks():
     """Symmetric networks, each leaning by 3 to 4.5 levels of 255."""
     found = []
-    for genome in random_genomes(12, seed=2):
+    for genome in random_genomes(24, seed=2):
         leanings = (
             replace(genome, links=(*genome.links, Link("x", "ink", weight)))
             for weight in np.geomspace(0.005, 1, 40).tolist()

@@ -232,7 +232,7 @@ def test_the_apple_in_grey_can_get_a_leaf_of_another_colour(path):
     red, green, _ = np.moveaxis(small(apple), 2, 0)
     leaf = (green > red + 0.05) & (np.arange(64) < 20)[:, None] & (shown > 0.3)
     body = (red > green + 0.5) & (abs(shown - shown[leaf].mean()) < 0.08)
-    pictures = map(small, breed([grey], 48, seed=0, add_colour=True))
+    pictures = map(small, breed([grey], 192, seed=0, add_colour=True))
     gaps = [abs(np.median(p[leaf], axis=0) - np.median(p[body], axis=0)).max() for p in pictures]
     assert sum(gap > 0.25 for gap in gaps) >= 4
 

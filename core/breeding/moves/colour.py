@@ -7,6 +7,7 @@ from ovule.core.breeding import colours
 from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.schemes import Scheme, some_scheme
 from ovule.core.genome import BIAS
 
 _DEEP_GROUND, _PALE_GROUND, _GROUND_CHROMA = (0.16, 0.34), (0.84, 0.96), 0.08
@@ -27,6 +28,7 @@ def recolour(draft: Draft, parent: Parent, rng: Random) -> None:
     if pieces[0] in parent.structure.grounds:
         deep = old.lightness < colours.DEEP
         new = Oklch(rng.uniform(*_DEEP_GROUND if deep else _PALE_GROUND), _GROUND_CHROMA, new.hue)
+    new = colours.suited(new, parent.palette)._replace(hue=new.hue)
 
     def moved(part: str, colour: Oklch) -> Oklch | None:
         lightness = colour.lightness + new.lightness - old.lightness
@@ -43,12 +45,18 @@ def turn_palette(draft: Draft, parent: Parent, rng: Random) -> None:
 
 
 def harmonise(draft: Draft, parent: Parent, rng: Random) -> None:
+    draw_towards(some_scheme(rng), draft, parent, rng)
+
+
+def draw_towards(scheme: Scheme, draft: Draft, parent: Parent, rng: Random) -> None:
     """Draw all colours towards one scheme, each keeping its lightness."""
-    scheme = colours.some_scheme(rng)
     offsets = {part: (rng.gauss(0, 22), rng.uniform(0.6, 1)) for part in parent.survey.areas}
 
     def placed(part: str, colour: Oklch) -> Oklch:
         hue, dimming = offsets.get(parent.patches.get(part, [part])[0], (0, 1))
+        if parent.has_figure and parent.pieces(part)[0] in parent.structure.grounds:
+            ground = scheme.ground(min(max(colour.lightness, _DEEP_GROUND[0]), _PALE_GROUND[1]))
+            return colours.drawn_towards(colour, ground)
         # White has no room for colour.
         goal = scheme.at(colour.lightness * (dimming if colour.lightness > 0.97 else 1), hue)
         return colours.drawn_towards(colour, goal)

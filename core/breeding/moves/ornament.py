@@ -114,7 +114,7 @@ def _ornament(
     style: int,
 ) -> None:
     is_grey, shapes = parent.genome.colour == "grey", parent.structure.shapes
-    rgb = (colour._replace(chroma=0) if is_grey else colours.clean(colour)).rgb()
+    rgb = (colour._replace(chroma=0) if is_grey else colours.suited(colour, parent.palette)).rgb()
 
     def coat(part: str, surface: Surface) -> None:
         coats = coats_on(draft, surface.node)

@@ -7,8 +7,9 @@ from ovule.core.breeding import colours
 from ovule.core.breeding.colour_regions import Border, Region, regions_for, regions_in, tones_of
 from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.moves.colour import harmonise
+from ovule.core.breeding.moves.colour import draw_towards
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.schemes import some_scheme
 from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import mix
@@ -23,7 +24,7 @@ _SCHEME_BESIDE_REGIONS = 0.25, 0.45, 0.7
 _PALEST = 0.35
 """How much of their colours the first regions get at the lowest strength."""
 _SHARPNESS = 45, 110, 110
-_DARKEST, _CHROMA = 0.3, (0.15, 0.23)
+_DARKEST, _CHROMA, _LEAST_CHROMA = 0.3, (0.15, 0.23), 0.05
 _HUES_TRIED, _HUE_DRIFT = 4, 60
 _SURROUNDS, _SURROUNDING_CHROMA, _SURROUNDING_LIGHTNESS = 0.3, 0.55, 0.86
 """With so much of the page's edge a region is a background, and is quieter."""
@@ -33,7 +34,7 @@ _FAVOUR = 0.82
 
 def first_colour(draft: Draft, parent: Parent, rng: Random) -> None:
     """One scheme for all, and for a network mostly a few regions that stand out from it."""
-    harmonise(draft, parent, rng)
+    draw_towards(some_scheme(rng, colourful=True), draft, parent, rng)
     if regions := _some_regions(parent, rng.choice(_FIRST_REGIONS) * (not regions_in(parent)), rng):
         share = rng.choice(_SCHEME_BESIDE_REGIONS)
         draft.slopes = {index: share * slope for index, slope in draft.slopes.items()}
@@ -84,6 +85,8 @@ def _colour_in(
     sides = {_side(draft, border, sharpness): 1.0 for border in region.borders}
     mask = draft.multiply(sides, PAGE, Role.TONE, label="patch", pattern=Pattern.PATCH)
     hue, chroma = _fresh_hue(draft, rng), rng.uniform(*_CHROMA)
+    if not by_degrees:  # A region should stand out, but not shout in a quiet picture.
+        chroma = min(chroma, _LEAST_CHROMA + max(each.chroma for each in parent.palette))
     drift, tones = rng.uniform(-_HUE_DRIFT, _HUE_DRIFT), tones_of(parent)
     # White has no room for colour.
     palest = colours.natural_lightness(hue) + rng.uniform(0.02, 0.12)
