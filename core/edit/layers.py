@@ -12,7 +12,7 @@ from ovule.core.edit.cloning import clone
 from ovule.core.genome import BIAS, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import FOLDING, PAGE, Role
-from ovule.core.parts.stack import STACK_ROLES
+from ovule.core.parts.stack import STACK_ROLES, is_stacking
 from ovule.core.parts.structure import Structure, Surface
 
 _SHARES = Role.COAT, Role.REST, Role.SHARE
@@ -104,7 +104,7 @@ def lay(
             above = [i for s, i in outside.items() if s == BIAS or genes.role(s) is Role.UNCOVERED]
             genes.rewire([i for i in above if genes.links[i].source != entry], source=entry)
         for target in structure.targets[name]:
-            if target not in names and structure.role(target) not in STACK_ROLES:
+            if target not in names and not is_stacking(*map(structure.role, (name, target))):
                 link = next(each for each in structure.incoming[target] if each.source == name)
                 part = retag(replace(structure.nodes[name], part=link.part)).part
                 genes.join(replace(link, source=ids[name], part=part))

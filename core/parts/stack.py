@@ -36,7 +36,13 @@ def add_fade(genes: Builder, part: str, entry: str, since: str, opacity: float) 
 
 def links_from_entry(genes: Builder, entry: str) -> list[int]:
     """The links by which the stack reads `entry`. Rewiring them puts something above it."""
-    return [i for target, i in genes.out_of(entry).items() if genes.role(target) in STACK_ROLES]
+    onward = genes.out_of(entry).items()
+    return [i for target, i in onward if is_stacking(genes.role(entry), genes.role(target))]
+
+
+def is_stacking(source: Role, target: Role) -> bool:
+    """Whether such a link leads on to what lies beneath, which may be a whole mix of pictures."""
+    return target in STACK_ROLES or (source, target) == (Role.UNCOVERED, Role.MIX)
 
 
 def chain(genes: Builder, layers: Sequence[Layer]) -> None:

@@ -398,3 +398,13 @@ def test_a_halo_stays_behind_until_it_is_refitted():
     assert abs(pixels(moved)[:, 36:] - wanted).max() > 15
     assert abs(pixels(edit.refit_halo(moved))[:, 36:] - wanted).max() <= 3
     assert edit.refit_halo(ball) == ball
+
+
+def test_a_part_that_was_drawn_on_a_mix_can_be_copied():
+    mixed, tile = picture("body-and-network"), box(0.2, 0.2, 0.5, 0.5, name="tile")
+    tiled = add_shapes(mixed, [tile])
+    beside = add_shapes(tiled, [box(0.2, 0.7, 0.5, 1)])
+    assert abs(pixels(edit.duplicate(tiled, "tile", (0, 0.5))) - pixels(beside)).max() <= 1
+    mirrored = edit.set_copies(tiled, "tile", mirror="x")
+    opposite = add_shapes(tiled, [box(-0.5, 0.2, -0.2, 0.5)])
+    assert abs(pixels(mirrored) - pixels(opposite)).mean() < 0.3
