@@ -3,11 +3,13 @@
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.copying import set_copies
 from ovule.core.edit.halos import refit_halo
+from ovule.core.edit.looks import copy_look
 from ovule.core.edit.moving import Location, locate, locate_each, move, scale, transform, turn
-from ovule.core.edit.networks import add_region, symmetrise
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
-from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
+from ovule.core.edit.patterns import patterns_of, set_pattern
+from ovule.core.edit.regions import add_region
 from ovule.core.edit.stacking import duplicate, remove, reorder
+from ovule.core.edit.symmetry import symmetrise
 
 __all__ = [
     "Location",

@@ -23,8 +23,9 @@ from ovule.core.drawing import (
 )
 from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.edit.adding import add, add_shapes
+from ovule.core.edit.looks import copy_look
 from ovule.core.edit.painting import paint, paint_at, paints_of, recolour
-from ovule.core.edit.patterns import copy_look, patterns_of, set_pattern
+from ovule.core.edit.patterns import patterns_of, set_pattern
 from ovule.core.genome import Activation, Link
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role

@@ -12,8 +12,9 @@ from ovule.core.drawing import Ellipse, Oval, Paint, Shape
 from ovule.core.drawing.model import Pen
 from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.edit.adding import add_shapes
-from ovule.core.edit.networks import FEATHER, add_region, symmetrise
 from ovule.core.edit.painting import paint_at, recolour
+from ovule.core.edit.regions import FEATHER, add_region
+from ovule.core.edit.symmetry import symmetrise
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.validation import validated
 from ovule.core.rendering import evaluate, inputs_at, prepare
