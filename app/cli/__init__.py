@@ -15,7 +15,8 @@ from ovule.app.cli.animate import animate_command
 from ovule.app.cli.backup import backup_command
 from ovule.app.cli.grow import grow_command
 from ovule.app.cli.options import MarksOption, tell
-from ovule.app.cli.pictures import breed_command, compile_command, render_command
+from ovule.app.cli.pictures import breed_command, compile_command
+from ovule.app.cli.render import render_command
 from ovule.app.cli.stopping import tidy_stop
 from ovule.app.cli.streams import allow_any_character
 from ovule.app.cli.trace import trace_command

@@ -1,4 +1,4 @@
-"""The commands that make genomes and pictures."""
+"""The commands that make genomes."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,16 +11,10 @@ from ovule.app.cli.options import (
     Seed,
     ShapesOption,
     opening,
-    parse_size,
-    progress_bar,
 )
 from ovule.core import limits
 from ovule.core.palettes import BUILT_IN
 from ovule.core.styles import BACKGROUNDS, PATTERNS, STYLES
-
-_DEFAULT_SIDE = 1024
-
-Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A drawing or a genome.")]
 
 
 def compile_command(
@@ -34,48 +28,6 @@ def compile_command(
         from ovule.core.files.genomes import save
 
         save(opened.genome, output)
-
-
-def render_command(
-    source: Input,
-    output: Output,
-    size: Annotated[
-        str | None,
-        typer.Option(metavar="N|WxH", help=f"By default {_DEFAULT_SIDE} along the longer side."),
-    ] = None,
-    samples: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=limits.SAMPLES, help="N × N samples a pixel. By default 2; 1 in a shader."
-        ),
-    ] = None,
-    centre: Annotated[
-        tuple[float, float],
-        typer.Option(metavar="X Y", help="The point in the middle. The page spans −1 to 1."),
-    ] = (0.0, 0.0),
-    zoom: Annotated[float, typer.Option(help="Below 1 shows more than the page.")] = 1.0,
-    dpi: Annotated[float | None, typer.Option(help="The print resolution.")] = None,
-    marks: MarksOption = "auto",
-    shapes: ShapesOption = "approximate",
-) -> None:
-    """Render a picture (.png, .jpg, .webp) or write a shader (.glsl)."""
-    sides = None if size is None else parse_size(size, f"{output}: --size")
-    with (
-        opening([source], marks, output, shapes) as (opened,),
-        progress_bar("Rendering") as progress,
-    ):
-        from ovule.core.files.disk import suffix_among
-        from ovule.core.files.pictures import save_picture
-        from ovule.core.files.shaders import save_shader
-        from ovule.core.files.strips import LONGEST_SIDES
-        from ovule.core.rendering import View, fitted_size
-
-        view = View(*centre, zoom)
-        if suffix_among(output, *LONGEST_SIDES, ".glsl") == ".glsl":
-            save_shader(opened.genome, output, samples or 1, view)
-        else:
-            sides = sides or fitted_size(opened.genome, _DEFAULT_SIDE)
-            save_picture(opened.genome, output, sides, samples or 2, progress, view, dpi)
 
 
 def breed_command(

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -50,10 +51,18 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
 
 
 def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:
+    refuse_to_replace_any([output], inputs)
+
+
+def refuse_to_replace_any(outputs: Iterable[AnyPath], inputs: list[Path]) -> None:
     """An output must never take an input's place, under whatever name."""
-    with blaming(output):
-        if Path(output).exists() and any(os.path.exists(p) and p.samefile(output) for p in inputs):  # noqa: PTH110
-            raise OvuleError("that is an input; choose another name for the output")
+    found = [path.stat() for path in inputs if os.path.exists(path)]  # noqa: PTH110
+    for output in outputs:
+        with blaming(output):
+            if Path(output).exists() and any(
+                map(partial(os.path.samestat, Path(output).stat()), found)
+            ):
+                raise OvuleError("that is an input; choose another name for the output")
 
 
 def suffix_among(path: AnyPath, *suffixes: str) -> str:

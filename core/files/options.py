@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.files.suffixes import JPEG, SHADER, VECTOR
 from ovule.core.framing import View, fitted_view, size_of
 from ovule.core.palettes import parse_palette
 from ovule.core.text import shortened
@@ -47,8 +48,10 @@ class RenderOptions(Struct, frozen=True):
         view = fitted_view(self.view, aspect, size) if self.fit else self.view
         return size, view._replace(zoom=view.zoom * (1 - 2 * self.margin))
 
-    def check(self) -> None:
-        """Refuse what makes no sense in any format."""
+    def check(self, suffix: str | None = None) -> None:
+        """Refuse what makes no sense in any format, or in a still picture of that one."""
+        if min((self.size,) if isinstance(self.size, int) else self.size) < 1:
+            raise OvuleError(f"a side is outside the limit of 1 to {limits.PNG_SIDE:,} pixels")
         if not 0 <= self.margin <= MOST_MARGIN:
             raise OvuleError(
                 f"a margin takes up to {MOST_MARGIN:.0%} of the shorter side, not {self.margin:.0%}"
@@ -65,6 +68,21 @@ class RenderOptions(Struct, frozen=True):
             raise OvuleError("a part is on transparency already, so there is no colour to key out")
         if self.key not in (None, AUTO):
             key_colour(str(self.key))
+        if self.outline and suffix not in (None, *VECTOR):
+            raise OvuleError("an outline is made of paths; export it as .svg or .pdf")
+        if self.has_alpha and suffix in JPEG:
+            raise OvuleError("JPEG has no transparency; export as .png or .webp")
+        if self.has_alpha and suffix in SHADER:
+            raise OvuleError("a shader fills its frame; for transparency export as .png or .webp")
+        if self.key is not None and suffix in VECTOR:
+            raise OvuleError("a colour is keyed out of pixels; export as .png or .webp")
+
+    def check_for_layers(self, suffix: str) -> None:
+        if suffix not in (".png", ".webp"):
+            raise OvuleError("layers are .png or .webp; one SVG or PDF holds every part by name")
+        if self.part is not None or self.key is not None or self.outline:
+            raise OvuleError("layers hold every part, so they take no one part, key or outline")
+        self.check(suffix)
 
 
 def key_colour(text: str) -> str:

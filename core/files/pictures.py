@@ -1,13 +1,19 @@
-"""Writing one picture as PNG, JPEG or WebP."""
+"""Framing one picture, and writing it as PNG, JPEG or WebP."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from ovule.core.files.disk import AnyPath, Progress, writing
 from ovule.core.files.embedding import genome_texts
+from ovule.core.files.options import AUTO, RenderOptions, key_colour
 from ovule.core.files.strips import check_export, write_strips
 from ovule.core.genome import Genome
 from ovule.core.rendering import View, render
+from ovule.core.rendering.cutouts import has_background
+from ovule.core.rendering.keying import Levels, edge_colour, render_keyed
 from ovule.core.rendering.painting import TILE
+from ovule.core.rendering.pictures import Pixels
 
 _WHOLE = View()
 _STRIP_PIXELS = 2**18
@@ -15,6 +21,54 @@ _STRIP_ROWS = 4 * TILE
 """The least that makes good use of the renderer's pruning."""
 _STRIP_COST = 4e9
 """In links times samples: a fraction of a second, which a cancelled strip may run on for."""
+
+
+class Framed(NamedTuple):
+    """What options make of a genome. For a tile, `genome` is the one that repeats."""
+
+    genome: Genome
+    size: tuple[int, int]
+    view: View
+    samples: int
+    transparent: bool = False
+    part: str | None = None
+    key: Levels | None = None
+
+    def pixels(self, rows: range | None = None) -> Pixels:
+        """RGB, or RGBA with straight alpha if the options ask for transparency."""
+        shot = self.genome, self.size, self.samples, self.view
+        if self.key is not None:
+            return render_keyed(*shot, range(self.size[1]) if rows is None else rows, self.key)
+        return render(*shot, rows, part=self.part, transparent=self.transparent)
+
+
+def file_frame(aspect: float, options: RenderOptions) -> tuple[tuple[int, int], View]:
+    """The size and view of the file, which for a half-drop holds two columns."""
+    size, view = options.frame(aspect)
+    if options.tile is None:
+        return size, view
+    from ovule.core.tiling import repeat_frame  # Imported late: it brings in all of editing.
+
+    return repeat_frame(size, view, options.tile == "half-drop")
+
+
+def framed(genome: Genome, options: RenderOptions) -> Framed:
+    """With both `transparent` and `key`, the key serves only a network without a background."""
+    options.check()
+    (width, height), view = options.frame(genome.aspect)
+    key: Levels | None = None
+    if options.key is not None and not (options.transparent and has_background(genome)):
+        if options.key == AUTO:
+            key = edge_colour(genome, width / height, view)
+        else:
+            red, green, blue = bytes.fromhex(key_colour(options.key)[1:])
+            key = red, green, blue
+    frame = file_frame(genome.aspect, options)
+    if options.tile is not None:
+        from ovule.core.tiling import tiled
+
+        genome = tiled(genome, width / height, view, options.tile == "half-drop")
+    return Framed(genome, *frame, options.samples, options.transparent, options.part, key)
 
 
 def save_picture(
@@ -27,13 +81,25 @@ def save_picture(
     dpi: float | None = None,
 ) -> None:
     """Write a picture in the format that its suffix names. A PNG carries the genome."""
-    suffix = check_export(path, size, dpi)
-    width, height = size
-    affordable = _STRIP_COST / max(1, len(genome.links) * width * samples**2)
+    write_picture(Framed(genome, size, view, samples), path, genome_texts(genome), progress, dpi)
+
+
+def write_picture(
+    picture: Framed,
+    path: AnyPath,
+    texts: dict[bytes, bytes],
+    progress: Progress,
+    dpi: float | None,
+    paint: Callable[[range], Pixels] | None = None,
+) -> None:
+    """`paint` gives rows in place of the picture's own."""
+    suffix = check_export(path, picture.size, dpi)
+    width, height = picture.size
+    affordable = _STRIP_COST / max(1, len(picture.genome.links) * width * picture.samples**2)
     depth = TILE * max(1, int(min(max(_STRIP_PIXELS / width, _STRIP_ROWS), affordable)) // TILE)
     strips = [
-        partial(render, genome, size, samples, view, range(height)[top : top + depth])
+        partial(paint or picture.pixels, range(height)[top : top + depth])
         for top in range(0, height, depth)
     ]
     with writing(path) as file:
-        write_strips(strips, file, suffix, size, progress, genome_texts(genome), dpi)
+        write_strips(strips, file, suffix, picture.size, progress, texts, dpi)

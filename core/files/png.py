@@ -4,6 +4,7 @@ import os
 import struct
 import zlib
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ _HEAD = struct.Struct(">I4s")
 _CRC_BYTES = 4
 _KEYWORD_BYTES = 80
 _FILTER_SUB, _FILTER_UP = 1, 2
+_RGB, _RGBA = 2, 6
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x5e", b"\x03\x00"
 _ADLER_MODULUS = 65_521
 _METRES_PER_INCH = 0.0254
@@ -29,10 +31,11 @@ class Packed(NamedTuple):
     blocks: bytes
     adler: int
     length: int
+    has_alpha: bool
 
 
 def pack(strip: NDArray[np.uint8]) -> Packed:
-    """Compress RGB rows without reference to those above, so that any thread can do it."""
+    """Compress RGB or RGBA rows without reference to those above, so that any thread can."""
     rows = strip.reshape(len(strip), -1)
     lines = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
     lines[0, 0], lines[1:, 0] = _FILTER_SUB, _FILTER_UP
@@ -41,7 +44,7 @@ def pack(strip: NDArray[np.uint8]) -> Packed:
     # Smooth pictures filter down to runs, for which a search for longer matches does no better.
     packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
     blocks = packer.compress(lines.data) + packer.flush(zlib.Z_SYNC_FLUSH)
-    return Packed(blocks, zlib.adler32(lines.data), lines.size)
+    return Packed(blocks, zlib.adler32(lines.data), lines.size, strip.shape[2] == 4)
 
 
 def write_png(
@@ -52,14 +55,16 @@ def write_png(
     dpi: float | None = None,
 ) -> None:
     """Write packed strips, from the top down, as one picture."""
-    file.write(_SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, 2, 0, 0, 0)))
+    first = next(strips := iter(strips))
+    colour = _RGBA if first.has_alpha else _RGB
+    file.write(_SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, colour, 0, 0, 0)))
     if dpi is not None:
         per_metre = round(dpi / _METRES_PER_INCH)
         file.write(_chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1)))
     for keyword, text in texts.items():
         file.write(_chunk(b"tEXt", keyword + b"\0" + text))
     header, adler = _ZLIB_HEADER, 1
-    for strip in strips:
+    for strip in chain([first], strips):
         file.write(_chunk(b"IDAT", header + strip.blocks))
         header, adler = b"", _extended(adler, strip)
     file.write(_chunk(b"IDAT", _LAST_BLOCK + adler.to_bytes(4)) + _chunk(b"IEND", b""))

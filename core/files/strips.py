@@ -1,10 +1,12 @@
 """Writing a picture that comes in strips: on all cores, in any format, cancelled at once."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import partial
-from io import BytesIO
-from typing import Any, BinaryIO
+from itertools import chain
+from typing import BinaryIO
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -22,8 +24,8 @@ LONGEST_SIDES = {
     ".webp": limits.LOSSY_SIDE,
 }
 
-_JPEG = {"format": "JPEG", "quality": 95, "subsampling": 0}
-_WEBP = {"format": "WEBP", "quality": 95, "method": 2}
+_MOST_IN_PROCESS = 2**21
+"""In pixels. Pillow takes in so many within a frame of the screen."""
 _PAINTING_SHARE = 0.8
 """Of a JPEG's or WebP's progress. The rest is encoding, which reports none."""
 
@@ -60,7 +62,7 @@ def write_strips(
         if suffix == ".png":
             write_png(file, size, workers.map([partial(_packed, s) for s in strips]), texts, dpi)
         else:
-            file.write(_lossy(workers, strips, size, _WEBP if suffix == ".webp" else _JPEG, dpi))
+            file.write(_encoded(workers, strips, suffix, size, dpi))
         progress(1.0)
 
 
@@ -68,30 +70,43 @@ def _packed(strip: Strip) -> Packed:
     return pack(strip())
 
 
-def _lossy(
-    workers: Workers,
-    strips: Sequence[Strip],
-    size: tuple[int, int],
-    options: Mapping[str, Any],
-    dpi: float | None,
+def _encoded(
+    workers: Workers, strips: Sequence[Strip], suffix: str, size: tuple[int, int], dpi: float | None
 ) -> bytes:
-    from PIL import ExifTags, Image  # Imported late: a PNG has no need of it.
+    from ovule.core.files import encoder  # Imported late: a PNG has no need of Pillow.
 
-    image, top = Image.new("RGB", size, None), 0
-    for part in map(Image.fromarray, workers.map(strips, _PAINTING_SHARE)):
-        image.paste(part, (0, top))
-        top += part.height
-    if dpi is not None:
-        exif, tags = Image.Exif(), ExifTags.Base
-        exif.update({tags.XResolution: dpi, tags.YResolution: dpi, tags.ResolutionUnit: 2})
-        options = {**options, "dpi": (dpi, dpi), "exif": exif}
+    painted = workers.map(strips, _PAINTING_SHARE)
+    first = next(painted)
+    mode, rows = "RGBA"[: first.shape[2]], (each.tobytes() for each in chain([first], painted))
+    try:
+        if size[0] * size[1] <= _MOST_IN_PROCESS:
+            encode = partial(encoder.encoded, list(rows), suffix, mode, size, dpi)
+            return workers.run(encode, _PAINTING_SHARE)
+        return _piped(workers, rows, [encoder.__file__, suffix, mode, *size, dpi or 0])
+    except ValueError as error:
+        raise OvuleError(f"this format cannot hold the picture ({error}); use PNG") from error
 
-    def encode() -> bytes:
-        encoded = BytesIO()
-        try:
-            image.save(encoded, **options)
-        except ValueError as error:
-            raise OvuleError(f"this format cannot hold the picture ({error}); use PNG") from error
-        return encoded.getvalue()
 
-    return workers.run(encode, _PAINTING_SHARE)
+def _piped(workers: Workers, rows: Iterable[bytes], script: Sequence[object]) -> bytes:
+    """What a Python script makes of the rows. A cancel ends it."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", *map(str, script)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    assert process.stdin
+    try:
+        for strip in rows:
+            with suppress(OSError):  # It has stopped, and will say why.
+                process.stdin.write(strip)
+        data, complaint = workers.run(process.communicate, _PAINTING_SHARE)
+    except BaseException:
+        process.kill()
+        with suppress(OSError), process:  # Closes the pipes, and waits for its end.
+            pass
+        raise
+    if process.returncode:
+        raise ValueError(complaint.decode(errors="replace").strip().split("\n")[-1] or "no memory")
+    return data

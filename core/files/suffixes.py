@@ -1,4 +1,4 @@
-"""How the files that Ovule opens end, by what they hold."""
+"""How the files that Ovule opens and writes end, by what they hold."""
 
 DRAWING = (".svg", ".svgz")
 JSON = (".json",)
@@ -14,3 +14,10 @@ TABLE = (".csv",)
 GENOMES = DRAWING + JSON + PICBREEDER + PNG
 PICTURES = PNG + PHOTO
 ALL = GENOMES + PHOTO + SESSION + TABLE
+
+JPEG = (".jpg", ".jpeg")
+RASTER = (".png", *JPEG, ".webp")
+VECTOR = (".svg", ".pdf")
+SHADER = (".glsl",)
+EXPORTS = RASTER + VECTOR + SHADER
+"""What one still picture can be written as."""

@@ -11,6 +11,10 @@ from ovule.core.genome.sums import Sum
 from ovule.core.rendering.program import Program, numbered
 
 
+class NoBackgroundError(OvuleError):
+    """The network has no parts, so only keying can make any of it transparent."""
+
+
 class Cutout(NamedTuple):
     paints: list[PaintShare]
     alpha: Sum
@@ -23,12 +27,16 @@ def part_of(genome: Genome, name: str) -> Cutout:
     return Cutout(paints, {paint.node: 1.0 for paint in paints})
 
 
+def has_background(genome: Genome) -> bool:
+    return any(node.role is Role.GROUND for node in genome.nodes) and bool(paints_in(genome))
+
+
 def figure_of(genome: Genome) -> Cutout:
     """All but the background."""
+    if not has_background(genome):
+        raise NoBackgroundError("this network has no parts, and so no background to remove")
     grounds = {node.part for node in genome.nodes if node.role is Role.GROUND}
     grounds, paints = painted_as(genome, grounds), paints_in(genome)
-    if not (grounds and paints):
-        raise OvuleError("this network has no background to remove; only drawings have one")
     # Plain NEAT can leave shares that do not add up to 1, so the background's decide.
     alpha = {paint.node: -1.0 for paint in paints if paint.part in grounds}
     alpha[BIAS] = alpha.get(BIAS, 0.0) + 1

@@ -54,6 +54,11 @@ def probe(program: Program, colour: ColourModel, size: Size, view: View = _WHOLE
     return _planes(program, _colour_code(program, colour), 3, size, view)
 
 
+def cutout_levels(program: Program, size: Size, samples: int, view: View, rows: range) -> Floats:
+    """A prepared cutout's straight RGBA from 0 to 1, (4, rows, width). On the calling thread."""
+    return _planes(program, RGBA, 4, size, view, samples, rows)
+
+
 def render(
     genome: Genome,
     size: Size,
@@ -80,10 +85,19 @@ def render_many(genomes: Iterable[Genome], size: Size, samples: int = 1) -> list
     return _render(list(genomes), size, samples, _WHOLE, None)
 
 
-def _planes(program: Program, colour: int, channels: int, size: Size, view: View) -> Floats:
+def _planes(
+    program: Program,
+    colour: int,
+    channels: int,
+    size: Size,
+    view: View,
+    samples: int = 1,
+    rows: range | None = None,
+) -> Floats:
     width, height = _sides(size)
-    planes = np.empty((channels, height, width), np.float32)
-    frame = (width, height, 0, height, 1, *_placement(view, width, height))
+    rows = range(height) if rows is None else rows
+    planes = np.empty((channels, len(rows), width), np.float32)
+    frame = (width, height, rows.start, rows.stop, samples, *_placement(view, width, height))
     paint(*_arrays(program), colour, frame, planes, _NO_PIXELS)
     return planes
 

@@ -115,7 +115,7 @@ def test_a_refusal_names_the_file_and_leaves_nothing(tmp_path, name, options, ca
 def test_cancelling_waits_for_no_strip_and_spares_the_old_file(tmp_path, monkeypatch, name):
     started, released, finished = threading.Event(), threading.Event(), threading.Event()
 
-    def endless_strip(*_):
+    def endless_strip(*_, **_options):
         started.set()
         released.wait(20)
         finished.set()
