@@ -16,8 +16,8 @@ lint: $(READY)-dev
 	.venv/bin/mypy
 	PYTHONPATH=.ci/typing .venv/bin/lint-imports
 
-$(READY)-run: pyproject.toml uv.lock | .venv/bin/uv system-libraries
-	.venv/bin/uv sync --frozen --inexact --no-dev --python .venv/bin/python
+$(READY)-run: pyproject.toml uv.lock Makefile | .venv/bin/uv system-libraries
+	.venv/bin/uv sync --frozen --inexact --no-dev --extra mp4 --python .venv/bin/python
 	touch $@
 
 $(READY)-dev: pyproject.toml uv.lock | .venv/bin/uv system-libraries

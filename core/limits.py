@@ -28,6 +28,8 @@ SAMPLES = 16
 ANIMATION_SIDE = 2_048
 FRAMES = 2_000
 FRAME_RATE = 50
+AMOUNT = 2.0
+"""Of a loop's motion, where 1 is usual."""
 
 BROOD = 1_000
 BATCH_BYTES = 256 * 2**20

@@ -36,14 +36,14 @@ _SPOKES = (np.arange(420) + 0.5) * math.tau / 420 - math.pi
 _TOLERANCE = 0.005
 
 
-def sway(genome: Genome, frames: int) -> Sequence[Genome]:
+def sway(genome: Genome, frames: int, amount: float = 1.0) -> Sequence[Genome]:
     """A loop that starts with `genome`, and whose last frame leads back to it."""
     check_length(frames)
-    loop = cache(lambda: _loop(genome))
+    loop = cache(lambda: _loop(genome, amount))
     return Film(range(frames), lambda number: loop()(number / frames) if number else genome)
 
 
-def _loop(genome: Genome) -> Passage:
+def _loop(genome: Genome, amount: float) -> Passage:
     parent, rng = Parent(Draft(framed(genome)), BreedOptions(), probe_for([genome])), Random(0)
     moves: list[Move] = [*_PART_MOVES, shape.warp, shape.warp]
     if not parent.structure.shapes:
@@ -94,7 +94,7 @@ def _loop(genome: Genome) -> Passage:
     directions *= calmed(np.array([offsets(share) for share in (0.25, 0.5, 0.75)]), _ALL)
 
     def at(share: float) -> Genome:
-        weights = (program.weights + offsets(share)).tolist()
+        weights = (program.weights + amount * offsets(share)).tolist()
         links = [replace(link, weight=w) for link, w in zip(base.links, weights, strict=True)]
         return replace(base, links=tuple(links))
 

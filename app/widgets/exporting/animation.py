@@ -19,7 +19,7 @@ from ovule.core.files.animations import available_suffixes, save_animation
 from ovule.core.genome import Genome
 from ovule.core.rendering import fitted_size, render
 
-_NAMES = {".gif": "GIF", ".webp": "WebP", ".mp4": "MP4"}
+_NAMES = {".gif": "GIF", ".webp": "WebP", ".png": "PNG", ".mp4": "MP4"}
 _MOST_PREVIEWED = 120
 
 Pictures = Callable[[], Sequence[Genome]]
