@@ -118,9 +118,10 @@ def _comparable(*genomes: Genome) -> tuple[Structure, Structure]:
 
 
 def _grown(structure: Structure, name: str, size: float) -> dict[str, Sum]:
-    """A shape at a share of its size. A limb that was bred grows from its root.
+    """A shape at a share of its size.
 
-    It fades in too, or its copies would all light their first pixel in the same frame.
+    One that was bred grows from its root. It fades in too, as it is often small, and its copies
+    would all light their first pixel in the same frame.
     """
     shape, factor, inputs = structure.shapes[name], ellipses.shrinking(size), {}
     is_bred = any(part.grown for part in structure.genome.parts if part.name == name)
@@ -128,7 +129,7 @@ def _grown(structure: Structure, name: str, size: float) -> dict[str, Sum]:
         is_limb = is_bred and Role.UNBENT in map(structure.role, structure.sources[frame.y])
         for axis, root in zip(frame, (0.0, ROOT * is_limb), strict=False):
             inputs[axis] = mix((factor, structure.inputs(axis)), (root * (1 - factor), {BIAS: 1.0}))
-        if mask:
+        if mask and is_bred:
             inputs[node] = structure.inputs(node)
             inputs[node][mask] *= size
     return inputs
