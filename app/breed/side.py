@@ -275,6 +275,7 @@ class SidePanel(QFrame):
     def _allow_body(self, is_possible: bool) -> None:
         body = self._aspects["body"]
         body.setEnabled(is_possible)
+        self.styles.allow_styles(is_possible)
         if body.isChecked() and not is_possible:
             self._aspects[None].trigger()
 

@@ -25,10 +25,12 @@ from ovule.app.widgets.worker import Reporter, Worker
 from ovule.core.breeding import BreedOptions, brood
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
+from ovule.core.parts.fills import has_body
 from ovule.core.styles import BACKGROUNDS, PATTERNS, STYLES
 
 _BANNABLE = ("Patterns", PATTERNS, 3), ("Backgrounds", BACKGROUNDS, 3), ("Styles", STYLES, 2)
 """Each with its heading, and its number of columns."""
+_NO_PARTS = "A style is painted on parts, and a network has none. Draw some on it with Edit (E)."
 _CARDS_A_ROW, _SAMPLE_SIDE, _INSET = 3, 96, 4
 
 
@@ -110,7 +112,10 @@ class StyleChooser(Chooser):
             menu.setToolTipsVisible(True)
         self.entries += [styles.menuAction(), banning.menuAction()]
 
-        gallery, bans = _grid([*self.cards.values()], _CARDS_A_ROW, 2), QWidget()
+        self._cards = _grid([*self.cards.values()], _CARDS_A_ROW, 2)
+        self.note = label(_NO_PARTS, "hint", wrap=True)
+        gallery, bans = QWidget(), QWidget()
+        gallery.setLayout(column(self._cards, self.note))
         bans.setLayout(column(*sections, row(button(self._lift), None), None, spacing=6))
         bans.hide()
         tabs = QActionGroup(self)
@@ -124,6 +129,8 @@ class StyleChooser(Chooser):
         heading_row = row(*map(button, tabs.actions()), None, self.done, spacing=2)
         layout = column(heading_row, gallery, bans, None, spacing=4)
         layout.setStretchFactor(gallery, 1)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.note.hide()
         self.setLayout(layout)
         self.set_choice(None, ())
 
@@ -152,6 +159,13 @@ class StyleChooser(Chooser):
         self._subject = parent, palette
         if self.isVisible():
             self._paint_cards()
+
+    def allow_styles(self, is_possible: bool) -> None:
+        """The choice stays, for parents that can take it."""
+        self._cards.setVisible(is_possible)
+        self.note.setVisible(not is_possible)
+        for name in STYLES:
+            self._styles[name].setEnabled(is_possible)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._paint_cards()
@@ -195,7 +209,7 @@ class StyleChooser(Chooser):
 
 def _samples(parent: Genome, palette: tuple[str, ...], side: int, report: Reporter) -> None:
     report((None, images_of([parent], side)[0]))
-    for style in STYLES:
+    for style in STYLES if has_body(parent) else ():
         with suppress(OvuleError):  # A picture that cannot take the style leaves its card blank.
             (child,) = brood([parent], BreedOptions(palette=palette, style=style), 1, seed=0)
             report((style, images_of([child.genome], side)[0]))

@@ -85,6 +85,8 @@ def test_body_is_off_for_a_network_and_does_not_stop_one_that_is_brought_in(stud
     save(network, path := tmp_path / "network.json")
     drop(studio, path)
     assert not body.isEnabled()
+    press(studio, "Shift+Y")
+    assert (side.styles.note.isVisible(), side.styles.cards["ink"].isVisible()) == (True, False)
 
 
 def test_a_style_and_bans_show_at_once_and_last_through_a_restart(studio, side, asked, open_studio):
