@@ -94,6 +94,13 @@ def render_command(
     outline: Annotated[
         bool, typer.Option("--outline", help="Only closed paths, for a plotter or cutter.")
     ] = False,
+    moving: Annotated[
+        bool, typer.Option("--moving", help="A shader that sways in a loop, with iTime.")
+    ] = False,
+    amount: Annotated[
+        float | None,
+        typer.Option(min=0, max=limits.AMOUNT, help="How much it moves. By default 1."),
+    ] = None,
     file_format: Annotated[
         Literal["png", "jpg", "webp", "svg", "pdf", "glsl"] | None,
         typer.Option("--format", help="Of the files in a folder. By default png."),
@@ -122,6 +129,7 @@ def render_command(
         key=key,
         tile="half-drop" if half_drop else "straight" if tile else None,
         outline=outline,
+        moving=float(moving) if amount is None else amount,
     )
     with blaming(output):
         if not is_folder and (layers or len(sources) > 1):
@@ -132,7 +140,7 @@ def render_command(
         if layers and len(sources) > 1:
             raise OvuleError("--layers takes one input at a time")
         (options.check_for_layers if layers else options.check)(suffix)
-        with _about("--size"):
+        with about("--size"):
             sheet = None if size is None else parse_sheet(size)
     if sheet and sheet.unit != "px" and dpi is None:
         is_metric_vector = suffix in VECTOR and sheet.unit != "in"
@@ -151,10 +159,10 @@ def render_command(
 
         genomes = [each.genome for each in opened]
         with blaming(output):
-            options = _framed(options, genomes[0].aspect, sheet, margin, fit)
+            options = framed_as_asked(options, genomes[0].aspect, sheet, margin, fit)
         for source, genome in zip(sources, genomes, strict=True):
             with blaming(source):
-                _check_subject(genome, options, suffix, layers)
+                refuse_cutout(genome, options, suffix, layers)
         if layers:
             refuse_to_replace_any(layer_paths(genomes[0], target, options, suffix), sources)
             export_layers(genomes[0], target, options, progress, suffix, replace=True)
@@ -181,14 +189,14 @@ def _spellings(suffix: str) -> tuple[str, ...]:
 
 
 @contextmanager
-def _about(option: str) -> Iterator[None]:
+def about(option: str) -> Iterator[None]:
     try:
         yield
     except OvuleError as error:
         raise OvuleError(f"{option} {error}") from None
 
 
-def _framed(
+def framed_as_asked(
     options: "RenderOptions",
     aspect: float,
     sheet: Sheet | None,
@@ -207,7 +215,7 @@ def _framed(
             f"{limits.PNG_SIDE:,} a side" + "; lower --dpi" * bool(sheet and sheet.unit != "px")
         )
     if margin is not None:
-        with _about("--margin"):
+        with about("--margin"):
             options = replace(options, margin=parse_margin(margin, size, options.dpi))
     if fit is False:
         return replace(options, view=fitted_view(options.view, aspect, size, crop=True))
@@ -215,7 +223,7 @@ def _framed(
     return replace(options, fit=bool(fit or is_real or margin is not None))
 
 
-def _check_subject(genome: "Genome", options: "RenderOptions", suffix: str, layers: bool) -> None:
+def refuse_cutout(genome: "Genome", options: "RenderOptions", suffix: str, layers: bool) -> None:
     from ovule.core.files.exports import check_subject
     from ovule.core.rendering.cutouts import NoBackgroundError, has_background
 

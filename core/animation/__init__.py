@@ -2,7 +2,9 @@
 
 `morphs` paces the way between pictures, which `blending` finds for networks and `travelling` for
 unrelated drawings; both move `ellipses` as shapes, and `detours` stand in where a blend would
-flicker. `swaying` loops one picture. docs/animation.md has the method.
+flicker. `swaying` loops one picture: the `limbs` of its `skeleton` and its `protrusions` get
+`warps`, its patterns are set `flowing`, and all run by `clockwork`.
+docs/animation.md has the method.
 """
 
 from ovule.core.animation.morphs import morph

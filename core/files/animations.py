@@ -13,11 +13,10 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.animation_formats import Reel, write_apng, write_gif, write_mp4, write_webp
 from ovule.core.files.disk import AnyPath, Progress, suffix_among, writing
 from ovule.core.files.options import RenderOptions
+from ovule.core.files.pictures import framed
 from ovule.core.files.workers import Workers
 from ovule.core.genome import Genome
-from ovule.core.rendering import render
 from ovule.core.rendering.pictures import Pixels
-from ovule.core.tiling import repeat_frame, tiled
 
 T = TypeVar("T")
 
@@ -54,13 +53,13 @@ def save_animation(
     with writing(path) as file, closing(Workers(progress)) as workers:
         if missing := missing_for(suffix):
             raise OvuleError(missing)
-        options.check()
-        if options.outline:
-            raise OvuleError("an outline is for .svg or .pdf, not for an animation")
         if options.has_alpha and suffix not in ALPHA_SUFFIXES:
             raise OvuleError("MP4 has no transparency; save as .webp, .png or .gif")
         for side in np.atleast_1d(options.size).tolist():
             _check(side, limits.ANIMATION_SIDE, "pixels a side")
+        if options.outline:
+            raise OvuleError("an outline is made of paths; export it as .svg or .pdf")
+        options.check()
         _check(len(frames), limits.FRAMES, "frames")
         _check(fps, limits.FRAME_RATE, "frames a second")
         paint = workers.run(lambda: frame_painter(frames[0], options), 0.0)
@@ -81,16 +80,15 @@ class FramePainter(NamedTuple):
 
 def frame_painter(first: Genome, options: RenderOptions) -> FramePainter:
     """Paints any frame of an animation, framed as its first is."""
+    picture = framed(first, options)
     size, view = options.frame(first.aspect)
-    shown = repeat_frame(size, view, options.tile == "half-drop")
+    # The size, the view and any key are settled once, so that nothing jumps between frames.
+    settled = RenderOptions(size, view=view, tile=options.tile)
 
     def pixels(genome: Genome) -> Pixels:
-        if options.tile:
-            genome = tiled(genome, size[0] / size[1], view, options.tile == "half-drop")
-        cut = {"part": options.part, "transparent": options.transparent}
-        return render(genome, shown[0], options.samples, shown[1], **cut)  # type: ignore[arg-type]
+        return picture._replace(genome=framed(genome, settled).genome).pixels()
 
-    return FramePainter(shown[0], pixels)
+    return FramePainter(picture.size, pixels)
 
 
 def _check(count: int, most: int, what: str) -> None:

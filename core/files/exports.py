@@ -35,11 +35,12 @@ def export(
         options.check(suffix)
         check_subject(genome, options)
     check_size(genome, path, options)
+    if suffix in SHADER:
+        save_shader(genome, path, options, progress=progress)
+        return
     with blaming(path):
         picture = framed_aside(genome, options, progress)
-    if suffix in SHADER:
-        save_shader(picture.genome, path, picture.samples, picture.view)
-    elif suffix in VECTOR:
+    if suffix in VECTOR:
         from ovule.core.files.vectors import save_vector  # Imported late: it brings in breeding.
 
         shown = options.transparent, options.part, options.outline

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.suffixes import JPEG, SHADER, VECTOR
+from ovule.core.files.suffixes import JPEG, RASTER, SHADER, VECTOR
 from ovule.core.framing import View, fitted_view, size_of
 from ovule.core.palettes import parse_palette
 from ovule.core.text import shortened
@@ -37,6 +37,8 @@ class RenderOptions(Struct, frozen=True):
     outline: bool = False
     fit: bool = False
     """Whether a size of another shape shows the whole page, rather than cropping it."""
+    moving: float = 0.0
+    """How much a shader sways with `iTime`, where 1 is usual."""
 
     @property
     def has_alpha(self) -> bool:
@@ -70,6 +72,8 @@ class RenderOptions(Struct, frozen=True):
             key_colour(str(self.key))
         if self.outline and suffix not in (None, *VECTOR):
             raise OvuleError("an outline is made of paths; export it as .svg or .pdf")
+        if self.moving and suffix in RASTER + VECTOR:
+            raise OvuleError("only a .glsl shader moves; for a film, use ovule animate")
         if self.has_alpha and suffix in JPEG:
             raise OvuleError("JPEG has no transparency; export as .png or .webp")
         if self.has_alpha and suffix in SHADER:

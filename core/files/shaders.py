@@ -3,17 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from graphlib import TopologicalSorter
 from textwrap import indent
 
 import numpy as np
 
-from ovule.core.files.disk import AnyPath, blaming, suffix_among, writing
+from ovule.core.errors import OvuleError
+from ovule.core.files.disk import AnyPath, Progress, suffix_among, writing
+from ovule.core.files.options import RenderOptions
+from ovule.core.files.pictures import framed
+from ovule.core.files.workers import Workers
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.graph import prune
 from ovule.core.genome.naming import name_of
+from ovule.core.genome.roles import Role
 from ovule.core.rendering import View, render
 from ovule.core.rendering.functions import HUGE
+
+LOOP_SECONDS = 3.0
 
 _WHOLE = View()
 _TERMS_A_LINE = 4
@@ -44,13 +52,15 @@ vec3 dip = clamp(min(sixths, 4.0 - sixths), 0.0, 1.0);
 return min(abs({2}), 1.0) * (1.0 - clamp({1}, 0.0, 1.0) * dip);""",
 }
 
+_LOOP = "const float SECONDS = {};  // That one loop lasts.\n"
+
 _SHADER = """\
 // A picture bred in Ovule. Paste it into Shadertoy, or any host that calls mainImage.
 
 const vec2 CENTRE = vec2({x}, {y});  // x runs right and y down.
 const float ZOOM = {zoom};  // At 1 the longer side spans -1 to 1.
 const int SAMPLES = {samples};  // Along each side of a pixel. More give smoother edges.
-
+{loop}
 const float PI = 3.14159265;
 
 // Values stay within this range, so that no sum or product overflows.
@@ -93,16 +103,41 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
 """
 
 
-def save_shader(genome: Genome, path: AnyPath, samples: int = 1, view: View = _WHOLE) -> None:
-    """Write GLSL that draws what `render` does, at whatever size its host chooses."""
+def save_shader(
+    genome: Genome,
+    path: AnyPath,
+    samples: int | RenderOptions = 1,
+    view: View = _WHOLE,
+    moving: float | None = None,
+    seconds: float = LOOP_SECONDS,
+    progress: Progress = lambda _: None,
+) -> None:
+    """Write GLSL that draws what `render` does, at whatever size its host chooses.
+
+    Options in place of `samples` also give the view. With `moving`, or the options' own, it sways
+    by that amount as `iTime` passes, in a loop of so many `seconds`.
+    """
     suffix_among(path, ".glsl")
-    with blaming(path):
-        render(genome, 1, samples, view)  # Refuses whatever is no picture or no view.
-    with writing(path) as file:
-        file.write(_source(prune(genome), samples, view).encode("ascii"))
+    options = samples if isinstance(samples, RenderOptions) else RenderOptions(1, samples, view)
+    amount = options.moving if moving is None else moving
+
+    def source() -> str:
+        options.check(".glsl")
+        if not 0 < seconds < HUGE:
+            raise OvuleError(f"a loop must last more than 0 seconds, not {seconds}")
+        render(genome, 1, options.samples, options.view)  # Refuses whatever is no picture.
+        if amount:
+            from ovule.core.animation.swaying import with_clock  # It brings in breeding.
+
+        picture = framed(with_clock(genome, amount) if amount else genome, options)
+        return _source(prune(picture.genome), picture.samples, picture.view, seconds * bool(amount))
+
+    with writing(path) as file, closing(Workers(progress)) as workers:
+        file.write(workers.run(source, 0.0).encode("ascii"))
 
 
-def _source(genome: Genome, samples: int, view: View) -> str:
+def _source(genome: Genome, samples: int, view: View, seconds: float) -> str:
+    """In a loop of no `seconds`, any clock stands still."""
     used = {node.activation for node in genome.nodes}
     activations = [
         f"float {_function(each)}(float z) {{ z = held(z); return {_ACTIVATIONS[each]}; }}"
@@ -112,13 +147,14 @@ def _source(genome: Genome, samples: int, view: View) -> str:
     return _SHADER.format(
         **{name: _number(value) for name, value in view._asdict().items()},
         samples=samples,
+        loop=_LOOP.format(_number(seconds)) if seconds else "",
         huge=_number(HUGE),
         activations="\n".join(activations),
-        network=indent("\n".join(_network(genome)), "    "),
+        network=indent("\n".join(_network(genome, bool(seconds))), "    "),
     )
 
 
-def _network(genome: Genome) -> Iterator[str]:
+def _network(genome: Genome, moves: bool) -> Iterator[str]:
     nodes = {node.id: node for node in genome.nodes}
     incoming = defaultdict(list)
     for link in genome.links:
@@ -128,7 +164,10 @@ def _network(genome: Genome) -> Iterator[str]:
     variables = {name: name for name in genome.inputs} | {BIAS: "1.0"}
     variables |= {node.id: f"n{number}" for number, node in enumerate(order, 1)}
     for node in order:
-        yield from _statements(node, incoming[node.id], variables)
+        if moves and node.role is Role.CLOCK:
+            yield f"float {variables[node.id]} = fract(iTime / SECONDS);"
+        else:
+            yield from _statements(node, incoming[node.id], variables)
     yield ""
     yield _COLOURS[genome.colour].format(*[variables[name] for name in genome.outputs])
 

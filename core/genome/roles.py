@@ -80,6 +80,9 @@ class Role(StrEnum):
     CHANNEL = "channel"
     """An output that mixes paints."""
 
+    CLOCK = "clock"
+    """In a frame of a loop, the share of it that has passed."""
+
     DIAGONAL = "diagonal"
     """In a substrate's CPPN, paints the mapping that hands a sheet on unchanged."""
 

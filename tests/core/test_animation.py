@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from ovule.core import load, render, render_many
-from ovule.core.animation import morph, sway
+from ovule.core import load, render_many
+from ovule.core.animation import morph
 from ovule.core.animation.blending import blend
 from ovule.core.animation.detours import late_blend, wipe
 from ovule.core.breeding import BreedOptions, brood, random_genomes
@@ -167,25 +167,6 @@ def test_a_lineage_shows_as_many_of_its_pictures_as_fit_in_order(count, frames):
 def test_impossible_morphs_are_refused(count, frames):
     with pytest.raises(OvuleError):
         morph([seed("face")] * count, frames)
-
-
-@pytest.mark.parametrize("name", [*SEEDS, "undrawn"])
-def test_a_sway_moves_and_has_no_seam(name):
-    genome = random_genomes(1, seed=2)[0] if name == "undrawn" else seed(name)
-    shown = pictures(sway(genome, 24))
-    steps = [rms(step) for step in shown - np.roll(shown, 1, axis=0)]
-    spread = rms(shown[0] - shown[0].mean(axis=(0, 1)))
-    assert np.array_equal(shown[0], render(genome, 96) / 255)
-    assert max(steps[:2]) < 1.25 * max(steps[2:])
-    assert 0.15 < max(rms(each - shown[0]) for each in shown) / spread < 0.7
-
-
-@pytest.mark.parametrize(
-    ("name", "image"), [("owl", np.fliplr), ("butterfly", np.fliplr), ("flower", np.rot90)]
-)
-def test_a_sway_keeps_symmetry(name, image):
-    errors = [rms(each - image(each)) for each in pictures(sway(seed(name), 8))]
-    assert max(errors) < errors[0] + 0.01
 
 
 def test_a_cross_of_strangers_is_reached_smoothly_from_either_parent():

@@ -8,7 +8,11 @@ import pytest
 
 from ovule.app.cli import main
 from ovule.core import breed, load, render
+from ovule.core.animation import sway
+from ovule.core.breeding import random_genomes
 from ovule.core.errors import OvuleError
+from ovule.core.files.animations import frame_painter
+from ovule.core.files.options import RenderOptions
 from ovule.core.files.shaders import save_shader
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.rendering import View
@@ -22,6 +26,7 @@ CORNERS = """
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }
 """
 HOST = """uniform vec3 iResolution;
+uniform float iTime;
 out vec4 result;
 {}
 void main() {{ mainImage(result, gl_FragCoord.xy); }}
@@ -41,11 +46,13 @@ def gl():
     context.release()
 
 
-def draw(gl, source, size):
+def draw(gl, source, size, time=0.0):
     """What the shader draws, from 0 to 255, in floats so that a NaN shows."""
     program = gl.program(HEADER + CORNERS, HEADER + HOST.format(source))
     if "iResolution" in program:
         program["iResolution"] = (*size, 1)
+    if "iTime" in program:
+        program["iTime"] = time
     target = gl.simple_framebuffer(size, dtype="f4")
     target.use()
     gl.vertex_array(program, []).render(vertices=3)
@@ -133,3 +140,54 @@ def test_the_command_writes_a_shader(gl, tmp_path):
     assert main(["render", SEEDS[0], "-o", str(tmp_path / "a.glsl")]) == 0
     drawn = draw(gl, (tmp_path / "a.glsl").read_text(), (80, 80))
     assert np.abs(drawn - render(load(SEEDS[0]), 80)).mean() < 0.5
+
+
+def moving_subject(name):
+    if name == "undrawn":
+        return random_genomes(1, seed=2)[0]
+    genome = load(files("ovule.seeds") / f"{name.removeprefix('bred ')}.svg")
+    for generation in range(5 * name.startswith("bred")):
+        genome = breed([genome], count=1, strength=0.8, seed=generation)[0]
+    return genome
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("centipede", {}),
+        ("flower", {"margin": 0.1}),
+        ("bred owl", {"view": View(0.1, -0.2, 1.5)}),
+        ("undrawn", {}),
+        ("body", {"tile": "half-drop"}),
+    ],
+)
+def test_a_moving_shader_shows_the_frames_of_the_loop(gl, tmp_path, name, options):
+    genome, options = moving_subject(name), RenderOptions((96, 80), 1, **options)
+    save_shader(genome, tmp_path / "a.glsl", options, moving=1.5, seconds=4)
+    source, (size, pixels) = (tmp_path / "a.glsl").read_text(), frame_painter(genome, options)
+    film = sway(genome, 8, 1.5)
+    for number, time in [(0, 0.0), (1, 0.5), (5, 2.5), (3, 401.5)]:
+        assert np.abs(draw(gl, source, size, time).round() - pixels(film[number])).mean() < 0.2
+    assert np.abs(draw(gl, source, size, 1.5) - pixels(genome)).mean() > 2
+
+
+def test_the_command_writes_a_moving_shader(gl, tmp_path):
+    assert main(["render", SEEDS[0], "-o", str(tmp_path / "a.glsl"), "--moving"]) == 0
+    drawn = draw(gl, (tmp_path / "a.glsl").read_text(), (80, 80), 1.0)
+    assert np.abs(drawn - render(sway(load(SEEDS[0]), 60)[20], 80)).mean() < 0.5
+    assert main(["render", SEEDS[0], "-o", str(tmp_path / "a.png"), "--moving"]) != 0
+
+
+def test_a_frame_of_a_loop_makes_a_still_shader(error):
+    assert error(sway(load(SEEDS[0]), 8)[3]) < 0.05
+
+
+@pytest.mark.parametrize("name", ["eye&#10;BAD", "*/ BAD /*", "iTime", "{loop}"])
+def test_names_cannot_reach_a_moving_shaders_code(gl, tmp_path, name):
+    drawing = (files("ovule.seeds") / "face.svg").read_text()
+    assert 'id="eye"' in drawing
+    (tmp_path / "a.svg").write_text(drawing.replace('id="eye"', f'id="{name}"'))
+    genome = load(tmp_path / "a.svg")
+    save_shader(genome, tmp_path / "a.glsl", moving=1)
+    drawn = draw(gl, (tmp_path / "a.glsl").read_text(), (64, 64), 1.0)
+    assert np.abs(drawn - render(sway(genome, 3)[1], 64)).mean() < 0.5
