@@ -102,13 +102,13 @@ def parse_sheet(text: str) -> Sheet:
 
 
 def parse_margin(text: str, size: tuple[int, int], dpi: float | None = None) -> float:
-    """The share of the shorter side, from "5%", "10mm" or "40px"."""
+    """The share of the shorter side, from "5%", "0.05", "10mm" or "40px"."""
     match = _MARGIN.fullmatch(" ".join(text.lower().split()))
-    if not match or not (match[2] or match[3] or float(match[1]) == 0):
+    if not match or not (match[2] or match[3] or float(match[1]) < 1):
         raise OvuleError(f"takes a unit, as in 5%, 40px, 10mm or 0.5in, not {shortened(text)!r}")
-    if match[2]:
-        return float(match[1]) / 100
-    return to_pixels(float(match[1]), _unit(match[3] or "px"), dpi) / min(size)
+    if not match[3]:
+        return float(match[1]) / (100 if match[2] else 1)
+    return to_pixels(float(match[1]), _unit(match[3]), dpi) / min(size)
 
 
 def _unit(word: str) -> str:

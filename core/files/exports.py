@@ -57,8 +57,7 @@ def preview(genome: Genome, options: RenderOptions, side: int) -> Pixels:
     if options.tile is not None:
         view = view._replace(zoom=view.zoom / _REPEATS)
     small = size_of(width / height, side)
-    picture = framed(genome, options)._replace(size=small, view=view, samples=_PREVIEW_SAMPLES)
-    pixels = picture.pixels()
+    pixels = framed(genome, replace(options, samples=_PREVIEW_SAMPLES), (small, view)).pixels()
     if options.outline:
         return _outlined(pixels[..., 3])
     return np.pad(pixels, ((0, 0), (0, 0), (0, 4 - pixels.shape[2])), constant_values=255)

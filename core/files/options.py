@@ -54,6 +54,8 @@ class RenderOptions(Struct, frozen=True):
         """Refuse what makes no sense in any format, or in a still picture of that one."""
         if min((self.size,) if isinstance(self.size, int) else self.size) < 1:
             raise OvuleError(f"a side is outside the limit of 1 to {limits.PNG_SIDE:,} pixels")
+        if self.dpi is not None and not 1 <= self.dpi <= limits.DPI:
+            raise OvuleError(f"{self.dpi:g} dpi is outside the limit of 1 to {limits.DPI:,}")
         if not 0 <= self.margin <= MOST_MARGIN:
             raise OvuleError(
                 f"a margin takes up to {MOST_MARGIN:.0%} of the shorter side, not {self.margin:.0%}"

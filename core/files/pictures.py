@@ -11,7 +11,7 @@ from ovule.core.files.strips import check_export, write_strips
 from ovule.core.genome import Genome
 from ovule.core.rendering import View, render
 from ovule.core.rendering.cutouts import has_background
-from ovule.core.rendering.keying import Levels, edge_colour, render_keyed
+from ovule.core.rendering.keying import Key, edge_colour, key_for, render_keyed
 from ovule.core.rendering.painting import TILE
 from ovule.core.rendering.pictures import Pixels
 
@@ -32,7 +32,7 @@ class Framed(NamedTuple):
     samples: int
     transparent: bool = False
     part: str | None = None
-    key: Levels | None = None
+    key: Key | None = None
 
     def pixels(self, rows: range | None = None) -> Pixels:
         """RGB, or RGBA with straight alpha if the options ask for transparency."""
@@ -52,23 +52,28 @@ def file_frame(aspect: float, options: RenderOptions) -> tuple[tuple[int, int], 
     return repeat_frame(size, view, options.tile == "half-drop")
 
 
-def framed(genome: Genome, options: RenderOptions) -> Framed:
-    """With both `transparent` and `key`, the key serves only a network without a background."""
+def framed(
+    genome: Genome, options: RenderOptions, frame: tuple[tuple[int, int], View] | None = None
+) -> Framed:
+    """`frame` is a size and view to take in place of the file's.
+
+    With both `transparent` and `key`, the key serves only a network without a background.
+    """
     options.check()
-    (width, height), view = options.frame(genome.aspect)
-    key: Levels | None = None
-    if options.key is not None and not (options.transparent and has_background(genome)):
-        if options.key == AUTO:
-            key = edge_colour(genome, width / height, view)
-        else:
-            red, green, blue = bytes.fromhex(key_colour(options.key)[1:])
-            key = red, green, blue
-    frame = file_frame(genome.aspect, options)
+    (width, height), cell = options.frame(genome.aspect)
+    size, view = frame or file_frame(genome.aspect, options)
+    shown, key = genome, None
     if options.tile is not None:
         from ovule.core.tiling import tiled
 
-        genome = tiled(genome, width / height, view, options.tile == "half-drop")
-    return Framed(genome, *frame, options.samples, options.transparent, options.part, key)
+        shown = tiled(genome, width / height, cell, options.tile == "half-drop")
+    if options.key is not None and not (options.transparent and has_background(genome)):
+        if options.key == AUTO:
+            levels = edge_colour(genome, width / height, cell)
+        else:
+            levels = tuple(bytes.fromhex(key_colour(options.key)[1:]))
+        key = key_for(shown, size[0] / size[1], view, levels)
+    return Framed(shown, size, view, options.samples, options.transparent, options.part, key)
 
 
 def save_picture(

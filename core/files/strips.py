@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.disk import AnyPath, Progress, suffix_among
+from ovule.core.files.disk import AnyPath, Progress, blaming, suffix_among
+from ovule.core.files.options import RenderOptions
 from ovule.core.files.png import Packed, pack, write_png
 from ovule.core.files.workers import Workers
 from ovule.core.rendering.pictures import Pixels
@@ -44,8 +45,8 @@ def check_export(path: AnyPath, size: tuple[int, int], dpi: float | None = None)
 
 
 def check_dpi(path: AnyPath, dpi: float | None) -> None:
-    if dpi is not None and not 1 <= dpi <= limits.DPI:
-        raise OvuleError(f"{path}: {dpi:g} dpi is outside the limit of 1 to {limits.DPI:,}")
+    with blaming(path):
+        RenderOptions(dpi=dpi).check()
 
 
 def write_strips(
