@@ -47,6 +47,9 @@ PATTERNS = _choices(
         Pattern.GRADIENT: "A fade into a second colour",
         Pattern.RIM: "A second colour along the edge",
         Pattern.GLOW: "A soft patch of light",
+        Pattern.HATCHING: "Shading with pen strokes",
+        Pattern.STIPPLE: "Shading with dots of ink",
+        Pattern.SHADOW: "Shadows that parts cast",
     }
 )
 """Kinds of pattern on parts. Some also turn up on the background."""

@@ -37,6 +37,7 @@ from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import PROBE_SIZE, Probe, probe_for
 from ovule.core.breeding.recolouring import recoloured
 from ovule.core.breeding.starters import random_genomes
+from ovule.core.breeding.styles.dressing import without_banned
 from ovule.core.breeding.tidying import tidied
 from ovule.core.breeding.variation import varied
 from ovule.core.edit.stacking import without_lost_parts
@@ -47,6 +48,7 @@ from ovule.core.genome.lookup import check_name, names_in
 from ovule.core.palettes import parse_palette
 from ovule.core.parts.frames import framed, mirrored
 from ovule.core.parts.paints import in_colour
+from ovule.core.styles import ORNAMENT
 
 _TRIES = 8
 _BOLDER_EACH_TRY = 0.03
@@ -129,6 +131,8 @@ def brood(
         check_name(name, *parents)
     probe = _probe(parents, options)
     studied = [_studied(genome, options, probe) for genome in parents]
+    if options.style not in (None, ORNAMENT) and not any(p.structure.shapes for p in studied):
+        raise OvuleError("a style needs a drawing's parts, and this picture is only a network")
     leaders = _leaders(studied, options)
     couples = _couples(leaders, len(parents), count, rng)
     if len(options.palette) == 1:  # No move can show.
@@ -242,7 +246,10 @@ class _Breeder:
         if base is not parent:  # It has changed already.
             own = kinds_for(base, options) if len(couple) > 1 else kinds
             # Regions would have to be sought afresh for each child.
-            kinds, wanted = [each for each in own if each is not REGIONS] or kinds, wanted / 2
+            own = [each for each in own if each is not REGIONS]
+            # And a style that nobody asked for would hide what it has of its parents.
+            own = [each for each in own if each.is_bold or not each.restyles]
+            kinds, wanted = own or kinds, wanted / 2
             kind = (
                 kind
                 if kind in kinds or (kind is FIRST_COLOUR and COLOUR in kinds)
@@ -338,6 +345,8 @@ def _studied(genome: Genome, options: BreedOptions, probe: Probe) -> Parent:
             f"its children would pass the limit of {limits.NODES:,} nodes or {limits.LINKS:,} links"
         )
     parent = Parent(Draft(genome), options, probe)
+    if options.ban and (allowed := without_banned(parent)) is not genome:
+        parent = Parent(Draft(genome := allowed), options, probe)
     tidy = tidied(parent)
     if parent.is_symmetric and parent.asymmetry >= SYMMETRIC and not genome.parts:
         # A drawing's lopsided detail is meant; a network's is not.

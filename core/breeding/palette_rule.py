@@ -54,6 +54,9 @@ def keep_to_palette(draft: Draft, known_links: int, parent: Parent, rng: Random)
 
     grounds = [colour for part in parent.structure.grounds if (colour := main_colour(part))]
     for node in [node for node in nodes if node in paints]:
+        aim = tuple(links[i].weight + draft.slopes.get(i, 0.0) for i in paints[node])
+        if node not in old and aim in palette and (coat := draft.node(node)) and coat.style:
+            continue  # A style chooses for itself.
         wanted = oklab(tuple(links[i].weight + draft.slopes.pop(i, 0.0) for i in paints[node]))
         costs = [math.dist(oklab(rgb), wanted) for rgb in palette]
         if node not in old and (beneath := main_colour(links[paints[node][0]].part)):

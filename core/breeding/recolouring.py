@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import distance, spread
+from ovule.core.breeding.measures import MOST_USEFUL, distance, spread
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.schemes import Scheme, ground_lightness, some_mood
+from ovule.core.breeding.styles.colouring import in_keeping
 from ovule.core.breeding.tidying import is_removable
 from ovule.core.edit.stacking import without_lost_parts
 from ovule.core.genome.lookup import PaintShare, paints_in
@@ -55,6 +56,7 @@ def recoloured(
     layout, links, program = _Layout(draft, parent), draft.paint_links(), draft.program()
     for attempt in range(_SCHEMES_TRIED):
         colours = layout.coloured(mood(rng), flips, 1 - attempt / _SCHEMES_TRIED, rng)
+        colours = in_keeping(draft, links, colours)
         indices = [index for node in colours for index in links.get(node, ())]
         weights = [level for node in colours if node in links for level in colours[node].rgb()]
         trial = program._replace(weights=program.weights.copy())
@@ -62,7 +64,7 @@ def recoloured(
         picture = parent.probe.picture(trial, "rgb")
         change, its_spread = distance(parent.picture, picture) / parent.unit, spread(picture)
         if (
-            (flips or change <= most)
+            (flips or child.change > MOST_USEFUL or change <= most)
             and its_spread >= min(_MOST_FADING * parent.spread, _AMPLE_SPREAD)
             and (parent.keeps_symmetry(picture, its_spread) or not _is_even(child, parent))
         ):
@@ -76,7 +78,8 @@ def _clear_ground(draft: Draft, parent: Parent) -> None:
     for name, ground in parent.structure.grounds.items():
         if len(parent.pieces(name)) == 1:  # Other pieces would keep their share of the pattern.
             for coat, pattern in coats_on(draft, ground.surfaces[0].node).items():
-                if pattern in _SCENERY and is_removable(draft, coat):
+                is_ornament = (node := draft.node(coat)) and not node.style
+                if pattern in _SCENERY and is_ornament and is_removable(draft, coat):
                     remove_coat(draft, coat)
 
 

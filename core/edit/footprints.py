@@ -185,6 +185,7 @@ def _bare(structure: Structure, part: str, placement: Placement | None) -> Progr
     else:
         frame = structure.shapes[part].frames[0]
         visible = [node.id for node in structure.with_role[Role.VISIBLE] if node.part == part]
+    visible = [name for name in visible if not structure.nodes[name].pattern]  # No shadows.
     for name in visible:
         inputs[name] = {
             source: 1.0

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core.edit.cloning import clone
+from ovule.core.edit.insets import edge_of
 from ovule.core.edit.painting import finished, paint
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Node
@@ -13,7 +14,7 @@ from ovule.core.genome.lookup import PaintShare, check_name, painted_as, with_me
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
-from ovule.core.parts.coats import surface_chain, surfaces_under
+from ovule.core.parts.coats import is_shadow, surface_chain, surfaces_under
 from ovule.core.parts.depth import depth_genes
 from ovule.core.parts.frames import framed
 from ovule.core.parts.paints import add_paint, in_colour, repainted
@@ -23,6 +24,7 @@ from ovule.core.rendering import prepare, sample, size_of
 
 _PAINTING = Role.COAT, Role.REST, Role.SHARE, Role.RAMP, Role.TONE
 _SIDE, _OBLONG = 128, 1.15
+_USUAL_LINE = 0.015
 
 
 def copy_look(genome: Genome, source: str, target: str) -> Genome:
@@ -42,13 +44,14 @@ def copy_look(genome: Genome, source: str, target: str) -> Genome:
         raise OvuleError(f"{source!r} has no paint to copy")
     model = next(iter(sources))
     targets.pop(model, None)
-    kept = [each for each in structure.paints if each.part not in targets]
+    kept = [each for each in structure.paints if each.part not in targets or is_shadow(each)]
     genes = Builder(repainted(structure.genome, kept))
     slopes = frame_slopes(structure, covers_in(structure, {model, *targets}))
-    # The width of each frame over its height.
-    aspects = {
-        name: float(np.hypot(*v) / max(np.hypot(*u), 1e-9)) for name, (u, v) in slopes.items()
+    radii = {
+        name: (1 / max(float(np.hypot(*u)), 1e-3), 1 / max(float(np.hypot(*v)), 1e-3))
+        for name, (u, v) in slopes.items()
     }
+    aspects = {name: width / height for name, (width, height) in radii.items()}
     mixes = {factors[0]: factors[1:] for factors in surfaces_under(structure, set(targets))}
     looks = sources[model][0]
     for part, instances in targets.items():
@@ -57,7 +60,9 @@ def copy_look(genome: Genome, source: str, target: str) -> Genome:
         for layers in instances:
             for index, layer in enumerate(layers):
                 look = looks[index if index < len(looks) else 0]
-                for each in _copied(genes, structure, look, layer, part, own, is_turned):
+                for each in _copied(
+                    genes, structure, look, layer, part, radii.get(part, (1, 1)), is_turned
+                ):
                     factors = dict.fromkeys([each.node, *mixes.get(layer.node, ())], 1.0)
                     node = (
                         genes.multiply(factors, part, Role.SHARE) if len(factors) > 1 else each.node
@@ -73,7 +78,7 @@ def _layers(structure: Structure, names: set[str]) -> dict[str, list[list[Surfac
         node
         for role in (Role.VISIBLE, Role.GROUND)
         for node in structure.with_role[role]
-        if node.part in names and node.part in records
+        if node.part in names and node.part in records and not node.pattern
     ]
     genome = structure.genome
     planes = sample(prepare(genome, [node.id for node in nodes]), size_of(genome.aspect, _SIDE))
@@ -93,7 +98,7 @@ def _copied(
     look: Surface,
     layer: Surface,
     part: str,
-    aspect: float,
+    radii: tuple[float, float],
     is_turned: bool,
 ) -> list[PaintShare]:
     """The paints of the surface `look`, made anew on `layer`."""
@@ -109,6 +114,9 @@ def _copied(
     for coordinate, axis in zip(look.frame[:2], axes, strict=True):
         ends |= {n: axis for n in structure.sources[coordinate] if structure.role(n) is Role.UNBENT}
     edges = _edge_readings(structure, look, layer)
+    insets = [node.id for node in structure.with_role[Role.INSET] if node.part == model]
+    if insets and layer.mask and (edge := edge_of(structure, layer, radii)).is_known:
+        ends |= dict.fromkeys(insets, edge.inset(genes, part, layer.frame[:2], _USUAL_LINE))
     listed = {each.name for each in structure.genome.parts} - {PAGE}
     own = {
         name: sources
@@ -118,7 +126,7 @@ def _copied(
     }
     read = reachable([each.node for each in paints], own)
     if needed := sorted(read & edges.keys()):
-        outwards = _outwards(genes, structure, layer, aspect)
+        outwards = _outwards(genes, structure, layer, radii[0] / radii[1])
         for name in needed:
             gain, offset = edges[name]
             inputs = mix((gain, outwards), (offset, {BIAS: 1.0}))

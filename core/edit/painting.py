@@ -16,7 +16,7 @@ from ovule.core.genome.roles import BACKGROUND, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.genome.validation import check_size
 from ovule.core.palettes import parse_palette, rgb_of
-from ovule.core.parts.coats import surfaces_under
+from ovule.core.parts.coats import is_shadow, surfaces_under
 from ovule.core.parts.fills import Fill, add_product, add_tone, fills_in, regions_in
 from ovule.core.parts.paints import add_paint, in_colour, in_grey_if_it_was, repainted
 from ovule.core.parts.structure import Structure
@@ -39,7 +39,7 @@ def paint(genome: Genome, name: str, colour: Colour) -> Genome:
     check_name(name, genome)
     rgb, members = _rgb(colour), painted_as(genome, [name])
     structure, listed = Structure(in_colour(genome)), {part.name for part in genome.parts}
-    kept = [each for each in structure.paints if each.part not in members]
+    kept = [each for each in structure.paints if each.part not in members or is_shadow(each)]
     genes = Builder(repainted(structure.genome, kept))
     for surface, part in surfaces_under(structure, members).items():
         part = part if part in listed else BACKGROUND

@@ -14,7 +14,7 @@ from ovule.core.genome import Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.lookup import check_name, with_members
 from ovule.core.genome.roles import Pattern, Role
-from ovule.core.parts.coats import coats_on, remove_coat
+from ovule.core.parts.coats import coats_on, holder_of, remove_coat, strength_link
 from ovule.core.parts.structure import Structure
 
 _SURFACES = Role.VISIBLE, Role.GROUND, Role.REST
@@ -41,7 +41,7 @@ def patterns_of(genome: Genome, name: str) -> list[PatternUse]:
                 (each for each in genes.out_of(share) if genes.role(each) is Role.SHARE), ""
             )
         if share:
-            strength = min(max(math.prod(genes.inputs(coat).values()), 0.0), 1.0)
+            strength = min(max(math.prod(genes.inputs(holder_of(genes, coat)).values()), 0.0), 1.0)
             found.setdefault(pattern, PatternUse(pattern, strength, colours[share]))
     return list(found.values())
 
@@ -61,10 +61,9 @@ def set_pattern(genome: Genome, name: str, pattern: Pattern | str, strength: flo
         if not strength:
             remove_coat(genes, coat)
             continue
-        factors = genes.into(coat)
-        mask = next((each for each in factors if genes.role(each) not in _SURFACES), None)
-        for source, index in factors.items():
-            weight = float(strength) if source == mask else 1.0
+        mask = strength_link(genes, coat)
+        for index in genes.into(holder_of(genes, coat)).values():
+            weight = float(strength) if index == mask else 1.0
             genes.links[index] = replace(genes.links[index], weight=weight)
     return finished(genes.genome(), genome)
 

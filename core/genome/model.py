@@ -31,6 +31,10 @@ class Node(Struct, frozen=True, gc=False, omit_defaults=True):
     instance: int = 0
     """Which time its part is drawn, in a frame or a visible node."""
     pattern: Pattern = Pattern.NONE
+    style: str = ""
+    """In a coat, the style that it belongs to. Ornament has none."""
+    manner: int = 0
+    """Which of that style's variants it is."""
 
 
 class Link(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -12,7 +12,8 @@ from ovule.core.genome import Genome
 from ovule.core.genome.lookup import names_in
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
-from ovule.core.parts.fills import has_body
+from ovule.core.parts.fills import has_body, regions_in
+from ovule.core.parts.structure import Structure
 from ovule.core.styles import BANNABLE, STYLES
 
 
@@ -106,4 +107,6 @@ def _within(options: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
     lock = tuple(name for name in options.lock if name in names)
     vary = options.vary if options.vary in names else None
     is_moot = options.only == "body" and not any(map(has_body, parents))
-    return replace(options, lock=lock, vary=vary, only=None if is_moot else options.only)
+    only, style = None if is_moot else options.only, options.style
+    has_shapes = style and any(s.shapes.keys() - regions_in(s) for s in map(Structure, parents))
+    return replace(options, lock=lock, vary=vary, only=only, style=style if has_shapes else None)

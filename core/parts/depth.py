@@ -1,5 +1,7 @@
 """How deep inside a shape each point lies, for rims and rings that follow any edge."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -8,7 +10,7 @@ from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import reachable, renamed
 from ovule.core.genome.roles import Role
 from ovule.core.parts.fields import add_field
-from ovule.core.parts.structure import Structure, Surface
+from ovule.core.parts.structure import Frame, Structure, Surface
 from ovule.core.rendering import View, prepare, sample
 from ovule.core.rendering.lanes import Floats
 
@@ -24,16 +26,12 @@ def depth_genes(structure: Structure, surface: Surface, aspect: float) -> Genome
     `aspect` is the width of its frame over the height.
     """
     frame = surface.frame
-    sources = structure.sources | {frame.x: [], frame.y: []}
-    names = (reachable([surface.mask], sources) & structure.nodes.keys()) - {frame.x, frame.y}
-    nodes = tuple([node for node in structure.genome.nodes if node.id in names])
-    links = tuple([link for node in nodes for link in structure.incoming[node.id]])
 
     def in_frame(genome: Genome) -> Floats:
         program = prepare(renamed(genome, {frame.x: "x", frame.y: "y"}))
         return np.asarray(sample(program, _SIDE, View(zoom=1 / _REACH))[0])
 
-    mask = in_frame(Genome(nodes, links, (surface.mask,)))
+    mask = in_frame(genes_from_frame(structure, frame, [surface.mask]))
     inside = mask >= mask.max() / 2
     genes = Builder(Genome((), (), ()))
     cells = _signed_distances(inside, aspect)
@@ -45,6 +43,15 @@ def depth_genes(structure: Structure, surface: Surface, aspect: float) -> Genome
     inputs = {field: -1 / span, BIAS: high / span}
     depth = genes.add(Activation.IDENTITY, inputs, frame.part, Role.DEPTH, name=f"{field} depth")
     return replace(genes.genome(), outputs=(depth,))
+
+
+def genes_from_frame(structure: Structure, frame: Frame, outputs: Sequence[str]) -> Genome:
+    """Just the genes between a frame and some nodes that read it."""
+    sources = structure.sources | {frame.x: [], frame.y: []}
+    names = (reachable(outputs, sources) & structure.nodes.keys()) - {frame.x, frame.y}
+    nodes = tuple([node for node in structure.genome.nodes if node.id in names])
+    links = tuple([link for node in nodes for link in structure.incoming[node.id]])
+    return Genome(nodes, links, tuple(outputs))
 
 
 def _signed_distances(inside: Floats, aspect: float) -> Floats:

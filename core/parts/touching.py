@@ -128,6 +128,7 @@ def _covers(
     """Where any surface of each part is half as strong as at most, given other inputs."""
     genome = Builder(structure.genome).fed(inputs)
     surfaces = [node for node in structure.with_role[Role.VISIBLE] if node.part in names]
+    surfaces = [node for node in surfaces if not node.pattern]  # No shadows.
     found = defaultdict(list)
     for start in range(0, len(surfaces), _AT_ONCE):
         nodes = surfaces[start : start + _AT_ONCE]

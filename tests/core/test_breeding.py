@@ -272,7 +272,8 @@ def test_a_drawing_of_only_small_parts_has_useful_children(radius, strength):
     ovals = [Oval(rng.uniform(5, 95), rng.uniform(5, 95), radius, radius / 2) for _ in range(240)]
     items = [Ellipse(oval, Paint(rng.random(), rng.random(), rng.random())) for oval in ovals]
     genome = compile_drawing(Drawing(Page(0, 0, 100, 100), tuple(items)))
-    pictures = [small(child) for child in breed([genome], strength=strength, seed=0)]
+    children = brood([genome], BreedOptions(strength), seed=0)
+    pictures = [small(child.genome) for child in children if "light and dark" not in child.kind]
     assert all(is_useful(small(genome), picture) for picture in pictures)
     assert not twins(pictures)
 

@@ -14,11 +14,13 @@ from ovule.core.breeding.body.sites import Limb, Opening
 from ovule.core.breeding.colours import Oklch
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.styles.dressing import dress_like_holder
 from ovule.core.drawing import Oval
 from ovule.core.drawing.geometry import rotation, translation
 from ovule.core.drawing.outlines import Points
 from ovule.core.edit.placement import Copying, row_along
 from ovule.core.genome.roles import PAGE
+from ovule.core.parts.structure import Surface
 
 _LEAST_ROOM = 0.55
 """The share of its length that a bud must find free."""
@@ -164,7 +166,7 @@ def eye(draft: Draft, parent: Parent, rng: Random) -> None:
     white = _WHITE_OF_AN_EYE
     if parent.colour(holder).lightness > 0.85:
         white = Oklch(0.72, 0.16, rng.uniform(0, 360))
-    if add_part(draft, site, NewPart("eye", oval, _rgb(parent, white)), on_top=True):
+    if _grow(draft, parent, site, NewPart("eye", oval, _rgb(parent, white)), on_top=True):
         share = rng.uniform(0.42, 0.62)
         x, y = point + (1 - share) * size * [
             rng.uniform(-0.5, 0.2) * (not on_axis),
@@ -172,7 +174,7 @@ def eye(draft: Draft, parent: Parent, rng: Random) -> None:
         ]
         pupil = Oval(x, y, share * min(size) * rng.choice((1, 1, 1, 0.45)), share * size[1])
         on_eye = site._replace(holder=draft.parts[-1].name)
-        add_part(draft, on_eye, NewPart("pupil", pupil, _rgb(parent, _PUPIL)), on_top=True)
+        _grow(draft, parent, on_eye, NewPart("pupil", pupil, _rgb(parent, _PUPIL)), on_top=True)
 
 
 def mouth(draft: Draft, parent: Parent, rng: Random) -> None:
@@ -194,7 +196,7 @@ def mouth(draft: Draft, parent: Parent, rng: Random) -> None:
         new = NewPart("beak", Oval(x, y, *size), _rgb(parent, Oklch(0.76, 0.17, 65)), Outline(2.5))
     else:
         new = NewPart("mouth", Oval(x, y, *size), _rgb(parent, Oklch(0.27, 0.08, 10)))
-    for surface in add_part(draft, site, new, on_top=True):
+    for surface in _grow(draft, parent, site, new, on_top=True):
         if not is_beak:
             smile(draft, surface.frame, rng.uniform(-0.5, 1.8))
 
@@ -223,9 +225,14 @@ def _end(
     _grow(draft, parent, site, NewPart(form.name, oval, rgb, outline), on_top=True)
 
 
-def _grow(draft: Draft, parent: Parent, site: Site, new: NewPart, on_top: bool = False) -> bool:
+def _grow(
+    draft: Draft, parent: Parent, site: Site, new: NewPart, on_top: bool = False
+) -> list[Surface]:
     """Add a part that is drawn in the same manner as its holder."""
-    return bool(add_part(draft, site, new, on_top))
+    surfaces = add_part(draft, site, new, on_top)
+    is_in_ring = any(each.kind == "ring" for each in site.copyings)
+    dress_like_holder(draft, parent, site.holder, surfaces, tuple(new.rgb), is_in_ring)
+    return surfaces
 
 
 def _stem(name: str) -> str:

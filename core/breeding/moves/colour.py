@@ -8,6 +8,7 @@ from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.schemes import Scheme, some_scheme
+from ovule.core.breeding.styles.colouring import in_keeping
 from ovule.core.genome import BIAS
 
 _DEEP_GROUND, _PALE_GROUND, _GROUND_CHROMA = (0.16, 0.34), (0.84, 0.96), 0.08
@@ -76,8 +77,11 @@ def tint(draft: Draft, parent: Parent, rng: Random) -> None:
 
 def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Oklch], Oklch | None]) -> None:
     """Aim each paint that may change at the colour that `choose` gives for it."""
-    for indices in draft.paint_links().values():
+    links, colours_by_paint = draft.paint_links(), {}
+    for node, indices in links.items():
         red, green, blue = [draft.links[index] for index in indices]
         old = red.weight, green.weight, blue.weight
         if parent.may_change(red.part) and (new := choose(red.part, colour_of(old))):
-            draft.aim(indices, colours.clean(new).rgb())
+            colours_by_paint[node] = colours.clean(new)
+    for node, colour in in_keeping(draft, links, colours_by_paint).items():
+        draft.aim(links[node], colour.rgb())

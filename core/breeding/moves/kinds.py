@@ -14,11 +14,14 @@ from ovule.core.breeding.moves import (
     ornament,
     regions,
     shape,
+    styling,
     swaps,
 )
 from ovule.core.breeding.options import BreedOptions
 from ovule.core.breeding.parent import Parent
+from ovule.core.breeding.styles.sheets import sheets_of
 from ovule.core.genome.roles import Role
+from ovule.core.styles import ORNAMENT
 
 Move = Callable[[Draft, Parent, Random], Draft | None]
 """It edits the draft, or else returns another, which is then the whole child."""
@@ -34,6 +37,8 @@ class Kind(NamedTuple):
     """Whether one move can change a picture as much as is usually wanted."""
     is_bold: bool = False
     """Whether it may change a picture far more than is wanted. It then only ever starts a child."""
+    restyles: bool = False
+    """Whether it draws the whole picture anew, and so is all that happens to a child."""
 
     def words(self, part: str) -> str:
         if "{}" in self.name:
@@ -64,6 +69,14 @@ SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting
 PATTERN = Kind("pattern", (ornament.marking,), "colour", 4)
 SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
 GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
+ASKED_STYLE = Kind("{} style", (styling.adopt,), "colour", 1, is_bold=True, restyles=True)
+NEW_STYLE = Kind("{} style", (styling.wander,), "colour", 3, restyles=True)
+FIRST_STYLE = NEW_STYLE._replace(slots=6)
+MORE_STYLE = Kind("more {}", (styling.deepen,), "colour", 10, restyles=True)
+MANNER = Kind("{} redrawn", (styling.redraw,), "colour", 1, restyles=True)
+TEXTURE = Kind("texture", (styling.retexture,), "colour", 1)
+RELIEF = Kind("relief", (styling.grow_relief,), "colour", 2)
+STYLED_GROUND = Kind("background", (styling.reground,), "colour", 2)
 WEIGHTS = Kind("weights", (network.nudge_weights,), "shape", 7, is_sweeping=True)
 STRUCTURE = Kind("new structure", _NETWORK, "shape", 9)
 RINGS = Kind("proportions", (shape.unround,), "shape", 2, is_sweeping=True)
@@ -98,6 +111,11 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     has_body &= options.only == "body" or not options.vary
     has_room = has_body and grown_in(parent.draft) < MOST_GROWN
     has_rows = has_body and bool(structure.with_role[Role.REPEAT])
+    styled = _style_kinds(parent, options)
+    if ASKED_STYLE in styled and options.only in (None, "colour"):
+        return [ASKED_STYLE]
+    if MANNER in styled or ORNAMENT in options.ban:
+        has_fills = has_ground = False
     possible = {
         BUD: has_body,
         FACE: has_room and budding.lacks_a_face(parent.draft),
@@ -122,6 +140,25 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
         WEIGHTS: is_undrawn and keeps_colours,
         STRUCTURE: is_undrawn and keeps_colours,
         RINGS: is_undrawn and any(link.source == "d" for link in parent.genome.links),
-    }
+    } | dict.fromkeys([kind for kind in styled if kind is not ASKED_STYLE], True)
     kinds = [kind for kind in possible if possible[kind] and options.only in (None, kind.changes)]
     return [kind for kind in kinds for _ in range(kind.slots)]
+
+
+def _style_kinds(parent: Parent, options: BreedOptions) -> list[Kind]:
+    sheets = sheets_of(parent)
+    if not (parent.is_painted and parent.structure.shapes and (sheets.parts or sheets.ground)):
+        return []
+    if options.style and not sheets.is_wholly(options.style):
+        return [ASKED_STYLE]
+    kinds = []
+    if sheets.manner and sheets.manner.style != ORNAMENT and options.style != ORNAMENT:
+        kinds += [MANNER, *[TEXTURE, RELIEF] * bool(sheets.in_full)]
+        kinds += [STYLED_GROUND] * bool(sheets.ground) + [MORE_STYLE] * sheets.is_faint
+    # With only some parts free, another style would clash with the rest.
+    # And on a speck, or a strip of a page, none would show.
+    is_slight = parent.is_tiny or parent.probe.picks is not None
+    may_wander = not (options.style or parent.is_confined or is_slight) and sheets.other_styles
+    if may_wander and options.strength >= _LEAST_BOLD_STRENGTH and MORE_STYLE not in kinds:
+        kinds.append(NEW_STYLE if sheets.manner else FIRST_STYLE)
+    return kinds

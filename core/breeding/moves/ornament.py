@@ -39,38 +39,51 @@ _DARKEST_GROUND, _DARKEST_LIGHT = 0.15, 0.35
 def shading(draft: Draft, parent: Parent, rng: Random) -> None:
     """Round parts off with light, shade or a second colour."""
     chooser = rng.choice((colours.shade, colours.light, colours.neighbour, colours.neighbour))
-    _on_parts(draft, parent, rng, rng.choice(_SHADINGS), chooser, _SHADED_TOGETHER)
+    _on_parts(draft, parent, rng, _SHADINGS, chooser, _SHADED_TOGETHER)
 
 
 def marking(draft: Draft, parent: Parent, rng: Random) -> None:
-    _on_parts(draft, parent, rng, rng.choice(_MARKINGS), _contrasting(parent), _MARKED_TOGETHER)
+    _on_parts(draft, parent, rng, _MARKINGS, _contrasting(parent), _MARKED_TOGETHER)
 
 
 def marbling(draft: Draft, parent: Parent, rng: Random) -> None:
     if rng.random() < _MARBLES_GROUND:
-        _on_ground(draft, parent, rng, Pattern.MARBLING, _MARBLING_CONTRAST)
+        _on_ground(draft, parent, rng, [Pattern.MARBLING], _MARBLING_CONTRAST)
     else:
-        _on_parts(draft, parent, rng, Pattern.MARBLING, _contrasting(parent), _MARKED_TOGETHER)
+        _on_parts(draft, parent, rng, [Pattern.MARBLING], _contrasting(parent), _MARKED_TOGETHER)
 
 
 def lighting(draft: Draft, parent: Parent, rng: Random) -> None:
     """Light the background."""
-    _on_ground(draft, parent, rng, rng.choice(_LIGHTS), _LIGHTING_CONTRAST)
+    _on_ground(draft, parent, rng, _LIGHTS, _LIGHTING_CONTRAST)
 
 
 def scenery(draft: Draft, parent: Parent, rng: Random) -> None:
     """Pattern the background, quietly enough that the figure stands out."""
     options = _SCENERY if parent.is_radial else _SCENERY + _UPRIGHT_SCENERY
-    _on_ground(draft, parent, rng, rng.choice(options), _SCENERY_CONTRAST)
+    _on_ground(draft, parent, rng, options, _SCENERY_CONTRAST)
 
 
 def _contrasting(parent: Parent) -> Chooser:
     return lambda under, rng: colours.contrast(under, parent.palette, rng)
 
 
+def _allowed(patterns: Sequence[Pattern], parent: Parent, rng: Random) -> Pattern:
+    return rng.choice(
+        [each for each in patterns if each not in parent.options.ban] or [Pattern.NONE]
+    )
+
+
 def _on_parts(
-    draft: Draft, parent: Parent, rng: Random, pattern: Pattern, choose: Chooser, together: float
+    draft: Draft,
+    parent: Parent,
+    rng: Random,
+    among: Sequence[Pattern],
+    choose: Chooser,
+    together: float,
 ) -> None:
+    if not (pattern := _allowed(among, parent, rng)):
+        return
     shapes, radius = parent.structure.shapes, parent.survey.radius
     roomy = [
         name
@@ -90,9 +103,10 @@ def _on_parts(
 
 
 def _on_ground(
-    draft: Draft, parent: Parent, rng: Random, pattern: Pattern, contrast: float
+    draft: Draft, parent: Parent, rng: Random, among: Sequence[Pattern], contrast: float
 ) -> None:
-    if part := parent.some_part(parent.structure.grounds, rng):
+    pattern = _allowed(among, parent, rng)
+    if pattern and (part := parent.some_part(parent.structure.grounds, rng)):
         under = parent.colour(part)
         # A background is drawn back towards deep or pale, away from the figure's middle tones.
         is_middling = rng.uniform(0.2, 0.5) < under.lightness < colours.DEEP
@@ -128,6 +142,8 @@ def _ornament(
     for surface in surfaces:
         builder = PatternBuilder(draft, parent, surface, part, pattern, Random(style))
         drawn = Pattern.RINGS if builder.is_hub and pattern in _MARKINGS else pattern
+        if drawn in parent.options.ban:
+            return
         (mask,) = PATTERNS[drawn](builder)
         coat(part, surface)
     for piece in parent.pieces(part)[1:_MOST_PIECES]:
