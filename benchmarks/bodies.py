@@ -18,7 +18,7 @@ from benchmarks.lineages import Lineages, all_bred, save_sheet, tile
 from ovule.core import Genome, load, render
 from ovule.core.parts.masks import part_mask
 
-LINEAGES, LONG_LINEAGES, AGES = 40, 3, (100, 200, 400)
+LINEAGES, LONG_LINEAGES, AGES = 40, 2, (100, 200, 400)
 SIDE, SHOWS, SPECK = 256, 30, 4
 """In pixels: a picture's side, the least that a part must show, and the most that is no piece."""
 

@@ -61,10 +61,10 @@ def main() -> None:
     pythons = {"ours": sys.executable} | ({"beside": arguments.beside} if arguments.beside else {})
     bred = all_bred([Lineages(p, each, LINEAGES) for p in pythons.values() for each in drawings])
     tiles = [tile(genome, SIDE) for (genomes,) in bred.values() for genome in genomes]
-    each = len(drawings) * LINEAGES
+    size = len(drawings) * LINEAGES
     for index, name in enumerate(pythons):
         sheet = arguments.sheets / f"variety-{name}.png"
-        save_sheet(tiles[index * each : (index + 1) * each], LINEAGES, sheet)
+        save_sheet(tiles[index * size : (index + 1) * size], LINEAGES, sheet)
     vectors = embedded(arguments.model, tiles).reshape(len(pythons), len(drawings), LINEAGES, -1)
     distances = np.array([[*map(mean_distance, own)] for own in vectors]).T
     names = [*(path.stem for path in drawings), "Mean"]

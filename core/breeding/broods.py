@@ -71,12 +71,14 @@ _LEAST_BOLD_STRENGTH = 0.3
 _FLIPPED_EVERY = 48
 """One child in so many swaps a dark ground for a light one or the reverse, which is more change
 than is useful. The way there in useful steps leads through half a dozen muddy pictures."""
-_NEW_SCHEMES = {"drawing": 0.17, "network": 0.4, "grey drawing": 0.7}
+_NEW_SCHEMES = {"drawing": 0.17, "network": 0.4, "grey drawing": 0.75}
 """The share of children that get a whole new colour scheme after their moves."""
+_EVENLY = 0.618034
+"""Multiples of the golden ratio give every grid nearly that share, well scattered."""
 _BEFORE_A_SCHEME = 0.75
 """The share of the usual change that such a child's moves aim for."""
-_MOST_WITH_A_SCHEME = 0.24, MOST_USEFUL / SURELY
-"""The change that it may end with at strength 0, and from ½ on."""
+_MOST_WITH_A_SCHEME = 0.24, MOST_USEFUL / SURELY, 1.4
+"""The change that it may end with at strength 0, ½ and 1."""
 _SEEN_FROM_AFAR, _CHOOSY_TRIES = 0.55, 3
 """For its first few tries, so much of a network's change must show from far off."""
 
@@ -160,7 +162,7 @@ class _Breeder:
         self._colourings = cache(lambda number: Colourings(parents[number]))
         self._is_off_palette = [bool(options.palette) and not is_on_palette(p) for p in parents]
         self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
-        self._flipped_slot = rng.randrange(_FLIPPED_EVERY)
+        self._flipped_slot, self._phase = rng.randrange(_FLIPPED_EVERY), rng.random()
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
             self._siblings.admit(picture, spread(picture))
@@ -175,7 +177,7 @@ class _Breeder:
         )
         chance = _share_of_new_schemes(parent) * has_own_colours
         flips = chance > 0 and slot % _FLIPPED_EVERY == self._flipped_slot and _may_flip(parent)
-        is_recoloured = flips or self._rng.random() < chance
+        is_recoloured = flips or (self._phase + slot * _EVENLY) % 1 < chance
         best, most = None, 0.0
         for attempt in range(_TRIES):
             base, words = self._base(couple, is_first=slot < len(self._parents) and not attempt)
@@ -183,7 +185,7 @@ class _Breeder:
             share = _BEFORE_A_SCHEME if is_recoloured else 1.0
             trial, changes = self._try(base, couple, least, share, is_free)
             if is_recoloured and base.is_painted:
-                room = float(np.interp(self._options.strength, (0, 0.5), _MOST_WITH_A_SCHEME))
+                room = float(np.interp(self._options.strength, (0, 0.5, 1), _MOST_WITH_A_SCHEME))
                 if painted := recoloured(trial, base, room, self._rng, flips):
                     trial, changes = painted, f"{changes}, {_NEW_COLOURS[flips]}".lstrip(", ")
             # Other colours beside a locked part also show along its edge.
