@@ -66,16 +66,19 @@ def main() -> None:
         drawing.write_text(TORTOISE, encoding="utf-8")
         start = load(drawing)
         jobs = {
-            name: (Lineages(each, drawing, LONG_LINEAGES, AGES), Lineages(each, drawing, LINEAGES))
+            name: (
+                Lineages(each, drawing, LONG_LINEAGES, AGES),
+                Lineages(each, drawing, LINEAGES, (0, 20)),
+            )
             for name, each in pythons.items()
         }
         bred = all_bred([job for pair in jobs.values() for job in pair])
     assert pieces(start) == 1
     rows = []
     for name, (long, short) in jobs.items():
-        (ends,) = bred[short]
+        starts, ends = bred[short]  # Each Ovule has its own names for the drawn parts.
         save_sheet([tile(each, 160) for each in ends], 10, arguments.sheets / f"bodies-{name}.png")
-        grown = sum(has_new_part(each, start) for each in ends)
+        grown = sum(has_new_part(each, starts[0]) for each in ends)
         whole = sum(pieces(each) == 1 for each in ends)
         sizes = [", ".join(str(len(each.nodes)) for each in age) for age in bred[long]]
         rows.append([name.title(), grown, whole, *sizes])

@@ -22,8 +22,9 @@ start = load(path)
 assert breed([start], 3, seed=0) == breed([start], 24, seed=0)[:3]
 for number in range(int(count)):
     genome, rng = start, Random(1_000_000 + number + sum(path.split("/")[-1].encode()) * 1000)
-    for age in range(1, int(ages[-1]) + 1):
-        genome = breed([genome], rng.randint(1, 24), seed=rng.getrandbits(32))[-1]
+    for age in range(int(ages[-1]) + 1):
+        if age:
+            genome = breed([genome], rng.randint(1, 24), seed=rng.getrandbits(32))[-1]
         if str(age) in ages:
             save(genome, f"{folder}/{number}-{age}.json")
 """
