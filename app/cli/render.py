@@ -35,7 +35,7 @@ _METRIC_DPI = 254
 
 
 def render_command(
-    sources: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Drawings or genomes.")],
+    sources: Annotated[list[Path], typer.Argument(metavar="INPUT", help="Drawings or genomes.")],
     output: Annotated[
         str,
         typer.Option("--output", "-o", metavar="FILE|FOLDER/", help="Where to write."),

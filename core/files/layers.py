@@ -1,23 +1,26 @@
 """Each part as a layer. Laid over each other in the usual way, the layers make the picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from ovule.core.errors import OvuleError
 from ovule.core.files.options import RenderOptions
 from ovule.core.files.pictures import Framed, framed
+from ovule.core.framing import size_of
 from ovule.core.genome import Genome
 from ovule.core.genome.lookup import paints_in
 from ovule.core.parts.structure import Structure
 from ovule.core.rendering.cutouts import Cutout, figure_of, prepare_cutout
-from ovule.core.rendering.pictures import Pixels, cutout_levels
+from ovule.core.rendering.pictures import Pixels, cutout_levels, render
 
 _HIDDEN = 0.25 / 255
 """Where less than this is left uncovered, a layer can hold anything."""
 _CLEAR = 0.5 / 255
+_PROBE_SIDE, _MOST_ERROR = 128, 4 / 255
 
 
 class Layer(NamedTuple):
@@ -45,6 +48,22 @@ def layers_of(genome: Genome) -> list[Layer]:
             for number, name in enumerate(order, 1)
         ),
     ]
+
+
+def check_layers(picture: Framed, layers: Sequence[Layer]) -> None:
+    """Refuse a picture whose parts add or take away light, as plain NEAT can make them."""
+    size = size_of(picture.size[0] / picture.size[1], _PROBE_SIDE)
+    total = np.zeros((4, size[1], size[0]))
+    for layer in layers:
+        program = prepare_cutout(picture.genome, _cutout(picture.genome, layer.parts))
+        levels = cutout_levels(program, size, 1, picture.view, range(size[1]))
+        total += [*(levels[:3] * levels[3]), levels[3]]
+    whole = np.moveaxis(render(picture.genome, size, 1, picture.view), 2, 0) / 255
+    if max(abs(total[:3] - whole).max(), abs(total[3] - 1).max()) > _MOST_ERROR:
+        raise OvuleError(
+            "the parts no longer add up to the picture, as after paper mode, so layers of them "
+            "would not make it; export it whole, or one part"
+        )
 
 
 def layer_painter(

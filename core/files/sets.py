@@ -10,7 +10,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, Progress, blaming, suffix_among
 from ovule.core.files.embedding import genome_texts
 from ovule.core.files.exports import check_size, check_subject, export, framed_aside
-from ovule.core.files.layers import Layer, layer_painter, layers_of
+from ovule.core.files.layers import Layer, check_layers, layer_painter, layers_of
 from ovule.core.files.names import file_names
 from ovule.core.files.options import RenderOptions
 from ovule.core.files.pictures import write_picture
@@ -74,6 +74,8 @@ def export_layers(
     check_size(genome, paths[0], options)
     with blaming(folder):
         picture, texts = framed_aside(genome, options, progress), genome_texts(genome)
+        with closing(Workers(progress)) as workers:
+            workers.run(lambda: check_layers(picture, layers_of(genome)), 0.0)
 
     def write(layer: Layer, path: Path, progress: Progress) -> None:
         with closing(Workers(progress)) as workers:

@@ -167,6 +167,19 @@ def test_a_layer_is_whole_where_others_hide_it(tmp_path):
     assert pixels(under)[32, 30].tolist() == [255, 102, 0, 255]
 
 
+def test_layers_that_would_not_make_the_picture_are_refused(tmp_path):
+    outcomes = set()
+    for number, child in enumerate(breed([seed("owl")], 12, seed=1, paper=True)):
+        try:
+            paths = export_layers(child, tmp_path / str(number), SMALL)
+        except OvuleError:
+            outcomes.add("refused")
+        else:
+            outcomes.add("written")
+            assert abs(stacked(paths)[..., :3] - render(child, 64, 2)).max() <= 5
+    assert outcomes == {"refused", "written"}
+
+
 def test_layers_never_mix_with_others(tmp_path):
     export_layers(discs("a", "b"), tmp_path, SMALL)
     before = contents(tmp_path)
