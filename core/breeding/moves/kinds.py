@@ -47,6 +47,7 @@ class Kind(NamedTuple):
 
 
 _LEAST_BOLD_STRENGTH = 0.3
+_A_STRIP = 10
 _NETWORK = (network.new_node, network.new_node, network.new_link)
 
 PROPORTIONS = Kind(
@@ -157,7 +158,7 @@ def _style_kinds(parent: Parent, options: BreedOptions) -> list[Kind]:
         kinds += [STYLED_GROUND] * bool(sheets.ground) + [MORE_STYLE] * sheets.is_faint
     # With only some parts free, another style would clash with the rest.
     # And on a speck, or a strip of a page, none would show.
-    is_slight = parent.is_tiny or parent.probe.picks is not None
+    is_slight = parent.is_tiny or not 1 / _A_STRIP < parent.genome.aspect < _A_STRIP
     may_wander = not (options.style or parent.is_confined or is_slight) and sheets.other_styles
     if may_wander and options.strength >= _LEAST_BOLD_STRENGTH and MORE_STYLE not in kinds:
         kinds.append(NEW_STYLE if sheets.manner else FIRST_STYLE)

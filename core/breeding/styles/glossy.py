@@ -19,7 +19,7 @@ def _on_shape(shape: Shape) -> None:
         if thickness > 0.07
         else {}
     )
-    facing = mix((1, shape.facing), (1, carving), (-0.45, shape.relief))
+    facing = mix((1, shape.facing), (1, carving), (-0.8, shape.relief))
     steep = shape.steepness
     if isinstance(shape.edge, PathEdge) and not shape.is_line:  # Its table misses the finer edges.
         bevel = min(0.3 * thickness, 0.05)
