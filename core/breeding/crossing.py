@@ -35,6 +35,7 @@ _TRIES = 8
 _FAIR = 0.88
 """A child takes after both when neither is further from it than this share of their distance."""
 _MOST_JOINED_LINKS = limits.NODES // 4
+_STYLED_SIZE = 4
 _MOST_GROWTH = 1.35
 """Relatives' children can already inherit the patterns of both, so they gain few more."""
 _KEEPS_PART = 0.8
@@ -59,7 +60,7 @@ class Couple:
             smaller = min(len(first.genome.nodes), len(second.genome.nodes))
             self.most_nodes = min(int(_MOST_GROWTH * smaller), limits.NODES)
             self._way = _part_by_part(first, second)
-        elif len(first.genome.links) + len(second.genome.links) < _MOST_JOINED_LINKS:
+        elif _plain_links(first) + _plain_links(second) < _MOST_JOINED_LINKS:
             self._way = _of_strangers(first, second)
 
     def crossed(self, rng: Random) -> Draft:
@@ -97,6 +98,12 @@ class Couple:
             return True
         pieces = pieces_in(first.anatomy.planes(grounds, child)[0] < 0.5)
         return pieces <= max(first.wholeness.most_pieces, second.wholeness.most_pieces)
+
+
+def _plain_links(parent: Parent) -> float:
+    """About how many it would have without a style, whose genes never pile up."""
+    is_styled = any(node.style for node in parent.structure.with_role[Role.COAT])
+    return len(parent.genome.links) / (_STYLED_SIZE if is_styled else 1)
 
 
 def _part_by_part(first: Parent, second: Parent) -> Way:

@@ -85,6 +85,13 @@ def test_left_alone_most_children_keep_the_style_and_a_few_wander():
     assert 0.75 < found.count("glossy") / len(found) < 1
 
 
+def test_styled_strangers_cross_by_whole_parts():
+    parents = [styled("sailboat", "glossy"), styled("fox", "glossy")]
+    for child in breed(parents, 2, seed=0):
+        assert adds_up(child)
+        assert len(child.parts) > max(len(each.parts) for each in parents)
+
+
 def test_free_growth_in_a_parts_paint_outlasts_its_style():
     children = brood([styled("fish", "glossy")], BreedOptions(style="glossy", only="colour"), 12, 0)
     carved = next(child.genome for child in children if "relief" in child.kind)
