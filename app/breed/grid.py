@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from ovule.app.breed.repeats import Repeats, repeat_of, rough_repeat
 from ovule.app.breed.session_controller import Snapshot
 from ovule.app.widgets.controls import ARROWS, plain_tip, show_context_menu
 from ovule.app.widgets.images import images_of
@@ -151,6 +152,7 @@ class BroodGrid(TileGrid):
     """The pointer has left a tile."""
     stepped_to = Signal(int)
     """With the arrows."""
+    picks_changed = Signal()
     tile_actions: TileActions
     """Set it before the first grid is shown."""
 
@@ -161,6 +163,9 @@ class BroodGrid(TileGrid):
         self.hint = ""
         self._parents: tuple[Ref, ...] = ()
         self._painter = painter
+        self._plain: Sequence[QImage] = ()
+        self.repeats = Repeats(self)
+        self.repeats.changed.connect(self._redraw)
         self._own: list[BroodTile] = []
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._sharpen)
@@ -182,7 +187,6 @@ class BroodGrid(TileGrid):
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         """Tiles that survive a reroll stay picked."""
-        self._painter.drop()
         parents = snapshot.grid.step.parents if snapshot else ()
         picked = {each.ref for each in self.picked()} if parents == self._parents else set()
         self.pictures, self._parents = snapshot.grid.tiles if snapshot else (), parents
@@ -196,8 +200,9 @@ class BroodGrid(TileGrid):
                 tile.setToolTip(plain_tip(picture.kind))
                 tile.setAccessibleName(f"Picture {index + 1}: {picture.kind}")
             self.show_favourites(snapshot.favourites)
-            self._show_images(snapshot.images)
-            self._sharpen()
+        self._plain = snapshot.images if snapshot else ()
+        self._redraw()
+        self.picks_changed.emit()
         self.update()
 
     def mark(self, current: Ref | None) -> None:
@@ -238,6 +243,7 @@ class BroodGrid(TileGrid):
         tile.chosen.connect(partial(self._choose, tile))
         tile.pointed_at.connect(partial(self._point_at, tile))
         tile.left.connect(self.left)
+        tile.toggled.connect(self.picks_changed)
         return tile
 
     def _point_at(self, tile: BroodTile) -> None:
@@ -249,12 +255,23 @@ class BroodGrid(TileGrid):
             self.make_current(tile)
             self.choose_focused()
 
+    def _redraw(self) -> None:
+        self._painter.drop()
+        repeat = self.repeats.tile
+        self._show_images([rough_repeat(each, repeat) if repeat else each for each in self._plain])
+        self._sharpen()
+
     def _sharpen(self) -> None:
-        if self.pictures:
-            side, image = self.picture_side(len(self.pictures), self.aspect), self._own[0].image
-            if side != max(image.width(), image.height()):
-                genomes = [each.genome for each in self.pictures]
-                self._painter.replace(partial(images_of, genomes, side), self._show_images)
+        if not self.pictures:
+            return
+        side, image = self.picture_side(len(self.pictures), self.aspect), self._own[0].image
+        genomes = [each.genome for each in self.pictures]
+        if repeat := self.repeats.tile:
+            self._painter.drop()
+            for tile, genome in zip(self._own, genomes, strict=True):
+                self._painter.run(partial(repeat_of, genome, repeat, side), tile.set_image)
+        elif side != max(image.width(), image.height()):
+            self._painter.replace(partial(images_of, genomes, side), self._show_images)
 
     def _show_images(self, images: list[QImage]) -> None:
         for tile, image in zip(self._own, images, strict=True):

@@ -55,8 +55,8 @@ class LibraryPage(QWidget):
         self.list.addActions(actions)
         self.list.itemActivated.connect(lambda _: actions[0].trigger())
         self.list.itemSelectionChanged.connect(self._enable)
-        heading = row(label(name, "title"), None, *map(button, actions))
-        self.setLayout(column(heading, self._hint, self.list, margin=12))
+        self.heading = row(label(name, "title"), None, *map(button, actions))
+        self.setLayout(column(self.heading, self._hint, self.list, margin=12))
         self.setFocusProxy(self.list)
         self._enable()
 

@@ -16,6 +16,7 @@ from ovule.app.breed.edits import Edits
 from ovule.app.breed.grid import BroodGrid
 from ovule.app.breed.library_pages import Favourites, Sessions
 from ovule.app.breed.session_controller import SessionController, Snapshot
+from ovule.app.breed.sets import PictureSets
 from ovule.app.breed.sharing import SessionSharing
 from ovule.app.breed.side import SidePanel
 from ovule.app.breed.strip import AncestorStrip
@@ -49,7 +50,6 @@ class BreedPanel(Workspace):
         self.controller = SessionController(self, self._sides)
         self.current = CurrentPicture(self.controller, self.new_worker())
         self.edits = Edits(self.controller)
-        self.exporter = Exporter(self, self._fetch_subject)
         self.sharing = SessionSharing(self, self.controller)
         self._session: Session | None = None
         self._starred: frozenset[Ref] = frozenset()
@@ -62,6 +62,10 @@ class BreedPanel(Workspace):
         self.commands = commands = BreedCommands(
             self, self.controller, self.current, self.grid, self.side, self.favourites
         )
+        self.sets = PictureSets(self.controller, self.grid, self.favourites)
+        self.exporter = Exporter(self, self._fetch_subject, self.sets.entries)
+        self.sets.wanted.connect(self.exporter.export_set)
+        self.sets.said.connect(self.said)
         self.grid.tile_actions = commands.tile
         self.current_bar = CurrentBar(
             self.current, self.controller.library, self.new_worker(), commands.tile.favourite
@@ -166,7 +170,7 @@ class BreedPanel(Workspace):
         self._tabs.addAction(action(self, text, tip, show, key, checkable=True))
 
     def _build_menus(self) -> None:
-        act, commands = partial(action, self), self.commands
+        act, commands, repeats = partial(action, self), self.commands, self.grid.repeats
         self._original = act(
             "Edit the &drawing", "Open the session's seed in Draw", self._edit_drawing, "Ctrl+D"
         )
@@ -181,7 +185,7 @@ class BreedPanel(Workspace):
                 commands.breed, commands.reroll, None, commands.edit, *commands.tile, None,
                 *self.side.entries, None, self._original,
             ],
-            "&View": [*self._tabs.actions()],
+            "&View": [*self._tabs.actions(), None, repeats.shown, repeats.half_drop],
         }  # fmt: skip
         tile = commands.tile
         offered = [commands.edit, tile.inspect, separator(self), *self.exporter.picture_entries]
@@ -236,6 +240,7 @@ class BreedPanel(Workspace):
         self.edits.grid_wanted.connect(lambda: self._show_page(self.grid))
         self.edits.favourite_added.connect(self.favourites.announce)
         self.side.steered.connect(lambda: controller.steer(self.side.steering()))
+        self.grid.repeats.changed.connect(lambda: self._show_page(self.grid))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
         self.side.look_chosen.connect(lambda: self._show_page(self.grid))

@@ -35,6 +35,13 @@ def ask_to_save(
     dialog.open()
 
 
+def ask_for_folder(parent: QWidget, title: str, then: Chosen) -> None:
+    dialog = _dialog(parent, title, {}, then)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
 def unused_path(folder: Path, name: str, suffix: str) -> Path:
     stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in name)[:80].strip() or "ovule"
     path, number = folder / f"{stem}{suffix}", 1
@@ -46,11 +53,12 @@ def unused_path(folder: Path, name: str, suffix: str) -> Path:
 
 def _dialog(parent: QWidget, title: str, kinds: dict[str, str], then: Chosen) -> QFileDialog:
     def chosen(name: str) -> None:
-        settings().setValue("folder", str(Path(name).parent))
+        settings().setValue("folder", str(Path(name).parent if kinds else name))
         then(Path(name))
 
     dialog = QFileDialog(parent, title, str(settings().value("folder", str(Path.home()))))
-    dialog.setNameFilters([f"{kind} ({s.replace('.', '*.')})" for kind, s in kinds.items()])
+    if kinds:
+        dialog.setNameFilters([f"{kind} ({s.replace('.', '*.')})" for kind, s in kinds.items()])
     dialog.fileSelected.connect(chosen)
     dialog.finished.connect(dialog.deleteLater)
     return dialog

@@ -13,11 +13,12 @@ from ovule.core.rendering.pictures import Pixels
 
 
 def to_image(pixels: Pixels) -> QImage:
-    """A copy of RGB bytes, in the format that Qt paints fastest."""
-    height, width, _ = pixels.shape
-    pixels = np.ascontiguousarray(pixels)
-    shared = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return shared.convertToFormat(QImage.Format.Format_RGB32)
+    """A copy of RGB or RGBA bytes, in a format that Qt paints fast."""
+    height, width, depth = pixels.shape
+    pixels, formats = np.ascontiguousarray(pixels), QImage.Format
+    given = formats.Format_RGB888 if depth == 3 else formats.Format_RGBA8888
+    shared = QImage(pixels.data, width, height, depth * width, given)
+    return shared.convertToFormat(formats.Format_RGB32 if depth == 3 else formats.Format_ARGB32)
 
 
 def images_of(genomes: Sequence[Genome], longer_side: int, samples: int = 2) -> list[QImage]:

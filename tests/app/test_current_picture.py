@@ -44,7 +44,7 @@ def export_picture(studio, path):
     """Finish the dialog that is open, and give the name that it showed."""
     (dialog,) = [each for each in studio.findChildren(ExportDialog) if each.isVisible()]
     caption = dialog.caption.text()
-    dialog.across.setValue(200)
+    dialog.sheet.across.setValue(200)
     click(button_for(dialog, "Export…"))
     choose_file(studio, path)
     return caption

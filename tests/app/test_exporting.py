@@ -6,9 +6,9 @@ from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from ovule.app.widgets.exporting.form import ExportDialog
 from ovule.app.widgets.exporting.queue import ExportQueue
 from ovule.core import load, render
+from support.exporting import choose_entry, dialog_after, type_into
 from support.window import (
     LEFT,
     button_for,
@@ -29,27 +29,9 @@ def tile(studio):
     return studio.breed.shown()[0]
 
 
-def dialog_after(studio, key):
-    press(studio, key)
-    (dialog,) = [each for each in studio.findChildren(ExportDialog) if each.isVisible()]
-    return dialog
-
-
-def type_into(field, text):
-    field.selectAll()
-    QTest.keyClicks(field, str(text))
-    field.interpretText()
-
-
-def choose_entry(studio, text):
-    (entry,) = [each for each in studio.breed.exporter.entries if each and text in each.iconText()]
-    entry.trigger()
-    settle(studio)
-
-
 def test_an_exported_picture_is_the_tile_and_can_be_dropped_back(studio, tile, tmp_path):
     dialog = dialog_after(studio, "Ctrl+E")
-    type_into(dialog.across, 300)
+    type_into(dialog.sheet.across, 300)
     click(button_for(dialog, "Export…"))
     choose_file(studio, tmp_path / "mine")
     picture = Image.open(tmp_path / "mine.png")
@@ -61,10 +43,11 @@ def test_an_exported_picture_is_the_tile_and_can_be_dropped_back(studio, tile, t
 
 def test_a_size_past_the_formats_limit_shrinks_in_shape(studio, tile):
     dialog = dialog_after(studio, "Ctrl+E")
-    dialog.preset.setCurrentText("A0 poster")
-    assert (dialog.across.value(), dialog.down.value()) == (9933, 14043)
+    dialog.sheet.preset.setCurrentText("A0 poster")
+    assert (dialog.sheet.across.value(), dialog.sheet.down.value()) == (9933, 14043)
     dialog.format.setCurrentText("JPEG")
-    assert (dialog.across.value(), dialog.down.value()) == (5794, 8192)
+    assert (dialog.sheet.across.value(), dialog.sheet.down.value()) == (5794, 8192)
+    assert dialog.sheet.printed.text() == "84.1 × 118.9 cm"
     dialog.reject()
 
 
@@ -72,10 +55,12 @@ def test_an_animation_plays_and_is_written(studio, tile, tmp_path, qtbot):
     dialog = dialog_after(studio, "Ctrl+Shift+E")
     dialog.source.setCurrentText("From the seed to this picture")
     type_into(dialog.frames, 8)
-    type_into(dialog.side, 40)
+    type_into(dialog.sheet.across, 40)
     settle(studio)
-    assert len(dialog.images) == 8
-    qtbot.waitUntil(lambda: dialog.preview.image == dialog.images[4] != dialog.images[0])
+    assert len(dialog.played) == 8
+    qtbot.waitUntil(
+        lambda: dialog.preview.image == dialog.played[4][1][0] != dialog.played[0][1][0]
+    )
     click(button_for(dialog, "Export…"))
     choose_file(studio, tmp_path / "film")
     film = Image.open(tmp_path / "film.gif")
@@ -86,7 +71,6 @@ def test_an_animation_plays_and_is_written(studio, tile, tmp_path, qtbot):
 @pytest.mark.parametrize(
     ("entry", "name", "start"),
     [
-        ("shader", "a.glsl", b"//"),
         ("genome", "a.json", b'{"format"'),
         ("the grid", "a.png", b"\x89PNG"),
         ("the lineage", "a.png", b"\x89PNG"),
@@ -103,7 +87,7 @@ def test_the_other_files_are_written(studio, tile, tmp_path, entry, name, start)
 def test_a_stopped_export_leaves_nothing_and_spares_the_old_file(studio, tile, tmp_path, qtbot, by):
     (tmp_path / "poster.png").write_text("precious")
     dialog = dialog_after(studio, "Ctrl+E")
-    type_into(dialog.across, 32768)
+    type_into(dialog.sheet.across, 32768)
     queue = ExportQueue.of(studio.breed)
     queue.add(dialog.writer(), tmp_path / "poster.png")
     dialog.reject()

@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
+    QCheckBox,
+    QComboBox,
     QDialog,
     QFileDialog,
     QLineEdit,
@@ -34,6 +36,7 @@ from PySide6.QtWidgets import (
 
 from ovule.app.breed.chooser import Chooser
 from ovule.app.draw.tool_canvas import ToolCanvas
+from ovule.app.widgets.exporting.form import ExportDialog
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.window.studio import Studio
@@ -73,9 +76,10 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "rest": 1, "reopen": 0.15,
+    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "export": 3,
+    "rest": 1, "reopen": 0.15,
 }  # fmt: skip
-_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer"
+_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer", "export"
 
 
 class Monkey(logging.Handler):
@@ -152,7 +156,8 @@ class Monkey(logging.Handler):
             # Never at random: a file dialog can wander off, rename and delete.
             window, habit = next(each for each in shown if isinstance(each, QFileDialog)), "file"
         elif isinstance(window, QDialog) and habit in _WINDOW_HABITS:
-            habit = "answer"
+            is_choosing = isinstance(window, ExportDialog) and self.rng.random() < 0.5
+            habit = "export" if is_choosing else "answer"
         if not window.isActiveWindow():
             window.activateWindow()
             pause(0)
@@ -180,7 +185,7 @@ class Monkey(logging.Handler):
         if (left := self._count_widgets()) > self._widgets:
             kinds = Counter(type(each).__name__ for each in QApplication.topLevelWidgets())
             self._note(AssertionError(f"{left - self._widgets} widgets leaked: {kinds}"))
-        for _ in range(100):
+        for _ in range(600):  # A cancelled export finishes the step that it is on.
             if not (running := _still_running()):
                 break
             pause(0.05)
@@ -258,6 +263,23 @@ class Monkey(logging.Handler):
             if buttons and not QApplication.activeModalWidget():
                 spot = self.rng.choice(buttons).mapTo(window, QPoint(7, 7))
                 QTest.mouseClick(window.windowHandle(), LEFT, NO_KEYS, spot)
+
+    def _export(self, window):
+        """Open an export dialog, or change a few of the choices in the one that is open."""
+        if not isinstance(window, ExportDialog):
+            opener = self.rng.choice(["Ctrl+E", "Ctrl+E", "Ctrl+Shift+E", "Space Shift+E"])
+            for keys in ("Ctrl+2", *opener.split()):
+                self._press(window, keys)
+                pause(0.02)
+            return
+        window.more.setChecked(True)
+        for _ in range(self.rng.randint(1, 5)):
+            fields = [*window.findChildren(QComboBox), *window.findChildren(QCheckBox)]
+            field = self.rng.choice([each for each in fields if each.isVisible()])
+            self._trail[-1] += f" {field.accessibleName()}"
+            keys = [Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_End]
+            QTest.keyClick(field, self.rng.choice(keys) if isinstance(field, QComboBox) else " ")
+        window.options().check(window.suffix if window.is_still else None)
 
     def _use_tools(self, window, workspace, opener, tools, commands):
         """Take a tool, and use it a few times on the canvas or on a handle there."""
@@ -351,7 +373,10 @@ class Monkey(logging.Handler):
         self.rng.choice([dialog.accept, dialog.reject])()
 
     def _file(self, dialog):
-        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            path, is_possible = self.folder / ".sets", True
+            path.mkdir(exist_ok=True)
+        elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
             path = self._any_file()
             is_possible = path.is_file()
         else:

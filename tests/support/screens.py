@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QScrollArea
 
+from ovule.app.widgets.exporting.form import ExportDialog
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import apply_theme
 from ovule.app.window.studio import Studio
@@ -57,7 +58,10 @@ def check_page(studio):
 
 def check_dialog(studio, key):
     press(studio, key)
-    size = dialog_of(studio).size()
+    if isinstance(dialog := dialog_of(studio), ExportDialog):
+        click(button_for(dialog, "More"))
+        assert dialog.screen().geometry().contains(dialog.geometry()), dialog.geometry()
+    size = dialog.size()
     assert size.width() <= SMALL["width"], (key, size)
     assert size.height() <= SMALL["height"] - TITLE_AND_TASK_BARS, (key, size)
     dismiss(studio)

@@ -1,7 +1,9 @@
 """Taking pictures out of the window.
 
-An `exporter` offers what can be made of a workspace's `subject`. The `picture` and `animation`
-dialogs ask how, the `queue` writes in the background, and `handover` serves other programs.
+An `exporter` offers what can be made of a workspace's `subject`. The `picture`, `sets`,
+`animation` and `shader` dialogs ask how. They share a `form`, with a `preview` and the fields for
+`size`, `framing` and `background`. The `queue` writes in the background, and `handover` serves
+other programs.
 """
 
 from ovule.app.widgets.exporting.exporter import Exporter

@@ -1,118 +1,122 @@
 """Choosing an animation while watching it play."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache, partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.widgets.controls import choice, number
-from ovule.app.widgets.exporting.form import ExportDialog, tick_box
+from ovule.app.widgets.exporting.background import Format, Wish
+from ovule.app.widgets.exporting.fields import Field, tick_box
+from ovule.app.widgets.exporting.playing import Pictures, PlayingDialog
 from ovule.app.widgets.exporting.queue import Write
-from ovule.app.widgets.exporting.subject import Subject
-from ovule.app.widgets.images import to_image
-from ovule.app.widgets.worker import Reporter, Worker
+from ovule.app.widgets.exporting.size import Preset
+from ovule.app.widgets.exporting.subject import Size, Subject
+from ovule.app.widgets.worker import Worker
 from ovule.core import limits
 from ovule.core.animation import morph, sway
-from ovule.core.files.animations import available_suffixes, save_animation
+from ovule.core.files.animations import ALPHA_SUFFIXES, SUFFIXES, missing_for, save_animation
+from ovule.core.framing import PRESETS
 from ovule.core.genome import Genome
-from ovule.core.rendering import fitted_size, render
 
-_NAMES = {".gif": "GIF", ".webp": "WebP", ".png": "PNG", ".mp4": "MP4"}
-_MOST_PREVIEWED = 120
+_NAMES = {".gif": "GIF", ".webp": "WebP", ".png": "Animated PNG", ".mp4": "MP4"}
+_CLEAR = frozenset({Wish.ALPHA, Wish.KEY})
+_FORMATS = {
+    _NAMES[suffix]: Format(suffix, _CLEAR if suffix in ALPHA_SUFFIXES else frozenset())
+    for suffix in SUFFIXES
+}
+_PRESETS: dict[str, Preset] = {
+    "Its own shape, small": 512,
+    "Its own shape, large": 1080,
+    **{PRESETS[name].label: PRESETS[name] for name in ("hd", "9:16")},
+}
 
-Pictures = Callable[[], Sequence[Genome]]
 
+class AnimationDialog(PlayingDialog):
+    formats, presets = _FORMATS, _PRESETS
 
-class AnimationDialog(ExportDialog):
     def __init__(self, parent: QWidget, subject: Subject, painter: Worker) -> None:
-        super().__init__(parent, "Export animation", subject, painter)
-        self._subject = subject
-        self.images: list[QImage] = []
-        self._shown = 0
+        super().__init__(parent, "Export animation", subject, painter, [subject.genome])
         self._sources: dict[str, Pictures] = {"This picture, swaying": lambda: [subject.genome]}
         if subject.lineage:
             self._sources["From the seed to this picture"] = cache(partial(list, subject.lineage()))
         if len(subject.picked) > 1:
             self._sources["Through the picked pictures"] = lambda: subject.picked
+        self._groundless: set[str] = set()
+        self._films = lru_cache(1)(lambda *how: cache(partial(_frames, *how)))
         self.source = choice("What to animate", dict.fromkeys(self._sources))
         self.frames = number("Frames", 2, limits.FRAMES)
         self.fps = number("Speed", 1, limits.FRAME_RATE, suffix=" frames a second")
-        self.side = number("Size", 16, limits.ANIMATION_SIDE, suffix=" px")
-        for field, usual in ((self.frames, 60), (self.fps, 20), (self.side, 512)):
-            field.setValue(usual)
-        self.returns = tick_box(
-            "There and back", "Return to the start, so that the loop is seamless"
-        )
-        self.format = choice("Format", {_NAMES[suffix]: suffix for suffix in available_suffixes()})
+        self.frames.setValue(60)
+        self.fps.setValue(20)
+        tip = "Return to the start, so that the loop is seamless"
+        self.returns = tick_box("There and back", tip, ticked=True)
+        own: list[Field] = [self.source, self.returns, self.amount, self.frames, self.fps]
         self.lay_out(
-            ("Show", self.source),
-            ("", self.returns),
-            ("Frames", self.frames),
-            ("Speed", self.fps),
-            ("Size", self.side),
-            ("Format", self.format),
+            [
+                ("Show", self.source),
+                ("", self.returns),
+                ("Amount", self.amount_row),
+                ("Frames", self.frames),
+                ("Speed", self.fps),
+                *self.sheet.rows,
+                ("Format", self.format),
+            ],
+            [*own, *self.sheet.remembered],
         )
-        self.remember(self.source, self.returns, self.frames, self.fps, self.side, self.format)
+        for changed in (
+            self.source.currentIndexChanged, self.returns.toggled, self.amount.valueChanged,
+            self.frames.valueChanged, self.fps.valueChanged,
+        ):  # fmt: skip
+            changed.connect(self.refresh)
         if len(subject.picked) > 1:
             self.source.setCurrentIndex(self.source.count() - 1)
-        self._player = QTimer(self)
-        self._player.timeout.connect(self._advance)
-        self.finished.connect(self._player.stop)
-        for changed in (
-            self.source.currentIndexChanged,
-            self.returns.toggled,
-            self.frames.valueChanged,
-            self.preview.pixels_changed,
-        ):
-            changed.connect(self._prepare)
-        self.fps.valueChanged.connect(self._pace)
-        self._prepare()
+        self.source.setFocus()
 
     def writer(self) -> Write:
-        frames, fps = self._film(), round(self.fps.value())
-        size = fitted_size(self._subject.genome, round(self.side.value()))
-        return lambda path, progress: save_animation(frames(), path, size, fps, progress)
+        film, options, fps = self._film(), self.options(), round(self.fps.value())
+        return lambda path, progress: save_animation(film(), path, options, fps, progress)
+
+    def refresh(self) -> None:
+        is_morph = self.source.currentIndex() > 0
+        self.show_row(self.returns, is_morph)
+        self.show_row(self.amount_row, not is_morph)
+        self.background.suit_morph(
+            self.source.currentText() not in self._groundless if is_morph else None
+        )
+        super().refresh()
+        self.export.setEnabled(not missing_for(self.suffix))
+
+    def learn_backgrounds(self, has_grounds: bool) -> None:
+        if not has_grounds and self.source.currentText() not in self._groundless:
+            self._groundless.add(self.source.currentText())
+            self.refresh()
+
+    def most_pixels(self) -> Size:
+        return limits.ANIMATION_SIDE, limits.ANIMATION_SIDE
+
+    def remarks(self) -> Iterable[str]:
+        yield f"It lasts {self.frames.value() / self.fps.value():.1f} seconds."
+        if self.sheet.is_reduced:
+            yield f"Reduced to fit: an animation holds {limits.ANIMATION_SIDE:,} pixels a side."
+        if missing := missing_for(self.suffix):
+            yield f"{missing}."
+        elif self.suffix == ".gif" and self.options().has_alpha:
+            yield "A GIF's cut edges are hard; WebP keeps them smooth."
+
+    def draw_preview(self) -> None:
+        self.play(self._film(), round(self.frames.value()), self.fps.value())
 
     def _film(self) -> Pictures:
-        """What gives the frames, as the fields now stand. Call it on a worker."""
-        pictures = self._sources[self.source.currentText()]
-        return partial(_frames, pictures, round(self.frames.value()), self.returns.isChecked())
-
-    def _stride(self) -> int:
-        return -(-round(self.frames.value()) // _MOST_PREVIEWED)
-
-    def _prepare(self) -> None:
-        film, stride = self._film(), self._stride()
-        size = fitted_size(self._subject.genome, self.preview.picture_side())
-
-        def paint(report: Reporter) -> None:
-            for genome in film()[::stride]:
-                report(to_image(render(genome, size, 2)))
-
-        self.show_row(self.returns, self.source.currentIndex() > 0)
-        self.images, self._shown = [], 0
-        self.painter.drop()
-        self.painter.stream(paint, self.images.append)
-        self._pace()
-
-    def _pace(self) -> None:
-        self._player.start(round(1000 * self._stride() / self.fps.value()))
-        self.summary.setText(f"It lasts {self.frames.value() / self.fps.value():.1f} seconds.")
-
-    def _advance(self) -> None:
-        if self._shown >= len(self.images) and not self.painter.is_busy:
-            self._shown = 0
-        if self._shown < len(self.images):
-            self.preview.set_image(self.images[self._shown])
-            self._shown += 1
+        """What gives the frames, as the fields now stand."""
+        pictures, count = self._sources[self.source.currentText()], round(self.frames.value())
+        return self._films(pictures, count, self.returns.isChecked(), self.motion)
 
 
-def _frames(pictures: Pictures, count: int, returns: bool) -> Sequence[Genome]:
+def _frames(pictures: Pictures, count: int, returns: bool, amount: float) -> Sequence[Genome]:
     genomes = list(pictures())
     if len(genomes) == 1:
-        return sway(genomes[0], count)
+        return sway(genomes[0], count, amount)
     if not returns:
         return morph(genomes, count)
     # The last frame would repeat the first.

@@ -1,6 +1,7 @@
 """A workspace's export actions."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,17 +10,21 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from ovule.app.widgets.controls import Key, action, add_entries, button
-from ovule.app.widgets.dialogs import ask_to_save
+from ovule.app.widgets.dialogs import ask_for_folder, ask_to_save, unused_path
 from ovule.app.widgets.exporting.animation import AnimationDialog
 from ovule.app.widgets.exporting.handover import Handover
 from ovule.app.widgets.exporting.picture import PictureDialog
 from ovule.app.widgets.exporting.queue import ExportQueue, Write
+from ovule.app.widgets.exporting.sets import Named, SetDialog, ask_to_replace, counted
+from ovule.app.widgets.exporting.shader import ShaderDialog
 from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.files.broods import save_sheet
 from ovule.core.files.disk import Progress
 from ovule.core.files.genomes import save
-from ovule.core.files.shaders import save_shader
+from ovule.core.files.names import file_names
+from ovule.core.files.options import RenderOptions
+from ovule.core.files.sets import export_set
 from ovule.core.genome import Genome
 
 Use = Callable[[Subject], object]
@@ -28,17 +33,22 @@ Use = Callable[[Subject], object]
 class Exporter(QObject):
     """Each action asks `fetch` for the subject, which may take a moment to arrive."""
 
-    def __init__(self, workspace: Workspace, fetch: Callable[[Use], object]) -> None:
+    def __init__(
+        self, workspace: Workspace, fetch: Callable[[Use], object], sets: Sequence[QAction] = ()
+    ) -> None:
+        """`sets` are the workspace's own entries, which call `export_set`."""
         super().__init__(workspace)
         self._workspace, self._fetch = workspace, fetch
         self._previewer = workspace.new_worker()
         self.handover = Handover(workspace)
         entry, keys = self._entry, QKeySequence.StandardKey
-        picture, film = (partial(self._open, kind) for kind in (PictureDialog, AnimationDialog))
+        picture, film, shader = (
+            partial(self._open, kind) for kind in (PictureDialog, AnimationDialog, ShaderDialog)
+        )
         files = [
-            entry("Export &picture…", "A PNG, JPEG or WebP of any size", picture, "Ctrl+E"),
+            entry("Export &picture…", "Pixels or curves, of any size", picture, "Ctrl+E"),
             entry("Export &animation…", "A morph or a swaying loop", film, "Ctrl+Shift+E"),
-            entry("Export s&hader…", "GLSL that draws the picture", self._shader),
+            entry("Export s&hader…", "GLSL that draws the picture, still or moving", shader),
             entry("Save &genome…", "A file to open and breed from", self._genome, keys.Save),
         ]
         copy = entry("&Copy the picture", "Put it on the clipboard", self.handover.copy, keys.Copy)
@@ -46,7 +56,7 @@ class Exporter(QObject):
         self._line_sheet = entry("Contact sheet of the &lineage…", "From the seed on", self._line)
         self.picture_entries = [*files, copy]
         """Those that need nothing but the picture."""
-        self.entries = [*files, None, self._grid_sheet, self._line_sheet, None, copy]
+        self.entries = [*files, None, *sets, self._grid_sheet, self._line_sheet, None, copy]
 
     def button(self) -> QToolButton:
         """An "Export" button whose menu holds the entries."""
@@ -66,6 +76,19 @@ class Exporter(QObject):
         self._grid_sheet.setEnabled(picture and grid)
         self._line_sheet.setEnabled(picture and lineage)
 
+    def export_set(self, named: Named) -> None:
+        """Ask how and where, and write a file for each name."""
+        if not named or QApplication.activeModalWidget():
+            return
+        dialog = SetDialog(self._workspace, named, self._previewer)
+
+        def ask() -> None:
+            write = partial(self._write_set, named, dialog.suffix, dialog.options())
+            ask_for_folder(self._workspace, f"Choose a folder for {counted(named)}", write)
+
+        dialog.accepted.connect(ask)
+        dialog.open()
+
     def _entry(self, text: str, tip: str, export: Use, *keys: Key) -> QAction:
         def arrived(subject: Subject) -> None:
             if not QApplication.activeModalWidget():  # As after a key pressed twice.
@@ -80,21 +103,35 @@ class Exporter(QObject):
     def _genome(self, subject: Subject) -> None:
         self._ask(subject.name, "Ovule genome", ".json", lambda path, _: save(subject.genome, path))
 
-    def _open(self, kind: type[PictureDialog | AnimationDialog], subject: Subject) -> None:
+    def _open(
+        self, kind: type[PictureDialog | AnimationDialog | ShaderDialog], subject: Subject
+    ) -> None:
         dialog = kind(self._workspace, subject, self._previewer)
 
         def ask() -> None:
-            form = dialog.format
-            self._ask(subject.name, form.currentText(), form.currentData(), dialog.writer())
+            write = dialog.writer()
+            if dialog.background.wants_layers:
+                title, name = "Choose where to put the folder of layers", f"{subject.name} layers"
+                add = partial(ExportQueue.of(self._workspace).add, write)
+                ask_for_folder(self._workspace, title, lambda at: add(unused_path(at, name, "")))
+            else:
+                self._ask(subject.name, dialog.format.currentText(), dialog.suffix, write)
 
         dialog.accepted.connect(ask)
         dialog.open()
 
-    def _shader(self, subject: Subject) -> None:
-        def write(path: Path, _: Progress) -> None:
-            save_shader(subject.genome, path, view=subject.view)
+    def _write_set(self, named: Named, suffix: str, options: RenderOptions, folder: Path) -> None:
+        def start(replace: bool) -> None:
+            def write(path: Path, progress: Progress) -> None:
+                export_set(named, path, suffix, options, progress, replace)
 
-        self._ask(subject.name, "GLSL shader", ".glsl", write)
+            ExportQueue.of(self._workspace).add(write, folder, counted(named))
+
+        paths = [folder / name for name in file_names([name for name, _ in named], suffix)]
+        if taken := [path for path in paths if os.path.lexists(path)]:
+            ask_to_replace(self._workspace, taken, start)
+        else:
+            start(False)
 
     def _grid(self, subject: Subject) -> None:
         self._sheet(f"{subject.name} grid", subject.grid)

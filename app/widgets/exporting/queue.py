@@ -28,6 +28,7 @@ class _CancelledError(Exception):
 
 class _Export(NamedTuple):
     path: Path
+    name: str
     cancelled: Event
 
 
@@ -65,8 +66,10 @@ class ExportQueue(QFrame):
     def unfinished(self) -> list[Path]:
         return [each.path for each in self._exports if not each.cancelled.is_set()]
 
-    def add(self, write: Write, path: Path) -> None:
-        export = _Export(self._unclaimed(path), Event())
+    def add(self, write: Write, path: Path, what: str = "") -> None:
+        """With `what`, such as "6 pictures", `path` is a folder that they are added to."""
+        path = path if what else self._unclaimed(path)
+        export = _Export(path, f"{what} in {path.name}" if what else path.name, Event())
 
         def job(report: Progress) -> Notice:
             def progress(share: float) -> None:
@@ -76,10 +79,13 @@ class ExportQueue(QFrame):
 
             try:
                 progress(0)
-                write(export.path, progress)
+                write(path, progress)
             except _CancelledError:
-                return Notice(f"Cancelled: {export.path.name} was not written", brief=True)
-            return Notice(f"Saved {export.path.name}", brief=True)
+                lost = (
+                    f"nothing was added to {path.name}" if what else f"{path.name} was not written"
+                )
+                return Notice(f"Cancelled: {lost}", brief=True)
+            return Notice(f"Saved {export.name}", brief=True)
 
         self._exports.append(export)
         self._writer.stream(job, lambda share: self.bar.setValue(int(share * _STEPS)), self._finish)
@@ -119,8 +125,8 @@ class ExportQueue(QFrame):
             self.emptied.emit()
 
     def _describe(self) -> None:
-        path, cancelled = self._exports[0]
-        name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
+        _, name, cancelled = self._exports[0]
+        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
         self.name.setText("Cancelling…" if cancelled.is_set() else name)
         self.waiting.setText(f"{len(self._exports) - 1} more waiting")
         self.waiting.setVisible(len(self._exports) > 1)

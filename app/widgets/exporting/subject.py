@@ -1,4 +1,4 @@
-"""What there is to export, and how it sits on a sheet of another shape."""
+"""What there is to export."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -30,11 +30,3 @@ class Subject(NamedTuple):
 
     def size(self, longer_side: int) -> Size:
         return size_of(self.shape, longer_side)
-
-    def framed(self, size: Size, crop: bool = False) -> View:
-        """The view that shows all of the frame at `size`, or with `crop` nothing but the frame."""
-        if size == self.size(max(size)):
-            return self.view
-        across = size[0] / max(size) / min(1, self.shape)
-        down = size[1] / max(size) / min(1, 1 / self.shape)
-        return self.view._replace(zoom=self.view.zoom * (max if crop else min)(across, down))
