@@ -31,7 +31,8 @@ def figure_and_ground(genome):
 
 
 def saturation(pixels):
-    return np.ptp(pixels, axis=-1).mean()
+    """Of the more colourful pixels, as ink lines and bare paper have none."""
+    return np.quantile(np.ptp(pixels, axis=-1), 0.75)
 
 
 @cache
