@@ -48,7 +48,9 @@ def picture(name):
     if name == "bred fox":
         genome = picture("fox")
         for seed in range(12):
-            genome = max(breed([genome], 4, seed=seed), key=lambda each: len(each.nodes))
+            # A shadow lies beside its part, and test_styles.py has the edits of those.
+            children = breed([genome], 4, seed=seed, ban=["shadow", "cut-paper"])
+            genome = max(children, key=lambda each: len(each.nodes))
         return genome
     if name == "filled":
         children = breed([picture("face"), picture("network-60")], 12, seed=1)

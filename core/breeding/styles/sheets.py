@@ -50,7 +50,8 @@ class Sheets:
     def ground(self) -> str:
         """Its name, if a style may paint it."""
         parent = self._parent
-        if not parent.has_figure or is_on_a_network(parent.structure):
+        is_mixed = len(parent.structure.with_role[Role.GROUND]) > 1
+        if not parent.has_figure or is_mixed or is_on_a_network(parent.structure):
             return ""
         return next(filter(parent.may_change, parent.structure.grounds), "")
 
