@@ -13,7 +13,8 @@ from ovule.core.breeding.anatomy import LIES_ON
 from ovule.core.drawing.outlines import Points
 from ovule.core.edit.placement import Copying
 
-_MOST_BONES = 20
+_MOST_BONES, _MOST_WORK = 20, 200_000
+"""Each limb takes a pass over all the links, so a huge picture gets fewer."""
 _ANGLE, _TIP, _SLIP = 0.34, 0.15, 0.06
 """The most that a limb swings: in radians, at its tip, and where it meets its holder."""
 _LEAST_ROOM = 0.45
@@ -35,13 +36,14 @@ def bones_of(skeleton: Skeleton, symmetry: Line | None, is_round: bool) -> list[
     """Each after all those that hang from it."""
     found: dict[str, Warp] = {}
     lags: dict[str, float] = {}
+    most = min(_MOST_BONES, _MOST_WORK // len(skeleton.anatomy.genome.links))
     for name in sorted(skeleton.holders, key=lambda n: (skeleton.depth(n), -skeleton.areas[n], n)):
         holder = skeleton.holders[name]
         siblings = sum(skeleton.holders[each] == holder for each in found)
         lags[name] = lag = (
             lags.get(holder, -0.5 * WHIP) + math.pi * siblings + 0.35 * (siblings % 3)
         )
-        if len(found) < _MOST_BONES and (warp := _motion(skeleton, name, symmetry, lag, found)):
+        if len(found) < most and (warp := _motion(skeleton, name, symmetry, lag, found)):
             found[name], lags[name] = warp, lag + WHIP
     bones = [Bone(skeleton.carried(name), warp) for name, warp in reversed(found.items())]
     return [*bones, *_floating(skeleton, symmetry, is_round)]
@@ -53,7 +55,9 @@ def _floating(skeleton: Skeleton, symmetry: Line | None, is_round: bool) -> Iter
     small = [
         r for r, own in zip(skeleton.roots, covers, strict=True) if own.sum() < covers[0].sum() / 4
     ]
-    if parts := {name for root in small for name in skeleton.carried(root)}:
+    if parts := {
+        name for root in small if skeleton.is_adrift(root) for name in skeleton.carried(root)
+    }:
         axis = symmetry or Line(np.array([1.0, 0.0]), 0.0)
         drift = Drift(axis, _FLOAT / skeleton.anatomy.view.zoom, 0.0)
         yield Bone(parts, Twist(np.zeros(2), 0.0, 1.0, 0.08, 0.0, 2.0) if is_round else drift)

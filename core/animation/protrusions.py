@@ -26,11 +26,11 @@ def wags_of(anatomy: Anatomy, figure: Flags, limbs: Flags, symmetry: Line | None
         return []
     body = shapely.union_all(shapely.make_valid(pieces)).simplify(step / 2)
     radius = _TRUNK * shapely.maximum_inscribed_circle(body.buffer(0), step).length
-    trunk = body.buffer(-radius).buffer(radius + step)
+    trunk = body.buffer(-radius, 4).simplify(step / 4).buffer(radius + step, 4)
     points = anatomy.points(np.arange(len(figure)))
-    wags = []
+    wags, collar = [], trunk.buffer(step / 2, 1)
     for piece in shapely.get_parts(body.difference(trunk)):
-        root = piece.boundary.intersection(trunk.buffer(step / 2))
+        root = piece.boundary.intersection(collar)
         inside = shapely.contains_xy(piece, *points.T)
         if root.is_empty or inside.sum() < _SHORTEST or limbs[inside].mean() > 0.25:
             continue

@@ -1,7 +1,7 @@
 """What moves with what in a loop: the anatomy's holders, and what would else be left behind."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ _FILLS_THE_PAGE = 0.8
 _GAP, _BRIDGES_A_GAP = 6, 0.15
 """Pixels that part a limb from a body that it does not quite touch, and its least share of that."""
 _LEAST_SEAM = 8
-_SEAMED = 0.5
+_SEAMED = 0.45
 """A part with more of its edge along the edges of others, as under line art, cannot move alone."""
 
 
@@ -43,6 +43,7 @@ class Skeleton:
             and (self._is_copied(name) or not self._is_paired(holder, name))
         }
         self._stick_details_on()
+        self._pair_rows_off()
         self.roots = self._join_up()
         """Of the pieces that do not touch one another, the largest first."""
         self._share_shoulders()
@@ -86,15 +87,29 @@ class Skeleton:
         carried = self.carried(name)
         if carried <= self._bred:
             return False  # So are the limbs that breeding grows.
-        own = self._rims[[self._rows[each] for each in carried]]
-        others = self._rims[[self._rows[n] for n in {*self.names} - carried - self.backdrops]]
-        outline = self.grown(~self.cover(carried))
-        for rims, beside in ((own & outline, others), (others, own & outline)):
+        own = [self._rows[each] for each in carried]
+        others = [self._rows[each] for each in {*self.names} - carried - self.backdrops]
+        whole = self.cover(carried)
+        # Strokes that reach over it from elsewhere, as one path of all a cactus's spines does.
+        strokes = [
+            row for row in others if self._is_thin[row] and self.names[row] not in self._bred
+        ]
+        away = whole & ~self.grown(self.grown(self.contact(name)))
+        if (self._covers[strokes] & away).sum() > _LEAST_SEAM:
+            return True
+        edges = self._rims[own] & self.grown(~whole)
+        edges = np.where(self._is_thin[own, np.newaxis], self._covers[own], edges)
+        for rims, beside in ((edges, self._rims[others]), (self._rims[others], edges)):
             near = self.grown(self.grown(np.asarray(beside.any(axis=0))))
             lengths = rims.sum(axis=1)
             if ((rims & near).sum(axis=1) > _SEAMED * lengths)[lengths > _LEAST_SEAM].any():
                 return True
         return False
+
+    def is_adrift(self, root: str) -> bool:
+        """Whether a piece is well clear of the largest."""
+        near = self.grown(self.grown(self.grown(self.cover(self.carried(root)))))
+        return not (near & self.cover(self.carried(self.roots[0]))).any()
 
     def grown(self, flags: Flags) -> Flags:
         """By a pixel on every side."""
@@ -109,6 +124,11 @@ class Skeleton:
     @cached_property
     def _rims(self) -> Flags:
         return self._covers & self.grown(~self._covers)
+
+    @cached_property
+    def _is_thin(self) -> Flags:
+        cores = ~self.grown(self.grown(~self._covers))
+        return np.asarray(cores.sum(axis=1) < 0.25 * self._covers.sum(axis=1))
 
     def _lies_on(self, name: str, other: str) -> bool:
         is_above = self._depths.get(name, 0) < self._depths.get(other, 1)
@@ -152,12 +172,20 @@ class Skeleton:
     def _share_shoulders(self) -> None:
         """A hindwing that meets the body where the forewing does must not be swung off it."""
         for name, holder in [*self.holders.items()]:
-            if (body := self.holders.get(holder)) and self.share(name, holder) <= LIES_ON:
-                near = self.grown(self.grown(self.contact(name)))
-                if (
-                    near & self.cover({name}) & self._near[self._rows[body]]
-                ).any() and self._is_copied(holder):
-                    self.holders[name] = body
+            body = self.holders.get(holder)
+            if not body or not self._is_copied(holder) or Role.REPEAT in self._folds(name):
+                continue
+            near = self.grown(self.grown(self.contact(name))) & self.cover({name})
+            if self.share(name, holder) <= LIES_ON and (near & self._near[self._rows[body]]).any():
+                self.holders[name] = body
+
+    def _pair_rows_off(self) -> None:
+        """A row of legs belongs to the row of segments, though its first leg touches the head."""
+        rows = [name for name in self.names if Role.REPEAT in self._folds(name)]
+        for name in [each for each in rows if self.holders.get(each, each) not in rows]:
+            larger = [n for n in rows if self.areas[n] > self.areas[name]]
+            larger = [n for n in larger if n not in self.carried(name)]
+            self.holders[name] = max([self.holders[name], *larger], key=partial(self.share, name))
 
     def _nearly_touching(self, loose: list[str], joined: list[int]) -> NDArray[np.float32]:
         reach = self._covers[[self._rows[name] for name in loose]]

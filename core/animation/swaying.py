@@ -32,8 +32,8 @@ from ovule.core.parts.frames import INPUTS, Coordinates, framed
 _MOST_PARTS = 300
 """A picture of more, such as a traced photo, moves as one."""
 _SWELL, _BOB, _WRIGGLE = 0.04, 0.028, 0.03
-_NETWORKS_VIGOUR = 1.5
-"""With no limbs to swing, a network breathes more deeply."""
+_FULL_PAGES_VIGOUR = 1.5
+"""With no limbs to swing, a network or a flag breathes more deeply."""
 _NEAR_THE_EDGE = 0.12
 
 
@@ -124,10 +124,11 @@ def _breath(parent: Parent, figure: Flags | None, radial: bool) -> Breath:
     size = float(sides.max()) / 2
     if radial and np.hypot(*centre) < 0.15 * size:
         centre = np.zeros(2)  # The box round an odd number of petals is off their centre.
-    is_held, vigour = False, _NETWORKS_VIGOUR
+    is_held, vigour = False, _FULL_PAGES_VIGOUR
     if figure is not None:
         whole = parent.anatomy.points(np.flatnonzero(parent.anatomy.figure))
-        is_held, vigour = bool((page - abs(whole) < _NEAR_THE_EDGE).any()), 1.0
+        is_held = bool((page - abs(whole) < _NEAR_THE_EDGE).any())
+        vigour = _FULL_PAGES_VIGOUR if figure.mean() > 0.9 else 1.0
     return Breath(
         centre,
         symmetry or Line(normal, float(normal @ centre)),

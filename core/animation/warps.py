@@ -229,6 +229,8 @@ class Breath(NamedTuple):
             if self.wriggle:
                 wave = works.wave(1, 0.0, (1.5 / self.size, place))
                 shift = _along(shift, self.axis.normal * self.wriggle, wave)
+                wave = works.wave(1, 0.0, (-2.0 / self.size, aside))
+                shift = _along(shift, along.normal * self.wriggle / 2, wave)
         return _shifted(works, at, shift, amount, self.page)
 
 

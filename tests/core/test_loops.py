@@ -185,3 +185,17 @@ def test_a_frame_is_a_sound_genome_that_can_loop_in_its_turn():
 )
 def test_next_to_nothing_still_makes_a_loop(drawn, shapes):
     assert len(pictures(sway(drawn(shapes), 3))) == 3
+
+
+def test_spines_drawn_as_one_path_stay_on_their_arm(drawn):
+    arm = '<path id="arm" d="M60 45H90V55H60Z" fill="#3a3"/>'
+    spines = '<path id="spines" d="M40 30v-8M50 33v-9M78 48v-9M86 48v-9" stroke="#000" stroke-width="2"/>'
+    first, *others = map(pieces, sway(drawn(BODY + arm + spines), 9, 2.0))
+    assert max(others) <= first
+
+
+def test_a_flag_waves_and_still_fills_its_page(drawn):
+    stripes = '<path d="M0 0H50V100H0Z" fill="#00f"/><path d="M50 0H100V100H50Z" fill="#f00"/>'
+    shown = pictures(sway(drawn(stripes), 6))
+    assert abs(shown - shown[0]).mean(axis=(1, 2, 3)).max() > 0.01
+    assert shown[..., 1].max() < 0.1
