@@ -12,11 +12,12 @@ from ovule.core.breeding.measures import SYMMETRIC, distance
 from ovule.core.breeding.parent import Parent
 from ovule.core.genome import BIAS, Activation, Node
 from ovule.core.genome.graph import reachable
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.sums import mix
 from ovule.core.rendering import Program, evaluate, inputs_at
 
 _PERIODS = {Activation.SIN: math.tau, Activation.COS: math.tau, Activation.SAW: 1.0}
+_GLASS = Pattern.LEADING, Pattern.PANES
 _ROCK, _GLIDE = 0.1, 0.22
 """How far a wave that cannot run rocks, in periods, and a soft light, in its widths."""
 _FLASH = 0.3
@@ -35,10 +36,16 @@ _TOLERANCE = 0.005
 def flow(works: Clockwork, parent: Parent, amount: float) -> None:
     """Run each pattern's last waves on by whole periods, and rock the rest."""
     structure, genes = parent.structure, works.genes
-    nodes = structure.with_role[Role.PATTERN]
+    # Glass keeps its panes, unless they are a plain lattice behind the figure.
+    glazed = {node.part for node in structure.with_role[Role.COAT] if node.pattern in _GLASS}
+    fanned = {structure.nodes[name].part for name in structure.targets["angle"]}
+    rigid = glazed & (fanned | structure.shapes.keys())
+    nodes = [node for node in structure.with_role[Role.PATTERN] if node.part not in rigid]
     waves = {node.id for node in nodes if node.activation in _PERIODS and node.combine == "sum"}
     inner = {s for name in waves for s in structure.upstream(name) if s != name}
-    for node in [each for each in nodes if each.combine == "sum"]:
+    sums = [each for each in nodes if each.combine == "sum"]
+    lattices = _slide_lattices(works, parent, sums, amount)
+    for node in [each for each in sums if each.id not in lattices]:
         inputs = structure.inputs(node.id)
         # The instances of a part, and so the halves of a pattern, keep in step.
         lag = Random(node.part).choice((0.0, math.pi))
@@ -59,6 +66,31 @@ def flow(works: Clockwork, parent: Parent, amount: float) -> None:
             genes.feed(node.id, mix((period, shift)))
         elif node.activation is Activation.GAUSSIAN and not is_odd:
             genes.feed(node.id, mix((_GLIDE * amount, works.wave(1, lag))))
+
+
+def _slide_lattices(works: Clockwork, parent: Parent, nodes: list[Node], amount: float) -> set[str]:
+    """Slide to and fro, as one, the nodes that count the same cells, as panes and their leading do.
+
+    They cannot run on, for cells differ from one another. Returns their ids.
+    """
+    found: set[str] = set()
+    inputs = {node.id: parent.structure.inputs(node.id) for node in nodes}
+    for saw in [each for each in nodes if each.activation is Activation.SAW]:
+        signal = {source: w for source, w in inputs[saw.id].items() if source != BIAS and w}
+        if saw.id in found or not signal:
+            continue
+        gains = {}
+        for node in [each for each in nodes if each.part == saw.part]:
+            ratios = [inputs[node.id].get(source, 0.0) / w for source, w in signal.items()]
+            if ratios[0] and np.allclose(ratios, ratios[0]):
+                gains[node.id] = ratios[0]
+        if len(gains) > 1:
+            found |= gains.keys()
+            if not any(map(parent.odd, signal)):
+                slide = works.wave(1)
+                for name, gain in gains.items():
+                    works.genes.feed(name, mix((gain * _GLIDE * amount, slide)))
+    return found
 
 
 def _is_steady(parent: Parent, wave: Node) -> bool:

@@ -95,7 +95,7 @@ class Skeleton:
             row for row in others if self._is_thin[row] and self.names[row] not in self._bred
         ]
         away = whole & ~self.grown(self.grown(self.contact(name)))
-        if (self._covers[strokes] & away).sum() > _LEAST_SEAM:
+        if (self._covers[strokes] & self.grown(away)).sum() > 1:
             return True
         edges = self._rims[own] & self.grown(~whole)
         edges = np.where(self._is_thin[own, np.newaxis], self._covers[own], edges)
@@ -127,8 +127,8 @@ class Skeleton:
 
     @cached_property
     def _is_thin(self) -> Flags:
-        cores = ~self.grown(self.grown(~self._covers))
-        return np.asarray(cores.sum(axis=1) < 0.25 * self._covers.sum(axis=1))
+        cores = ~self.grown(self.grown(self.grown(~self._covers)))
+        return np.asarray(cores.sum(axis=1) < 0.15 * self._covers.sum(axis=1))
 
     def _lies_on(self, name: str, other: str) -> bool:
         is_above = self._depths.get(name, 0) < self._depths.get(other, 1)

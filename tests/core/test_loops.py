@@ -23,6 +23,7 @@ from ovule.core.genome.roles import Pattern
 from ovule.core.genome.validation import validated
 from ovule.core.parts.coats import add_coat
 from ovule.core.parts.masks import part_mask
+from ovule.core.styles import STYLES
 
 SEEDS = sorted(p.name[:-4] for p in files("ovule.seeds").iterdir() if p.name.endswith(".svg"))
 BODY = '<ellipse id="body" cx="50" cy="50" rx="14" ry="20" fill="#c33"/>'
@@ -34,6 +35,8 @@ def subject(name):
         return random_genomes(1, seed=2)[0]
     if name == "edited":
         return edit.move(edit.turn(subject("body"), "arm", 25), "torso", 0.05, 0.0)
+    if name in STYLES:
+        return breed([subject("owl")], count=1, seed=1, style=name)[0]
     genome = load(files("ovule.seeds") / f"{name.removeprefix('grown ')}.svg")
     for generation in range(4 * name.startswith("grown")):
         genome = breed([genome], count=1, seed=generation, only="body")[0]
@@ -76,7 +79,7 @@ def pieces(genome):
     return sum(part.area > 30 for part in parts)
 
 
-@pytest.mark.parametrize("name", [*SEEDS, "undrawn", "edited", "grown fish"])
+@pytest.mark.parametrize("name", [*SEEDS, "undrawn", "edited", "grown fish", *STYLES])
 def test_a_loop_moves_and_has_no_seam(name):
     genome = subject(name)
     shown, moving = pictures(sway(genome, 24)), with_clock(genome)
