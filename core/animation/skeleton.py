@@ -90,12 +90,15 @@ class Skeleton:
         own = [self._rows[each] for each in carried]
         others = [self._rows[each] for each in {*self.names} - carried - self.backdrops]
         whole = self.cover(carried)
-        # Strokes that reach over it from elsewhere, as one path of all a cactus's spines does.
+        # Strokes that reach from one part to another, as one path of all a cactus's spines does.
         strokes = [
             row for row in others if self._is_thin[row] and self.names[row] not in self._bred
         ]
         away = whole & ~self.grown(self.grown(self.contact(name)))
         if (self._covers[strokes] & self.grown(away)).sum() > 1:
+            return True
+        reaching = self._covers[[row for row in own if self._is_thin[row]]] & away
+        if (reaching & self._covers[others].any(axis=0)).sum() > _LEAST_SEAM:
             return True
         edges = self._rims[own] & self.grown(~whole)
         edges = np.where(self._is_thin[own, np.newaxis], self._covers[own], edges)

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -82,13 +83,10 @@ def frame_painter(first: Genome, options: RenderOptions) -> FramePainter:
     """Paints any frame of an animation, framed as its first is."""
     picture = framed(first, options)
     size, view = options.frame(first.aspect)
-    # The size, the view and any key are settled once, so that nothing jumps between frames.
-    settled = RenderOptions(size, view=view, tile=options.tile)
-
-    def pixels(genome: Genome) -> Pixels:
-        return picture._replace(genome=framed(genome, settled).genome).pixels()
-
-    return FramePainter(picture.size, pixels)
+    # The size, the view and any key's colour are settled once, so that nothing jumps.
+    key = f"#{bytes(picture.key.levels).hex()}" if picture.key else options.key
+    settled = replace(options, size=size, view=view, margin=0.0, fit=False, key=key)
+    return FramePainter(picture.size, lambda genome: framed(genome, settled).pixels())
 
 
 def _check(count: int, most: int, what: str) -> None:

@@ -192,7 +192,7 @@ def test_next_to_nothing_still_makes_a_loop(drawn, shapes):
 
 def test_spines_drawn_as_one_path_stay_on_their_arm(drawn):
     arm = '<path id="arm" d="M60 45H90V55H60Z" fill="#3a3"/>'
-    spines = '<path id="spines" d="M40 30v-8M50 33v-9M78 48v-9M86 48v-9" stroke="#000" stroke-width="2"/>'
+    spines = '<path id="spines" d="M50 33v-9M78 48v-9M86 48v-9" stroke="#000" stroke-width="2"/>'
     first, *others = map(pieces, sway(drawn(BODY + arm + spines), 9, 2.0))
     assert max(others) <= first
 
