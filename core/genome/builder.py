@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core.genome.activations import Activation
 from ovule.core.genome.graph import fresh_ids, renamed
-from ovule.core.genome.model import Combine, Genome, Link, Node, derived_id
+from ovule.core.genome.model import BIAS, Combine, Genome, Link, Node, derived_id
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 
@@ -91,7 +91,7 @@ class Builder:
 
     def free_id(self, stem: str) -> str:
         name = stem
-        while self.node(name) or name in self.base.inputs:
+        while name in self._new or name in self._index.nodes or name in self.base.inputs:
             self._uses[stem] = self._uses.get(stem, 1) + 1
             name = f"{stem}{self._uses[stem]}"
         return name
@@ -115,7 +115,7 @@ class Builder:
         if not name and role in _GROWN:
             name = derived_id(str(activation), part, *inputs, round(sum(inputs.values()), 6))
         name = self.free_id(name or f"{part}:{role}")
-        label = label or role.value
+        label = label or str(role)
         links = [
             Link(source, name, float(weight), True, part, labels.get(source, label))
             for source, weight in inputs.items()
@@ -183,10 +183,18 @@ class Builder:
     def _links_at(self, node: str) -> list[tuple[int, Link]]:
         """In order, the enabled links that touch `node` or once did."""
         links, new = self.links, self._new_links_at
-        for index in range(self._indexed, len(links)):  # Late, as most new links are never sought.
-            for end in (links[index].source, links[index].target):
-                new[end] = (*new.get(end, ()), index)
-        self._indexed = len(links)
-        indices = self._index.links_at.get(node, [])
+        if self._indexed < len(links):  # Late, as most new links are never sought.
+            for index, link in enumerate(links[self._indexed :], self._indexed):
+                # The bias feeds too many to be worth listing.
+                if (end := link.source) != BIAS:
+                    new[end] = (*new[end], index) if end in new else (index,)
+                end = link.target
+                new[end] = (*new[end], index) if end in new else (index,)
+            self._indexed = len(links)
+        if node == BIAS:
+            return [
+                (i, link) for i, link in enumerate(links) if link.source == BIAS and link.enabled
+            ]
+        indices = self._index.links_at.get(node, ())
         indices = sorted([*indices, *new[node]]) if node in new else indices
         return [(i, link) for i in indices if (link := links[i]).enabled]
