@@ -180,7 +180,12 @@ def test_a_lone_spot_follows_the_copy_that_it_is_on(drawn):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_mirrored_part_on_a_bent_page_goes_where_it_is_put(drawn, seed):
-    genome = bred(drawn(wing(x=55, rx=20)), 40, 100 * seed, only="shape", keep_symmetry=True)
+    options = {"only": "shape", "keep_symmetry": True}
+    lineages = (
+        bred(drawn(wing(x=55, rx=20)), 20, 1000 * seed + 100 * n, **options) for n in range(9)
+    )
+    # Copies that overlap have no middles of their own.
+    genome = next(each for each in lineages if not mask(each, "wing", "spot")[:, 97:103].any())
     moved = edit.move(genome, "wing", 0.06, 0.1)
     wide = {"size": SIDE, "view": View(zoom=0.5)}
     for names in (["wing", "spot"], ["spot"]):
