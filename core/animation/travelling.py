@@ -8,6 +8,7 @@ rows, bends and patterns come along, since each shape still reads its own networ
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 
 from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
@@ -18,6 +19,7 @@ from ovule.core.drawing.outlines import Matrix
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
+from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.paints import in_colour
 from ovule.core.parts.structure import Structure
@@ -40,8 +42,9 @@ def travel(start: Genome, end: Genome) -> Passage | None:
     pairs = _paired(old_pieces, new_pieces)
     meetings = {first.entry: _meeting(first, last) for first, last in pairs if first and last}
     channels = zip(old.outputs, new.outputs, strict=True)
-    outputs = tuple(genes.add(Activation.IDENTITY, {a: 1.0, b: 1.0}) for a, b in channels)
-    genes = Builder(genes.genome(outputs=outputs, parts=()))
+    outputs = tuple(_both(genes, a, b) for a, b in channels)
+    parts = {part.name: part for part in (*new.parts, *old.parts)}
+    genes = Builder(genes.genome(outputs=outputs, parts=tuple(parts.values())))
 
     def at(t: float) -> Genome:
         inputs: dict[str, Sum] = {}
@@ -63,6 +66,17 @@ def travel(start: Genome, end: Genome) -> Passage | None:
     look = Probe().picture_of
     misses = [distance(look(at(t)), look(each)) for t, each in ((0, start), (1, end))]
     return at if max(misses) < _UNNOTICED else None
+
+
+def _both(genes: Builder, first: str, second: str) -> str:
+    """The sum of two outputs. Paints stay paints, so that a frame's background can be left out."""
+    paints = [genes.into(name) for name in (first, second)]
+    are_channels = genes.role(first) is genes.role(second) is Role.CHANNEL
+    if not are_channels or paints[0].keys() & paints[1].keys():
+        return genes.add(Activation.IDENTITY, {first: 1.0, second: 1.0})
+    channel = genes.add(Activation.IDENTITY, {}, PAGE, Role.CHANNEL)
+    genes.adopt((), [replace(genes.links[i], target=channel) for p in paints for i in p.values()])
+    return channel
 
 
 def _paired(old: list[Piece], new: list[Piece]) -> list[Pair]:

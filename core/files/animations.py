@@ -17,6 +17,7 @@ from ovule.core.files.options import RenderOptions
 from ovule.core.files.pictures import framed
 from ovule.core.files.workers import Workers
 from ovule.core.genome import Genome
+from ovule.core.rendering.cutouts import NoBackgroundError
 from ovule.core.rendering.pictures import Pixels
 
 T = TypeVar("T")
@@ -67,7 +68,12 @@ def save_animation(
 
         def encoded(encode: Callable[[Pixels], T]) -> Iterator[T]:
             def job(number: int) -> T:
-                return encode(paint.pixels(frames[number]))
+                try:
+                    return encode(paint.pixels(frames[number]))
+                except NoBackgroundError:
+                    raise OvuleError(
+                        f"frame {number + 1} has no background to remove; key a colour out instead"
+                    ) from None
 
             return workers.map([partial(job, number) for number in range(len(frames))])
 

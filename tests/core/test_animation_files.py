@@ -186,3 +186,13 @@ def test_the_command_refuses_in_one_line(tmp_path, capsys, name, more, cause):
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_morph_between_strangers_can_be_transparent(tmp_path):
+    film = morph([load(files("ovule.seeds") / "owl.svg"), load(FISH)], 5)
+    save_animation(film, tmp_path / "a.webp", RenderOptions(64, transparent=True))
+    for genome, pixels in zip(film, read_back(tmp_path / "a.webp", "RGBA"), strict=True):
+        solid = pixels[..., 3] == 255
+        assert pixels[0, :, 3].max() == 0
+        assert solid.mean() > 0.1
+        assert abs(pixels[solid, :3].astype(int) - render(genome, 64, 2)[solid]).max() <= 1
