@@ -9,9 +9,10 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from ovule.app.widgets.exporting import Exporter, Subject
+from ovule.app.widgets.exporting.queue import ExportQueue
 from ovule.core import load, render
 from ovule.core.animation import sway
 from ovule.core.files import animations
@@ -220,6 +221,21 @@ def test_a_set_is_written_whole_and_replaces_only_when_told(studio, disc, tmp_pa
         settle(studio)
         assert len([*tmp_path.iterdir()]) == count
         assert (files[0].read_bytes() == b"precious") == is_kept
+
+
+def test_a_cancelled_set_leaves_no_file(studio, disc, tmp_path, qtbot):
+    for tile in studio.breed.grid.tiles[:8]:
+        click(tile)
+    select(dialog_after(studio, "Shift+E").sheet.preset, "Its own shape, large")
+    click(button_for(open_dialog(studio), "Export…"))
+    (chooser,) = [each for each in studio.findChildren(QFileDialog) if each.isVisible()]
+    chooser.focusWidget().setText(str(tmp_path))
+    chooser.accept()
+    queue = ExportQueue.of(studio.breed)
+    qtbot.waitUntil(lambda: queue.isVisible() and queue.bar.value() > 130, timeout=60_000)
+    click(button_for(queue, "Cancel"))
+    assert studio.banner.text.text().startswith("Cancelled")
+    assert not [*tmp_path.iterdir()]
 
 
 def test_all_favourites_go_out_together(studio, disc, tmp_path):
