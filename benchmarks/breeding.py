@@ -21,7 +21,7 @@ from tests.support.likeness import (
     variety,
 )
 
-GENERATIONS = 30
+GENERATIONS, PARTS_LOCKED = 15, 3
 FIRST_SEED = 1_000_000
 THREE_COLOURS = "#0b132b", "#f4d35e", "#ee964b"
 
@@ -46,6 +46,13 @@ def lineage(
     return broods
 
 
+def descendant(genome: Genome, generations: int, rng: Random) -> Genome:
+    """From small broods, which is quicker."""
+    for _ in range(generations):
+        genome = rng.choice(breed([genome], 3, seed=rng.getrandbits(32)))
+    return genome
+
+
 def quality(name: str, genomes: list[Genome], rng: Random) -> list[object]:
     useful, symmetric, kept, pairs = [], [], [], 0
     for genome in genomes:
@@ -67,9 +74,9 @@ def quality(name: str, genomes: list[Genome], rng: Random) -> list[object]:
 def locks(genomes: list[Genome], rng: Random) -> list[object]:
     moved, differs = [], []
     for genome in genomes:
-        for parent in (genome, lineage(genome, 10, rng)[-1][0]):
+        for parent in (genome, descendant(genome, 10, rng)):
             before = render(parent, 256).astype(int)
-            for part in parent.parts:
+            for part in rng.sample(parent.parts, PARTS_LOCKED):
                 if (inside := part_mask(parent, [part.name], 256) >= 0.5).any():
                     for child in breed([parent], 12, seed=rng.getrandbits(32), lock=part.name):
                         moved.append(abs(render(child, 256) - before)[inside].mean())
@@ -129,7 +136,7 @@ def click(name: str, genomes: list[Genome]) -> list[object]:
 def main() -> None:
     rng, groups = Random(FIRST_SEED), starts()
     drawings = groups["Bundled drawings"]
-    old = [lineage(genome, 100, rng)[-1][0] for genome in drawings[::3]]
+    old = [descendant(genome, 100, rng) for genome in drawings[::3]]
     everything = groups | {"100th generation": old}
     print_table(
         "A click (breed 24, render at 256 px) against numpy only rendering them, threaded or not",
@@ -142,7 +149,7 @@ def main() -> None:
         (quality(name, genomes, rng) for name, genomes in groups.items()),
     )
     print_table(
-        "Each part of each drawing and of a 10th-generation descendant locked in turn",
+        "Three parts of each drawing and of a 10th-generation descendant locked in turn",
         ["Children", "Mean move inside, of 255", "Worst", "Differ visibly"],
         [locks(drawings, rng)],
     )

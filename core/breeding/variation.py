@@ -8,6 +8,7 @@ from ovule.core.breeding.moves.kinds import (
     ASKED_STYLE,
     COUNT,
     FIRST_COLOUR,
+    LOSS,
     MOST_GROWN,
     Kind,
     grown_in,
@@ -38,6 +39,8 @@ def varied(
     others = [
         each for each in others if not (each.is_bold or each.restyles or each is COUNT)
     ] or others
+    if grown_in(parent.draft) < MOST_GROWN:  # A gain costs a loss only when there is no room.
+        others = [each for each in others if (each is LOSS) == (kind is LOSS)] or others
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.

@@ -29,6 +29,8 @@ _OUTGROWTH, _FREE_GAIN = 0.28, 3.2
 _WAVES = Activation.SIN, Activation.SIGNED_GAUSSIAN, Activation.SIGMOID, Activation.SIN
 _RIPPLES, _SCALLOPS = 0.2, 0.3
 """The chances that a warp is a ripple, and that a shape is scalloped rather than bowed."""
+_SMALL = 0.07
+"""A shape with no greater radius, such as a pupil, would only look ragged if it were bent."""
 _OBLONG = 1.3
 """A shape so many times as long as it is wide has an end by which it joins the figure."""
 _FRAMES = Role.U, Role.V, Role.X, Role.Y, Role.DISTANCE
@@ -83,10 +85,12 @@ def reshape(draft: Draft, parent: Parent, rng: Random, ways: Sequence[ShapeMove]
         if PAGE in parent.frames and name in parent.joined:
             _swell(draft, parent, parent.joined[name], rng)
         else:
-            move = rng.choice(
-                ways or (resize, resize, swing, swing, sculpt, sculpt, sculpt, dent, outgrow)
+            frames = parent.structure.shapes[name].frames
+            is_small = (
+                max(map(parent.survey.radius, frames[0][:2])) * parent.probe.view.zoom < _SMALL
             )
-            move(draft, parent, parent.structure.shapes[name].frames, rng)
+            bends = () if is_small else (sculpt, sculpt, sculpt, dent, outgrow)
+            rng.choice(ways or (resize, resize, swing, swing, *bends))(draft, parent, frames, rng)
             carry(draft, parent, name)
 
 
