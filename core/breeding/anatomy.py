@@ -23,7 +23,8 @@ LIES_ON = 0.7
 """A part with so much of itself on its holder lies on it. Any other joins it, as a limb does."""
 _SIDE = 128
 _NUDGE = 2e-3
-_CONTACT_POINTS, _MOST_ROOTS, _MOST_INSTANCES = 12, 6, 16
+_AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+_CONTACT_POINTS, _MOST_ROOTS, _MOST_JOINED, _MOST_INSTANCES = 12, 6, 40, 16
 
 
 class Reading(NamedTuple):
@@ -34,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class Contact(NamedTuple):
-    """Points where a part overlaps its holder, the instance of each there, and their frames."""
+    """Points where a part meets its holder, the instance of each there, and their frames."""
 
     points: Points
     own_instances: Indices
@@ -42,6 +43,8 @@ class Contact(NamedTuple):
     own: Reading
     holder: Reading
     lies_on: bool
+    inwards: Points
+    """Where the two only abut, a pixel's step into the holder at each point. Otherwise zeros."""
 
 
 class Anatomy:
@@ -117,15 +120,51 @@ class Anatomy:
         return found
 
     @cached_property
+    def joints(self) -> dict[str, str]:
+        """The holders, and any smaller part by which a large one hangs, as a head by a neck."""
+        found, shapes = dict(self.holders), self.structure.shapes
+        loose = [name for name in shapes if name not in found]
+        if not 1 < len(loose) <= _MOST_ROOTS or len(shapes) > _MOST_JOINED:
+            return found
+        loose.sort(key=lambda name: np.count_nonzero(self.covered(name)))
+        joined = [loose.pop()]
+        while loose:
+            while more := [n for n in found if found[n] in joined and n not in joined]:
+                joined += more
+            touches = {
+                (name, holder): np.count_nonzero(self._near(name) & self.covered(holder))
+                for name in loose
+                for holder in joined
+            }
+            name, holder = max(touches, key=touches.__getitem__)
+            if touches[name, holder]:
+                found[name] = holder
+            else:
+                name = loose[-1]
+            loose.remove(name)
+            joined.append(name)
+        return found
+
+    def abuts(self, part: str) -> bool:
+        """Whether it touches its holder, whether or not they overlap."""
+        return bool((self._near(part) & self.covered(self.joints[part])).any())
+
+    def _near(self, part: str) -> Flags:
+        """The pixels that it covers, and their neighbours."""
+        plane = np.pad(self.covered(part).reshape(self.size[::-1]), 1)
+        plane = plane[:-2] | plane[1:-1] | plane[2:]
+        return np.asarray((plane[:, :-2] | plane[:, 1:-1] | plane[:, 2:]).ravel())
+
+    @cached_property
     def held(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for name, holder in self.holders.items():
+        for name, holder in self.joints.items():
             found[holder].append(name)
         return found
 
     def contact(self, part: str) -> Contact | None:
         if part not in self._contacts:
-            self._contacts[part] = self._contact(part) if part in self.holders else None
+            self._contacts[part] = self._contact(part) if part in self.joints else None
         return self._contacts[part]
 
     def read(
@@ -135,18 +174,25 @@ class Anatomy:
         return read_frames(program, points, instances)
 
     def _contact(self, part: str) -> Contact | None:
-        own_frames, frames = (self.structure.shapes[n].frames for n in (part, self.holders[part]))
+        own_frames, frames = (self.structure.shapes[n].frames for n in (part, self.joints[part]))
         if max(len(own_frames), len(frames)) > _MOST_INSTANCES:
             return None
-        own, holder = self.cover(part), self.cover(self.holders[part])
+        own, holder = self.cover(part), self.cover(self.joints[part])
         inside = np.flatnonzero(own.any(axis=0))
         if not len(inside):  # A speck that falls between the pixels.
             inside = np.argsort(abs(self.planes(own_frames[0][:2])).sum(axis=0), axis=None)[:1]
         shared = inside[holder[:, inside].any(axis=0)]
-        pixels = shared if len(shared) else inside
+        seam = shared if len(shared) else inside[self._near(self.joints[part])[inside]]
+        pixels = seam if len(seam) else inside
         pixels = pixels[np.linspace(0, len(pixels) - 1, _CONTACT_POINTS).astype(int)]
         points = self.points(pixels)
-        instances = own[:, pixels].argmax(axis=0), holder[:, pixels].argmax(axis=0)
+        inwards, beside = np.zeros_like(points), holder[:, pixels]
+        if len(seam) and not len(shared):
+            around = points[:, np.newaxis] + self.step * _AROUND
+            is_held = np.array([self.at(each, around) for each in holder])
+            inwards, beside = is_held.any(axis=0) @ _AROUND, is_held.max(axis=2)
+            inwards = self.step * inwards / np.maximum(np.hypot(*inwards.T), 1)[:, np.newaxis]
+        instances = own[:, pixels].argmax(axis=0), beside.argmax(axis=0)
         readings = (
             self.read(own_frames, points, instances[0]),
             self.read(frames, points, instances[1]),
@@ -160,7 +206,7 @@ class Anatomy:
         here, there = (Reading(each.values[is_sound], each.slopes[is_sound]) for each in readings)
         first, second = (each[is_sound] for each in instances)
         lies_on = len(shared) > LIES_ON * len(inside)
-        return Contact(points[is_sound], first, second, here, there, lies_on)
+        return Contact(points[is_sound], first, second, here, there, lies_on, inwards[is_sound])
 
 
 def read_frames(program: Program, points: Points, instances: Indices | int) -> Reading:

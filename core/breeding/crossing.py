@@ -12,6 +12,7 @@ from random import Random
 from msgspec.structs import replace
 
 from ovule.core import limits
+from ovule.core.breeding.anatomy import LIES_ON
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.parent import Parent
@@ -45,6 +46,8 @@ _KEEPS_GROUND = 0.3
 _FILLS_PART, _MOST_FILLED = 0.25, 6
 """The chance that a network fills one of a drawing's parts, and how many it may."""
 _SOLID = 5.0
+_SLIP, _MOST_COMPARED = 0.1, 40
+"""The share of itself by which a part may slip off its holder, and how many parts are looked at."""
 
 
 class Couple:
@@ -118,6 +121,9 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
         for part in (*own.genome.parts, *other.genome.parts)
         if part.name in rare
     }
+    for name, holder in (*_would_slip(first, second), *_would_slip(second, first)):
+        holders.setdefault(name, []).append(holder)
+        holders.setdefault(holder, [])
     ties = {
         name: min(reachable([name], holders), key=lambda n: (len(holders[n]), n))
         for name in holders
@@ -131,6 +137,24 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
         return recombined(own, other, lambda name: sides[ties.get(name, name)])
 
     return way
+
+
+def _would_slip(parent: Parent, other: Parent) -> list[tuple[str, str]]:
+    """The parts that lie on their holders, but would not on the other's of the same name."""
+    shapes = parent.structure.shapes
+    if len(shapes) > _MOST_COMPARED:
+        return []
+
+    def share(name: str, holder: str, whose: Parent) -> float:
+        own = parent.anatomy.covered(name)
+        return float((own & whose.anatomy.covered(holder)).sum() / max(own.sum(), 1))
+
+    return [
+        (name, holder)
+        for name, shape in shapes.items()
+        if (holder := shape.attached_to) in shapes and holder in other.structure.shapes
+        if max(LIES_ON, share(name, holder, other) + _SLIP) < share(name, holder, parent)
+    ]
 
 
 def _of_strangers(first: Parent, second: Parent) -> Way:

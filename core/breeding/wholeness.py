@@ -19,6 +19,8 @@ _FEW_PIECES = 6
 """Past so many, as in line art, pieces come and go with how the pixels fall."""
 _MOST_WATCHED = 24
 _WELL_ON, _SLACK, _STILL_SHOWS = 0.9, 0.02, 0.3
+_PEEPS_OUT, _FADING = 0.3, 0.9
+"""A drawn part may be hidden until this share of it shows, and after that only by this factor."""
 _FIRM_JOINT, _LOOSENING = 0.04, 0.85
 """A joint may shrink to this share of its part, and below that only by this factor. A gap that is
 narrower than a pixel would go unseen, but an overlap cannot be mistaken."""
@@ -38,6 +40,9 @@ class _Hold(NamedTuple):
             return is_on and new.shown >= _STILL_SHOWS * self.shown
         return new.overlap > 0 and new_share >= min(_LOOSENING * share, _FIRM_JOINT)
 
+    def still_shows_in(self, new: "_Hold") -> bool:
+        return new.shown / max(new.area, 1) >= min(_FADING * self.shown / self.area, _PEEPS_OUT)
+
 
 class Wholeness:
     def __init__(self, anatomy: Anatomy) -> None:
@@ -51,24 +56,31 @@ class Wholeness:
         return pieces + pieces // _FEW_PIECES
 
     def is_kept_by(self, child: Draft, moved: Collection[str]) -> bool:
-        """Whether it is in no more pieces, and the `moved` parts still hold and are held."""
-        holders = self._anatomy.holders
-        parts = [part for part, holder in holders.items() if part in moved or holder in moved]
-        alive = {part.name for part in child.parts}
-        parts = [part for part in parts if part in alive][:_MOST_WATCHED]
+        """Whether it is in no more pieces, `moved` parts hold and are held, and drawn ones show."""
+        anatomy, alive = self._anatomy, {part.name: part for part in child.parts}
+        joints = {part: holder for part, holder in anatomy.joints.items() if part in alive}
+        strained = [part for part, holder in joints.items() if part in moved or holder in moved]
+        may_hide = strained or child.parts != anatomy.genome.parts
+        drawn = [part for part in joints if not alive[part].grown] if may_hide else []
+        parts = [*dict.fromkeys([*strained, *drawn])][:_MOST_WATCHED]
         if unknown := [part for part in parts if part not in self._holds]:
             self._holds |= zip(unknown, self._measured(unknown, None)[1], strict=True)
-        parts = [p for p in parts if self._holds[p].area >= _LEAST_AREA and self._holds[p].overlap]
+        parts = [part for part in parts if self._holds[part].area >= _LEAST_AREA]
+        strained = [
+            p for p in parts if p in strained and (self._holds[p].overlap or anatomy.abuts(p))
+        ]
         ground, holds = self._measured(parts, child)
         return pieces_in(ground < 0.5) <= self.most_pieces and all(
-            self._holds[part].is_kept_by(hold) for part, hold in zip(parts, holds, strict=True)
+            (part not in strained or self._holds[part].is_kept_by(hold))
+            and (part not in drawn or self._holds[part].still_shows_in(hold))
+            for part, hold in zip(parts, holds, strict=True)
         )
 
     def _measured(
         self, parts: list[str], draft: Draft | None
     ) -> tuple[NDArray[np.float32], list[_Hold]]:
         anatomy = self._anatomy
-        names = [*dict.fromkeys([*parts, *[anatomy.holders[part] for part in parts]])]
+        names = [*dict.fromkeys([*parts, *[anatomy.joints[part] for part in parts]])]
         surfaces = [(n, each) for n in names for each in anatomy.structure.shapes[n].surfaces]
         nodes = [node for _, each in surfaces for node in (each.node, *anatomy.factors(each))]
         planes = anatomy.planes([anatomy.ground, *nodes], draft)
@@ -80,7 +92,7 @@ class Wholeness:
             )
             covers[name] |= reduce(and_, factors)
             shown[name] |= visible
-        pairs = [(covers[part], covers[anatomy.holders[part]], shown[part]) for part in parts]
+        pairs = [(covers[part], covers[anatomy.joints[part]], shown[part]) for part in parts]
         holds = [_Hold(a.bit_count(), (a & b).bit_count(), c.bit_count()) for a, b, c in pairs]
         return planes[0], holds
 

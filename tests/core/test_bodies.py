@@ -12,6 +12,8 @@ import shapely
 from ovule.core import breed, edit, load, render, save
 from ovule.core.animation import morph
 from ovule.core.breeding import BreedOptions, brood
+from ovule.core.breeding.body.carrying import carry
+from ovule.core.breeding.body.growing import NewPart, add_part, site_at
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.moves import copies, shape
 from ovule.core.breeding.parent import Parent
@@ -181,6 +183,59 @@ def test_a_grown_part_is_locked_edited_saved_crossed_and_morphed(tmp_path):
     frames = [render(each, 64).astype(int) for each in morph([first, second], 12)]
     assert abs(frames[0] - render(first, 64)).max() <= 2
     assert max(abs(a - b).mean() for a, b in pairwise(frames)) < 6
+
+
+def test_a_head_is_carried_by_a_neck_that_is_smaller():
+    goose = drawn(
+        blob("body", 0, 0.4, 0.4, 0.25),
+        blob("neck", 0.25, 0.0, 0.04, 0.3, 10),
+        blob("head", 0.32, -0.44, 0.17, 0.17),
+    )
+
+    def swing_neck(draft, parent, rng):
+        shape.swing(draft, parent, parent.structure.shapes["neck"].frames, rng)
+        carry(draft, parent, "neck")
+
+    for number in range(4):
+        assert pieces(figure_of(moved(goose, swing_neck, number))) == 1
+
+
+def test_no_crack_opens_between_parts_that_only_abut(tmp_path):
+    boxes = (65, 80, 70, 70), (82, 40, 36, 40), (135, 90, 40, 12), (76, 150, 14, 35)
+    rects = "".join('<rect x="{}" y="{}" width="{}" height="{}"/>'.format(*box) for box in boxes)
+    (tmp_path / "robot.svg").write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 200">{rects}</svg>'
+    )
+    robot = load(tmp_path / "robot.svg")
+    for child in breed([robot], 40, seed=1, only="shape", lock=robot.parts[2].name):
+        figure = render(child, 400, transparent=True)[..., 3] > 127
+        assert pieces_in(figure) == 1 or pieces(figure, least=12) == 1
+
+
+def test_a_drawn_part_may_not_be_buried():
+    def is_allowed(size):
+        parent = Parent(Draft(BEAR), BreedOptions(), Probe())
+        draft = parent.draft.settled()
+        site = site_at(parent, "body", np.array((0.1, 0.1)))
+        add_part(draft, site, NewPart("shell", Oval(0, 0.2, size, 0.3), (0, 0, 0)))
+        return parent.holds_together(draft, draft.moved)
+
+    assert is_allowed(0.3)
+    assert not is_allowed(0.7)
+
+
+def test_a_cross_leaves_a_pupil_on_its_eye():
+    first, second = (
+        drawn(
+            blob("body", 0, 0, 0.6, 0.4, paint=paint),
+            blob("eye", x, 0, 0.15, 0.15, paint=(1, 1, 1)),
+            blob("pupil", x, 0, 0.08, 0.08, paint=(0, 0, 0)),
+        )
+        for x, paint in ((-0.3, (0.8, 0.3, 0.2)), (0.3, (0.2, 0.3, 0.8)))
+    )
+    for child in breed([first, second], 12, seed=1, only="colour"):
+        pupil = part_mask(child, ["pupil"], SIDE) > 0.5
+        assert part_mask(edit.remove(child, "pupil"), ["eye"], SIDE)[pupil].mean() > 0.9
 
 
 def test_a_body_stops_growing():

@@ -13,6 +13,8 @@ from ovule.core.parts.attachment import Indices
 _SPREAD = 0.5 * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 """In a part's frame: the steps from each point of contact at which its new shape is fitted."""
 _MOST_SQUEEZE = 3.0
+_SINKING = 2.0
+"""In pixels: how far a part that only abuts its holder sinks into it, so that no crack opens."""
 _MOST_CARRIED = 40
 """Carrying more, as in a traced photo, would hold up a click. The child is still checked."""
 
@@ -36,7 +38,8 @@ def carry(draft: Draft, parent: Parent, part: str) -> None:
 
     rows = np.zeros((2, 3))
     if joint:
-        rows[:, 2] = -change(joint, joint.own_instances).values.mean(axis=0)
+        sunk = _SINKING * (joint.own.slopes @ joint.inwards[..., np.newaxis])[..., 0]
+        rows[:, 2] = -(change(joint, joint.own_instances).values + sunk).mean(axis=0)
         rows = _push(draft, parent, part, rows)
 
     def corrected(contact: Contact) -> Reading:
@@ -71,6 +74,7 @@ def _following(contact: Contact, change: Reading) -> Matrix:
     is_smooth = (squeeze < _MOST_SQUEEZE) & (squeeze > 1 / _MOST_SQUEEZE)
     inverse = np.linalg.inv(np.where(is_smooth[:, np.newaxis, np.newaxis], new, old))
     shifts, local = -inverse @ change.values[..., np.newaxis], inverse @ old
+    shifts += _SINKING * contact.inwards[..., np.newaxis]
     if not contact.lies_on:
         angle = np.arctan2(local[:, 1, 0] - local[:, 0, 1], local[:, 0, 0] + local[:, 1, 1])
         cos, sin = np.cos(angle), np.sin(angle)

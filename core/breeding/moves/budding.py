@@ -273,9 +273,11 @@ def _some_holder(draft: Draft, parent: Parent, rng: Random, prefers_heads: bool)
 
 def _some_limb(draft: Draft, parent: Parent, rng: Random, is_bare: bool = False) -> Limb | None:
     """One that is `is_bare` holds nothing yet."""
-    taken = {part.attached_to for part in draft.parts} if is_bare else set()
+    taken = {part.attached_to for part in draft.parts} | {*parent.anatomy.joints.values()}
     names = [
-        name for name in _alive(draft, parent) if name not in taken and parent.may_change(name)
+        name
+        for name in _alive(draft, parent)
+        if not (is_bare and name in taken) and parent.may_change(name)
     ]
     names = [name for name in names if name in parent.anatomy.holders]
     limbs = (sites.limb_of(parent, name) for name in rng.sample(names, min(len(names), 4)))
