@@ -67,7 +67,6 @@ _RECOLOURED = "palette"
 _NEW_COLOURS = "colour scheme", "light and dark"
 _LOPSIDED_EVERY = 24
 """One child in so many is free to break its parent's symmetry."""
-_LEAST_BOLD_STRENGTH = 0.3
 _FLIPPED_EVERY = 48
 """One child in so many swaps a dark ground for a light one or the reverse, which is more change
 than is useful. The way there in useful steps leads through half a dozen muddy pictures."""
@@ -238,8 +237,7 @@ class _Breeder:
         rng, options = self._rng, self._options
         parent, kinds = self._parents[couple[0]], self._kinds[couple[0]]
         kind = self._kind(parent, couple[0])
-        is_bold = options.strength >= _LEAST_BOLD_STRENGTH
-        is_outline = kind.changes == "shape" and (parent.structure.shapes or is_bold)
+        is_outline = kind.changes == "shape" and (parent.structure.shapes or options.is_bold)
         boldness = _OUTLINE_BOLDNESS if is_outline else _BOLDNESS[kind.changes]
         wanted = _wanted_change(options.strength) * boldness * share * rng.uniform(*_SCATTER)
         if kind is FIRST_COLOUR:
@@ -283,12 +281,12 @@ def _share_of_new_schemes(parent: Parent) -> float:
 
 
 def _may_flip(parent: Parent) -> bool:
-    return parent.has_figure and parent.options.strength >= _LEAST_BOLD_STRENGTH
+    return parent.has_figure and parent.options.is_bold
 
 
 def _shows_from_afar(child: Trial, parent: Parent) -> bool:
     """A drawing's parts are told apart by their edges, but a network's picture by its masses."""
-    if parent.genome.parts or parent.is_confined or parent.options.strength < _LEAST_BOLD_STRENGTH:
+    if parent.genome.parts or parent.is_confined or not parent.options.is_bold:
         return True
     seen = coarse_distance(parent.picture, child.picture) / parent.unit
     return seen >= _SEEN_FROM_AFAR * child.change

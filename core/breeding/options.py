@@ -11,6 +11,8 @@ from ovule.core.styles import check_style
 
 Aspect = Literal["shape", "colour", "body"]
 
+_LEAST_BOLD_STRENGTH = 0.3
+
 
 class BreedOptions(Struct, frozen=True):
     """`strength` runs from 0, subtle, to 1, wild. `lock` and `vary` name parts of the parents.
@@ -42,6 +44,11 @@ class BreedOptions(Struct, frozen=True):
         check_style(self.style, self.ban)
         if self.palette:
             force_setattr(self, "palette", parse_palette(self.palette))
+
+    @property
+    def is_bold(self) -> bool:
+        """Whether the strength allows for changes that cannot be made subtle."""
+        return self.strength >= _LEAST_BOLD_STRENGTH
 
     def refuse_any_that_paper_ignores(self) -> None:
         plain = BreedOptions(self.strength, add_colour=self.add_colour and None, paper=True)

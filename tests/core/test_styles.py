@@ -11,7 +11,7 @@ import shapely
 
 from ovule.core import OvuleError, breed, edit, load, random_genomes, render
 from ovule.core.breeding import BreedOptions, brood
-from ovule.core.breeding.styles.reading import style_of
+from ovule.core.breeding.styles.reading import manners_in, prevailing
 from ovule.core.edit.insets import edge_of
 from ovule.core.edit.patterns import patterns_of
 from ovule.core.formats.codec import from_json, to_json
@@ -37,6 +37,13 @@ def seed(name):
 @cache
 def styled(name, style):
     return breed([seed(name)], 1, seed=0, style=style)[0]
+
+
+def style_of(genome):
+    """The style that most of its parts are in."""
+    manners = manners_in(genome.nodes)
+    manner = prevailing(manners, dict.fromkeys(manners, 0.0))
+    return manner.style if manner else None
 
 
 def coats(genome):

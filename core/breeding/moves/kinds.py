@@ -46,7 +46,6 @@ class Kind(NamedTuple):
         return f"{self.name} of {part}" if part else self.name
 
 
-_LEAST_BOLD_STRENGTH = 0.3
 _A_STRIP = 10
 _NETWORK = (network.new_node, network.new_node, network.new_link)
 
@@ -129,9 +128,7 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
         SHAPE: any(map(may_change, structure.shapes)),
         COLOUR: has_paints and not options.palette,
         SWAP: has_paints and bool(options.palette),
-        NEW_SCHEME: has_paints
-        and bool(options.palette)
-        and options.strength >= _LEAST_BOLD_STRENGTH,
+        NEW_SCHEME: has_paints and bool(options.palette) and options.is_bold,
         REGIONS: in_colour and bool(tones_of(parent)),
         TINT: in_colour and not parent.is_painted,
         SHADING: has_fills or has_ground,
@@ -160,6 +157,6 @@ def _style_kinds(parent: Parent, options: BreedOptions) -> list[Kind]:
     # And on a speck, or a strip of a page, none would show.
     is_slight = parent.is_tiny or not 1 / _A_STRIP < parent.genome.aspect < _A_STRIP
     may_wander = not (options.style or parent.is_confined or is_slight) and sheets.other_styles
-    if may_wander and options.strength >= _LEAST_BOLD_STRENGTH and MORE_STYLE not in kinds:
+    if may_wander and options.is_bold and MORE_STYLE not in kinds:
         kinds.append(NEW_STYLE if sheets.manner else FIRST_STYLE)
     return kinds

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from ovule.core.breeding.styles.manner import Manner
-from ovule.core.genome import Genome, Node
+from ovule.core.genome import Node
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.styles import ORNAMENT, STYLES
 
@@ -34,10 +34,3 @@ def prevailing(manners: Mapping[str, Manner], areas: Mapping[str, float]) -> Man
         styles[manners[part].style] += votes
         variants[manners[part]] += votes
     return max(variants, key=lambda each: (styles[each.style], variants[each]), default=None)
-
-
-def style_of(genome: Genome) -> str | None:
-    """The style that most of a picture's parts are in, or None if it is plain."""
-    manners = manners_in(genome.nodes)
-    manner = prevailing(manners, dict.fromkeys(manners, 0.0))
-    return manner.style if manner else None
