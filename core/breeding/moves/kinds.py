@@ -108,7 +108,7 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
     has_paints = in_colour and parent.is_painted and any(map(may_change, parent.survey.areas))
     has_body = bool(structure.stack) and has_fills
-    has_body &= options.only == "body" or not options.vary
+    has_body &= options.only == "body" or not (options.vary or _is_a_strip(parent))
     has_room = has_body and grown_in(parent.draft) < MOST_GROWN
     has_rows = has_body and bool(structure.with_role[Role.REPEAT])
     styled = _style_kinds(parent, options)
@@ -143,6 +143,11 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     return [kind for kind in kinds for _ in range(kind.slots)]
 
 
+def _is_a_strip(parent: Parent) -> bool:
+    """Whether its page is too narrow for fine lines or a new limb to show."""
+    return not 1 / _A_STRIP < parent.genome.aspect < _A_STRIP
+
+
 def _style_kinds(parent: Parent, options: BreedOptions) -> list[Kind]:
     sheets = sheets_of(parent)
     if not (parent.is_painted and parent.structure.shapes and (sheets.parts or sheets.ground)):
@@ -155,7 +160,7 @@ def _style_kinds(parent: Parent, options: BreedOptions) -> list[Kind]:
         kinds += [STYLED_GROUND] * bool(sheets.ground) + [MORE_STYLE] * sheets.is_faint
     # With only some parts free, another style would clash with the rest.
     # And on a speck, or a strip of a page, none would show.
-    is_slight = parent.is_tiny or not 1 / _A_STRIP < parent.genome.aspect < _A_STRIP
+    is_slight = parent.is_tiny or _is_a_strip(parent)
     may_wander = not (options.style or parent.is_confined or is_slight) and sheets.other_styles
     if may_wander and options.is_bold and MORE_STYLE not in kinds:
         kinds.append(NEW_STYLE if sheets.manner else FIRST_STYLE)
