@@ -84,8 +84,10 @@ def framed_aside(genome: Genome, options: RenderOptions, progress: Progress) -> 
 
 
 def _outlined(alpha: Pixels) -> Pixels:
-    """A line where alpha passes one half."""
-    cover = np.pad((alpha / 127.5 - 0.5).clip(0, 1), 1)
+    """A line where alpha passes one half, however gently."""
+    padded = np.pad(alpha.astype(np.float32), 1, "edge")
+    rise = np.hypot(padded[2:, 1:-1] - padded[:-2, 1:-1], padded[1:-1, 2:] - padded[1:-1, :-2])
+    cover = np.pad(((alpha - 127.5) / (rise / 2 + 1) + 0.5).clip(0, 1), 1)
     slope = np.hypot(cover[2:, 1:-1] - cover[:-2, 1:-1], cover[1:-1, 2:] - cover[1:-1, :-2])
     pixels = np.empty((*alpha.shape, 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = _OUTLINE_COLOUR, 255 * slope.clip(0, 1)

@@ -9,6 +9,7 @@ from ovule.core.files.embedding import genome_texts
 from ovule.core.files.options import AUTO, RenderOptions, key_colour
 from ovule.core.files.strips import check_export, write_strips
 from ovule.core.genome import Genome
+from ovule.core.parts.coats import without_shadows
 from ovule.core.rendering import View, render
 from ovule.core.rendering.cutouts import has_background
 from ovule.core.rendering.keying import Key, edge_colour, key_for, render_keyed
@@ -63,10 +64,12 @@ def framed(
     (width, height), cell = options.frame(genome.aspect)
     size, view = frame or file_frame(genome.aspect, options)
     shown, key = genome, None
+    if options.outline:
+        shown = without_shadows(shown)
     if options.tile is not None:
         from ovule.core.tiling import tiled
 
-        shown = tiled(genome, width / height, cell, options.tile == "half-drop")
+        shown = tiled(shown, width / height, cell, options.tile == "half-drop")
     if options.key is not None and not (options.transparent and has_background(genome)):
         if options.key == AUTO:
             levels = edge_colour(genome, width / height, cell)

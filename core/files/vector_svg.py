@@ -25,8 +25,8 @@ def svg_of(scene: Scene, lengths: tuple[str, str], as_lines: bool = False) -> by
     taken: set[str] = set()
 
     def free_id(name: str) -> str:
-        stem = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
-        stem = stem if re.match("[A-Za-z_]", stem) else f"_{stem}"
+        stem = re.sub(r"[^\w.-]", "_", name)
+        stem = stem if re.match(r"[^\W\d]", stem) else f"_{stem}"
         found = next(new for n in count(1) if (new := stem + f"-{n}" * (n > 1)) not in taken)
         taken.add(found)
         return found
@@ -54,13 +54,15 @@ def _add(parent: Element, item: Item, free_id: Callable[[str], str]) -> None:
         SubElement(group, "title").text = name
     if item.opacity < 1:
         group.set("opacity", f"{item.opacity:g}")
-    _add(group, item.items[0], free_id)
     if item.clip:
-        clip = SubElement(group, "clipPath", id=free_id(f"{group.get('id', 'part')}-edge"))
+        clip = SubElement(group, "clipPath", id=free_id("clip-edge"))
         SubElement(clip, "path", {"d": _data(item.clip), "clip-rule": "evenodd"})
         inner = SubElement(group, "g", {"clip-path": f"url(#{clip.get('id')})"})
-    for each in item.items[1:]:
+    for each in item.items:
         _add(inner, each, free_id)
+    if item.clip:
+        # Cut together with its patterns, or its colour would fringe them. The stroke fills the cut.
+        inner[0].attrib |= {"stroke": inner[0].attrib["fill"], "stroke-width": str(2 * FINENESS)}
 
 
 def _data(rings: Rings) -> str:

@@ -51,9 +51,8 @@ def save_vector(
         if outline and parts is not None:
             scene = workers.run(lambda: outline_of(genome, aspect, view, parts), 0.0)
         else:
-            scene = scene_of(
-                genome, aspect, view, parts, partial(workers.map, share=_TRACING_SHARE)
-            )
+            run = partial(workers.map, share=_TRACING_SHARE)
+            scene = scene_of(genome, aspect, view, parts, run, partial(workers.run, share_done=0.0))
 
         def encoded() -> bytes:
             if suffix == ".pdf":

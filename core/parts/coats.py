@@ -3,9 +3,10 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from ovule.core.genome import Activation
+from ovule.core.genome import Activation, Genome
 from ovule.core.genome.builder import Builder
-from ovule.core.genome.lookup import PaintShare
+from ovule.core.genome.graph import prune
+from ovule.core.genome.lookup import PaintShare, paints_in
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.sums import Sum
 from ovule.core.parts.paints import add_paint
@@ -119,6 +120,19 @@ def remove_coat(genes: Builder, coat: str) -> None:
         genes.cut(sharing.values())
     genes.cut(feeding.values())
     silence(genes, list(genes.out_of(coat).values()))
+
+
+def without_coats(genome: Genome, coats: Sequence[str]) -> Genome:
+    if not coats:
+        return genome
+    genes = Builder(genome)
+    for coat in coats:
+        remove_coat(genes, coat)
+    return prune(genes.genome())
+
+
+def without_shadows(genome: Genome) -> Genome:
+    return without_coats(genome, [each.node for each in paints_in(genome) if is_shadow(each)])
 
 
 def silence(genes: Builder, links: Sequence[int]) -> None:

@@ -34,30 +34,32 @@ class Contours:
         )
         self._origin = complex(*corner) - (0.5 + 0.5j)
 
-    def at(self, level: float, tolerances: Floats) -> Rings | None:
+    def at(self, level: float, tolerances: Floats, least: float = _LEAST_AREA) -> Rings | None:
         """Quickly, as there may be thousands. `tolerances` say how far they may stray where."""
         run, ends = self._rings(level)
         columns = (run.real - 0.5).astype(int).clip(0, tolerances.shape[1] - 1)
         rows = (run.imag - 0.5).astype(int).clip(0, tolerances.shape[0] - 1)
         curves, closings = np.empty((len(run), 3), complex), np.empty(len(ends), np.int64)
-        count = _fit(
-            run + self._origin, ends, tolerances[rows, columns].astype(float), curves, closings
-        )
+        slack = tolerances[rows, columns].astype(float)
+        count = _fit(run + self._origin, ends, slack, least, curves, closings)
         if not count:
             return None
         kept = curves[: closings[count - 1]].copy()
         return Rings(kept.view(float).reshape(-1, 3, 2), closings[:count])
 
-    def edge(self, level: float) -> Rings | None:
-        """With straight sides and sharp corners found again, for a part's own outline."""
+    def edge(self, level: float, least: float = _LEAST_AREA) -> Rings | None:
+        """With straight sides and sharp corners found again, for a part's own outline.
+
+        Rings of less area than `least` are left out.
+        """
         run, ends = self._rings(level)
         rings = [each + self._origin for each in np.split(run, ends[1:-1]) if len(each) > 4]
         if len(rings) > _MOST_EDGE_RINGS:
-            return self.at(level, np.full((1, 1), _EDGE_TOLERANCE, np.float32))
+            return self.at(level, np.full((1, 1), _EDGE_TOLERANCE, np.float32), least)
         found = [
             smoothed(each[:-1].view(float).reshape(-1, 2), _EDGE_TOLERANCE, True).points[1:]
             for each in rings
-            if abs((each[:-1].conj() * each[1:]).imag.sum()) > 2 * _LEAST_AREA
+            if abs((each[:-1].conj() * each[1:]).imag.sum()) > 2 * least
         ]
         if not found:
             return None
@@ -74,7 +76,12 @@ class Contours:
 
 @kernel
 def _fit(
-    points: Run, starts: NDArray[np.int64], slack: Doubles, curves: Run, closings: NDArray[np.int64]
+    points: Run,
+    starts: NDArray[np.int64],
+    slack: Doubles,
+    least: float,
+    curves: Run,
+    closings: NDArray[np.int64],
 ) -> int:
     """Cover each ring with the longest cubics that fit. Returns how many rings are worth it."""
     rings = done = 0
@@ -85,7 +92,7 @@ def _fit(
         for at in range(size):
             along[at + 1] = along[at] + abs(run[at + 1] - run[at])
             area += ((run[at] - run[0]).conjugate() * (run[at + 1] - run[0])).imag / 2
-        if abs(area) < _LEAST_AREA:
+        if abs(area) < least:
             continue
         leaving, arriving = np.empty(size + 1, np.complex128), np.empty(size + 1, np.complex128)
         turns, reach = np.empty(size + 1), min(_REACH, along[size] / 8)

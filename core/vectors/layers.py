@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from ovule.core.errors import OvuleError
-from ovule.core.genome import BIAS, Genome
+from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.lookup import PaintShare
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import PAGE, Role
 from ovule.core.parts.attachment import Flags
 from ovule.core.parts.coats import surface_chain
 from ovule.core.parts.structure import Layer, Structure
@@ -20,7 +20,7 @@ from ovule.core.rendering import View, sample
 from ovule.core.rendering.lanes import Floats
 from ovule.core.rendering.program import Numbered, numbered
 from ovule.core.vectors.contours import Contours
-from ovule.core.vectors.levels import SPARSE, Wash, as_bytes, fills_of
+from ovule.core.vectors.levels import SPARSE, THRIFT, Wash, as_bytes, fills_of
 from ovule.core.vectors.scene import Fill, Group, Item, Rings, box
 
 _BLEED = 6
@@ -28,6 +28,8 @@ _BLEED = 6
 _FAINT = 0.5 / 255
 _SOFT_EDGE = 3.0
 """A part whose edge is wider than so many samples fades, and is not cut out."""
+_SPECK = 25.0
+"""A hole or an island of fewer samples is too small to cut."""
 _MOST_VALUES = 2**24
 _MOST_PAINTS = 128
 """Without layers, each is held for the whole page at once."""
@@ -45,9 +47,11 @@ class Window(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, genome: Genome, size: tuple[int, int], view: View) -> None:
+    def __init__(
+        self, genome: Genome, size: tuple[int, int], view: View, thrift: float = THRIFT
+    ) -> None:
         self.structure = structure = Structure(genome)
-        self._size, self._view = size, view
+        self._size, self._view, self._thrift = size, view, thrift
         self._page = Window(-_BLEED, -_BLEED, size[0] + 2 * _BLEED, size[1] + 2 * _BLEED)
         genes, layers = (
             Builder(structure.genome),
@@ -99,7 +103,7 @@ class Tracer:
             return []
         near = _near(mask > peak / 2) if layer.visible and len(paints) > 1 else 1.0
         washes = [
-            Wash(cover * near, paint.rgb, corner)
+            Wash(cover * near, paint.rgb, corner, self._thrift)
             for paint, cover in zip(paints, covers, strict=True)
         ]
         fills = [Fill(outline, as_bytes(paints[0].rgb)), *_painted(washes, seen)]
@@ -129,7 +133,8 @@ class Tracer:
         corner, total = self._page[:2], shares.sum(axis=0)
         clear = np.zeros_like(total) if names is None else (1 - total).clip(0, 1)
         washes = [
-            Wash(c, p.rgb, corner) for p, c in zip(paints, _in_turn(shares, clear), strict=True)
+            Wash(c, p.rgb, corner, self._thrift)
+            for p, c in zip(paints, _in_turn(shares, clear), strict=True)
         ]
         seen = np.ones_like(total[::SPARSE, ::SPARSE])
         jobs: list[Job] = []
@@ -148,11 +153,10 @@ class Tracer:
 
     def outline(self, nodes: Sequence[str]) -> Rings | None:
         """Round wherever the nodes add up to more than a half, within the page."""
-        window = Window(0, 0, *self._size)
-        total = np.zeros(self._size[::-1], np.float32)
-        for node in nodes:
-            total += self._sampled(self._shown, [node], window, 3)[0]
-        return Contours(total.clip(0, 1), (0, 0)).edge(0.5)
+        genes = Builder(self.structure.genome)
+        name = genes.add(Activation.IDENTITY, dict.fromkeys(nodes, 1.0), PAGE, Role.SHARE)
+        (total,) = self._sampled(numbered(genes.genome()), [name], Window(0, 0, *self._size), 3)
+        return Contours(total.clip(0, 1), (0, 0)).edge(0.5, _SPECK)
 
     def _bare(self, layer: Layer) -> dict[str, float]:
         inputs = self.structure.inputs(layer.visible)
@@ -186,7 +190,8 @@ class Tracer:
         covers = _in_turn(np.array([left, *shares[::-1]]), 1 - mask)
         seen = (seen / np.maximum(mask[::SPARSE, ::SPARSE], 1e-3)).astype(np.float32)
         washes = [
-            Wash(cover, paint.rgb, corner) for paint, cover in zip(paints, covers, strict=True)
+            Wash(cover, paint.rgb, corner, self._thrift)
+            for paint, cover in zip(paints, covers, strict=True)
         ]
         return [fill for wash in washes for fill in fills_of(wash, None, seen.clip(0, 1))]
 

@@ -22,7 +22,7 @@ class Fill(NamedTuple):
 
 
 class Group(NamedTuple):
-    """From the bottom up. `clip` cuts all but the first item, whose own edge it is."""
+    """From the bottom up. `clip` cuts them all, and is the first one's own edge."""
 
     name: str
     items: tuple["Item", ...]
@@ -36,6 +36,11 @@ Item: TypeAlias = Fill | Group
 class Scene(NamedTuple):
     size: tuple[int, int]
     items: tuple[Item, ...]
+
+
+def between(outer: Rings, inner: Rings) -> Rings:
+    ends = np.concatenate([outer.ends, len(outer.curves) + inner.ends])
+    return Rings(np.concatenate([outer.curves, inner.curves]), ends)
 
 
 def box(left: float, top: float, right: float, bottom: float) -> Rings:

@@ -12,21 +12,22 @@ from ovule.core.parts.paints import as_network, in_colour
 from ovule.core.rendering import View, size_of
 from ovule.core.rendering.cutouts import figure_of, part_of
 from ovule.core.vectors.layers import Job, Tracer
+from ovule.core.vectors.levels import THRIFT
 from ovule.core.vectors.scene import Fill, Group, Item, Scene
 
 SIDE = 1024
 """How many samples the page's longer side is read at."""
+MOST_CURVES = 270_000
+"""A scene with more is traced again in coarser steps. As SVG, these take under 5 MB."""
 
 Runner = Callable[[Sequence[Job]], Iterable[list[Item]]]
 """Does the jobs, perhaps several at once, and gives their results in order."""
-
-
-def one_by_one(jobs: Sequence[Job]) -> Iterable[list[Item]]:
-    return (job() for job in jobs)
+Aside = Callable[[Callable[[], list[Job]]], list[Job]]
+"""Does the slow work that comes before the jobs, open to a cancel meanwhile."""
 
 
 def scene_of(
-    genome: Genome, aspect: float, view: View, parts: set[str] | None, run: Runner = one_by_one
+    genome: Genome, aspect: float, view: View, parts: set[str] | None, run: Runner, aside: Aside
 ) -> Scene:
     """With `parts`, only those, and whole where others hid them."""
     size = size_of(aspect, SIDE)
@@ -34,11 +35,21 @@ def scene_of(
     is_in_gamut = all(0 <= level <= 1.01 for each in paints_in(genome) for level in each.rgb)
     if parts is None and not (is_in_gamut and adds_up(genome, probe)):
         genome = in_colour(as_network(genome))  # Its paints would add light, which no ink can.
-    tracer = Tracer(genome, size, view)
+    items = _traced(Tracer(genome, size, view), parts, run, aside)
+    if (excess := _curves(items) / MOST_CURVES) > 1:
+        # The number of steps falls with the root of the thrift, but for the first of each paint.
+        items = _traced(Tracer(genome, size, view, 1.3 * THRIFT * excess**3), parts, run, aside)
+    return Scene(size, items)
+
+
+def _curves(items: Iterable[Item]) -> int:
+    return sum(len(it.rings.curves) if isinstance(it, Fill) else _curves(it.items) for it in items)
+
+
+def _traced(tracer: Tracer, parts: set[str] | None, run: Runner, aside: Aside) -> tuple[Item, ...]:
     if not tracer.has_layers():
-        return Scene(
-            size, _merged([item for items in run(tracer.unlayered(parts)) for item in items])
-        )
+        jobs = aside(partial(tracer.unlayered, parts))
+        return _merged([item for items in run(jobs) for item in items])
     structure = tracer.structure
     layers = [each for each in structure.stack if each.visible or each is structure.stack[-1]]
     layers = [each for each in layers if parts is None or each.part in parts]
@@ -52,7 +63,7 @@ def scene_of(
         else:
             faded = _merged([item for _, items in runs[top:][::-1] for item in items])
             runs[top:] = [(runs[top][0], [Group(layer.part, faded, layer.opacity)] * bool(faded))]
-    return Scene(size, _merged([item for _, items in runs[::-1] for item in items]))
+    return _merged([item for _, items in runs[::-1] for item in items])
 
 
 def outline_of(genome: Genome, aspect: float, view: View, parts: set[str]) -> Scene:

@@ -11,13 +11,22 @@ import numpy as np
 import pypdfium2
 import pytest
 import resvg_py
+from msgspec.structs import replace
 from PIL import Image
 
 from ovule.core import OvuleError, breed, load, random_genomes, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Paint, Shape, primitives
+from ovule.core.files.exports import export
+from ovule.core.files.options import RenderOptions
 from ovule.core.files.vectors import save_vector
+from ovule.core.genome import BIAS, Activation
+from ovule.core.genome.builder import Builder
+from ovule.core.genome.roles import Role
+from ovule.core.parts.coats import add_shadow
 from ovule.core.rendering import View, fitted_size
+from ovule.core.styles import STYLES
+from ovule.core.vectors import tracing
 from support.outside import outside_files
 
 SIDE = 512
@@ -38,10 +47,10 @@ BADGE = drawn(
 
 
 @cache
-def bred(name):
+def bred(name, style=None):
     genome = load(files("ovule.seeds") / f"{name}.svg")
     for generation in range(10):
-        (genome,) = breed([genome], 1, seed=generation)
+        (genome,) = breed([genome], 1, seed=generation, style=style)
     return genome
 
 
@@ -73,6 +82,26 @@ def error(genome, path, size=None, **options):
 def test_a_bred_picture_is_drawn_closely(name, suffix, tmp_path):
     assert error(bred(name), tmp_path / f"a.{suffix}") < 3
     assert (tmp_path / f"a.{suffix}").stat().st_size < 5e6
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_so_is_one_in_any_style(style, tmp_path):
+    assert error(bred("jellyfish", style), tmp_path / "a.svg", (1024, 1024)) < 3
+    assert (tmp_path / "a.svg").stat().st_size < 5e6
+
+
+def test_a_wide_glow_does_not_drift_from_its_colour_as_the_viewer_rounds(tmp_path):
+    glow = Ellipse(Oval(0, 0, 0.9, 0.9), Paint(0.97, 0.94, 0.86, 0.8), softness=0.9)
+    assert error(drawn(glow), tmp_path / "a.svg") < 1
+
+
+def test_too_many_curves_are_traced_again_in_coarser_steps(tmp_path, monkeypatch):
+    genome, path = bred("jellyfish", "watercolour"), tmp_path / "a.svg"
+    save_vector(genome, path, (SIDE, SIDE))
+    size = path.stat().st_size
+    monkeypatch.setattr(tracing, "MOST_CURVES", size // 24)
+    assert error(genome, path) < 4
+    assert path.stat().st_size < 0.75 * size
 
 
 @pytest.mark.parametrize("name", ["faded", "insect-paper", "butterfly-and-flower", "network-60"])
@@ -112,6 +141,7 @@ def test_each_part_is_a_named_group_and_nothing_is_a_raster(tmp_path):
     save_vector(BADGE, tmp_path / "a.svg", (300, 300))
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     assert [each.findtext(f"{SVG}title") for each in root] == ["background", "card", ODD_NAME]
+    assert root[2].get("id") == "a__b_____c_____é"
     assert {each.tag.removeprefix(SVG) for each in root.iter()} == {"svg", "g", "title", "path"}
     assert {part.name for part in load(tmp_path / "a.svg").parts} >= {"card"}
 
@@ -135,6 +165,22 @@ def test_an_outline_is_closed_lines_at_a_real_size(tmp_path):
     assert abs(inside - render(BADGE, SIDE, 4, transparent=True)[..., 3]).mean() < 0.6
     save_vector(BADGE, tmp_path / "a.pdf", (1200, 600), dpi=300, outline=True)
     assert pypdfium2.PdfDocument(tmp_path / "a.pdf")[0].get_size() == pytest.approx((288, 144))
+
+
+def test_an_outline_leaves_out_shadows_and_specks(tmp_path):
+    def outline(genome):
+        export(genome, tmp_path / "a.svg", RenderOptions(outline=True))
+        return ElementTree.parse(tmp_path / "a.svg").getroot()[0].get("d")
+
+    ball = Ellipse(Oval(0, 0, 0.5, 0.5), RED, name="ball")
+    assert outline(drawn(ball, Ellipse(Oval(0.8, 0.8, 0.004, 0.004), BLUE))).count("M") == 1
+    genes = Builder(drawn(ball))
+    cover = next(node.id for node in genes.nodes if node.role is Role.UNCOVERED)
+    everywhere = genes.add(Activation.IDENTITY, {BIAS: 1.0}, "ball", Role.PATTERN)
+    link = add_shadow(genes, cover, {everywhere: 1.0}, 0, (0, 0, 0))
+    genes.links[link] = replace(genes.links[link], weight=0.8)
+    assert render(genes.genome(), 8, transparent=True)[0, 0, 3] > 200
+    assert outline(genes.genome()) == outline(drawn(ball))
 
 
 def test_a_network_has_no_outline_and_a_cancelled_export_leaves_nothing(tmp_path):
