@@ -13,8 +13,9 @@ from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
 from ovule.core.genome.lookup import PaintShare, painted_as, paints_in
-from ovule.core.genome.roles import PAGE, Role
+from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum, mix
+from ovule.core.parts.coats import without_coats
 from ovule.core.parts.frames import Coordinates
 from ovule.core.parts.paints import add_paint, in_colour, with_channels
 from ovule.core.rendering import View, evaluate, inputs_at, prepare
@@ -32,6 +33,7 @@ _OVERHANG = 0.3
 """How far a figure may reach into the next cell. A part that goes further counts as background."""
 _MOST_BORDER = 0.15
 """So does a part that lies along more of the cell's border than this, as a wide glow may."""
+_FRAMES = Pattern.BORDER, Pattern.POOLING
 _FIGURE_WINS, _MIDDLE_WINS = 12.0, 400.0
 
 
@@ -56,7 +58,7 @@ def repeat_frame(
 
 def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = False) -> Genome:
     """What a render of that aspect shows through `view`, repeated over the whole plane."""
-    genome = prune(in_colour(genome))
+    genome = _unframed(prune(in_colour(genome)))
     paints = paints_in(genome)
     width, height = 2 * min(aspect, 1) / view.zoom, 2 * min(1 / aspect, 1) / view.zoom
     figure = _bounded(genome, paints, view, width, height)
@@ -94,6 +96,20 @@ def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = 
         node = genes.add(Activation.IDENTITY, shares, paint.part, Role.SHARE)
         add_paint(genes, node, paint.part, paint.rgb)
     return replace(prune(genes.genome()), aspect=aspect)
+
+
+def _unframed(genome: Genome) -> Genome:
+    """Without a style's border along the page, which would draw a grid. A round one stays."""
+    grounds = {node.part for node in genome.nodes if node.role is Role.GROUND}
+    radii = {"d", *(node.id for node in genome.nodes if node.role in (Role.DISTANCE, Role.POLAR))}
+    round_masks = {link.target for link in genome.links if link.source in radii}
+    round_coats = {link.target for link in genome.links if link.source in round_masks}
+    frames = [
+        each.node
+        for each in paints_in(genome)
+        if each.part in grounds and each.pattern in _FRAMES and each.node not in round_coats
+    ]
+    return without_coats(genome, frames)
 
 
 def _joined(genes: Builder, first: _Cell, second: _Cell, across: Sum, along: Sum) -> _Cell:

@@ -66,3 +66,16 @@ def test_a_figure_that_overhangs_its_page_comes_back_whole_on_the_other_side():
 def test_a_tile_keeps_to_its_palette():
     (genome,) = breed([picture("owl")], 1, seed=0, palette=["#000", "#f00"])
     assert pixels(tiled(genome, 1), SIDE)[..., 1:].max() <= 1
+
+
+def test_a_woodcut_loses_the_border_that_would_draw_a_grid():
+    def darkest_line(image):
+        return min((image.max(axis=2) < 70).mean(axis=axis).max() for axis in (0, 1))
+
+    genome = load(files("ovule.seeds") / "butterfly.svg")
+    children = breed([genome], 6, seed=1, style="woodcut")
+    framed = [each for each in children if np.median(pixels(each, SIDE)[8:-8, 8]) > 150]
+    assert framed
+    for child in framed:
+        assert darkest_line(pixels(child, SIDE)) > 0.95
+        assert darkest_line(pixels(tiled(child, 1), SIDE)) < 0.8
