@@ -22,15 +22,14 @@ from ovule.core.files.vectors import save_vector
 from ovule.core.rendering import fitted_size
 from ovule.core.styles import STYLES
 
-SIDE, GENERATIONS, SEEDS_A_STYLE = 1024, 10, 4
-VTRACER = [
-    {},
-    *[
-        {"color_precision": 8, "layer_difference": step, "path_precision": 1}
-        for step in (16, 8, 4, 2)
-    ],
-]
-"""Its defaults, and its finest colours with ever finer gradient steps and short numbers."""
+SIDE, GENERATIONS, SEEDS_A_STYLE = 1024, 10, 3
+TUNED = (1024, 8, 4), (512, 1, 4), (512, 4, 4), (512, 8, 6), (256, 4, 2), (256, 12, 4)
+"""For vtracer: the picture's side, the step that its levels are rounded to, and the speckle size.
+
+It merges a gentle gradient into one colour, so a smaller or a posterised picture serves it better.
+"""
+FINEST = {"color_precision": 8, "layer_difference": 2, "mode": "polygon", "path_precision": 1}
+"""Polygons are as exact as its splines, and a third of their size."""
 
 
 def error_of(svg: Path, wanted: np.ndarray) -> float:
@@ -40,25 +39,32 @@ def error_of(svg: Path, wanted: np.ndarray) -> float:
 
 
 def exported(genome: Genome, folder: Path) -> tuple[float, int, float]:
-    size, start = fitted_size(genome, SIDE), time.perf_counter()
+    size, start = fitted_size(genome, SIDE), time.process_time()
     save_vector(genome, folder / "own.svg", size)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     error = error_of(folder / "own.svg", render(genome, size, 2))
     return error, (folder / "own.svg").stat().st_size, seconds
 
 
 def traced(genome: Genome, folder: Path) -> list[tuple[float, int]]:
-    wanted, svg, found = render(genome, SIDE, 2), folder / "traced.svg", []
-    Image.fromarray(wanted).save(folder / "picture.png")
-    for settings in VTRACER:
-        vtracer.convert_image_to_svg_py(str(folder / "picture.png"), str(svg), **settings)
-        found.append((error_of(svg, wanted), svg.stat().st_size))
+    """The error and size with vtracer's defaults, and then with each tuning."""
+    wanted, png, svg = render(genome, SIDE, 2), folder / "picture.png", folder / "traced.svg"
+
+    def result(pixels: np.ndarray, **settings: object) -> tuple[float, int]:
+        Image.fromarray(pixels).save(png, compress_level=1)
+        vtracer.convert_image_to_svg_py(str(png), str(svg), **settings)
+        return error_of(svg, wanted), svg.stat().st_size
+
+    found = [result(wanted)]
+    for side, step, speckle in TUNED:
+        pixels = (np.rint(render(genome, side, 2) / step) * step).clip(0, 255).astype(np.uint8)
+        found.append(result(pixels, filter_speckle=speckle, **FINEST))
     return found
 
 
 def descendant(genome: Genome, style: str, rng: Random) -> Genome:
     for _ in range(GENERATIONS):
-        genome = rng.choice(breed([genome], 4, seed=rng.getrandbits(32), style=style))
+        (genome,) = breed([genome], 1, seed=rng.getrandbits(32), style=style)
     return genome
 
 
@@ -82,7 +88,7 @@ def main() -> None:
         for style in STYLES:
             bred = [descendant(each, style, rng) for each in rng.sample(seeds, SEEDS_A_STYLE)]
             rows.append(summary(style, [exported(each, folder) for each in bred]))
-        print_table("Median (worst)", ["Pictures", "Error, of 255", "Size", "Time"], rows)
+        print_table("Median (worst)", ["Pictures", "Error, of 255", "Size", "Processor"], rows)
 
         rows = []
         for path in sorted((OUTSIDE_DATA / "picbreeder").glob("*.xml")):
