@@ -116,6 +116,9 @@ class Assigner:
         costs = _INERTIA * (1 + np.random.default_rng(rng.getrandbits(32)).random(shape))
         costs[range(len(costs)), self.present] = 0
         touched = {near for area in changes for near in self._neighbours[area].tolist()}
+        if any(self.is_ground[area] for area in changes):
+            # Or a body could be left in the ground's colour, for want of one that its belly lacks.
+            touched |= {near for area in touched for near in self._neighbours[area].tolist()}
         fixed = {
             area: number
             for area, number in enumerate(self.present)
