@@ -13,6 +13,7 @@ from ovule.core.vectors.scene import Fill, Rings, between
 _BINS = 160
 _CRISP = 0.8
 """A share that changes by this much from one sample to the next is an edge, and needs no steps."""
+_GENTLE = 0.04
 THRIFT = 0.008
 """The error, summed over samples, that one more sample's length of contour must save."""
 _SHAPE = 2.0
@@ -50,20 +51,24 @@ def fills_of(wash: Wash, beneath: Floats | None, seen: Floats) -> list[Fill]:
     """
     cover, rgb = wash.cover, np.array(wash.rgb, np.float32)
     few = cover[::SPARSE, ::SPARSE]
-    weights = seen * (few > 0.004)
-    contrasts = np.ones_like(few) if beneath is None else abs(beneath - rgb).mean(axis=2)
-    contrast, flat = 1.0, None
-    if beneath is not None and (total := weights.sum()) > 0:
-        mean = np.einsum("ij,ijk->k", weights, beneath) / total
-        contrast = float((weights * contrasts).sum() / total)
-        flat = mean if abs(beneath - mean)[weights > 0.02].max(initial=0) < _UNSEEN else None
     slopes = np.zeros_like(cover)
     slopes[:, :-1] = abs(np.diff(cover, axis=1))
     slopes[:-1] = np.maximum(slopes[:-1], abs(np.diff(cover, axis=0)))
     slopes[1:, 1:] = np.maximum(slopes[1:, 1:], np.maximum(slopes[1:, :-1], slopes[:-1, 1:]))
+    steepness = slopes[::SPARSE, ::SPARSE]
+    weights = seen * (few > 0.004)
+    contrasts = np.ones_like(few) if beneath is None else abs(beneath - rgb).mean(axis=2)
+    contrast, flat = 1.0, None
+    if beneath is not None and (total := weights.sum()) > 0:
+        contrast = float((weights * contrasts).sum() / total)
+        through = weights * (1.001 - few)  # What it hides wholly can be any colour.
+        mean = np.einsum("ij,ijk->k", through, beneath) / through.sum()
+        errors = abs(beneath - mean).max(axis=2) * through
+        # A sample on a steep edge mixes paints that never overlap, so only their sum counts.
+        is_even = errors[steepness < _GENTLE].max(initial=0) < _UNSEEN
+        flat = mean if is_even and errors.sum() < _UNSEEN * total / 2 else None
     low, high = float(cover.min()), float(cover.max())
     finest = _FINEST_GLAZE if flat is None else _FINEST_STEP
-    steepness = slopes[::SPARSE, ::SPARSE]
     levels = [(low + high) / 2]
     if (high - low) * contrast >= _UNSEEN:
         costs = seen * contrasts * (1 - steepness / _CRISP).clip(0) ** 2 / wash.thrift

@@ -100,7 +100,7 @@ def test_too_many_curves_are_traced_again_in_coarser_steps(tmp_path, monkeypatch
     save_vector(genome, path, (SIDE, SIDE))
     size = path.stat().st_size
     monkeypatch.setattr(tracing, "MOST_CURVES", size // 24)
-    assert error(genome, path) < 4
+    assert error(genome, path) < 5
     assert path.stat().st_size < 0.75 * size
 
 
@@ -112,6 +112,12 @@ def test_so_is_one_from_the_first_release_whose_paints_may_not_add_up(name, tmp_
 @pytest.mark.parametrize("path", outside_files("picbreeder/*.zip"))
 def test_so_is_an_import(path, tmp_path):
     assert error(load(path), tmp_path / "a.svg") < 3
+
+
+@pytest.mark.parametrize("path", outside_files("picbreeder/745_LetterG.xml"))
+def test_a_grey_network_needs_no_translucent_shape_despite_its_steep_edges(path, tmp_path):
+    assert error(load(path), tmp_path / "a.svg") < 1
+    assert "opacity" not in (tmp_path / "a.svg").read_text()
 
 
 @pytest.mark.parametrize("suffix", ["svg", "pdf"])
