@@ -31,6 +31,9 @@ _SOFT_EDGE = 3.0
 _SPECK = 25.0
 """A hole or an island of fewer samples is too small to cut."""
 _MOST_VALUES = 2**24
+_FEW_PAINTS = 8
+"""A network's tones run on beneath one another. More paints end where they are hidden, or each
+would trace all those above it."""
 _MOST_PAINTS = 128
 """Without layers, each is held for the whole page at once."""
 
@@ -132,10 +135,8 @@ class Tracer:
             return []
         corner, total = self._page[:2], shares.sum(axis=0)
         clear = np.zeros_like(total) if names is None else (1 - total).clip(0, 1)
-        washes = [
-            Wash(c, p.rgb, corner, self._thrift)
-            for p, c in zip(paints, _in_turn(shares, clear), strict=True)
-        ]
+        covers = _in_turn(shares, clear + _FAINT / 2 * (len(paints) > _FEW_PAINTS))
+        washes = [Wash(c, p.rgb, corner, self._thrift) for p, c in zip(paints, covers, strict=True)]
         seen = np.ones_like(total[::SPARSE, ::SPARSE])
         jobs: list[Job] = []
         if names is None:

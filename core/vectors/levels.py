@@ -70,9 +70,9 @@ def fills_of(wash: Wash, beneath: Floats | None, seen: Floats) -> list[Fill]:
     low, high = float(cover.min()), float(cover.max())
     finest = _FINEST_GLAZE if flat is None else _FINEST_STEP
     levels = [(low + high) / 2]
-    if (high - low) * contrast >= _UNSEEN:
+    if high - low >= _UNSEEN:
         costs = seen * contrasts * (1 - steepness / _CRISP).clip(0) ** 2 / wash.thrift
-        levels = _levels(few, steepness, costs, (low, high), finest / contrast)
+        levels = _levels(few, steepness, costs, (low, high), finest / max(contrast, _UNSEEN))
     cuts = [-0.5, *((below + above) / 2 for below, above in pairwise(levels))]
     tolerances = np.clip(_UNSEEN / (slopes * contrast + 1e-9), *_TOLERANCES).astype(np.float32)
 

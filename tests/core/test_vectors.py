@@ -26,6 +26,7 @@ from ovule.core.genome.roles import Role
 from ovule.core.parts.coats import add_shadow
 from ovule.core.rendering import View, fitted_size
 from ovule.core.styles import STYLES
+from ovule.core.tiling import tiled
 from ovule.core.vectors import tracing
 from support.outside import outside_files
 
@@ -200,3 +201,9 @@ def test_a_network_has_no_outline_and_a_cancelled_export_leaves_nothing(tmp_path
     with pytest.raises(KeyboardInterrupt):
         save_vector(BADGE, tmp_path / "a.svg", (99, 99), cancel)
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_tile_keeps_its_lines_where_a_paint_is_like_the_ground(tmp_path):
+    (genome,) = breed([load(files("ovule.seeds") / "butterfly.svg")], 1, seed=1, style="woodcut")
+    assert error(tiled(genome, 1), tmp_path / "a.svg") < 6
+    assert (tmp_path / "a.svg").stat().st_size < 3e6
