@@ -24,11 +24,14 @@ DRAGS = (
 
 
 def bred(seed: str) -> Genome:
-    """The largest child of each brood, until one is large enough."""
+    """The child of each brood whose size is nearest to the wanted one, until that is reached."""
     genome, generation = load(ROOT / "seeds" / f"{seed}.svg"), 0
     while len(genome.nodes) < NODES:
         children = breed([genome], 4, seed=generation)
-        genome, generation = max(children, key=lambda child: len(child.nodes)), generation + 1
+        genome, generation = (
+            min(children, key=lambda child: abs(len(child.nodes) - NODES - 10)),
+            generation + 1,
+        )
     return genome
 
 

@@ -52,7 +52,8 @@ def test_clicking_the_picture_finds_a_parts_genes_and_pointing_shows_where_one_a
     names = inspector.genes.rows.names
     assert all(names[gene].startswith("background: ") for gene in inspector.genes.rows.genes)
     assert inspector.network.lit == set(inspector.genes.rows.genes) != set()
-    inspector.genes.pointed.emit(next(gene for gene in names if names[gene] == "head: ink"))
+    paints = "head: ink", "head: red"  # A child of the grey seed may have colour.
+    inspector.genes.pointed.emit(next(gene for gene in names if names[gene] in paints))
     settle(studio)
     spotlight = inspector.picture.spotlight[0]
     forehead = spotlight.pixelColor(spotlight.width() // 2, round(spotlight.height() * 0.32))
