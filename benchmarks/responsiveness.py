@@ -86,8 +86,9 @@ def _script(studio: Studio, folder: Path, drawing: Path, photo: Path) -> Script:
         yield "Export: open the dialog", press("Ctrl+E")
         dialog = QApplication.activeModalWidget()
         assert isinstance(dialog, QDialog)
-        dialog.preset.setCurrentText(preset)
+        dialog.sheet.preset.setCurrentText(preset)
         dialog.format.setCurrentText(form)
+        assert (dialog.sheet.preset.currentText(), dialog.format.currentText()) == (preset, form)
         yield "Export: ask for a file", [dialog.accept]
         yield f"Export: write a {form}", [save, studio.activateWindow]
 
@@ -99,6 +100,7 @@ def _script(studio: Studio, folder: Path, drawing: Path, photo: Path) -> Script:
     yield "Breed: family tree", press("T", "G")
     yield from export("Its own shape, medium", "PNG")
     yield from export("Its own shape, large" if drawing.parent != folder else "Screen (4K)", "WebP")
+    yield from export("Its own shape, medium", "SVG")
     yield "Inspector: open", press("I")
     inspector = studio.inspector
     network, link = inspector.network, inspector.genome.links[len(inspector.genome.links) // 2]
