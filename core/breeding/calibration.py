@@ -15,6 +15,8 @@ _OVERSHOOT = 1.08
 """What is allowed instead, where that would take a child past being useful."""
 _JUMP = 2.0
 """How far a change that cannot be scaled may overshoot, as long as the child stays useful."""
+_SUBTLE, _SUBTLE_JUMP = 0.15, 1.4
+"""The same below that strength, where an old lineage's many jumps would make a brood bold."""
 _PROBES = 4
 _POWER = 0.75
 """Change grows as the amount does for colours, and as its square root for crisp shapes."""
@@ -37,7 +39,8 @@ def calibrated(
     program, direction = draft.program(), draft.direction()
     most = min(CLOSE[1] * wanted, max(MOST_USEFUL / SURELY, _OVERSHOOT * wanted))
     if draft.has_jumped:
-        most = math.inf if is_bold else max(most, min(_JUMP * wanted, MOST_USEFUL / SURELY))
+        jump = _SUBTLE_JUMP if parent.options.strength < _SUBTLE else _JUMP
+        most = math.inf if is_bold else max(most, min(jump * wanted, MOST_USEFUL / SURELY))
     needed = math.sqrt(max(wanted**2 - so_far**2, 0.0))
     amount = min(1.0, draft.limit)
     for _ in range(_PROBES if draft.slopes else 1):

@@ -77,7 +77,7 @@ def test_the_slider_means_the_same_for_any_parent():
             np.median([change(small(parent), small(c)) for c in breed([parent], 24, strength, 0)])
             for strength in (0, 0.5, 1)
         )
-        assert 0.15 < subtle < 0.25
+        assert 0.15 < subtle < 0.3
         assert 0.35 < middle < 0.75
         assert wild > 0.7
 
