@@ -17,7 +17,7 @@ lint: $(READY)-dev
 	PYTHONPATH=.ci/typing .venv/bin/lint-imports
 
 $(READY)-run: pyproject.toml uv.lock Makefile | .venv/bin/uv system-libraries
-	.venv/bin/uv sync --frozen --inexact --no-dev --extra mp4 --python .venv/bin/python
+	.venv/bin/uv sync --frozen --inexact --no-dev --all-extras --python .venv/bin/python
 	touch $@
 
 $(READY)-dev: pyproject.toml uv.lock | .venv/bin/uv system-libraries

@@ -15,6 +15,7 @@ from ovule.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_SHARED = "jit.py", "rendering/functions.py", "rendering/lanes.py"
 _INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -45,6 +46,7 @@ def inlined(function: Function) -> Function:
 
 @cache
 def _fingerprint(folder: Path) -> int:
-    """Of all that kernels build in: their folder's code, this file and the activations' order."""
-    sources = [path.read_bytes() for path in (Path(__file__), *sorted(folder.glob("*.py")))]
+    """Of all that kernels build in: their folder's code, `_SHARED` and the activations' order."""
+    shared = [Path(__file__).parent / name for name in _SHARED]
+    sources = [path.read_bytes() for path in (*shared, *sorted(folder.glob("*.py")))]
     return crc32(b"".join(sources) + " ".join(Activation).encode())

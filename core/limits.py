@@ -45,3 +45,11 @@ RUNS = 10_000
 TASK_COLUMNS = 26
 TASK_ROWS = 4_096
 TABLE_CHARACTERS = 1_000_000
+"""These three bound a truth table."""
+DATA_ROWS = 2_000_000
+DATA_COLUMNS = 1_024
+"""Input neurons of a table, where a column of text has one for each of its values."""
+DATA_CELLS = 200_000_000
+IMAGE_SIDE = 64
+CLASSES = 256
+LEARNING_STEPS = 100_000

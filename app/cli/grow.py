@@ -88,7 +88,10 @@ def _print_tables(result: "Study") -> None:
 
     with progress_bar("Comparing") as progress:
         methods = compare(result, progress)
+    from ovule.core.substrate import Task
+
     task, runs = result.task, result.runs
+    assert isinstance(task, Task)
     seeds = f"seeds {runs[0].seed} to {runs[-1].seed}" if runs[1:] else f"seed {runs[0].seed}"
     method = "plain HyperNEAT" if result.settings.fixed else "Deep HyperNEAT"
     sheets = _shape(result.settings.sheet or (1, task.inputs))

@@ -144,7 +144,9 @@ def _patterns(individual: Individual, side: int) -> dict[str, QImage]:
     names = [*genome.inputs, *(node.id for node in genome.nodes)]
     source, target = np.meshgrid(*[np.linspace(-1, 1, side, dtype=np.float32)] * 2)
     has_x = individual.hidden_shape[0] > 1
-    points = np.array([source * has_x, source, target * has_x, target, np.ones_like(source)])
+    dx, dy = (source - target) * has_x, source - target
+    places = source * has_x, source, target * has_x, target, np.ones_like(source)
+    points = np.array([*places, dx, dy, np.hypot(dx, dy)][: len(genome.inputs)])
     values = evaluate(prepare(genome, names), points.reshape(len(points), -1))
     pictures = np.tanh(values).reshape(-1, side, side)
     return {name: heat_image(pictures[at], bare=COLOURS.hover) for at, name in enumerate(names)}

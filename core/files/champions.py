@@ -58,7 +58,7 @@ def open_champion(path: AnyPath) -> Champion:
         for ancestor in file.lineage:
             if file.version == 1:
                 ancestor = replace(ancestor, genome=substrate_from_version_1(ancestor.genome))
-            individual = replace(validated(ancestor, file.task), parent=individual)
+            individual = replace(validated(ancestor, file.task.encoding), parent=individual)
         if individual is None:
             raise OvuleError("its lineage is empty")
         return Champion(individual, file.task, file.settings, file.seed)

@@ -28,6 +28,15 @@ def mutate_weights(
     return replace(genome, links=tuple(links))
 
 
+def with_weights(genome: Genome, weights: Sequence[float]) -> Genome:
+    """With a new weight for each link."""
+    links = [
+        link if weight == link.weight else replace(link, weight=weight)
+        for link, weight in zip(genome.links, weights, strict=True)
+    ]
+    return replace(genome, links=tuple(links))
+
+
 def add_link(genome: Genome, rng: Random, weight: float, spared: Container[str] = ()) -> Genome:
     """Join two unjoined nodes, never closing a cycle."""
     targets = [node for node in genome.nodes if node.id not in spared]

@@ -89,6 +89,12 @@ class Role(StrEnum):
 
     DIAGONAL = "diagonal"
     """In a substrate's CPPN, paints the mapping that hands a sheet on unchanged."""
+    WAVE = "wave"
+    """In a substrate's CPPN, a sine across a sheet or a bump at an offset."""
+    BLEND = "blend"
+    """A weighted sum of waves. Its links hold most of what a substrate learns."""
+    TERM = "term"
+    """A blend times one more wave."""
 
 
 FOLDING = frozenset((Role.MIRROR, Role.PHASE, Role.REPEAT, Role.TURN, Role.GATE))

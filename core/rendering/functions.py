@@ -61,6 +61,11 @@ def _exp2(power: Lanes, minus: float) -> Lanes:
 
 
 @inlined
+def exp(power: Lanes) -> Lanes:
+    return _exp2(power * _LOG2_E, 0.0)
+
+
+@inlined
 def _tanh(z: Lanes, steepness: float) -> Lanes:
     """tanh(steepness·z), which reaches exactly ±1."""
     grown = _exp2(min(z * (2 * _LOG2_E * steepness), 60.0), 1.0)
@@ -103,6 +108,31 @@ def activate(code: int, z: Lanes) -> Lanes:
     if code == COS:
         return _sine(0.25 - abs(turns))
     return _sine(max(min(turns, 0.5 - turns), -0.5 - turns))
+
+
+@inlined
+def slope(code: int, z: Lanes, value: Lanes) -> Lanes:
+    """The derivative of `activate`, which gave `value` at `z`. At a corner it is 0."""
+    if code in (IDENTITY, SAW):
+        return 0.0 * value + 1.0
+    if code == GAUSSIAN:
+        return -2.0 * z * value
+    if code == SIGNED_GAUSSIAN:
+        return -2.0 * z * (value + 1.0)
+    if code == SIGMOID:
+        return 0.5 - 0.5 * value * value
+    if code == TANH:
+        return 1.0 - value * value
+    if code == POSITIVE_TANH:
+        return if_less(0.0, z, 1.0 - value * value, 0.0)
+    if code == RELU:
+        return if_less(0.0, z, 1.0, 0.0)
+    if code == SQUARE:
+        return 2.0 * z
+    if code in (ABS, SQRT):
+        sign = if_less(0.0, z, 1.0, if_less(z, 0.0, -1.0, 0.0))
+        return sign if code == ABS else sign * 0.5 / max(value, 1e-6)
+    return activate(COS, z) if code == SIN else -activate(SIN, z)
 
 
 @inlined

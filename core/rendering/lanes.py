@@ -197,6 +197,19 @@ def _differing(_typing: Any, a: Any, b: Any) -> Any:
     return types.uint32(a, b), emit
 
 
+def _total(_typing: Any, lanes: Any) -> Any:
+    """The sum of all lanes, added in halves, so in the same order on every processor."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        vector = values[0]
+        while (half := vector.type.count // 2) > 0:
+            halves = [_shuffle(builder, vector, [*range(at, at + half)]) for at in (0, half)]
+            vector = builder.fadd(*halves)
+        return builder.extract_element(vector, _INT(0))
+
+    return types.float32(lanes), emit
+
+
 def _polynomial(_typing: Any, x: Any, coefficients: Any) -> Any:
     """Horner's rule, unrolled. The constant term comes first."""
 
@@ -229,6 +242,7 @@ store: Callable[[Floats, int, Lanes], None] = intrinsic(_store)
 store_rgb: Callable[[NDArray[np.uint8], int, Lanes], None] = intrinsic(_store_rgb)
 store_rgba: Callable[[NDArray[np.uint8], int, Lanes, Lanes], None] = intrinsic(_store_rgba)
 differing: Callable[[Lanes, Lanes], int] = intrinsic(_differing)
+total: Callable[[Lanes], float] = intrinsic(_total)
 polynomial: Callable[[Lanes, tuple[float, ...]], Lanes] = intrinsic(_polynomial)
 swap_float_mode: Callable[[int], int] = intrinsic(_swap_float_mode)
 

@@ -1,24 +1,32 @@
 """Deep HyperNEAT, described in docs/deep-hyperneat.md.
 
-An `individual` is a CPPN and the sheets it wires. `decoding` turns one into a network, `growth`
-and `variation` make its children, `species` decides who has them, `evolution` runs that loop on
-one of the `tasks`, and `studies` repeats it over many seeds. `comparison` sets a study beside the
-paper and `random_search`.
+Three things are kept apart. The substrate: an `individual` is a CPPN and the sheets it wires,
+`decoding` turns one into a network, `variation` makes its children and `learning` teaches it. The
+objective: `tasks`, `datasets`, `objectives` and `environments` are each one of the `problems`.
+Selection: `species` decides who has children. `evolution` runs that loop, and `studies` repeats it.
 """
 
-from ovule.core.substrate.decoding import Substrate, activity, assess, decode
+from ovule.core.substrate.datasets import DataSet
+from ovule.core.substrate.decoding import Substrate, activity, decode
 from ovule.core.substrate.evolution import Report, evolve
 from ovule.core.substrate.individual import INPUT, OUTPUT, Individual
+from ovule.core.substrate.objectives import Objective
+from ovule.core.substrate.preparation import data_set
+from ovule.core.substrate.problems import Problem
+from ovule.core.substrate.resolution import at_resolution
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.studies import Figure, Study, paper_figures, study
-from ovule.core.substrate.tasks import TASKS, Task, task_from_function
+from ovule.core.substrate.tasks import TASKS, Task, assess, task_from_function
 
 __all__ = [
     "INPUT",
     "OUTPUT",
     "TASKS",
+    "DataSet",
     "Figure",
     "Individual",
+    "Objective",
+    "Problem",
     "Report",
     "Settings",
     "Study",
@@ -26,6 +34,8 @@ __all__ = [
     "Task",
     "activity",
     "assess",
+    "at_resolution",
+    "data_set",
     "decode",
     "evolve",
     "paper_figures",

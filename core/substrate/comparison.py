@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ovule.core.substrate.problems import Problem
 from ovule.core.substrate.random_search import random_search
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.studies import Figure, Study, is_xor, paper_figures
@@ -25,16 +26,19 @@ def study_result(study: Study) -> MethodResult:
     return MethodResult("Ovule", len(study.solved), len(study.runs), figures)
 
 
-def paper_result(task: Task, settings: Settings) -> MethodResult | None:
+def paper_result(task: Problem, settings: Settings) -> MethodResult | None:
     """Only for the paper's task, method, sheet sizes, population and rule for a solution."""
-    figures = paper_figures(task).get(settings.sheet or (1, task.inputs))
+    figures = paper_figures(task).get(settings.sheet or task.encoding.input_shape)
     shared = "fixed", "population", "solved_below"
-    is_alike = all(getattr(settings, name) == getattr(Settings(), name) for name in shared)
+    is_alike = not settings.learn and all(
+        getattr(settings, name) == getattr(Settings(), name) for name in shared
+    )
     return MethodResult("The paper", 100, 100, figures) if figures and is_alike else None
 
 
 def random_result(study: Study, progress: Callable[[float], None] = lambda _: None) -> MethodResult:
     """Random search with the study's task, settings and seeds."""
+    assert isinstance(study.task, Task)
     seeds = range(study.runs[0].seed, study.runs[-1].seed + 1)
     solved = [end for end in random_search(study.task, study.settings, seeds, progress) if end]
     figure = Figure.of(solved)
@@ -50,7 +54,7 @@ def compare(study: Study, progress: Callable[[float], None] = lambda _: None) ->
     return [study_result(study), random_result(study, progress), *([paper] if paper else [])]
 
 
-def comparison_note(task: Task, settings: Settings) -> str:
+def comparison_note(task: Problem, settings: Settings) -> str:
     """What a reader must know to judge the results of `compare`."""
     if not is_xor(task):
         return ""

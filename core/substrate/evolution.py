@@ -1,27 +1,43 @@
 """One run of Deep HyperNEAT, a generation at a time."""
 
+import math
+import secrets
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from random import Random
 from statistics import fmean
 
-import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ovule.core.substrate.decoding import score
-from ovule.core.substrate.individual import Individual
+from ovule.core.errors import OvuleError
+from ovule.core.substrate.datasets import DataSet
+from ovule.core.substrate.decoding import decode
+from ovule.core.substrate.evaluation import Evaluator, Scored
+from ovule.core.substrate.individual import Individual, Shape
+from ovule.core.substrate.problems import Problem, Verdict
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.species import Species, next_generation, speciate
-from ovule.core.substrate.tasks import Task
+from ovule.core.substrate.species import (
+    Record,
+    Species,
+    is_clearly_better,
+    next_generation,
+    speciate,
+)
 from ovule.core.substrate.variation import founders
+
+_PATIENCE_WITH_LEARNING, _PATIENCE_WITHOUT = 10, 50
 
 
 class Report(Struct, frozen=True):
-    """How a generation did. The champion is the best so far, since the best always survives."""
+    """How a generation did. The champion is the best so far, on whatever is held back."""
 
     generation: int
     champion: Individual
     outputs: tuple[float, ...]
+    """The champion's, for each row of a truth table."""
     sse: float
+    """The champion's error as selection sees it: for a truth table, the sum of squared errors."""
     mean_sse: float
     mean_neurons: float
     """Hidden neurons in a substrate, averaged over the population."""
@@ -30,32 +46,145 @@ class Report(Struct, frozen=True):
     species: tuple[tuple[str, int], ...]
     """Each species' lasting name and its number of members, oldest first."""
     solved: bool
+    verdict: Verdict
+    """On the champion."""
+    latest: Verdict
+    """On this generation's best, who does worse than the champion once it overfits."""
+    stalled: bool
+    """Whether held-back rows have stopped improving, which ends the run."""
+    evaluations: int
+    gradient_steps: int
+    """These two count from the start of the run, over the whole population."""
+
+
+class State(Struct, frozen=True):
+    """All that a run needs to go on exactly as it would have."""
+
+    population: tuple[Individual, ...]
+    """The next generation, not yet scored."""
+    records: tuple[Record, ...]
+    best: Record
+    """The champion's gains."""
+    random: tuple[int, tuple[int, ...], float | None]
+    report: Report | None
 
 
 def evolve(
-    task: Task, settings: Settings | None = None, seed: int | None = None
+    task: Problem,
+    settings: Settings | None = None,
+    seed: int | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[Report]:
-    """A report for each generation, the first being 1, until it is solved or they run out."""
-    settings, rng = settings or Settings(), Random(seed)
-    rows, targets = np.array(task.rows, np.float64), np.array(task.targets, np.float64)
-    population = founders(task, settings, rng)
-    species: list[Species] = []
-    for generation in range(1, settings.generations + 1):
-        scored = [score(individual, rows, targets) for individual in population]
-        species = speciate(scored, species, generation)
-        best = min(scored, key=lambda each: each.sse)
-        solved = best.sse < settings.solved_below
-        yield Report(
-            generation,
-            best.individual,
-            tuple(best.outputs.tolist()),
-            best.sse,
-            fmean([each.sse for each in scored]),
-            fmean([(len(each.sheets) - 2) * each.sheets[1].size for each in population]),
-            fmean([len(each.genome.links) for each in population]),
-            tuple([(each.name, len(each.members)) for each in species]),
-            solved,
+    """A report for each generation, the first being 1, until it is solved, stalls or runs out."""
+    yield from Evolution(task, settings, seed, executor)
+
+
+def suited(settings: Settings, task: Problem) -> Settings:
+    """With what is None filled in for the task."""
+    learn = isinstance(task, DataSet) if settings.learn is None else settings.learn
+    if learn and task.examples is None:
+        raise OvuleError(f"{task.name} has no right answers to learn from; turn learning off")
+    patience = settings.patience or (_PATIENCE_WITH_LEARNING if learn else _PATIENCE_WITHOUT)
+    sheet = settings.sheet or _usual_sheet(task, learn)
+    return replace(settings, learn=learn, sheet=sheet, patience=patience)
+
+
+def _usual_sheet(task: Problem, learn: bool) -> Shape:
+    shape = task.encoding.input_shape
+    if task.encoding.bits and not learn:
+        return shape
+    if task.examples is None:
+        return 2, 2
+    return (4, 4) if math.prod(shape) <= 16 else (8, 8)
+
+
+class Evolution:
+    """A run that can be put aside: `state()` between two reports lets another take it up."""
+
+    def __init__(
+        self,
+        task: Problem,
+        settings: Settings | None = None,
+        seed: int | None = None,
+        executor: Executor | None = None,
+        state: State | None = None,
+        all_cores: bool = True,
+    ) -> None:
+        self.task, self.settings = task, suited(settings or Settings(), task)
+        self.seed = secrets.randbelow(10**9) if seed is None else seed
+        self._evaluator, self._rng = Evaluator(task, executor, all_cores), Random(self.seed)
+        self._species: list[Species] = []
+        self._leader: Individual | None = None
+        if state:
+            self._rng.setstate(state.random)
+            self._population, self._records = list(state.population), state.records
+            self._best, self.report = state.best, state.report
+        else:
+            self._population, self._records = founders(task.encoding, self.settings, self._rng), ()
+            self._best, self.report = Record("champion", 1, 1, math.inf), None
+
+    @property
+    def is_finished(self) -> bool:
+        last = self.report
+        return bool(
+            last and (last.solved or last.stalled or last.generation >= self.settings.generations)
         )
-        if solved:
-            return
-        population = next_generation(species, best.individual, generation + 1, task, settings, rng)
+
+    def __iter__(self) -> Iterator[Report]:
+        try:
+            while not self.is_finished:
+                self.report = self._next_report()
+                yield self.report
+        finally:
+            self._evaluator.close()
+
+    def state(self) -> State:
+        self._breed()
+        random = self._rng.getstate()
+        return State(tuple(self._population), self._records, self._best, random, self.report)
+
+    def _breed(self) -> None:
+        """Only when it is needed, since the last generation has no children."""
+        if self._species and self._leader and self.report:
+            given = self._leader, self.report.generation + 1, self.task.encoding, self.settings
+            self._population = next_generation(self._species, *given, self._rng)
+            self._species = []
+
+    def _next_report(self) -> Report:
+        self._breed()
+        last, settings, population = self.report, self.settings, self._population
+        generation = last.generation + 1 if last else 1
+        steps = settings.learning_steps if settings.learn else 0
+        scored = self._evaluator.scored(population, steps, self.seed, generation)
+        self._species = speciate(scored, self._records, generation)
+        self._records = tuple([species.record for species in self._species])
+        leader = min(scored, key=lambda each: each.score.error)
+        self._leader = leader.individual
+        latest = self.task.judge(decode(leader.individual), leader.score, settings)
+        if last and not latest.solved and last.verdict.deciding_error <= latest.deciding_error:
+            champion, outputs, verdict = last.champion, last.outputs, last.verdict
+        else:
+            champion, outputs, verdict = leader.individual, _outputs(leader), latest
+        if is_clearly_better(verdict.deciding_error, self._best.error):
+            self._best = replace(self._best, improved=generation, error=verdict.deciding_error)
+        has_waited = generation - self._best.improved >= (settings.patience or 0)
+        return Report(
+            generation,
+            champion,
+            outputs,
+            verdict.error,
+            fmean([each.score.error for each in scored]),
+            fmean([sum([sheet.size for sheet in each.sheets[1:-1]]) for each in population]),
+            fmean([len(each.genome.links) for each in population]),
+            tuple([(each.record.name, len(each.members)) for each in self._species]),
+            verdict.solved,
+            verdict,
+            latest,
+            has_waited and isinstance(self.task, DataSet) and not verdict.solved,
+            (last.evaluations if last else 0) + len(scored),
+            (last.gradient_steps if last else 0) + len(scored) * steps,
+        )
+
+
+def _outputs(scored: Scored) -> tuple[float, ...]:
+    return () if scored.score.outputs is None else tuple(scored.score.outputs.tolist())

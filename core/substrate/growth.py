@@ -1,4 +1,4 @@
-"""The three mutations that grow a substrate. None of them changes what it computes.
+"""The paper's three mutations that grow a substrate. None of them changes what it computes.
 
 Each returns the individual as it was when there is no room, or nothing to act on.
 """
@@ -28,7 +28,7 @@ from ovule.core.substrate.individual import (
 )
 
 
-def increment_depth(individual: Individual) -> Individual:
+def increment_depth(individual: Individual, rng: Random | None = None) -> Individual:
     """Put a sheet under the output. It takes over the output's sum and hands it on."""
     *lower, output = individual.sheets
     if output.layer > limits.LAYERS:
@@ -36,7 +36,7 @@ def increment_depth(individual: Individual) -> Individual:
     shape = individual.hidden_shape
     sheet = Sheet(sheet_id(output.layer, 1), output.layer, shape, output.bias)
     inputs = varying_inputs(shape, (1, 1))
-    genome, bias = with_output(individual.genome, f"bias {sheet.id}", [(BIAS, 0.0)])
+    genome, bias = with_output(_with_positions(individual), f"bias {sheet.id}", [(BIAS, 0.0)])
     genome, pattern = _with_diagonal(genome, sheet)
     links = [(pattern, 1 + THRESHOLD), *[(name, 0.0) for name in inputs]]
     genome, node = with_output(genome, f"{sheet.id} {OUTPUT}", links)
@@ -52,13 +52,12 @@ def increment_depth(individual: Individual) -> Individual:
         sheets=(*lower, sheet, replace(output, layer=output.layer + 1, bias=bias)),
         mappings=(*moved, Mapping(node, sheet.id, OUTPUT, "forward", gain)),
     )
-    return _if_it_fits(individual, grown, Growth("depth", sheet.id))
+    return if_it_fits(individual, grown, Growth("depth", sheet.id))
 
 
 def increment_breadth(individual: Individual, rng: Random) -> Individual:
     """Copy a hidden sheet. Both hear what it heard, and each speaks half as loudly."""
-    layout = individual.layout
-    choices = [s for s in individual.sheets[1:-1] if layout[s.layer - 1] < limits.SHEETS_IN_LAYER]
+    layout, choices = individual.layout, with_room_beside(individual)
     if not choices:
         return individual
     old = rng.choice(choices)
@@ -80,21 +79,32 @@ def increment_breadth(individual: Individual, rng: Random) -> Individual:
         sheets=tuple(sorted(sheets, key=lambda sheet: sheet.layer)),
         mappings=(*kept, *copies),
     )
-    return _if_it_fits(individual, grown, Growth("breadth", name))
+    return if_it_fits(individual, grown, Growth("breadth", name))
+
+
+def with_room_beside(individual: Individual) -> list[Sheet]:
+    """The hidden sheets whose layer can take another."""
+    layout = individual.layout
+    return [it for it in individual.sheets[1:-1] if layout[it.layer - 1] < limits.SHEETS_IN_LAYER]
 
 
 def add_mapping(individual: Individual, rng: Random, recurrent: bool = True) -> Individual:
     """Join two unjoined sheets by a mapping whose weights are all 0."""
+    choices = unjoined(individual, recurrent)
+    if not choices:
+        return individual
+    grown = with_mapping(individual, *rng.choice(choices))
+    return if_it_fits(individual, grown, Growth("mapping", grown.mappings[-1].node))
+
+
+def unjoined(individual: Individual, recurrent: bool) -> list[tuple[Sheet, Sheet]]:
+    """The pairs of source and target that could gain a mapping."""
     joined = {(mapping.source, mapping.target) for mapping in individual.mappings}
-    choices = [
+    return [
         (source, target)
         for source, target in product(individual.sheets, individual.sheets[1:])
         if (source.id, target.id) not in joined and (recurrent or source.layer < target.layer)
     ]
-    if not choices:
-        return individual
-    grown = with_mapping(individual, *rng.choice(choices))
-    return _if_it_fits(individual, grown, Growth("mapping", grown.mappings[-1].node))
 
 
 def with_mapping(individual: Individual, source: Sheet, target: Sheet) -> Individual:
@@ -127,10 +137,26 @@ def sheet_id(layer: int, place: int) -> str:
     return f"{layer}.{place}"
 
 
-def _if_it_fits(before: Individual, grown: Individual, growth: Growth) -> Individual:
-    if grown.weight_count > limits.WEIGHTS:
-        return before
-    return replace(grown, growth=(*before.growth, growth))
+def fits(individual: Individual) -> bool:
+    """Whether it is within the limits, and so can be saved and opened."""
+    genome = individual.genome
+    is_small = len(genome.nodes) <= limits.NODES and len(genome.links) <= limits.LINKS
+    return is_small and individual.weight_count <= limits.WEIGHTS
+
+
+def if_it_fits(before: Individual, grown: Individual, *growth: Growth) -> Individual:
+    return replace(grown, growth=(*before.growth, *growth)) if fits(grown) else before
+
+
+def _with_positions(individual: Individual) -> Genome:
+    """Silent links from the target's position, by which a new sheet's neurons come to differ."""
+    if individual.genome.inputs == CPPN_INPUTS:
+        return individual.genome
+    genes = Builder(individual.genome)
+    moved = [each.node for each in individual.mappings if each.target == OUTPUT]
+    for node in (*moved, individual.sheets[-1].bias):
+        genes.feed(node, dict.fromkeys(varying_inputs((1, 1), individual.hidden_shape), 0.0))
+    return genes.genome()
 
 
 def _with_copy(genome: Genome, node: str, purpose: str) -> tuple[Genome, str]:

@@ -8,6 +8,8 @@ from msgspec import Struct
 from ovule.core.genome import BIAS, Genome
 
 CPPN_INPUTS = ("x1", "y1", "x2", "y2", BIAS)
+SPATIAL_INPUTS = (*CPPN_INPUTS, "dx", "dy", "distance")
+"""The paper's inputs, and the offset from the target to the source."""
 INPUT, OUTPUT = "input", "output"
 """The ids of the first and last sheet."""
 
@@ -25,6 +27,8 @@ class Sheet(Struct, frozen=True, gc=False):
     """The CPPN output that paints its neurons' biases. The input sheet has none."""
     leak: float = 1.0
     """A hidden neuron's activity is max(z, leak·z)."""
+    is_map: bool = False
+    """Whether it has a neuron for each cell of an input image, at any resolution."""
 
     @property
     def size(self) -> int:
@@ -43,6 +47,8 @@ class Mapping(Struct, frozen=True, gc=False):
     kind: Kind
     gain: float = 1.0
     """Multiplies the weights after the threshold, so halving it loses none."""
+    turn: float = 0.0
+    """Degrees by which whatever it paints from offsets is turned clockwise."""
 
 
 class Growth(Struct, frozen=True, gc=False):
@@ -65,6 +71,10 @@ class Individual(Struct, frozen=True, eq=False):
     """How its substrate grew from its parent's."""
     parent: "Individual | None" = None
     """The fitter parent, whose structure it inherited."""
+    scheme: Literal["paper", "waves"] = "paper"
+    """How its CPPN is built and grows: as in `growth` or as in `waves`."""
+    bits: bool = True
+    """Whether its inputs and answers run from 0 to 1, as a truth table's do."""
 
     def __repr__(self) -> str:
         return f"<Individual: born {self.born}, hidden sheets by layer {self.layout}>"
@@ -80,6 +90,11 @@ class Individual(Struct, frozen=True, eq=False):
         """How many weights its mappings paint."""
         sizes = {sheet.id: sheet.size for sheet in self.sheets}
         return sum([sizes[mapping.source] * sizes[mapping.target] for mapping in self.mappings])
+
+    @property
+    def gene_count(self) -> int:
+        """How many enabled links its CPPN has."""
+        return sum([link.enabled for link in self.genome.links])
 
     def lineage(self) -> list["Individual"]:
         """Its ancestors from the first generation on, ending with itself."""

@@ -26,7 +26,7 @@ def random_search(
     are `fixed`, or else the default ones. `progress` is as for `study`.
     """
     plain = settings if settings.fixed else Settings(sheet=settings.sheet, fixed=True)
-    given = decode(founders(task, replace(plain, population=2), Random(0))[0])
+    given = decode(founders(task.encoding, replace(plain, population=2), Random(0))[0])
     rows, targets = np.array(task.rows), np.array(task.targets)
 
     def solves(weights: Numbers) -> bool:

@@ -12,7 +12,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Each of the `RATES` is the chance that a child undergoes that mutation."""
 
     sheet: tuple[int, int] | None = None
-    """Rows and columns of every hidden sheet; None for the input layer's shape."""
+    """Rows and columns of every hidden sheet; None for a shape that suits the task."""
     population: int = 150
     generations: int = 300
     solved_below: float = 0.01
@@ -27,6 +27,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Plain HyperNEAT: `fixed_layers` of `fixed_sheets` each from the start, and no growth."""
     fixed_layers: int = 1
     fixed_sheets: int = 2
+    learn: bool | None = None
+    """Gradient descent on the CPPN's weights in each generation; None for data sets only."""
+    learners: int = 8
+    """The population when learning is on, since each member then costs hundreds of steps."""
+    learning_steps: int = 300
+    """For each learner in each generation."""
+    patience: int | None = None
+    """Generations without a gain on held-back rows that end a run; None to suit the method."""
 
     def __post_init__(self) -> None:
         if self.sheet is not None:
@@ -38,11 +46,20 @@ class Settings(Struct, frozen=True, kw_only=True):
         check_count("generations", self.generations, 1, limits.GENERATIONS)
         check_count("fixed_layers", self.fixed_layers, 1, limits.LAYERS)
         check_count("fixed_sheets", self.fixed_sheets, 1, limits.SHEETS_IN_LAYER)
+        check_count("learners", self.learners, 2, limits.POPULATION)
+        check_count("learning_steps", self.learning_steps, 1, limits.LEARNING_STEPS)
+        if self.patience is not None:
+            check_count("patience", self.patience, 1, limits.GENERATIONS)
         for name in RATES:
             if not 0 <= getattr(self, name) <= 1:
                 raise OvuleError(f"{name} must be a chance from 0 to 1, not {getattr(self, name)}")
         if not 0 <= self.solved_below < float("inf"):
             raise OvuleError(f"solved_below must be 0 or more, not {self.solved_below}")
+
+    @property
+    def members(self) -> int:
+        """The size of a generation."""
+        return self.learners if self.learn else self.population
 
 
 def check_count(name: str, count: int, least: int, most: int) -> None:

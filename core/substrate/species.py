@@ -1,12 +1,17 @@
-"""Who competes with whom, and who has children."""
+"""Who competes with whom, and who has children. It knows nothing of a task but the scores."""
 
+import math
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from ovule.core.substrate.decoding import Scored
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.tasks import Task
 from ovule.core.substrate.variation import mutated, offspring
 
 PATIENCE = 15
@@ -22,63 +27,83 @@ _TIE = 0.05
 _ROWS_COMPARED = 16
 
 
+class Record(Struct, frozen=True):
+    name: str
+    founded: int
+    improved: int
+    """The last generation in which it did clearly better than `error`, which was set then."""
+    error: float
+
+
 class Species(NamedTuple):
     """Individuals whose substrates have one shape, best first."""
 
-    name: str
+    record: Record
     members: list[Scored]
-    founded: int
-    improved: int
-    """The last generation in which it did clearly better than `record`, which was set then."""
-    record: float
 
 
-def speciate(scored: list[Scored], earlier: list[Species], generation: int) -> list[Species]:
+def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -> list[Species]:
     """The species that have members now, oldest first."""
-    known = {species.name: species for species in earlier}
+    known = {record.name: record for record in earlier}
     groups: dict[str, list[Scored]] = {name: [] for name in known}
     # Children win ties, which lets a species drift across a plateau.
     children_first = scored[::-1]
-    for each in sorted(children_first, key=lambda each: each.sse):
+    for each in sorted(children_first, key=_error):
         groups.setdefault(_species_name(each.individual), []).append(each)
     living = []
     for name, members in groups.items():
         if members:
-            best = members[0].sse
-            species = known.get(name) or Species(name, members, generation, generation, best)
-            if best < species.record * _IMPROVEMENT:
-                species = species._replace(improved=generation, record=best)
-            living.append(species._replace(members=members))
+            best = _error(members[0])
+            record = known.get(name) or Record(name, generation, generation, best)
+            if is_clearly_better(best, record.error):
+                record = replace(record, improved=generation, error=best)
+            living.append(Species(record, members))
     return living
+
+
+def is_clearly_better(error: float, record: float) -> bool:
+    return error < _scaled(record, _IMPROVEMENT)
 
 
 def next_generation(
     living: list[Species],
-    champion: Individual,
+    leader: Individual,
     generation: int,
-    task: Task,
+    encoding: Encoding,
     settings: Settings,
     rng: Random,
 ) -> list[Individual]:
-    """Exactly a population's worth: the champion, each breeding species' best, and children."""
-    lively = [species for species in living if generation - species.improved <= PATIENCE]
-    room = min(_BREEDING_SPECIES, max(1, settings.population // 4))
-    breeding = sorted(lively or living, key=_cost)[:room]
-    elites = [champion, *[species.members[0].individual for species in breeding]]
-    population = list(dict.fromkeys(elites))[: settings.population // 2]
+    """Exactly a population's worth: the best of all, each breeding species' best, and children."""
+    size = settings.members
+    lively = [species for species in living if generation - species.record.improved <= PATIENCE]
+    breeding = sorted(lively or living, key=_cost)[: min(_BREEDING_SPECIES, max(1, size // 4))]
+    elites = [leader, *[species.members[0].individual for species in breeding]]
+    population = list(dict.fromkeys(elites))[: size // 2]
     shares = [
-        _SHARE_BY_RANK**rank * (_NEWCOMER_BONUS if species.founded == generation - 1 else 1.0)
+        _SHARE_BY_RANK**rank
+        * (_NEWCOMER_BONUS if species.record.founded == generation - 1 else 1.0)
         for rank, species in enumerate(breeding)
     ]
-    pools = [_breeders(species) for species in breeding]
-    for pool in rng.choices(pools, shares, k=settings.population - len(population)):
+    # Learners differ by the luck of their steps, so only a species' best is worth a child.
+    pools = [species.members[:1] if settings.learn else _breeders(species) for species in breeding]
+    for pool in rng.choices(pools, shares, k=size - len(population)):
         parent = mate = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
-            parent, mate = sorted([parent, _pick(pool, rng)], key=lambda each: each.sse)
+            parent, mate = sorted([parent, _pick(pool, rng)], key=_error)
         child = offspring(parent.individual, mate.individual, generation, rng)
         # A parent that is nearly right on every row needs only small changes.
-        population.append(mutated(child, float(parent.misses.max()), task, settings, rng))
+        boldness = 1.0 if parent.score.misses is None else float(parent.score.misses.max())
+        population.append(mutated(child, boldness, encoding, settings, rng))
     return population
+
+
+def _error(scored: Scored) -> float:
+    return scored.score.error
+
+
+def _scaled(error: float, factor: float) -> float:
+    """Worse for a factor above 1 and better for one below, whatever its sign."""
+    return error * factor if error >= 0 else error / factor
 
 
 def _species_name(individual: Individual) -> str:
@@ -88,14 +113,15 @@ def _species_name(individual: Individual) -> str:
 
 def _cost(species: Species) -> float:
     best = species.members[0]
-    return best.sse * (1 + _COST_OF_A_SHEET * len(best.individual.sheets))
+    return _scaled(_error(best), 1 + _COST_OF_A_SHEET * len(best.individual.sheets))
 
 
 def _breeders(species: Species) -> list[Scored]:
     """Its best few that go wrong on different rows, so that near copies crowd out nobody."""
-    best: dict[bytes, Scored] = {}
-    for member in species.members:
-        best.setdefault((member.misses > member.misses.max() / 2).tobytes(), member)
+    best: dict[object, Scored] = {}
+    for at, member in enumerate(species.members):
+        misses = member.score.misses
+        best.setdefault(at if misses is None else (misses > misses.max() / 2).tobytes(), member)
         if len(best) == _BREEDERS:
             break
     return list(best.values())
@@ -104,13 +130,16 @@ def _breeders(species: Species) -> list[Scored]:
 def _pick(rivals: list[Scored], rng: Random) -> Scored:
     """Lexicase selection: keep those who do best on random rows in turn.
 
-    It favours whoever gets a row right that the others miss, which a sum of errors hides.
+    It favours whoever gets a row right that the others miss, which a sum of errors hides. Where
+    scores have no rows, the better ones are likelier.
     """
-    rows = range(len(rivals[0].misses))
+    misses = [it.score.misses for it in rivals if it.score.misses is not None]
+    if not misses:
+        return rivals[math.floor(len(rivals) * rng.random() ** 2)]
+    rows, left = range(len(misses[0])), list(range(len(rivals)))
     for row in rng.sample(rows, min(len(rows), _ROWS_COMPARED)):
-        if len(rivals) == 1:
+        if len(left) == 1:
             break
-        misses = [rival.misses.item(row) for rival in rivals]
-        bar = min(misses) + _TIE
-        rivals = [rival for rival, miss in zip(rivals, misses, strict=True) if miss <= bar]
-    return rivals[0]
+        bar = min([misses[at].item(row) for at in left]) + _TIE
+        left = [at for at in left if misses[at].item(row) <= bar]
+    return rivals[left[0]]

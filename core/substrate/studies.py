@@ -6,15 +6,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
 from functools import partial
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import loky
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.substrate.evolution import evolve
+from ovule.core.substrate.decoding import decode
+from ovule.core.substrate.evolution import Evolution, Report
 from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.problems import Problem
 from ovule.core.substrate.settings import Settings, check_count
 from ovule.core.substrate.tasks import TASKS, Task
 
@@ -43,12 +45,13 @@ _PAPER = {
 }
 
 
-def is_xor(task: Task) -> bool:
+def is_xor(task: Problem) -> TypeGuard[Task]:
     xor = TASKS["xor"]
-    return (task.rows, task.targets, task.steps) == (xor.rows, xor.targets, xor.steps)
+    table = (task.rows, task.targets, task.steps) if isinstance(task, Task) else None
+    return table == (xor.rows, xor.targets, xor.steps)
 
 
-def paper_figures(task: Task) -> dict[tuple[int, int], dict[str, Figure]]:
+def paper_figures(task: Problem) -> dict[tuple[int, int], dict[str, Figure]]:
     """By sheet shape, what Sosa and Stanley report for 100 runs, all solved. Only for XOR."""
     shapes = _PAPER if is_xor(task) else {}
     names = "generations", "depth_mutations", "breadth_mutations"
@@ -68,12 +71,31 @@ class Run(Struct, frozen=True):
     mapping_mutations: int
     seconds: float
     champion: Individual
+    trained: float
+    held_back: float | None
+    """These two are in the task's `measure`."""
+    genes: int
+    weights: int
+    evaluations: int
+    gradient_steps: int
+
+    @classmethod
+    def of(cls, report: Report, seed: int, seconds: float) -> "Run":
+        """From its last report."""
+        champion, counts = report.champion, report.champion.mutations()
+        return cls(
+            *(seed, report.solved, report.generation, report.sse, report.outputs),
+            *(counts["depth"], counts["breadth"], counts["mapping"], seconds),
+            *(replace(champion, parent=None), report.verdict.trained, report.verdict.held_back),
+            *(champion.gene_count, decode(champion).link_count),
+            *(report.evaluations, report.gradient_steps),
+        )
 
 
 class Study(Struct, frozen=True):
     """Runs in the order of their seeds."""
 
-    task: Task
+    task: Problem
     settings: Settings
     runs: tuple[Run, ...]
 
@@ -87,7 +109,7 @@ class Study(Struct, frozen=True):
 
 
 def study(
-    task: Task,
+    task: Problem,
     settings: Settings | None = None,
     runs: int = 100,
     seed: int | None = None,
@@ -143,21 +165,10 @@ def _gather(futures: list[Future[Run]], progress: _Progress) -> list[Run]:
     return [future.result() for future in futures]
 
 
-def _run(task: Task, settings: Settings, seed: int, progress: _Progress | None = None) -> Run:
+def _run(task: Problem, settings: Settings, seed: int, progress: _Progress | None = None) -> Run:
+    """Only a run that has the machine to itself is told of progress, and takes all cores."""
     start = time.perf_counter()
-    for report in evolve(task, settings, seed):
+    for report in Evolution(task, settings, seed, all_cores=progress is not None):
         if progress:
             progress(report.generation / settings.generations)
-    counts = report.champion.mutations()
-    return Run(
-        seed,
-        report.solved,
-        report.generation,
-        report.sse,
-        report.outputs,
-        counts["depth"],
-        counts["breadth"],
-        counts["mapping"],
-        time.perf_counter() - start,
-        replace(report.champion, parent=None),
-    )
+    return Run.of(report, seed, time.perf_counter() - start)

@@ -1,18 +1,24 @@
-"""What a substrate is asked to compute."""
+"""Truth tables: tasks small enough that every row is shown, and must be right."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
 from types import MappingProxyType
 
+import numpy as np
 from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.substrate.settings import check_count
+from ovule.core.substrate.decoding import Numbers, Substrate, decode
+from ovule.core.substrate.encoding import Column, Encoding
+from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.problems import Examples, Score, Verdict
+from ovule.core.substrate.settings import Settings, check_count
 
 
-class Task(Struct, frozen=True):
+class Task(Struct, frozen=True, dict=True):
     """Rows of inputs, each with a target from 0 to 1. `columns` names a row's values.
 
     With several `steps` a row is shown in that many equal pieces, and the last answer counts.
@@ -43,6 +49,40 @@ class Task(Struct, frozen=True):
     def inputs(self) -> int:
         """The number of input neurons."""
         return len(self.columns) // self.steps
+
+    @property
+    def measure(self) -> str:
+        return "squared error"
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        columns = tuple(map(Column, self.columns))
+        return Encoding(columns, (Column(self.target_name),), steps=self.steps, bits=True)
+
+    @cached_property
+    def examples(self) -> Examples:
+        rows, targets = self._arrays
+        return Examples(rows.astype(np.float32), targets.astype(np.float32)[:, None], (1,))
+
+    def score(self, network: Substrate, seed: int) -> Score:
+        rows, targets = self._arrays
+        outputs = network.neurons(rows)[-1].copy()
+        misses = abs(outputs - targets)
+        return Score(float(misses.dot(misses)), outputs, misses)
+
+    def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
+        return Verdict(score.error, score.error, score.error < settings.solved_below)
+
+    @cached_property
+    def _arrays(self) -> tuple[Numbers, Numbers]:
+        return np.array(self.rows, np.float64), np.array(self.targets, np.float64)
+
+
+def assess(individual: Individual, task: Task) -> tuple[tuple[float, ...], float]:
+    """Its output for each of the task's rows, and their sum of squared errors."""
+    outputs = decode(individual)(task.rows)[:, 0]
+    misses = outputs - task.targets
+    return tuple(outputs.tolist()), float(misses.dot(misses))
 
 
 def task_from_function(
@@ -92,4 +132,4 @@ TASKS = MappingProxyType(
         )
     }
 )
-"""The built-in tasks by name."""
+"""The built-in truth tables by name."""

@@ -5,17 +5,25 @@ from msgspec.structs import replace
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.genome import validation
-from ovule.core.substrate.individual import CPPN_INPUTS, INPUT, OUTPUT, Individual, kind_between
-from ovule.core.substrate.tasks import Task
+from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.individual import (
+    CPPN_INPUTS,
+    INPUT,
+    OUTPUT,
+    SPATIAL_INPUTS,
+    Individual,
+    kind_between,
+)
 
 _MOST_GAIN = 1e4
 
 
-def validated(individual: Individual, task: Task) -> Individual:
+def validated(individual: Individual, encoding: Encoding) -> Individual:
     """`individual`, or an `OvuleError` naming its fault."""
-    _require(individual.genome.inputs == CPPN_INPUTS, "its CPPN has the wrong inputs")
+    inputs = [SPATIAL_INPUTS, *[CPPN_INPUTS] * (individual.scheme == "paper")]
+    _require(individual.genome.inputs in inputs, "its CPPN has the wrong inputs")
     genome = validation.validated(individual.genome)
-    _check_sheets(individual, task)
+    _check_sheets(individual, encoding)
     sheets = {sheet.id: sheet for sheet in individual.sheets}
     for mapping in individual.mappings:
         source, target = sheets.get(mapping.source), sheets.get(mapping.target)
@@ -26,6 +34,7 @@ def validated(individual: Individual, task: Task) -> Individual:
             f"no {mapping.kind} mapping can lead from {mapping.source!r} to {mapping.target!r}",
         )
         _require(abs(mapping.gain) <= _MOST_GAIN, "a mapping's gain is too large")
+        _require(abs(mapping.turn) <= 360, "a mapping's turn is too large")
     ends = {(mapping.source, mapping.target) for mapping in individual.mappings}
     _require(len(ends) == len(individual.mappings), "two mappings join the same sheets")
     _require(individual.weight_count <= limits.WEIGHTS, f"it is past {limits.WEIGHTS:,} weights")
@@ -40,12 +49,14 @@ def validated(individual: Individual, task: Task) -> Individual:
     return replace(individual, genome=genome)
 
 
-def _check_sheets(individual: Individual, task: Task) -> None:
+def _check_sheets(individual: Individual, encoding: Encoding) -> None:
     _require(len(individual.sheets) > 1, "it needs an input and an output sheet")
     first, *hidden, last = individual.sheets
     _require(
-        (first.id, first.layer, first.shape) == (INPUT, 0, (1, task.inputs))
-        and (last.id, last.shape) == (OUTPUT, (1, 1)),
+        (first.id, first.layer, first.shape) == (INPUT, 0, encoding.input_shape)
+        and (last.id, last.shape) == (OUTPUT, encoding.output_shape)
+        and individual.bits == encoding.bits
+        and (individual.bits or individual.scheme != "paper"),
         "its input and output sheets do not fit its task",
     )
     _require(0 < last.layer <= limits.LAYERS + 1, f"it can have {limits.LAYERS} hidden layers")
@@ -58,8 +69,12 @@ def _check_sheets(individual: Individual, task: Task) -> None:
     )
     _require(
         all(0 < side <= limits.SHEET_SIDE for side in individual.hidden_shape)
-        and all(sheet.shape == individual.hidden_shape for sheet in hidden),
+        and all(it.shape == individual.hidden_shape for it in hidden if not it.is_map),
         f"its hidden sheets must share one shape, at most {limits.SHEET_SIDE} a side",
+    )
+    _require(
+        all(sheet.shape == encoding.image for sheet in individual.sheets if sheet.is_map),
+        "its maps must have the shape of its input image",
     )
     _require(all(0 <= sheet.leak <= 1 for sheet in hidden), "a sheet's leak is outside 0 to 1")
     ids = {sheet.id for sheet in individual.sheets}

@@ -25,11 +25,11 @@ def wanderers(task, shape, count=8):
     """Individuals after many mutations, gentle enough that the output does not saturate."""
     settings = Settings(sheet=shape, population=count, depth=0.2, breadth=0.25, mapping=0.5)
     rng = Random(str(shape))
-    for individual in founders(task, settings, rng):
+    for individual in founders(task.encoding, settings, rng):
         individual = growth.increment_depth(individual)
         for born in range(2, 12):
             child = offspring(individual, individual, born, rng)
-            individual = mutated(child, 0.03, task, settings, rng)
+            individual = mutated(child, 0.03, task.encoding, settings, rng)
         yield individual
 
 
@@ -45,6 +45,8 @@ def places(individual, sheet):
 def painted(individual, node, sources, targets):
     points = np.array([(*source, *target, 1.0) for target in targets for source in sources])
     inputs = dict(zip(("x1", "y1", "x2", "y2", "bias"), points.T, strict=True))
+    dx, dy = (points[:, :2] - points[:, 2:4]).T
+    inputs |= {"dx": dx, "dy": dy, "distance": np.hypot(dx, dy)}
     values = node_values(individual.genome, inputs)[node].reshape(len(targets), -1)
     return np.sign(values) * np.maximum(np.abs(values) - 0.05, 0)
 
@@ -98,10 +100,10 @@ def test_growth_leaves_the_outputs_as_they_were(task, shape, kind):
     task, rng = TASKS[task], Random(0)
     rows = np.random.default_rng(0).random((20, 3))
     telling = 0
-    for individual in wanderers(task, shape):
+    for individual in wanderers(task, shape, 16):
         before = activity(decode(individual), rows)[OUTPUT]
         grown = GROWTHS[kind](replace(individual, growth=()), rng)
-        validated(grown, task)
+        validated(grown, task.encoding)
         assert activity(decode(grown), rows)[OUTPUT] == pytest.approx(before, abs=1e-4)
         telling += bool(grown.growth) and bool(((before > 0.01) & (before < 0.99)).any())
     assert telling >= 2
@@ -121,7 +123,7 @@ def test_a_sheet_that_feeds_itself_is_copied_with_four_half_mappings():
     task = TASKS["sequence"]
     settings = Settings(sheet=(2, 2), fixed=True, fixed_sheets=1)
     rows = np.random.default_rng(0).random((20, 4))
-    for individual in founders(task, settings, Random(0))[:20]:
+    for individual in founders(task.encoding, settings, Random(0))[:20]:
         grown = growth.increment_breadth(individual, Random(0))
         assert [each.gain for each in grown.mappings if each.kind == "recurrent"] == [0.5] * 4
         before, after = [activity(decode(each), rows) for each in (individual, grown)]
@@ -132,7 +134,7 @@ def test_a_sheet_that_feeds_itself_is_copied_with_four_half_mappings():
 
 @pytest.mark.parametrize("shape", [*SHAPES, (16, 16), (32, 32)])
 def test_a_new_layer_speaks_through_one_neuron(shape):
-    founder = founders(TASKS["xor"], Settings(sheet=shape), Random(0))[0]
+    founder = founders(TASKS["xor"].encoding, Settings(sheet=shape), Random(0))[0]
     grown = growth.increment_depth(founder)
     weights = decode(grown).weights[grown.mappings[-1].node]
     assert weights[weights != 0] == pytest.approx([1])
@@ -146,7 +148,7 @@ def test_a_new_layer_speaks_through_one_neuron(shape):
 def test_growth_stops_at_the_limits():
     rng = Random(0)
     for shape in (1, 1), (32, 32):
-        individual = founders(TASKS["xor"], Settings(sheet=shape), rng)[0]
+        individual = founders(TASKS["xor"].encoding, Settings(sheet=shape), rng)[0]
         for _ in range(limits.LAYERS + 2):
             individual = growth.increment_depth(individual)
         for _ in range(5):
@@ -154,11 +156,11 @@ def test_growth_stops_at_the_limits():
         assert len(individual.layout) == limits.LAYERS
         assert individual.weight_count <= limits.WEIGHTS
     with pytest.raises(OvuleError, match="8,000,000 weights"):
-        founders(TASKS["xor"], Settings(sheet=(32, 32), fixed=True, fixed_layers=4), rng)
+        founders(TASKS["xor"].encoding, Settings(sheet=(32, 32), fixed=True, fixed_layers=4), rng)
 
 
 def test_nodes_and_sheets_without_inputs_still_speak():
-    founder = founders(TASKS["xor"], Settings(fixed=True, fixed_sheets=1), Random(0))[0]
+    founder = founders(TASKS["xor"].encoding, Settings(fixed=True, fixed_sheets=1), Random(0))[0]
     ones = [replace(node, activation=type(node.activation)("cos")) for node in founder.genome.nodes]
     genome = replace(founder.genome, nodes=tuple(ones), links=())
     cut_off = replace(founder, genome=genome, mappings=founder.mappings[1:])
@@ -167,7 +169,7 @@ def test_nodes_and_sheets_without_inputs_still_speak():
 
 def test_huge_weights_give_no_nan():
     task = TASKS["sequence"]
-    for individual in founders(task, Settings(fixed=True, fixed_layers=8), Random(0))[:10]:
+    for individual in founders(task.encoding, Settings(fixed=True, fixed_layers=8), Random(0))[:10]:
         links = [replace(link, weight=link.weight * 1e300) for link in individual.genome.links]
         huge = replace(individual, genome=replace(individual.genome, links=tuple(links)))
         assert np.isfinite(assess(huge, task)[1])
@@ -177,6 +179,6 @@ def test_huge_weights_give_no_nan():
 
 @pytest.mark.parametrize("rows", [[0, 1], [[0, 1, 0]], [[]]])
 def test_rows_that_do_not_fit_are_refused(rows):
-    substrate = decode(founders(TASKS["xor"], Settings(), Random(0))[0])
+    substrate = decode(founders(TASKS["xor"].encoding, Settings(), Random(0))[0])
     with pytest.raises(OvuleError, match="each row needs 2"):
         activity(substrate, rows)

@@ -20,15 +20,16 @@ from ovule.core.substrate import (
     activity,
     assess,
     decode,
-    evolution,
+    evaluation,
     evolve,
     paper_figures,
     species,
     study,
     task_from_function,
 )
-from ovule.core.substrate.decoding import Scored, score
+from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.growth import increment_depth
+from ovule.core.substrate.problems import Score
 from ovule.core.substrate.validation import validated
 from ovule.core.substrate.variation import founders, offspring
 
@@ -48,7 +49,7 @@ def results(done):
 def scored(monkeypatch):
     """Every individual that evolution evaluates."""
     seen = []
-    monkeypatch.setattr(evolution, "score", lambda *given: seen.append(given[0]) or score(*given))
+    monkeypatch.setattr(evaluation, "decode", lambda each: seen.append(each) or decode(each))
     return seen
 
 
@@ -113,19 +114,21 @@ def test_the_champion_outlives_the_stagnation_of_its_species():
 
 def test_a_stagnant_species_has_no_children_but_the_champion_lives_on():
     rng = random.Random(0)
-    old = founders(XOR, ENDLESS, rng)[0]
+    old = founders(XOR.encoding, ENDLESS, rng)[0]
     young = increment_depth(old)
-    members = [Scored(each, sse, np.ones(4), np.ones(4)) for each, sse in ((old, 1), (young, 2))]
+    members = [
+        Scored(each, Score(sse, np.ones(4), np.ones(4))) for each, sse in ((old, 1), (young, 2))
+    ]
     later = species.PATIENCE + 2
-    living = species.speciate(members, species.speciate(members[:1], [], 1), later - 1)
-    population = species.next_generation(living, old, later, XOR, ENDLESS, rng)
+    living = species.speciate(members, [species.speciate(members[:1], [], 1)[0].record], later - 1)
+    population = species.next_generation(living, old, later, XOR.encoding, ENDLESS, rng)
     assert population[:2] == [old, young]
     assert {each.parent for each in population[2:]} == {young}
 
 
 def test_a_child_mixes_its_parents_weights():
     rng = random.Random(0)
-    first, second = founders(XOR, Settings(fixed=True), rng)[:2]
+    first, second = founders(XOR.encoding, Settings(fixed=True), rng)[:2]
     child = offspring(first, second, 2, rng).genome.links
     assert set(child) <= {*first.genome.links, *second.genome.links}
     assert set(child) & set(first.genome.links)
@@ -138,7 +141,7 @@ def test_no_child_has_a_cycle_or_a_loose_end(scored):
     )
     list(evolve(TASKS["sequence"], settings, seed=1))
     for individual in scored:
-        assert validated(individual, TASKS["sequence"]).genome == individual.genome
+        assert validated(individual, TASKS["sequence"].encoding).genome == individual.genome
 
 
 def test_a_paused_run_goes_on_as_an_unbroken_one():

@@ -1,0 +1,115 @@
+"""Data sets: rows to learn from, and rows held back to tell how well that went."""
+
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from ovule.core.rendering.lanes import Floats
+from ovule.core.substrate.decoding import Numbers, Substrate
+from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.problems import Examples, Score, Verdict
+from ovule.core.substrate.settings import Settings
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+_ROWS_SCORED = 2_048  # Enough to rank a generation; learning draws on all rows.
+
+
+class _Result(NamedTuple):
+    errors: Numbers
+    """For each thing to predict. For a value, the mean squared error in units of its variance.
+    For a class, the mean of the share that is wrong and of half the Brier score."""
+    figures: Numbers
+    """For each, the accuracy, or the root mean squared error in the user's units."""
+
+
+class DataSet(Struct, frozen=True, dict=True, eq=False):
+    """Make one with `data_set`. `x` and `y` are in the user's units, as `encoding` describes."""
+
+    name: str
+    encoding: Encoding
+    x: Floats
+    y: Floats
+    """(row, thing to predict)."""
+    held_back: Mask
+    notes: tuple[str, ...] = ()
+    """What the user should know of how it was read, such as columns that were left out."""
+
+    def __repr__(self) -> str:
+        return f"<DataSet {self.name!r}: {len(self.x):,} rows>"
+
+    @property
+    def measure(self) -> str:
+        if min(self.encoding.widths) > 1:
+            return "accuracy"
+        return "RMS error" if len(self.encoding.targets) == 1 else "error"
+
+    @cached_property
+    def examples(self) -> Examples:
+        return self._examples(~self.held_back)
+
+    def score(self, network: Substrate, seed: int) -> Score:
+        return Score(float(self._result(network, self._scored).errors.mean()))
+
+    def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
+        trained, held = self._result(network, self._scored), self._result(network, self._held)
+        is_class = np.array(self.encoding.widths) > 1
+        solved = all(
+            np.where(is_class, it.figures == 1, it.errors < settings.solved_below**2).all()
+            for it in (trained, held)
+        )
+        return Verdict(
+            score.error,
+            self._figure(trained),
+            solved,
+            float(held.errors.mean()),
+            self._figure(held),
+        )
+
+    def held_back_figures(self, network: Substrate) -> Numbers:
+        """For each thing to predict, the accuracy, or the RMS error in the user's units."""
+        return self._result(network, self._held).figures
+
+    @cached_property
+    def _scored(self) -> Examples:
+        inputs, targets, widths = self.examples
+        rows = np.random.default_rng(0).permutation(len(inputs))[:_ROWS_SCORED]
+        return Examples(inputs[rows], targets[rows], widths)
+
+    @cached_property
+    def _held(self) -> Examples:
+        return self._examples(self.held_back)
+
+    def _examples(self, rows: Mask) -> Examples:
+        encoding = self.encoding
+        inputs, targets = encoding.scaled(self.x[rows]), encoding.scaled_targets(self.y[rows])
+        return Examples(inputs, targets, encoding.widths)
+
+    def _result(self, network: Substrate, examples: Examples) -> _Result:
+        inputs, targets, widths = examples
+        outputs = network(inputs).reshape(len(inputs), -1)
+        predictions = self.encoding.predictions(outputs)
+        errors = np.square(predictions - targets).mean(axis=0)
+        figures = np.sqrt(errors) * [column.scale for column in self.encoding.targets]
+        ends = np.cumsum(widths)
+        for at in np.flatnonzero(np.array(widths) > 1):
+            scores, wanted = (
+                outputs[:, ends[at] - widths[at] : ends[at]],
+                targets[:, at].astype(int),
+            )
+            chances = np.exp(scores - scores.max(axis=1, keepdims=True))
+            chances /= chances.sum(axis=1, keepdims=True)
+            chances[np.arange(len(wanted)), wanted] -= 1
+            figures[at] = np.mean(predictions[:, at] == wanted)
+            errors[at] = (1 - figures[at] + np.square(chances).sum(axis=1).mean() / 2) / 2
+        return _Result(errors, figures)
+
+    def _figure(self, result: _Result) -> float:
+        if self.measure == "accuracy":
+            return float(result.figures.mean())
+        if self.measure == "RMS error":
+            return float(np.sqrt(np.square(result.figures).mean()))
+        return float(result.errors.mean())

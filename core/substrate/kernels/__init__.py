@@ -1,0 +1,1 @@
+"""The compiled part of Deep HyperNEAT: painting weights, running a network, and learning."""

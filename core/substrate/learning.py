@@ -1,0 +1,60 @@
+"""Gradient descent through the substrate into the CPPN's weights, which offspring inherit."""
+
+import math
+
+import numpy as np
+
+from ovule.core.rendering.lanes import Floats
+from ovule.core.substrate.decoding import blocks_of
+from ovule.core.substrate.geometry import plan_of
+from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.kernels.descent import BATCH, NO_ROW, descend
+from ovule.core.substrate.kernels.painting import Table
+from ovule.core.substrate.problems import Examples
+from ovule.core.substrate.step_sizes import decays, rates
+
+_STEP_SIZES = 0.01, 0.1
+"""Each learner draws one from this range, so selection finds what suits the task and the moment."""
+_WARM_UP = 0.1
+
+
+def learn(
+    individual: Individual, examples: Examples, steps: int, rng: np.random.Generator
+) -> Floats:
+    """The weights of its CPPN's links after `steps` batches."""
+    done = (np.arange(steps) + 0.5) / steps
+    peak = math.exp(rng.uniform(*np.log(_STEP_SIZES)))
+    step_sizes = peak * np.minimum(done / _WARM_UP, (1 + np.cos(math.pi * done)) / 2)
+    count = len(examples.inputs)
+    if count <= BATCH:
+        batches = np.tile(_whole_batch(count), (steps, 1))
+    else:
+        batches = rng.integers(count, size=(steps, BATCH))
+    return _descend(individual, examples, batches, step_sizes.astype(np.float32))[0]
+
+
+def gradient(individual: Individual, examples: Examples) -> Floats:
+    """The derivative of the loss on up to a batch of examples, by each link's weight."""
+    batches = _whole_batch(len(examples.inputs))[None]
+    return _descend(individual, examples, batches, np.zeros(1, np.float32))[1]
+
+
+def _whole_batch(count: int) -> Table:
+    return np.where(np.arange(BATCH) < count, np.arange(BATCH), NO_ROW)
+
+
+def _descend(
+    individual: Individual, examples: Examples, batches: Table, step_sizes: Floats
+) -> tuple[Floats, Floats]:
+    plan, (program, gains) = plan_of(individual), blocks_of(individual)
+    before = program.weights.astype(np.float32)
+    genes, leaks = before.copy(), np.array([it.leak for it in individual.sheets], np.float32)
+    # Arrays that came from another process may be read-only, which would compile afresh.
+    inputs, targets = [np.require(it, np.float32, ["C", "W"]) for it in examples[:2]]
+    cppn = program.steps, program.terms, len(program.inputs)
+    painting = plan.blocks, plan.positions, plan.turns, gains.astype(np.float32)
+    network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
+    lessons = inputs, targets, np.array(examples.widths, np.int64), batches
+    pace = step_sizes, rates(individual.genome), decays(individual.genome)
+    last_gradient = descend(*cppn, *painting, *network, *lessons, *pace, genes)
+    return genes if np.isfinite(genes).all() else before, last_gradient

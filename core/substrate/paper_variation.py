@@ -1,0 +1,88 @@
+"""Founders and mutations of the paper's CPPN, which has only the nodes that NEAT gives it."""
+
+from itertools import product
+from random import Random
+
+from msgspec.structs import replace
+
+from ovule.core.genome import Activation, Genome, mutation
+from ovule.core.genome.graph import prune
+from ovule.core.genome.roles import Role
+from ovule.core.substrate import growth
+from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.individual import (
+    CPPN_INPUTS,
+    INPUT,
+    OUTPUT,
+    SPATIAL_INPUTS,
+    Individual,
+    Shape,
+    Sheet,
+)
+from ovule.core.substrate.settings import Settings
+
+_ACTIVATIONS = Activation.SIN, Activation.COS, Activation.GAUSSIAN, Activation.ABS, Activation.TANH
+_FIRST_SIGMA = 2.0
+_SIGMA = 5.0
+_SIGMA_SPREAD = 1.1  # Of its logarithm.
+_CREEP_CHANCE = 0.2
+_CREEP = 0.03  # Targets between 0 and 1 are reached only by small steps.
+
+
+def founder(blank: Individual, rng: Random) -> Individual:
+    return replace(blank, genome=mutation.mutate_weights(blank.genome, rng, _FIRST_SIGMA))
+
+
+def mutated(child: Individual, boldness: float, settings: Settings, rng: Random) -> Individual:
+    """With another CPPN and other leaks. `boldness` scales changes of weight."""
+    sigma = _SIGMA * boldness * rng.lognormvariate(0.0, _SIGMA_SPREAD)
+    if rng.random() < _CREEP_CHANCE:
+        sigma *= _CREEP
+    first, *hidden, last = child.sheets
+    return replace(
+        child,
+        genome=_mutated_cppn(child.genome, sigma, settings, rng),
+        sheets=(first, *[_mutated_leak(sheet, rng) for sheet in hidden], last),
+    )
+
+
+def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random) -> Genome:
+    spared = {node.id for node in genome.nodes if node.role is Role.DIAGONAL}
+    before = genome
+    if rng.random() < settings.add_node:
+        genome = mutation.add_node(genome, rng, _ACTIVATIONS, spared)
+    if rng.random() < settings.delete_node:
+        genome = mutation.delete_node(genome, rng, spared)
+    if rng.random() < settings.delete_link:
+        genome = mutation.delete_link(genome, rng, spared)
+    if rng.random() < settings.add_link:
+        genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), spared)
+    if genome is not before:
+        genome = prune(genome)
+    return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), spared)
+
+
+def _mutated_leak(sheet: Sheet, rng: Random) -> Sheet:
+    """A leak near 1 is quick to fall, since a linear sheet computes nothing new."""
+    if rng.random() < 0.02 + 0.8 * sheet.leak**2:
+        return replace(sheet, leak=rng.random() ** 8)
+    return sheet
+
+
+def blank(encoding: Encoding, shape: Shape, settings: Settings) -> Individual:
+    """Each layer joined to the next, with all weights 0."""
+    depth = settings.fixed_layers if settings.fixed else 0
+    places = product(range(1, depth + 1), range(1, settings.fixed_sheets + 1))
+    hidden = [Sheet(growth.sheet_id(*place), place[0], shape, leak=0.0) for place in places]
+    inputs = CPPN_INPUTS if shape[0] == 1 else SPATIAL_INPUTS  # The paper's sheets are one row.
+    genome, sheets = Genome((), (), (), inputs=inputs), [Sheet(INPUT, 0, encoding.input_shape)]
+    for sheet in (*hidden, Sheet(OUTPUT, depth + 1, (1, 1))):
+        links = [(name, 0.0) for name in growth.varying_inputs((1, 1), sheet.shape)]
+        genome, bias = growth.with_output(genome, f"first bias {sheet.id}", links)
+        sheets.append(replace(sheet, bias=bias))
+    made = Individual(genome, tuple(sheets), (), shape)
+    for source, target in product(sheets, sheets[1:]):
+        remembers = encoding.steps > 1 and source.layer == target.layer <= depth
+        if target.layer == source.layer + 1 or remembers:
+            made = growth.with_mapping(made, source, target)
+    return made
