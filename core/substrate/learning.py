@@ -56,5 +56,5 @@ def _descend(
     network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
     lessons = inputs, targets, np.array(examples.widths, np.int64), batches
     pace = step_sizes, rates(individual.genome), decays(individual.genome)
-    last_gradient = descend(*cppn, *painting, *network, *lessons, *pace, genes)
+    last_gradient = descend(*(*cppn, *painting, *network, *lessons, *pace), genes)
     return genes if np.isfinite(genes).all() else before, last_gradient
