@@ -94,6 +94,7 @@ class GrowPanel(Workspace):
         self.views.timeline.valueChanged.connect(self._look_back)
         for chart in self.views.charts:
             chart.chosen.connect(self._show_generation)
+        self.views.example_changed.connect(self._paint)
         self.study_dialog.export_wanted.connect(self._export_study)
         self._display_worker.busy_changed.connect(self._paint_if_stale)
         self.restart(self.runner.setup)
@@ -147,6 +148,7 @@ class GrowPanel(Workspace):
         self.undo.setEnabled(self._displaced is not None)
         self._display_worker.drop()
         self._generation, self._is_following = 0, True
+        self.views.show_problem(setup.task)
         self.views.start_over(setup.settings.solved_below)
         self.runner.load(setup)
         self.form.show_settings(setup.settings, setup.task)
@@ -224,12 +226,17 @@ class GrowPanel(Workspace):
         is_wanted = self._is_stale and self.isVisible()
         if is_wanted and not self._display_worker.is_busy and (shown := self.views.ancestor):
             self._is_stale = False
-            job = partial(prepare_display, shown, self.runner.setup.task, self.devicePixelRatioF())
-            self._display_worker.run(job, self._show_display)
+            task, view, ratio = self.runner.setup.task, self.views.answers, self.devicePixelRatioF()
 
-    def _show_display(self, display: DisplayData) -> None:
+            def job() -> tuple[DisplayData, object]:
+                display = prepare_display(shown, task, ratio)
+                return display, view.prepare(display, ratio) if view else None
+
+            self._display_worker.run(job, lambda prepared: self._show_display(*prepared))
+
+    def _show_display(self, display: DisplayData, answers: object) -> None:
         is_hurried = self.runner.is_running and self.controls.pace < 0.2
-        self.views.show_display(display, animate=not is_hurried)
+        self.views.show_display(display, answers, animate=not is_hurried)
 
     def _save(self) -> None:
         if shown := self.views.ancestor:

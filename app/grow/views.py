@@ -1,10 +1,13 @@
 """The panel's views, arranged, and kept pointing at the same things."""
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QImage
+from typing import Any
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
-from ovule.app.grow.answers import DecisionSurface, TruthTable
+from ovule.app.grow.answer_view import AnswerView
+from ovule.app.grow.answers import view_for
 from ovule.app.grow.charts import ErrorChart, SizeChart, SpeciesChart
 from ovule.app.grow.details import DetailsCard
 from ovule.app.grow.display_data import DisplayData
@@ -15,28 +18,27 @@ from ovule.app.widgets.controls import Cell, column, label, panel, row
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.genome.model import Gene
-from ovule.core.substrate import Individual, Report
+from ovule.core.substrate import Individual, Problem, Report
 
-_GUIDE = (
-    "Each neuron shows how it responds across this same plane. "
-    "Point at a neuron, a link or a CPPN node for more."
-)
-_MOST_ROWS_BESIDE_GUIDE = 8
+_NARROWEST_ANSWERS = 232
 
 
 class GrowViews(QWidget):
+    example_changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.display: DisplayData | None = None
         self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
-        self.surface, self.table = DecisionSurface(), TruthTable()
+        self.answers: AnswerView[Any] | None = None
+        self._answer_views: dict[type, AnswerView[Any]] = {}
+        self._problem: Problem | None = None
         self.charts = self.errors, self.sizes, self.species = (
             ErrorChart(),
             SizeChart(),
             SpeciesChart(),
         )
         self.headline, self.summary = label(role="heading"), ElidedHint()
-        self._guide = label(_GUIDE, "hint", wrap=True)
         self._verdict = label(role="hint")
         self._growth: dict[int, str] = {}
         self._size = (0, 0, 0)
@@ -61,18 +63,38 @@ class GrowViews(QWidget):
         left = column(split, panel("card", ancestry), charts, spacing=8)
         left.setStretch(0, 5)
         left.setStretch(2, 1)
-        answers = _card(
-            row(label("Answers", "heading"), None, self._verdict),
-            self.surface,
-            self.table,
-            self._guide,
+        self._answer_column = column(
+            row(label("Answers", "heading"), None, self._verdict), None, margin=10
         )
-        answers.setFixedWidth(232)
-        self.setLayout(row(left, answers, margin=8, spacing=8))
+        self._answer_card = panel("card", self._answer_column)
+        self.setLayout(row(left, self._answer_card, margin=8, spacing=8))
         self.details = DetailsCard(self)
         self.substrate.details_changed.connect(self._show_details)
 
-    def show_display(self, display: DisplayData, animate: bool) -> None:
+    def show_problem(self, problem: Problem) -> None:
+        """Bring up the view of its answers."""
+        if problem is self._problem:
+            return
+        self._problem, kind = problem, view_for(problem)
+        if kind and kind not in self._answer_views:
+            self._answer_views[kind] = made = kind()
+            made.example_changed.connect(self.example_changed)
+            self._answer_column.insertWidget(1, made, 1)
+        self.answers = self._answer_views[kind] if kind else None
+        for view in self._answer_views.values():
+            view.setVisible(view is self.answers)
+        if self.answers:
+            self.answers.start_over()
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        share = self.answers.width_share if self.answers else 0
+        self._answer_card.setFixedWidth(max(_NARROWEST_ANSWERS, round(share * self.width())))
+
+    def show_display(self, display: DisplayData, answers: object, animate: bool) -> None:
         before, self.display = self.display, display
         individual, diagram = display.individual, display.diagram
         known = (
@@ -84,13 +106,12 @@ class GrowViews(QWidget):
         self.network.set_genome(individual.genome, display.titles)
         self.network.set_pictures(display.patterns)
         self.network.mark(tags.keys() & diagram.mappings.keys())
-        self.surface.show_display(display)
-        self.table.show_display(display)
+        if self.answers:
+            self.answers.show_prepared(answers)
         layers, sheets = len(individual.layout), sum(individual.layout)
         hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
         links = counted(sum(mapping.links for mapping in diagram.mappings.values()), "link")
         self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
-        self._guide.setVisible(len(display.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
         self._verdict.setText(f"error {display.sse:.3g}")
         self.errors.on_show, self.sizes.on_show = display.sse, _size_of(individual)
         for chart in self.charts:

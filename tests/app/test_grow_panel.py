@@ -37,7 +37,7 @@ def errors(reports):
 
 
 def cells(grow, column):
-    model = grow.views.table.model()
+    model = grow.views.answers.table.model()
     return [model.index(row, column).data() for row in range(model.rowCount())]
 
 
@@ -184,7 +184,9 @@ def test_a_dropped_table_becomes_the_task(studio, tmp_path, inputs):
     studio.grab()
     assert studio.windowTitle() == "rain – Ovule"
     assert cells(studio.grow, inputs) == ["1", "0"]
-    assert studio.grow.views.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
+    assert (
+        studio.grow.views.answers.table.model().headerData(0, Qt.Orientation.Horizontal) == "<b>0"
+    )
 
 
 def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path):

@@ -160,6 +160,6 @@ def test_pictures_follow_the_pixel_ratio(studio, views_of, monkeypatch):
     QApplication.sendEvent(studio.grow, QEvent(QEvent.Type.DevicePixelRatioChange))
     settle(studio)
     assert views.display.diagram.sheets[OUTPUT].responses.width() >= 2 * (
-        views.surface.width() - 20
+        views.answers.surface.width() - 20
     )
     assert all(picture.width() >= 2 * NODE for picture in views.display.patterns.values())
