@@ -8,6 +8,7 @@ Selection: `species` decides who has children. `evolution` runs that loop, and `
 
 from ovule.core.substrate.datasets import DataSet
 from ovule.core.substrate.decoding import Substrate, activity, decode
+from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.evolution import Report, evolve
 from ovule.core.substrate.individual import INPUT, OUTPUT, Individual
 from ovule.core.substrate.objectives import Objective
@@ -23,6 +24,7 @@ __all__ = [
     "OUTPUT",
     "TASKS",
     "DataSet",
+    "Environment",
     "Figure",
     "Individual",
     "Objective",
