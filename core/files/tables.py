@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -28,7 +29,13 @@ _DELIMITERS = ";\t,| "  # In order of preference: commas and spaces also occur i
 _Line = tuple[int, list[str]]
 
 
-def load_task(path: AnyPath) -> Task:
+def columns_of(path: AnyPath) -> tuple[str, ...]:
+    """The names that `load_task` takes as targets, in the file's order."""
+    task = load_task(path)
+    return (*task.columns, task.target_name)
+
+
+def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task:
     """The table's last column is the target. Its rows are put in counting order."""
     with blaming(path):
         return _task(printable(Path(path).stem), _lines(decoded(read_limited(path))))
