@@ -113,6 +113,7 @@ class GrowPanel(Workspace):
         if isinstance(opened, Task):
             self.restart(self.runner.setup._replace(task=opened))
         else:
+            assert isinstance(opened.task, Task)
             seed = self.runner.setup.seed if opened.seed is None else opened.seed
             self._load(RunSetup(opened.task, opened.settings, seed))
             self.views.timeline.set_champion(opened.individual)

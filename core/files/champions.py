@@ -7,46 +7,78 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import ArrayLike
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
+from ovule.core.files.stored_problems import PAINTED as PAINTED
+from ovule.core.files.stored_problems import StoredProblem, restored, stored
 from ovule.core.formats.codec import decode_file, read_header
 from ovule.core.formats.migration import substrate_from_version_1
-from ovule.core.substrate import Individual, Report, Settings, Study, Task
+from ovule.core.substrate import Individual, Problem, Report, Settings, Study, Task, decode
+from ovule.core.substrate.decoding import Numbers
+from ovule.core.substrate.lineages import thinned
+from ovule.core.substrate.problems import Verdict
 from ovule.core.substrate.validation import validated
 
 FORMAT = "ovule-champion"
-VERSION = 2
+VERSION = 3
+
+_LEARNT_BYTES = 8 * 2**20
+"""For a lineage in which every generation changes thousands of genes. More is slow to open."""
 
 
 class Champion(Struct, frozen=True):
     """An individual with its ancestors, and what it takes to replay the run that found it."""
 
     individual: Individual
-    task: Task
+    task: Problem
     settings: Settings
     seed: int | None = None
+    verdict: Verdict | None = None
+    """How it did, which cannot be measured again without a data set's rows."""
+
+    def answers(self, x: ArrayLike) -> Numbers:
+        """A score for each class, cell or action, or else values, for rows in the user's units."""
+        return self.task.encoding.answers(decode(self.individual), x)
 
 
-class _ChampionFile(Struct):
+class _ChampionFile(Struct, kw_only=True, omit_defaults=True):
     format: str
     version: int
-    task: Task
+    task: Task | None = None
+    problem: StoredProblem | None = None
     settings: Settings
     seed: int | None
+    verdict: Verdict | None = None
     lineage: list[Individual]
 
 
 def save_champion(champion: Champion, path: AnyPath) -> None:
-    """Write it as JSON."""
+    """Write it as JSON, without the rows of a data set and with as many ancestors as fit."""
     suffix_among(path, ".json")
-    lineage = [replace(each, parent=None) for each in champion.individual.lineage()]
-    fields = champion.task, champion.settings, champion.seed, lineage
-    data = msgspec.json.encode(_ChampionFile(FORMAT, VERSION, *fields))
+    task, encode = champion.task, msgspec.json.encode
+    contents = _ChampionFile(
+        format=FORMAT,
+        version=VERSION,
+        task=task if isinstance(task, Task) else None,
+        problem=None if isinstance(task, Task) else stored(task),
+        settings=champion.settings,
+        seed=champion.seed,
+        verdict=champion.verdict,
+        lineage=[],
+    )
+    lineage = champion.individual.lineage()
+    room = limits.FILE_BYTES - len(encode(contents))
+    if champion.individual.scheme != "paper":
+        room = min(room, _LEARNT_BYTES)
+    room -= len(encode([each.growth for each in lineage]))  # Growth is kept whoever is dropped.
+    sizes = [len(encode(replace(each, parent=None))) + 1 for each in lineage]
+    data = encode(replace(contents, lineage=thinned(lineage, sizes, room)))
     with writing(path) as file:
         if len(data) > limits.FILE_BYTES:
-            raise OvuleError(f"its ancestry is past the limit of {limits.FILE_BYTES >> 20} MB")
+            raise OvuleError(f"the champion is past the limit of {limits.FILE_BYTES >> 20} MB")
         file.write(data)
 
 
@@ -54,14 +86,17 @@ def open_champion(path: AnyPath) -> Champion:
     """Read and check a champion, or raise `OvuleError` naming the file."""
     with blaming(path):
         file = decode_file(read_limited(path), _ChampionFile, FORMAT, VERSION)
+        task = restored(file.problem) if file.problem else file.task
+        if task is None:
+            raise OvuleError("it has no task")
         individual = None
         for ancestor in file.lineage:
             if file.version == 1:
                 ancestor = replace(ancestor, genome=substrate_from_version_1(ancestor.genome))
-            individual = replace(validated(ancestor, file.task.encoding), parent=individual)
+            individual = replace(validated(ancestor, task.encoding), parent=individual)
         if individual is None:
             raise OvuleError("its lineage is empty")
-        return Champion(individual, file.task, file.settings, file.seed)
+        return Champion(individual, task, file.settings, file.seed, file.verdict)
 
 
 def is_champion(path: AnyPath) -> bool:

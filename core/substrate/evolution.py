@@ -110,6 +110,8 @@ class Evolution:
         state: State | None = None,
         all_cores: bool = True,
     ) -> None:
+        if isinstance(task, DataSet) and not len(task.x):
+            raise OvuleError(f"a champion keeps no rows of {task.name}; open the data set itself")
         self.task, self.settings = task, suited(settings or Settings(), task)
         self.seed = secrets.randbelow(10**9) if seed is None else seed
         self._evaluator, self._rng = Evaluator(task, executor, all_cores), Random(self.seed)

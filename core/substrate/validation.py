@@ -1,5 +1,7 @@
 """What makes an individual from outside sound. The kernels trust whatever passes."""
 
+import math
+
 from msgspec.structs import replace
 
 from ovule.core import limits
@@ -14,6 +16,7 @@ from ovule.core.substrate.individual import (
     Individual,
     kind_between,
 )
+from ovule.core.text import shortened
 
 _MOST_GAIN = 1e4
 
@@ -47,6 +50,32 @@ def validated(individual: Individual, encoding: Encoding) -> Individual:
         known = nodes if growth.kind == "mapping" else sheets
         _require(growth.added in known, f"it grew {growth.added!r}, which it does not have")
     return replace(individual, genome=genome)
+
+
+def check_encoding(encoding: Encoding) -> None:
+    """Refuse an encoding that no task could have had."""
+    ends = (encoding.inputs, encoding.image), (encoding.targets, encoding.output_map)
+    for columns, shape in ends:
+        _require(bool(columns), "its task needs inputs and something to predict")
+        if shape:
+            _require(
+                all(0 < side <= limits.IMAGE_SIDE for side in shape)
+                and len(columns) == 1
+                and not columns[0].categories,
+                f"an image is one column of numbers, at most {limits.IMAGE_SIDE} cells a side",
+            )
+        for column in columns:
+            low, high = column.bounds or (0, 0)
+            _require(
+                math.isfinite(column.offset) and 0 < abs(column.scale) < math.inf and low <= high,
+                f"the column {shortened(column.name)!r} has no usable scale",
+            )
+    neurons = sum(column.width for column in encoding.inputs)
+    _require(
+        0 < encoding.steps <= limits.DATA_COLUMNS
+        and bool(encoding.image or neurons % encoding.steps == 0),
+        "its inputs do not divide into its steps",
+    )
 
 
 def _check_sheets(individual: Individual, encoding: Encoding) -> None:

@@ -66,7 +66,7 @@ def test_a_champion_is_told_from_a_picture(saved, tmp_path):
 @pytest.mark.parametrize(
     ("where", "value", "cause"),
     [
-        (["version"], 3, "newer Ovule"),
+        (["version"], 4, "newer Ovule"),
         (["lineage"], [], "lineage is empty"),
         (["settings", "population"], 0, "population"),
         (["task", "steps"], 1, "do not fit its task"),
