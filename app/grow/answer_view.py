@@ -16,6 +16,8 @@ class AnswerView(QWidget, Generic[T]):
 
     example_changed = Signal()
     """Asks the panel to prepare the substrate and this view again."""
+    sheets_changed = Signal(object)
+    """Other pictures for the neurons of the substrate on show, made by `sheet_pictures`."""
 
     width_share = 0.3
     """Of the panel's width. The view always has the panel's whole height."""

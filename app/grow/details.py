@@ -52,6 +52,8 @@ def neuron_details(diagram: SubstrateDiagram, neuron: Neuron, pinned: Neuron | N
     sheet = diagram.sheets[neuron.sheet]
     incoming = [mapping for mapping in diagram.mappings.values() if mapping.target == neuron.sheet]
     numbers = [("bias", float(sheet.biases[neuron.number]))] if sheet.place[0] else []
+    if sheet.activity is not None:
+        numbers.insert(0, ("activity", float(sheet.activity[neuron.number])))
     note, fields = sheet.note, []
     if pinned and pinned != neuron:
         other = diagram.sheets[pinned.sheet].neuron_name(pinned.number)
@@ -61,7 +63,7 @@ def neuron_details(diagram: SubstrateDiagram, neuron: Neuron, pinned: Neuron | N
                     weight = float(mapping.weights[end.number, start.number])
                     numbers.append((f"{word} {other}", weight))
         note = f"{other} is pinned; click to let go"
-    elif sum(mapping.weights.shape[1] for mapping in incoming) < _MOST_LISTED:
+    elif sum(mapping.weights.shape[1] for mapping in incoming) + len(numbers) <= _MOST_LISTED:
         for mapping in incoming:
             source, delay = diagram.sheets[mapping.source], " ↺" * (mapping.kind == "recurrent")
             weights = enumerate(mapping.weights[neuron.number].tolist())
@@ -69,7 +71,7 @@ def neuron_details(diagram: SubstrateDiagram, neuron: Neuron, pinned: Neuron | N
     else:
         for mapping in incoming[:_MOST_FIELDS]:
             source = diagram.sheets[mapping.source]
-            field = mapping.weights[neuron.number].reshape(source.shape).T
+            field = source.arranged(mapping.weights[neuron.number])
             fields.append((f"from {source.name}", heat_image(field, mapping.strongest)))
         note = "Click, then point at another for their weight"
     title = sheet.neuron_name(neuron.number)
@@ -88,7 +90,9 @@ def mapping_details(diagram: SubstrateDiagram, node: str) -> Details:
         ]
     else:
         numbers = [("highest", float(weights.max())), ("lowest", float(weights.min()))]
-    note = f"{counted(mapping.links, 'link')} of {weights.size:,}; a column for each source"
+    is_field = source.is_image and target.is_image
+    shown = "the middle neuron's" if is_field else "a column for each source"
+    note = f"{counted(mapping.links, 'link')} of {weights.size:,}; {shown}"
     return Details(f"{diagram.title(node)}, {mapping.kind}", mapping.heat, numbers, note, [])
 
 

@@ -1,53 +1,51 @@
 """Everything that the panel shows of one individual. This is slow: call it from a worker."""
 
-import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
+from ovule.app.grow.cppn_outline import outline_of
 from ovule.app.grow.painting import heat_image
-from ovule.app.grow.substrate_diagram import DrawnMapping, DrawnSheet, SubstrateDiagram
-from ovule.app.widgets.theme import COLOURS
-from ovule.core.rendering import evaluate, prepare
-from ovule.core.substrate import (
-    INPUT,
-    OUTPUT,
-    Individual,
-    Substrate,
-    Task,
-    activity,
-    assess,
-    decode,
-)
+from ovule.app.grow.projection import projection_of, usual_axes
+from ovule.app.grow.sheet_pictures import Sheets, named_sheets, on_example, over_plane
+from ovule.app.grow.substrate_diagram import DrawnMapping, SubstrateDiagram
+from ovule.core.genome import Genome
+from ovule.core.substrate import DataSet, Individual, Problem, Substrate, Task, assess, decode
 
 MARGIN = 0.18
-"""How far past 0 and 1 the response pictures reach."""
-_FINEST, _COARSEST = 188, 8
-_MOST_PRODUCTS, _MOST_VALUES = 3e8, 1.5e6
+"""How far past 0 and 1 a truth table's response pictures reach."""
 _PATTERN_SIDE = 48
+_LARGEST_HEAT_MAP = 256
 
 
 class DisplayData(NamedTuple):
     individual: Individual
-    task: Task
+    task: Problem
+    network: Substrate
     diagram: SubstrateDiagram
-    outputs: tuple[float, ...]
-    sse: float
+    cppn: Genome
+    """Only for drawing: see `cppn_outline`."""
     titles: dict[str, str]
     patterns: dict[str, QImage]
     births: dict[str, str]
     """What to call each sheet and mapping that a growth mutation added."""
+    outputs: tuple[float, ...]
+    sse: float
+    """These two are a truth table's."""
+
+    @property
+    def table(self) -> Task:
+        assert isinstance(self.task, Task)
+        return self.task
 
 
-def prepare_display(individual: Individual, task: Task, pixel_ratio: float = 1.0) -> DisplayData:
-    substrate = decode(individual)
-    diagram = SubstrateDiagram(_sheets(substrate, task, pixel_ratio), _mappings(substrate))
-    outputs, sse = assess(individual, task)
-    titles = {node: diagram.title(node) for node in diagram.mappings}
-    titles |= {it.bias_node: f"{it.name} bias" for it in diagram.sheets.values() if it.bias_node}
+def prepare_display(individual: Individual, task: Problem, pixel_ratio: float = 1.0) -> DisplayData:
+    network = decode(individual)
+    sheets = _sheets(network, task, pixel_ratio)
+    diagram = SubstrateDiagram(sheets, _mappings(network, sheets))
     births = {}
     for ancestor in individual.lineage():
         for growth in ancestor.growth:
@@ -55,8 +53,9 @@ def prepare_display(individual: Individual, task: Task, pixel_ratio: float = 1.0
                 births[growth.added] = f"New {mapping.kind} mapping"
             else:
                 births[growth.added] = "New layer" if growth.kind == "depth" else "New sheet"
-    patterns = _patterns(individual, round(_PATTERN_SIDE * pixel_ratio))
-    return DisplayData(individual, task, diagram, outputs, sse, titles, patterns, births)
+    cppn = outline_of(individual, diagram, round(_PATTERN_SIDE * pixel_ratio))
+    outputs, sse = assess(individual, task) if isinstance(task, Task) else ((), 0.0)
+    return DisplayData(individual, task, network, diagram, *cppn, births, outputs, sse)
 
 
 def panes(task: Task) -> tuple[int, int]:
@@ -80,73 +79,33 @@ def _probes(task: Task, side: int) -> NDArray[np.float64]:
     return rows
 
 
-def _sheets(substrate: Substrate, task: Task, pixel_ratio: float) -> dict[str, DrawnSheet]:
-    weights = sum(matrix.size for matrix in substrate.weights.values()) * task.steps
-    neurons = sum(sheet.size for sheet in substrate.sheets)
-    affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
-    side = max(_COARSEST, int(min(_FINEST * pixel_ratio, affordable)) // 2 * 2)
-    responses, biases, sheets = activity(substrate, _probes(task, side)), substrate.biases, {}
-    last_row = activity(substrate, task.rows[-1:])
-    for layer in substrate.layers:
-        for position, sheet in enumerate(layer):
-            values, (across, down) = responses[sheet.id], sheet.shape
-            labels: tuple[str, ...] = ()
-            if sheet.id == INPUT:
-                name, note = "In", "An input of 0 enters as −1, and 1 as +1"
-                labels = task.columns if task.steps == 1 else ()
-            elif sheet.id == OUTPUT:
-                name, note, labels = "Out", "Its sum, squashed between 0 and 1", ("output",)
-                values = 2 * _softened(values.reshape(side, side)) - 1
-            else:
-                name = f"{sheet.layer}{chr(ord('a') + position)}"
-                note = f"Passes its sum on, times {sheet.leak:.2f} if negative"
-                # Each neuron at its own scale, since a faint one may have loud links.
-                values = values / np.maximum(np.abs(values).max(axis=1, keepdims=True), 0.05)
-                values = np.tanh(2 * values)
-            mosaic = values.reshape(across, down, side, side).transpose(1, 2, 0, 3)
-            snapshot = last_row[sheet.id].reshape(across, down).T
-            sheets[sheet.id] = DrawnSheet(
-                name,
-                (sheet.layer, position),
-                sheet.shape,
-                heat_image(mosaic.reshape(down * side, across * side)),
-                heat_image(snapshot, 1.3 * np.abs(snapshot).max()),
-                biases.get(sheet.id, np.zeros(sheet.size)),
-                note,
-                labels,
-                sheet.bias,
-            )
-    return sheets
+def _sheets(network: Substrate, task: Problem, pixel_ratio: float) -> Sheets:
+    """Tables span a plane. For the rest, the view of the answers goes on to pick an example."""
+    encoding = task.encoding
+    sheets = named_sheets(network, encoding)
+    if isinstance(task, Task):
+        return over_plane(sheets, network, partial(_probes, task), pixel_ratio)
+    if isinstance(task, DataSet) and not encoding.image:
+        plane = projection_of(task, *usual_axes(task), 0)
+        return over_plane(sheets, network, plane.probes, pixel_ratio)
+    return on_example(sheets, network, np.zeros(network.sheets[0].size))
 
 
-def _softened(picture: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A boundary steeper than a pixel would otherwise show as stairs and specks."""
-    if len(picture) < _FINEST // 2:
-        return picture
-    windows = sliding_window_view(np.pad(picture, 1, "edge"), (3, 3))
-    return np.asarray(windows.mean(axis=(2, 3)))
-
-
-def _mappings(substrate: Substrate) -> dict[str, DrawnMapping]:
-    mappings, matrices = {}, substrate.weights
-    for mapping in substrate.mappings:
-        weights = matrices[mapping.node]
+def _mappings(network: Substrate, sheets: Sheets) -> dict[str, DrawnMapping]:
+    mappings, matrices = {}, network.weights
+    for mapping in network.mappings:
+        weights, source, target = (
+            matrices[mapping.node],
+            sheets[mapping.source],
+            sheets[mapping.target],
+        )
+        rows, columns = (-(-side // _LARGEST_HEAT_MAP) for side in weights.shape)
+        shown = weights[::rows, ::columns]
+        if source.is_image and target.is_image:
+            across, down = target.shape
+            shown = source.arranged(weights[down // 2 * across + across // 2])
         strongest = float(np.abs(weights).max())
-        heat, links = heat_image(weights, strongest), int(np.count_nonzero(weights))
+        heat, links = heat_image(shown, strongest), int(np.count_nonzero(weights))
         ends = mapping.source, mapping.target
         mappings[mapping.node] = DrawnMapping(*ends, mapping.kind, weights, heat, strongest, links)
     return mappings
-
-
-def _patterns(individual: Individual, side: int) -> dict[str, QImage]:
-    """Each CPPN node as the source crosses its sheet rightwards and the target downwards."""
-    genome = individual.genome
-    names = [*genome.inputs, *(node.id for node in genome.nodes)]
-    source, target = np.meshgrid(*[np.linspace(-1, 1, side, dtype=np.float32)] * 2)
-    has_x = individual.hidden_shape[0] > 1
-    dx, dy = (source - target) * has_x, source - target
-    places = source * has_x, source, target * has_x, target, np.ones_like(source)
-    points = np.array([*places, dx, dy, np.hypot(dx, dy)][: len(genome.inputs)])
-    values = evaluate(prepare(genome, names), points.reshape(len(points), -1))
-    pictures = np.tanh(values).reshape(-1, side, side)
-    return {name: heat_image(pictures[at], bare=COLOURS.hover) for at, name in enumerate(names)}

@@ -1,11 +1,23 @@
 """A painter, colours for signed numbers, and the text that all of the panel's views share."""
 
+from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QTransform,
+    qGray,
+)
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from ovule.app.widgets.images import to_image
@@ -20,18 +32,61 @@ _MARKS = {
     "breadth": ((-1, -1), (1, -1), (1, 1), (-1, 1)),
     "mapping": ((0, -1.4), (1.2, 0), (0, 1.4), (-1.2, 0)),
 }
+_CLASS_COLOURS = (  # On dark and on light.
+    ("#5fd6a0", "#13935a"),
+    ("#e58fe0", "#b03aa8"),
+    ("#ead75c", "#a08a00"),
+    ("#ff6b7d", "#cf2440"),
+    ("#5ee0e8", "#0a93a3"),
+    ("#a690ff", "#6a45d8"),
+    ("#c4a484", "#85603c"),
+    ("#c5c9d3", "#636876"),
+)
 
 
 def sign_colour(value: float) -> QColor:
     return COLOURS.positive if value >= 0 else COLOURS.negative
 
 
+def class_colour(index: int) -> QColor:
+    """The first two are those of 0 and 1 in a truth table."""
+    if index < 2:
+        return sign_colour(index - 1)
+    is_dark = COLOURS.panel.lightness() < 128
+    if index - 2 < len(_CLASS_COLOURS):
+        return QColor(_CLASS_COLOURS[index - 2][not is_dark])
+    return QColor.fromHslF(index * 0.618 % 1, 0.6, 0.68 if is_dark else 0.42)
+
+
+def ink_on(ground: QColor) -> QColor:
+    """Of the theme's text and panel, the colour that reads better there."""
+    grey = qGray(ground.rgb())
+    return max(COLOURS.text, COLOURS.panel, key=lambda ink: abs(qGray(ink.rgb()) - grey))
+
+
+def channels(colours: Iterable[QColor]) -> NDArray[np.float64]:
+    """(colour, red green blue)."""
+    return np.array([(it.red(), it.green(), it.blue()) for it in colours], np.float64)
+
+
 def heat_image(values: ArrayLike, full: float = 1.0, bare: QColor = COLOURS.raised) -> QImage:
     """A 2-D array as a picture: `bare` at zero, and a sign's whole colour at ±`full`."""
-    stops = np.array([c.getRgb() for c in (COLOURS.negative, bare, COLOURS.positive)])
+    stops = channels((COLOURS.negative, bare, COLOURS.positive))
     ramp = np.stack([np.interp(range(255), (0, 127, 254), stops[:, c]) for c in range(3)], axis=1)
     steps = np.clip(np.asarray(values) / (full or 1), -1, 1) * 127 + 127.5
     return to_image(ramp.astype(np.uint8).take(steps.astype(np.intp), axis=0))
+
+
+def tinted_image(shares: NDArray[np.float64], tints: NDArray[np.float64]) -> QImage:
+    """Each pixel with its share, from 0 to 1, of a tint given as `channels`."""
+    (bare,) = channels([COLOURS.raised])
+    return to_image((bare + shares[..., None] * (tints - bare) + 0.5).astype(np.uint8))
+
+
+def plain(value: float) -> str:
+    """About three digits, with no exponent at everyday sizes."""
+    text = f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value + 0.0:.3g}"
+    return text.replace("-", "−")
 
 
 def signed(value: float) -> str:
@@ -42,15 +97,19 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def small_font(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPixelSize(11)
+    return small
+
+
 class ViewPainter(QPainter):
     """An antialiased painter with the panel's small type."""
 
     def __init__(self, target: QWidget | QImage, owner: QWidget | None = None) -> None:
         super().__init__(target)
         self.setRenderHints(self.RenderHint.Antialiasing | self.RenderHint.SmoothPixmapTransform)
-        font = owner.font() if owner else self.font()
-        font.setPixelSize(11)
-        self.setFont(font)
+        self.setFont(small_font(owner.font() if owner else self.font()))
 
     def __enter__(self) -> Self:
         return self
@@ -91,7 +150,7 @@ class ViewPainter(QPainter):
         brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
         self.setRenderHint(self.RenderHint.SmoothPixmapTransform)
         self.setBrush(brush)
-        self.setPen(QPen(COLOURS.muted, 1.5))
+        self.setPen(QPen(COLOURS.muted, 1.5 if box.width() > 24 else 0.8))
         self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
 
 

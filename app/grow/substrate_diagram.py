@@ -22,27 +22,58 @@ class Neuron(NamedTuple):
 
 
 class DrawnSheet(NamedTuple):
-    """`shape` counts neurons across and down; they are numbered down each file in turn."""
+    """Neurons are numbered down each column in turn, but along the rows of an image."""
 
     name: str
     place: SheetPlace
     shape: tuple[int, int]
-    responses: QImage
-    """Every neuron's picture, side by side as the neurons are."""
-    snapshot: QImage
-    """A pixel a neuron, for where their pictures would not fit: its activity on the last row."""
+    """Neurons across and down. The last column of a folded line may be short."""
+    size: int
     biases: NDArray[np.float64]
     note: str = ""
     labels: tuple[str, ...] = ()
     bias_node: str = ""
+    is_image: bool = False
+    choices: tuple[tuple[int, int], ...] = ()
+    """The first neuron and the length of each run of which the highest is the answer."""
+    snapshot: QImage = QImage()
+    """A pixel a neuron: its activity on one example."""
+    activity: NDArray[np.float64] | None = None
+    """Those numbers, if that example is what is on show."""
+    responses: QImage | None = None
+    """Otherwise every neuron's picture over a plane of inputs, side by side as the neurons are."""
 
     @property
-    def size(self) -> int:
-        return self.shape[0] * self.shape[1]
+    def is_line(self) -> bool:
+        return min(self.shape) == 1
+
+    @property
+    def picture(self) -> QImage:
+        return self.responses or self.snapshot
+
+    def cell_of(self, number: int) -> tuple[int, int]:
+        across, down = self.shape
+        return (number % across, number // across) if self.is_image else divmod(number, down)
+
+    def number_at(self, x: int, y: int) -> int | None:
+        across, down = self.shape
+        number = y * across + x if self.is_image else x * down + y
+        return number if 0 <= x < across and 0 <= y < down and number < self.size else None
+
+    def arranged(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From (neuron, …) to (down, across, …), with 0 where there is no neuron."""
+        (across, down), rest = self.shape, values.shape[1:]
+        if self.is_image:
+            return values.reshape(down, across, *rest)
+        padded = np.concatenate([values, np.zeros((across * down - self.size, *rest))])
+        return padded.reshape(across, down, *rest).swapaxes(0, 1)
 
     def neuron_name(self, number: int) -> str:
         if self.labels:
             return self.labels[number]
+        if self.is_image:
+            x, y = self.cell_of(number)
+            return f"{self.name}·{y + 1},{x + 1}"
         return self.name if self.size == 1 else f"{self.name}·{number + 1}"
 
 
@@ -54,6 +85,7 @@ class DrawnMapping(NamedTuple):
     kind: Kind
     weights: NDArray[np.float64]
     heat: QImage
+    """The weights as a picture: between two images, those of the middle neuron alone."""
     strongest: float
     links: int
 
@@ -72,10 +104,9 @@ class SubstrateDiagram(NamedTuple):
     @property
     def is_dense(self) -> bool:
         """Whether a line for each link would be a thicket, so that heat maps read better."""
-        return (
-            sum(mapping.weights.size for mapping in self.mappings.values()) > _MOST_LINES
-            or max(sheet.size for sheet in self.sheets.values()) > _LARGEST_LINED_SHEET
-        )
+        weights = sum(mapping.weights.size for mapping in self.mappings.values())
+        grids = (sheet.size for sheet in self.sheets.values() if not sheet.is_line)
+        return weights > _MOST_LINES or max(grids, default=0) > _LARGEST_LINED_SHEET
 
     def title(self, node: str) -> str:
         mapping = self.mappings[node]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath
 
 from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
@@ -28,17 +28,20 @@ def sheet_boxes(diagram: SubstrateDiagram, area: QRectF) -> Boxes:
     tallest = max(map(len, layers.values()))
     gap = min(24.0, area.height() / (4 * tallest))
     hidden_room = (area.height() - gap * (tallest - 1)) / tallest
+    widest = min(pitch * 0.55, _LARGEST_SHEET)
     boxes: Boxes = {}
     for layer, keys in layers.items():
-        across, down = diagram.sheets[keys[0]].shape
         room = hidden_room if 0 < layer < last else area.height()
-        widest = min(pitch * 0.55, _LARGEST_SHEET)
-        cell = min(_LARGEST_CELL, widest / across, room / down)
-        width, height = cell * across, cell * down
-        step = height + min(2 * gap, (area.height() - height * len(keys)) / max(1, len(keys) - 1))
-        left = area.left() + (area.width() - width) * layer / last
-        top = area.center().y() - (step * (len(keys) - 1) + height) / 2
-        boxes |= {key: QRectF(left, top + step * i, width, height) for i, key in enumerate(keys)}
+        shapes = [diagram.sheets[key].shape for key in keys]
+        cells = [min(_LARGEST_CELL, widest / across, room / down) for across, down in shapes]
+        sizes = [QSizeF(*shape) * cell for shape, cell in zip(shapes, cells, strict=True)]
+        filled, width = sum(it.height() for it in sizes), max(it.width() for it in sizes)
+        space = min(2 * gap, (area.height() - filled) / max(1, len(keys) - 1))
+        middle = area.left() + width / 2 + (area.width() - width) * layer / last
+        top = area.center().y() - (filled + space * (len(keys) - 1)) / 2
+        for key, size in zip(keys, sizes, strict=True):
+            boxes[key] = QRectF(QPointF(middle - size.width() / 2, top), size)
+            top += size.height() + space
     return boxes
 
 
@@ -64,12 +67,12 @@ class SubstrateLayout:
         """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""
         shown = self.diagram.sheets[sheet]
         cell = self.boxes[sheet].width() / shown.shape[0]
-        return cell >= _SMALLEST_SPACED_CELL and shown.size <= 36
+        return cell >= _SMALLEST_SPACED_CELL and shown.size <= 36 and not shown.is_image
 
     def neuron_box(self, neuron: Neuron) -> QRectF:
-        box, (across, down) = self.boxes[neuron.sheet], self.diagram.sheets[neuron.sheet].shape
-        cell = box.width() / across
-        x, y = divmod(neuron.number, down)
+        box, sheet = self.boxes[neuron.sheet], self.diagram.sheets[neuron.sheet]
+        cell = box.width() / sheet.shape[0]
+        x, y = sheet.cell_of(neuron.number)
         inset = cell * 0.11 if self.is_spaced(neuron.sheet) else 0
         whole = QRectF(box.left() + x * cell, box.top() + y * cell, cell, cell)
         return whole.adjusted(inset, inset, -inset, -inset)
@@ -95,7 +98,8 @@ class SubstrateLayout:
                 across, down = self.diagram.sheets[key].shape
                 inside = (point - box.topLeft()) * (across / box.width())
                 x, y = min(int(inside.x()), across - 1), min(int(inside.y()), down - 1)
-                return Neuron(key, x * down + y)
+                number = self.diagram.sheets[key].number_at(x, y)
+                return None if number is None else Neuron(key, number)
         for node, box in self.heat_maps.items():
             if box.contains(point):
                 return node
@@ -115,10 +119,9 @@ class SubstrateLayout:
         sheets = self.diagram.sheets
         if not isinstance(start, Neuron):
             return Neuron(min(sheets, key=lambda key: sheets[key].place), 0)
-        columns, rows = sheets[start.sheet].shape
-        x, y = divmod(start.number, rows)
-        if 0 <= x + right < columns and 0 <= y + down < rows:
-            return Neuron(start.sheet, (x + right) * rows + y + down)
+        x, y = sheets[start.sheet].cell_of(start.number)
+        if (number := sheets[start.sheet].number_at(x + right, y + down)) is not None:
+            return Neuron(start.sheet, number)
         layer, position = sheets[start.sheet].place
         ahead = [
             key

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, sign_colour
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, sign_colour
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron
 from ovule.app.grow.substrate_layout import SubstrateLayout
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.substrate.individual import Kind
 
 _DASHES: dict[Kind, tuple[float, ...]] = {"forward": (), "bypass": (9, 5), "recurrent": (2.5, 3)}
-_SMALLEST_PICTURE = 8
+_SMALLEST_PICTURE, _SMALLEST_LABELLED, _SMALLEST_NUMBERED = 7, 10, 32
 
 
 def stroke(
@@ -58,10 +58,10 @@ def draw_mappings(
 
 
 def response_of(sheet: DrawnSheet, number: int) -> QImage:
-    across, down = sheet.shape
-    side = sheet.responses.width() // across
-    x, y = divmod(number, down)
-    return sheet.responses.copy(x * side, y * side, side, side)
+    """A neuron's picture, which on one example is a single pixel."""
+    whole, (x, y) = sheet.picture, sheet.cell_of(number)
+    side = whole.width() // sheet.shape[0]
+    return whole.copy(x * side, y * side, side, side)
 
 
 def draw_sheets(painter: ViewPainter, layout: SubstrateLayout, keys: Iterable[str]) -> None:
@@ -71,16 +71,22 @@ def draw_sheets(painter: ViewPainter, layout: SubstrateLayout, keys: Iterable[st
             _draw_mosaic(painter, sheet, box)
             continue
         if sheet.size > 1:
+            painter.box(box, COLOURS.panel)
             painter.box(box, faded(COLOURS.hover, 0.55), COLOURS.line)
         for number in range(sheet.size):
-            painter.neuron(layout.neuron_box(Neuron(key, number)), response_of(sheet, number))
+            cell, picture = layout.neuron_box(Neuron(key, number)), response_of(sheet, number)
+            painter.neuron(cell, picture)
+            if sheet.activity is not None and cell.width() >= _SMALLEST_NUMBERED:
+                value = sheet.activity[number]
+                text = f"{value:z.2f}" if abs(value) < 9.99 else f"{value:.0f}"
+                painter.write(cell, text.replace("-", "−"), ink_on(picture.pixelColor(0, 0)))
 
 
 def _draw_mosaic(painter: ViewPainter, sheet: DrawnSheet, box: QRectF) -> None:
     across, down = sheet.shape
     cell = box.width() / across
-    painter.picture(box, sheet.responses if cell >= _SMALLEST_PICTURE else sheet.snapshot)
-    if cell >= _SMALLEST_PICTURE / 2:
+    painter.picture(box, sheet.picture if cell >= _SMALLEST_PICTURE else sheet.snapshot)
+    if cell >= _SMALLEST_PICTURE * 0.75 and not sheet.is_image:
         xs = (box.left() + cell * step for step in range(1, across))
         ys = (box.top() + cell * step for step in range(1, down))
         painter.setPen(QPen(COLOURS.panel, 1))
@@ -89,22 +95,44 @@ def _draw_mosaic(painter: ViewPainter, sheet: DrawnSheet, box: QRectF) -> None:
     painter.box(box, None, COLOURS.muted, 1.5)
 
 
-def draw_names(painter: ViewPainter, layout: SubstrateLayout) -> None:
+def side_labels(sheet: DrawnSheet) -> tuple[str, ...]:
+    """The names that stand beside a column of neurons. A lone output's stands above it."""
+    is_lone_output = sheet.size == 1 and sheet.place[0] > 0
+    return sheet.labels if sheet.shape[0] == 1 and not is_lone_output else ()
+
+
+def draw_names(painter: ViewPainter, layout: SubstrateLayout, width: float) -> None:
     last = layout.diagram.depth - 1
     for key, sheet in layout.diagram.sheets.items():
         box, (layer, position) = layout.boxes[key], sheet.place
+        middle, labels = box.center().x(), side_labels(sheet)
         if position == 0:
             heading = sheet.name if layer in (0, last) else f"Layer {layer}"
-            top = layout.area.top() - 34
-            painter.write(QRectF(box.center().x() - 40, top, 80, 16), heading, COLOURS.text)
-        if layer:
-            name = sheet.labels[0] if sheet.labels else sheet.name
-            painter.write(QRectF(box.center().x() - 40, box.top() - 15, 80, 14), name)
-        elif box.height() >= 12 * sheet.size:
-            for number, name in enumerate(sheet.labels):
-                cell = layout.neuron_box(Neuron(key, number))
-                strip = QRectF(0, cell.top(), box.left() - 4, cell.height())
-                painter.write(strip, name, COLOURS.text, RIGHT)
+            is_crowded = 0 < layer < last and layout.area.width() < 54 * last
+            strip = QRectF(middle - 40, layout.area.top() - 34, 80, 16)
+            painter.write(strip, str(layer) if is_crowded else heading, COLOURS.text)
+        if 0 < layer < last or (layer and sheet.size == 1):
+            name, half = sheet.neuron_name(0) if layer == last else sheet.name, width - middle
+            painter.write(QRectF(middle - half, box.top() - 15, 2 * half, 14), name)
+        elif labels and box.height() >= _SMALLEST_LABELLED * sheet.size:
+            losers = _losers(sheet)
+            for number, name in enumerate(labels):
+                strip = layout.neuron_box(Neuron(key, number)).adjusted(0, -4, 0, 4)
+                strip.setLeft(box.right() + 5 if layer else 0)
+                strip.setRight(width if layer else box.left() - 4)
+                colour = COLOURS.faint if number in losers else COLOURS.text
+                painter.write(strip, name, colour, LEFT if layer else RIGHT)
+        elif sheet.size > 1:
+            count = f"{sheet.shape[1]} × {sheet.shape[0]}" if sheet.is_image else f"{sheet.size:,}"
+            painter.write(QRectF(middle - 40, box.bottom() + 2, 80, 14), count)
+
+
+def _losers(sheet: DrawnSheet) -> set[int]:
+    """The classes or actions that were not chosen on the example on show."""
+    if sheet.activity is None:
+        return set()
+    runs = [(first, sheet.activity[first : first + count]) for first, count in sheet.choices]
+    return {first + at for first, run in runs for at in range(len(run)) if at != run.argmax()}
 
 
 def draw_legend(painter: ViewPainter, strip: QRectF, layout: SubstrateLayout) -> None:

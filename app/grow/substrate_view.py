@@ -13,18 +13,20 @@ from PySide6.QtCore import (
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow import substrate_painting
 from ovule.app.grow.details import Details, mapping_details, neuron_details
-from ovule.app.grow.painting import ViewPainter
-from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
+from ovule.app.grow.painting import ViewPainter, small_font
+from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron, SubstrateDiagram
 from ovule.app.grow.substrate_layout import Boxes, SubstrateLayout, between, sheet_boxes
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core.substrate import INPUT, OUTPUT
 
 _GROWTH_MILLISECONDS = 550
 _MOST_LIT_LINKS = 120
+_LABEL_SHARE = 0.2
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -67,11 +69,19 @@ class SubstrateView(QWidget):
             self._newcomers = diagram.mappings.keys() - before.diagram.mappings.keys()
             self._origins = before.boxes
         self._place(diagram, 0.0)
-        if self._origins and (self._newcomers or self._origins != sheet_boxes(diagram, self._area)):
+        boxes = sheet_boxes(diagram, self._area(diagram))
+        if self._origins and (self._newcomers or self._origins != boxes):
             self._growth.start()
         if not self._exists(self._pinned):
             self._pinned = None
         self._point(self._focus if self._exists(self._focus) else None)
+
+    def show_sheets(self, sheets: dict[str, DrawnSheet]) -> None:
+        """The same substrate with other pictures in its neurons. Any growth plays on."""
+        if self.placed and sheets.keys() == self.placed.diagram.sheets.keys():
+            self.placed.diagram = self.placed.diagram._replace(sheets=sheets)
+            self._backdrop = None
+            self._point(self._focus)
 
     def light(self, nodes: list[str]) -> None:
         """Bring forward the mappings and biases that these CPPN nodes paint."""
@@ -141,7 +151,7 @@ class SubstrateView(QWidget):
             painter.setOpacity(1)
             if is_picking:
                 self._draw_lit(painter, layout)
-            substrate_painting.draw_names(painter, layout)
+            substrate_painting.draw_names(painter, layout, self.width())
             substrate_painting.draw_legend(
                 painter, QRectF(4, self.height() - 18, self.width() - 4, 16), layout
             )
@@ -156,9 +166,14 @@ class SubstrateView(QWidget):
                     painter, layout, self.tags, QRectF(self.rect()).adjusted(0, 0, 0, -16)
                 )
 
-    @property
-    def _area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(46, 36, -30, -32)
+    def _area(self, diagram: SubstrateDiagram) -> QRectF:
+        """With room at the sides for the names of the inputs and the outputs."""
+        metrics, margins = QFontMetrics(small_font(self.font())), []
+        for key, least in (INPUT, 20), (OUTPUT, 30):
+            names = substrate_painting.side_labels(diagram.sheets[key])
+            widest = max(map(metrics.horizontalAdvance, names), default=0)
+            margins.append(min(max(least, widest + 8), self.width() * _LABEL_SHARE))
+        return QRectF(self.rect()).adjusted(margins[0], 36, -margins[1], -32)
 
     @property
     def _grown(self) -> float:
@@ -170,11 +185,12 @@ class SubstrateView(QWidget):
             self._place(self.placed.diagram, share)
 
     def _place(self, diagram: SubstrateDiagram, share: float) -> None:
-        boxes = sheet_boxes(diagram, self._area)
+        area = self._area(diagram)
+        boxes = sheet_boxes(diagram, area)
         for key, box in boxes.items() if self._origins and share < 1 else ():
             seed = QRectF(box.center(), box.center())
             boxes[key] = between(self._origins.get(key, seed), box, max(share, 0.01))
-        self.placed, self._backdrop = SubstrateLayout(diagram, boxes, self._area), None
+        self.placed, self._backdrop = SubstrateLayout(diagram, boxes, area), None
         self.update()
 
     def _exists(self, thing: Neuron | str | None) -> bool:

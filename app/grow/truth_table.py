@@ -47,7 +47,7 @@ class TruthTableView(AnswerView[DisplayData]):
     def show_prepared(self, prepared: DisplayData) -> None:
         self.surface.show_display(prepared)
         self.table.show_display(prepared)
-        self._guide.setVisible(len(prepared.task.rows) <= _MOST_ROWS_BESIDE_GUIDE)
+        self._guide.setVisible(len(prepared.table.rows) <= _MOST_ROWS_BESIDE_GUIDE)
 
 
 class DecisionSurface(QWidget):
@@ -70,11 +70,11 @@ class DecisionSurface(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._display:
             return
-        task, square = self._display.task, QRectF(_AXIS, 1, _SIDE, _SIDE)
+        task, square = self._display.table, QRectF(_AXIS, 1, _SIDE, _SIDE)
         across, down = panes(task)
         with ViewPainter(self) as painter:
             painter.setOpacity(0.8)
-            painter.drawImage(square, self._display.diagram.sheets[OUTPUT].responses)
+            painter.drawImage(square, self._display.diagram.sheets[OUTPUT].picture)
             painter.setOpacity(1)
             painter.setPen(QPen(COLOURS.panel, 4))
             middle = square.center()
@@ -155,16 +155,16 @@ class TruthTable(QTableView):
         self._rows: _TruthTableModel | None = None
 
     def show_display(self, display: DisplayData) -> None:
-        if self._rows and self._rows.task is display.task:
+        if self._rows and self._rows.task is display.table:
             self._rows.outputs = display.outputs
             self.viewport().update()
             return
         if self._rows:
             self._rows.deleteLater()
-        self._rows = _TruthTableModel(display.task, self)
+        self._rows = _TruthTableModel(display.table, self)
         self._rows.outputs = display.outputs
         self.setModel(self._rows)
-        header, inputs = self.horizontalHeader(), len(display.task.columns)
+        header, inputs = self.horizontalHeader(), len(display.table.columns)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for at, width in ((inputs, 46), (inputs + 1, 58)):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)

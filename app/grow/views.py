@@ -79,6 +79,7 @@ class GrowViews(QWidget):
         if kind and kind not in self._answer_views:
             self._answer_views[kind] = made = kind()
             made.example_changed.connect(self.example_changed)
+            made.sheets_changed.connect(self.substrate.show_sheets)
             self._answer_column.insertWidget(1, made, 1)
         self.answers = self._answer_views[kind] if kind else None
         for view in self._answer_views.values():
@@ -103,7 +104,7 @@ class GrowViews(QWidget):
         new = display.births.keys() - known | {growth.added for growth in individual.growth}
         tags = {key: name for key, name in reversed(display.births.items()) if key in new}
         self.substrate.show_diagram(diagram, tags, animate)
-        self.network.set_genome(individual.genome, display.titles)
+        self.network.set_genome(display.cppn, display.titles)
         self.network.set_pictures(display.patterns)
         self.network.mark(tags.keys() & diagram.mappings.keys())
         if self.answers:
@@ -179,7 +180,7 @@ class GrowViews(QWidget):
         """Light whatever the gene helps to paint."""
         nodes: list[str] = []
         if gene and self.display:
-            genome = self.display.individual.genome
+            genome = self.display.cppn
             reached = [gene if isinstance(gene, str) else gene[1]]
             for node in reached:
                 onward = (it.target for it in genome.links if it.enabled and it.source == node)
