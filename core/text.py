@@ -33,3 +33,7 @@ def shortened(text: str) -> str:
     """Users' text, fit for a one-line message."""
     line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
     return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ovule.core.files.champions import Champion
     from ovule.core.files.opening import Opened
     from ovule.core.library.records import Archive
-    from ovule.core.substrate import Task
+    from ovule.core.substrate import DataSet, Task
 
 
 class Photo(NamedTuple):
@@ -23,7 +23,7 @@ class Photo(NamedTuple):
     pixels: "NDArray[np.uint8]"
 
 
-Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
+Contents: TypeAlias = "Opened | Archive | Champion | Task | DataSet | Photo"
 
 
 def read_any(path: Path, marks: Marks = "auto") -> Contents:

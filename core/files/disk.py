@@ -28,12 +28,14 @@ def blaming(path: AnyPath) -> Iterator[None]:
         raise OvuleError(" ".join(printable(f"{path}: {cause}").splitlines())) from error
 
 
-def read_limited(path: AnyPath) -> bytes:
+def read_limited(path: AnyPath, most: int | None = None) -> bytes:
     """The file's bytes, unless it is empty or too large. Any Unicode JSON comes as UTF-8."""
+    most = most or limits.FILE_BYTES
     with Path(path).open("rb") as file:
-        data = file.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise OvuleError(f"the file is past the limit of {limits.FILE_BYTES >> 20} MB")
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe.
+        data = b"" if size > most else file.read(size or most + 1)
+    if max(size, len(data)) > most:
+        raise OvuleError(f"the file is past the limit of {most >> 20:,} MB")
     if not data:
         raise OvuleError("the file is empty")
     try:

@@ -9,7 +9,9 @@ PNG = (".png",)
 PHOTO = (".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 PALETTE = (".gpl", ".hex")
 SESSION = (".ovule",)
-TABLE = (".csv",)
+ARRAYS = (".npz",)
+TABLE = (".csv", ".tsv", ".txt", *ARRAYS)
+"""A truth table or a data set."""
 
 GENOMES = DRAWING + JSON + PICBREEDER + PNG
 PICTURES = PNG + PHOTO

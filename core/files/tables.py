@@ -1,135 +1,103 @@
-"""Reading a truth table from CSV, as spreadsheets save it and as people type it."""
+"""Opening a file of rows as a truth table or a data set. docs/data.md gives the rules."""
 
-import csv
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from string import ascii_lowercase
+
+import numpy as np
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.files import suffixes
+from ovule.core.files.arrays import read_arrays
+from ovule.core.files.cells import label
+from ovule.core.files.column_roles import TargetNeededError, refuse_one_hot_ending, table_data_set
+from ovule.core.files.columns import TableColumn, read_columns
+from ovule.core.files.delimited import read_table
 from ovule.core.files.disk import AnyPath, blaming, read_limited
-from ovule.core.substrate import Task
+from ovule.core.files.truth_tables import NotTruthTableError, read_truth_table
+from ovule.core.substrate import DataSet, Task
 from ovule.core.text import decoded, printable
 
-_TRUTH_WORDS = (
-    "TRUE/FALSE T/F YES/NO ON/OFF WAHR/FALSCH VRAI/FAUX VERDADERO/FALSO VERDADEIRO/FALSO "
-    "VERO/FALSO CERT/FALS WAAR/ONWAAR SANT/FALSKT SAND/FALSK SANN/USANN TOSI/EPÄTOSI PRAWDA/FAŁSZ "
-    "PRAVDA/NEPRAVDA IGAZ/HAMIS DOĞRU/YANLIŞ ИСТИНА/ЛОЖЬ ІСТИНА/ХИБНІСТЬ ΑΛΗΘΕΣ/ΨΕΥΔΕΣ "
-    "PRAWDA/FA£SZ"  # The same bytes: one letter is too little to tell the Polish code page by.
-)
-"""As people type them, and as spreadsheets write them in their own language."""
-_WORDS = {
-    word: value
-    for pair in _TRUTH_WORDS.split()
-    for word, value in zip(pair.split("/"), (1.0, 0.0), strict=True)
-}
-_DELIMITERS = ";\t,| "  # In order of preference: commas and spaces also occur inside cells.
+__all__ = ["TargetNeededError", "columns_of", "load_task"]
 
-_Line = tuple[int, list[str]]
+_FEW_ROWS = 10
+
+
+def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task | DataSet:
+    """`targets` names the columns to predict, and makes any table a data set."""
+    name, targets = label(printable(Path(path).stem)), _listed(targets)
+    with _blaming(path):
+        if _is_arrays(path):
+            if targets:
+                raise OvuleError("an .npz file has no columns to choose from; its y is the target")
+            return read_arrays(name, path)
+        utf8, characters = _text(path)
+        if not targets and characters <= limits.TABLE_CHARACTERS:
+            return _truth_table_or_data_set(name, utf8)
+        return _data_set(name, utf8, targets)
 
 
 def columns_of(path: AnyPath) -> tuple[str, ...]:
-    """The names that `load_task` takes as targets, in the file's order."""
-    task = load_task(path)
-    return (*task.columns, task.target_name)
-
-
-def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task:
-    """The table's last column is the target. Its rows are put in counting order."""
+    """The columns that could be targets, in the file's order. An .npz file has none."""
+    if _is_arrays(path):
+        return ()
     with blaming(path):
-        return _task(printable(Path(path).stem), _lines(decoded(read_limited(path))))
+        return tuple([it.name for it in read_columns(read_table(_text(path)[0])) if not it.useless])
 
 
-def _lines(text: str) -> list[_Line]:
-    """The lines that hold anything, without the columns that hold nothing."""
-    if len(text) > limits.TABLE_CHARACTERS:
-        raise OvuleError(f"the table is past the limit of {limits.TABLE_CHARACTERS:,} characters")
+def _listed(targets: Sequence[str]) -> list[str]:
+    return [targets] if isinstance(targets, str) else list(targets)
+
+
+@contextmanager
+def _blaming(path: AnyPath) -> Iterator[None]:
+    try:
+        with blaming(path):
+            yield
+    except OvuleError as error:
+        if isinstance(error.__cause__, TargetNeededError):
+            raise TargetNeededError(str(error), error.__cause__.targets) from None
+        raise
+
+
+def _is_arrays(path: AnyPath) -> bool:
+    return Path(path).suffix.lower() in suffixes.ARRAYS
+
+
+def _text(path: AnyPath) -> tuple[bytes, int]:
+    """As UTF-8, which takes a quarter of the memory of a text stream, and its length."""
+    text = decoded(read_limited(path, limits.DATA_BYTES)).removesuffix("\x1a")
     if "\0" in text:
         raise OvuleError("it is not text; save the table as CSV")
-    lines = max((_split(text, delimiter) for delimiter in _DELIMITERS), key=_rows_of_values)
-    used = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
-    if len(used) > limits.TASK_COLUMNS + 1:
-        raise OvuleError(f"the table is past the limit of {limits.TASK_COLUMNS} input columns")
-    return [(n, [cells[at] if at < len(cells) else "" for at in used]) for n, cells in lines]
+    return text.encode(), len(text)
 
 
-def _split(text: str, delimiter: str) -> list[_Line]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+def _data_set(name: str, utf8: bytes, targets: Sequence[str]) -> DataSet:
+    table = read_table(utf8)
+    return table_data_set(name, read_columns(table), targets, table.notes)
+
+
+def _truth_table_or_data_set(name: str, utf8: bytes) -> Task | DataSet:
     try:
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise OvuleError(f"line {reader.line_num} is not CSV: {error}") from None
-    return [(number, cells) for number, cells in lines if any(cells)]
+        task = read_truth_table(name, utf8)
+    except NotTruthTableError:
+        if _is_mistyped_truth_table(utf8):
+            raise
+        return _data_set(name, utf8, ())
+    columns = zip(
+        (*task.columns, task.target_name), (*np.array(task.rows).T, task.targets), strict=True
+    )
+    refuse_one_hot_ending([TableColumn(it, np.array(values)) for it, values in columns])
+    return task
 
 
-def _rows_of_values(lines: list[_Line]) -> int:
-    return sum(_mostly_values(cells) for _, cells in lines[:100])
-
-
-def _mostly_values(cells: list[str]) -> bool:
-    values = [_value(cell) is not None for cell in cells if cell]
-    return sum(values) > max(1, len(values) / 2)
-
-
-def _value(cell: str) -> float | None:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return _WORDS.get(cell.upper())
-
-
-def _task(name: str, lines: list[_Line]) -> Task:
-    # A lone bit marks a row of data too, so that a mistyped first row is never taken for a header.
-    starts = (at for at, (_, row) in enumerate(lines) if _mostly_values(row) or {"0", "1"} & {*row})
-    start = next(starts, None)
-    if start is None or len(lines[start][1]) < 2:
-        raise OvuleError("it has no rows of inputs followed by a target, such as 0,1,1")
-    start += _is_header(lines[start][1], [cells for _, cells in lines[start + 1 :]])
-    plain = [*ascii_lowercase[: len(lines[start][1]) - 1], "target"]
-    above = [cells for _, cells in lines[:start] if sum(map(bool, cells)) > 1]
-    header = min(above, key=lambda cells: cells.count(""), default=plain)
-    names = [_label(cell) or default for cell, default in zip(header, plain, strict=True)]
-    table: dict[tuple[float, ...], tuple[int, float]] = {}
-    for number, cells in lines[start:]:
-        *row, target = [_checked(*pair, number) for pair in zip(cells, names, strict=True)]
-        first, wanted = table.setdefault(tuple(row), (number, target))
-        if wanted != target:
-            raise OvuleError(
-                f"lines {first} and {number} have the same inputs but different targets; "
-                "keep one, and check that the target is the last column"
-            )
-    rows = tuple(sorted(table))
-    targets = tuple([table[row][1] for row in rows])
-    return Task(_label(name), tuple(names[:-1]), rows, targets, target_name=names[-1])
-
-
-def _is_header(cells: list[str], rows: list[list[str]]) -> bool:
-    """Whether a first row that looks like values, such as T,F,out, names the columns instead."""
-    names = {cell.upper() for cell in cells}
-    if not rows or "" in names or len(names) < len(cells):
-        return False
-    used = {cell.upper() for row in rows for cell in row}
-    has_name = any(_value(cell) is None for cell in cells)
-    if not names & used and all(name in _WORDS or _value(name) is None for name in names):
-        return has_name or not used & _WORDS.keys()
-    # It is spelled like the rows, so it may be a mistyped one, unless no row is missing.
-    inputs = {tuple(map(_value, row[:-1])) for row in rows}
-    is_complete = len(inputs) == 2 ** (len(cells) - 1) and set().union(*inputs) == {0, 1}
-    return has_name and is_complete
-
-
-def _label(text: str) -> str:
-    """On one line, and without characters that would steer a terminal."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
-
-
-def _checked(cell: str, column: str, line: int) -> float:
-    value = _value(cell)
-    if value is None or not 0 <= value <= 1:
-        found = repr(cell[:40]) if cell else "nothing"
-        raise OvuleError(
-            f"line {line} has {found} in the column {column[:40]!r}; "
-            "write a number from 0 to 1, or true or false"
-        )
-    return value
+def _is_mistyped_truth_table(utf8: bytes) -> bool:
+    """Too small to be a data set, and mostly bits."""
+    with suppress(OvuleError):
+        table = read_table(utf8)
+        if len(table.lines) >= _FEW_ROWS:
+            return False
+        values = np.array([it.values for it in read_columns(table) if len(it.categories) < 3])
+        return bool(np.isin(values, (0, 1)).sum() >= values.size / 2)
+    return True

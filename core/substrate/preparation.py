@@ -1,39 +1,244 @@
-"""From arrays to a data set: what to predict, how to scale it, and which rows to hold back."""
+"""From arrays to a data set: what to predict, and how to scale it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from msgspec.structs import replace
+from numpy.typing import ArrayLike, NDArray
 
+from ovule.core import limits
+from ovule.core.errors import OvuleError
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.datasets import DataSet, Mask
 from ovule.core.substrate.encoding import Column, Encoding
+from ovule.core.substrate.splitting import rows_to_hold_back
+from ovule.core.text import counted, shortened
 
-_HELD_BACK = 0.2
+_FEW_HELD_BACK = 10
+_IMAGES_MEASURED = 5_000
 
 
 def data_set(
-    x: ArrayLike, y: ArrayLike, name: str = "data", held_back: Mask | None = None
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str = "data",
+    held_back: ArrayLike | None = None,
+    *,
+    columns: Sequence[str] | None = None,
+    targets: Sequence[str] | None = None,
 ) -> DataSet:
-    """`x` is (n, features) or (n, rows, columns). `y` holds classes, one-hot maps or values."""
-    inputs, wanted = np.asarray(x, np.float32), np.asarray(y)
-    if held_back is None:
-        held_back = np.random.default_rng(0).permutation(len(inputs)) < _HELD_BACK * len(inputs)
-    trained, image, output_map = inputs[~held_back], None, None
+    """`x` is (n, features) or (n, rows, columns), with NaN for gaps.
+
+    In `y`, integers and text are classes, one-hot maps ask for a cell, and other floats are values.
+    `columns` and `targets` name them, if a data frame does not. `held_back` is true for some rows.
+    """
+    inputs, wanted = _array(x, "x"), _array(y, "y")
+    check_shapes(inputs.shape, wanted.shape)
+    inputs = _floats(inputs, "x")
     if inputs.ndim == 3:
-        image, middle = inputs.shape[1:], float(np.median(trained))
-        columns = [Column("x", middle, float(np.sqrt(np.square(trained - middle).mean())) or 1.0)]
+        encoding = Encoding((Column("x"),), (), inputs.shape[1:])
     else:
-        columns = [_number(f"x{at + 1}", values) for at, values in enumerate(trained.T)]
+        inputs = inputs.reshape(len(inputs), -1)
+        encoding = Encoding(tuple(map(Column, _names(x, columns, "x", inputs.shape[1]))), ())
+    table = wanted.reshape(len(wanted), -1)
     if wanted.ndim == 3:
-        output_map, targets = wanted.shape[1:], Column("cell")
-        wanted = wanted.reshape(len(wanted), -1).argmax(axis=1)
-    elif wanted.dtype.kind == "f":
-        targets = _number("y", wanted[~held_back])
+        table = _floats(table, "y")
+        picks_cell = is_one_hot(table)
+        encoding = replace(
+            encoding,
+            targets=(Column("cell" if picks_cell else "y"),),
+            output_map=wanted.shape[1:],
+            picks_cell=picks_cell,
+        )
+        table = table.argmax(axis=1)[:, None].astype(np.float32) if picks_cell else table
     else:
-        classes, wanted = np.unique(wanted, return_inverse=True)
-        targets = Column("y", categories=tuple(map(str, classes)))
-    encoding = Encoding(tuple(columns), (targets,), image, output_map, output_map is not None)
-    return DataSet(name, encoding, inputs, wanted.astype(np.float32)[:, None], held_back)
+        found, table = _targets(table, _names(y, targets, "y", table.shape[1]))
+        encoding = replace(encoding, targets=found)
+    return prepared(name, encoding, inputs, table, held_back)
 
 
-def _number(name: str, values: Floats) -> Column:
-    return Column(name, float(np.nanmean(values)), float(np.nanstd(values)) or 1.0)
+def check_shapes(x: tuple[int, ...], y: tuple[int, ...]) -> None:
+    """Readers call this before they read the cells, to refuse quickly."""
+    for name, shape in ("x", x), ("y", y):
+        if not 1 <= len(shape) <= 3 or 0 in shape:
+            raise OvuleError(
+                f"{name} must have the shape (n,), (n, columns) or (n, rows, columns), not {shape}"
+            )
+        if len(shape) == 3 and max(shape[1:]) > limits.IMAGE_SIDE:
+            side = limits.IMAGE_SIDE
+            raise OvuleError(f"the images of {name} are past the limit of {side} × {side}")
+        if len(shape) == 2 and shape[1] > limits.DATA_COLUMNS:
+            raise OvuleError(f"{name} is past the limit of {limits.DATA_COLUMNS:,} columns")
+        check_size(shape[0], math.prod(shape[1:]))
+    if x[0] != y[0]:
+        raise OvuleError(f"x has {counted(x[0], 'row')} but y has {y[0]:,}")
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > limits.DATA_ROWS:
+        raise OvuleError(f"the data is past the limit of {limits.DATA_ROWS:,} rows")
+    if rows * columns > limits.DATA_CELLS:
+        raise OvuleError(f"the data is past the limit of {limits.DATA_CELLS:,} cells")
+
+
+def is_one_hot(table: NDArray[Any]) -> bool:
+    """Whether each row is a single 1 among zeros."""
+    ones = (table == 1).sum(axis=1)
+    return bool(table.shape[1] > 1 and (ones == 1).all() and np.count_nonzero(table) == len(table))
+
+
+def prepared(
+    name: str,
+    encoding: Encoding,
+    x: Floats,
+    y: Floats,
+    held_back: ArrayLike | None = None,
+    notes: Sequence[str] = (),
+) -> DataSet:
+    """Split and scaled, given an encoding without scales. It takes `x` over and may change it."""
+    neurons = math.prod(encoding.input_shape)
+    if neurons > limits.DATA_COLUMNS and not encoding.image:
+        raise OvuleError(
+            f"the inputs are past the limit of {limits.DATA_COLUMNS:,} columns, "
+            "where a column of text counts once for each of its values"
+        )
+    check_size(len(x), neurons)
+    held = None if held_back is None else np.array(held_back)
+    if held is not None and (held.dtype != bool or held.shape != (len(x),)):
+        raise OvuleError(f"held_back must be true or false for each of the {len(x):,} rows")
+    notes, is_known = list(notes), np.isfinite(y).all(axis=1)
+    if not is_known.any():
+        raise OvuleError("no row has anything to predict")
+    if not is_known.all():
+        notes.append(f"Left out {counted(int((~is_known).sum()), 'row')} with no target.")
+        x, y, held = x[is_known], y[is_known], None if held is None else held[is_known]
+    notes += _mark_gaps(x)
+    _check_targets(encoding, y)
+    held = rows_to_hold_back(x, y, encoding) if held is None else held
+    if held.all() or not held.any():
+        raise OvuleError("some rows must be held back, and some left to learn from")
+    if held.sum() < _FEW_HELD_BACK:
+        notes.append(f"With {counted(int(held.sum()), 'row')} held back, figures are rough.")
+    return DataSet(name, _scaled(encoding, x, y, ~held), x, y, held, tuple(notes))
+
+
+def _array(values: ArrayLike, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise OvuleError(f"the rows of {name} must all have one shape") from None
+
+
+def _floats(values: NDArray[Any], name: str) -> Floats:
+    if values.dtype.kind in "cmMV":
+        raise OvuleError(f"{name} must hold real numbers, not {values.dtype}")
+    try:
+        with np.errstate(over="ignore"):
+            return np.array(values, np.float32, order="C")
+    except (TypeError, ValueError):
+        raise OvuleError(f"{name} must hold numbers; a CSV file may have columns of text") from None
+
+
+def _names(source: object, given: Sequence[str] | None, letter: str, count: int) -> list[str]:
+    if given is None:
+        label = getattr(source, "name", None)
+        given = [label] if isinstance(label, str) else getattr(source, "columns", None)
+    if given is None:
+        return [letter] if count == 1 else [f"{letter}{at + 1}" for at in range(count)]
+    if len(given) != count:
+        raise OvuleError(f"{letter} has {counted(count, 'column')}, but {len(given)} names")
+    return list(map(str, given))
+
+
+def _targets(table: NDArray[Any], names: list[str]) -> tuple[tuple[Column, ...], Floats]:
+    if table.dtype.kind in "biu" and is_one_hot(table):
+        classes = table.argmax(axis=1)[:, None].astype(np.float32)
+        return (Column("class", categories=tuple(names)),), classes
+    columns, values = zip(*map(_target, table.T, names), strict=True)
+    return columns, np.stack(values, axis=1)
+
+
+def _target(cells: NDArray[Any], name: str) -> tuple[Column, Floats]:
+    is_known = np.ones(len(cells), bool)
+    if cells.dtype.kind == "O":
+        # A data frame's gaps are None, NaN or NA, whatever else the column holds.
+        is_known[:] = [isinstance(it, str | bytes | int | float | np.generic) for it in cells]
+        is_known[is_known] = cells[is_known] == cells[is_known]
+        known = np.array(cells[is_known].tolist())
+    else:
+        known = cells
+    values = np.full(len(cells), np.nan, np.float32)
+    if known.dtype.kind not in "biuUST":
+        values[is_known] = _floats(known, "y")
+        return Column(name), values
+    classes, values[is_known] = np.unique(known, return_inverse=True)
+    if len(classes) > limits.CLASSES and known.dtype.kind in "iu":
+        raise OvuleError(
+            f"{name} is past the limit of {limits.CLASSES} classes; "
+            "if its integers are values to predict, give them as floats"
+        )
+    labels = [it.decode(errors="replace") if isinstance(it, bytes) else str(it) for it in classes]
+    return Column(name, categories=tuple(labels)), values
+
+
+def _mark_gaps(x: Floats) -> list[str]:
+    """Infinities become gaps."""
+    is_infinite = np.isinf(x)
+    x[is_infinite] = np.nan
+    gaps, infinities = int(np.isnan(x).sum()), int(is_infinite.sum())
+    if gaps == x.size:
+        raise OvuleError("every input is a gap")
+    among = f", counting {counted(infinities, 'infinite value')}" if infinities else ""
+    return [f"The inputs have {counted(gaps, 'gap')}{among}."] if gaps else []
+
+
+def _check_targets(encoding: Encoding, y: Floats) -> None:
+    for at, column in enumerate(encoding.targets):
+        name, values = shortened(column.name), y if encoding.output_map else y[:, at]
+        if len(column.categories) > limits.CLASSES:
+            raise OvuleError(f"{name!r} is past the limit of {limits.CLASSES} classes")
+        if values.min() == values.max():
+            raise OvuleError(f"{name!r} is the same in every row, so there is nothing to predict")
+
+
+def _scaled(encoding: Encoding, x: Floats, y: Floats, trained: Mask) -> Encoding:
+    """Measured on the rows to learn from, so that the others stay unseen."""
+
+    def each(columns: tuple[Column, ...], table: Floats) -> tuple[Column, ...]:
+        pairs = zip(columns, table.T, strict=True)
+        return tuple([_scaled_column(it, values, trained) for it, values in pairs])
+
+    inputs = (_scaled_image(x, trained),) if encoding.image else each(encoding.inputs, x)
+    if encoding.picks_cell:
+        targets = encoding.targets
+    elif encoding.output_map:
+        targets = (_scaled_column(encoding.targets[0], y, trained),)
+    else:
+        targets = each(encoding.targets, y)
+    return replace(encoding, inputs=inputs, targets=targets)
+
+
+def _scaled_column(column: Column, values: Floats, trained: Mask) -> Column:
+    if column.categories:
+        return column
+    known = _known(values[trained])
+    if known.min() == known.max():
+        # Any size will do to learn from, but a row that differs must not swamp the network.
+        spread = np.abs(_known(values) - known[0]).max()
+        return replace(column, offset=float(known[0]), scale=float(spread or abs(known[0]) or 1))
+    return replace(column, offset=float(known.mean()), scale=float(known.std()))
+
+
+def _scaled_image(x: Floats, trained: Mask) -> Column:
+    """The background is 0, so that a larger image adds nothing to a neuron's sum."""
+    rows = np.flatnonzero(trained)
+    known = _known(x[rows[:: 1 + len(rows) // _IMAGES_MEASURED]])
+    middle = float(np.median(known))
+    return Column("x", middle, float(np.sqrt(np.square(known - middle).mean())) or 1.0)
+
+
+def _known(values: Floats) -> NDArray[np.float64]:
+    known = values[~np.isnan(values)].astype(np.float64)
+    return known if len(known) else np.zeros(1)

@@ -204,8 +204,6 @@ def test_a_table_needs_no_header(tmp_path):
         ("T,F,ture\nF,F,F\nF,T,T\nT,T,F\n", "line 1 has 'ture'"),
         ("0,1,x\n0,0,0\n1,0,1\n1,1,0\n", "line 1 has 'x'"),
         ("0," * 30, "26 input columns"),
-        pytest.param("".join(f"{n / 5000},1\n" for n in range(5000)), "4,096", id="rows"),
-        pytest.param("0,1\n" * 300_000, "1,000,000 characters", id="characters"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_its_cause(tmp_path, text, cause):
