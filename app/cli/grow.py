@@ -65,7 +65,8 @@ def _find_task(name: str) -> "Task":
         return TASKS[name.lower()]
     if not Path(name).suffix and not Path(name).exists():
         raise OvuleError(f"{name}: no such task; choose {', '.join(TASKS)} or a CSV file")
-    return load_task(name)
+    task: Task = load_task(name)
+    return task
 
 
 def _print_json(result: "Study") -> None:

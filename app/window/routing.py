@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ovule.core.files.champions import Champion
     from ovule.core.files.opening import Opened
     from ovule.core.library.records import Archive
-    from ovule.core.substrate import DataSet, Task
+    from ovule.core.substrate import Task
 
 
 class Photo(NamedTuple):
@@ -23,7 +23,7 @@ class Photo(NamedTuple):
     pixels: "NDArray[np.uint8]"
 
 
-Contents: TypeAlias = "Opened | Archive | Champion | Task | DataSet | Photo"
+Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
 
 
 def read_any(path: Path, marks: Marks = "auto") -> Contents:
@@ -36,7 +36,8 @@ def read_any(path: Path, marks: Marks = "auto") -> Contents:
     if suffix in suffixes.TABLE:
         from ovule.core.files.tables import load_task
 
-        return load_task(path)
+        task: Task = load_task(path)
+        return task
     if suffix in suffixes.PHOTO:
         return _photo(path)
     from ovule.core.files.embedding import NoGenomeError

@@ -26,14 +26,6 @@ _SAME = 0.9999
 """The correlation of a value with itself in other units, after rounding."""
 
 
-class TargetNeededError(OvuleError):
-    """The table ends in a class in one-hot form, whose columns are `targets`."""
-
-    def __init__(self, message: str, targets: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
-        self.targets = targets
-
-
 def table_data_set(
     name: str, columns: list[TableColumn], wanted: Sequence[str], notes: Sequence[str]
 ) -> DataSet:
@@ -77,12 +69,11 @@ def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
         and not all(_is_bit(it) for it in columns)
         and len(columns[-1].values) >= 3 * len(group)
     ):
-        names = tuple([it.name for it in group])
+        names = [it.name for it in group]
         options = " ".join(f"--target {shlex.quote(shortened(it))}" for it in names[:10])
-        raise TargetNeededError(
+        raise OvuleError(
             f"its last {len(group)} columns are one class in one-hot form; "
-            f"to predict that, pass {options}{' …' * (len(names) > 10)}",
-            names,
+            f"to predict that, pass {options}{' …' * (len(names) > 10)}"
         )
 
 
@@ -178,7 +169,8 @@ def _runs_like_ids(column: TableColumn, distinct: np.ndarray, targets: list[Tabl
     if len(distinct) < max(len(known), _FEW / 2):
         return False
     steps, classes = np.diff(known), [it for it in targets if it.categories]
-    if known[0] in (0, 1) and (steps == 1).all():
+    is_quantity = 1 < known[0] < 100 or 1500 < known[0] < 2100  # Such as an age, or a year.
+    if (steps == 1).all() and known[0] >= 0 and not is_quantity:
         return True
     is_sorted = (steps > 0).all() or (steps < 0).all()
     is_dense = len(known) >= _FEW and np.median(np.diff(distinct)) == 1

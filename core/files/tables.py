@@ -1,8 +1,9 @@
 """Opening a file of rows as a truth table or a data set. docs/data.md gives the rules."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
 from ovule.core.files.arrays import read_arrays
 from ovule.core.files.cells import label
-from ovule.core.files.column_roles import TargetNeededError, refuse_one_hot_ending, table_data_set
+from ovule.core.files.column_roles import refuse_one_hot_ending, table_data_set
 from ovule.core.files.columns import TableColumn, read_columns
 from ovule.core.files.delimited import read_table
 from ovule.core.files.disk import AnyPath, blaming, read_limited
@@ -19,15 +20,13 @@ from ovule.core.files.truth_tables import NotTruthTableError, read_truth_table
 from ovule.core.substrate import DataSet, Task
 from ovule.core.text import decoded, printable
 
-__all__ = ["TargetNeededError", "columns_of", "load_task"]
-
 _FEW_ROWS = 10
 
 
-def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task | DataSet:
+def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Any:
     """`targets` names the columns to predict, and makes any table a data set."""
     name, targets = label(printable(Path(path).stem)), _listed(targets)
-    with _blaming(path):
+    with blaming(path):
         if _is_arrays(path):
             if targets:
                 raise OvuleError("an .npz file has no columns to choose from; its y is the target")
@@ -48,17 +47,6 @@ def columns_of(path: AnyPath) -> tuple[str, ...]:
 
 def _listed(targets: Sequence[str]) -> list[str]:
     return [targets] if isinstance(targets, str) else list(targets)
-
-
-@contextmanager
-def _blaming(path: AnyPath) -> Iterator[None]:
-    try:
-        with blaming(path):
-            yield
-    except OvuleError as error:
-        if isinstance(error.__cause__, TargetNeededError):
-            raise TargetNeededError(str(error), error.__cause__.targets) from None
-        raise
 
 
 def _is_arrays(path: AnyPath) -> bool:
