@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.display_data import DisplayData
-from ovule.core.rendering.lanes import Floats
 
 T = TypeVar("T")
 
@@ -22,14 +21,8 @@ class AnswerView(QWidget, Generic[T]):
     width_share = 0.3
     """Of the panel's width. The view always has the panel's whole height."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.example: Floats | None = None
-        """The row, in the user's units, whose activity the substrate shows."""
-
     def start_over(self) -> None:
         """Called when the problem changes, before anything is prepared for it."""
-        self.example = None
 
     def prepare(self, display: DisplayData, pixel_ratio: float) -> T:
         """The slow part. It runs on a worker, so it must touch no widget."""

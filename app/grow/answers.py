@@ -3,12 +3,20 @@
 from typing import Any
 
 from ovule.app.grow.answer_view import AnswerView
+from ovule.app.grow.image_view import ImageView
+from ovule.app.grow.replay_view import ReplayView
+from ovule.app.grow.sequence_view import SequenceView
+from ovule.app.grow.table_view import TableView
 from ovule.app.grow.truth_table import TruthTableView
-from ovule.core.substrate import Problem, Task
+from ovule.core.substrate import DataSet, Environment, Problem, Task
 
 
 def view_for(problem: Problem) -> type[AnswerView[Any]] | None:
     """None if there is nothing to show but the figures."""
     if isinstance(problem, Task):
-        return TruthTableView
+        return SequenceView if problem.steps > 1 else TruthTableView
+    if isinstance(problem, DataSet):
+        return ImageView if problem.encoding.image else TableView
+    if isinstance(problem, Environment):
+        return ReplayView
     return None

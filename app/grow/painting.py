@@ -106,10 +106,22 @@ def small_font(font: QFont) -> QFont:
 class ViewPainter(QPainter):
     """An antialiased painter with the panel's small type."""
 
+    image: QImage
+
     def __init__(self, target: QWidget | QImage, owner: QWidget | None = None) -> None:
         super().__init__(target)
         self.setRenderHints(self.RenderHint.Antialiasing | self.RenderHint.SmoothPixmapTransform)
         self.setFont(small_font(owner.font() if owner else self.font()))
+
+    @classmethod
+    def on_image_of(cls, widget: QWidget, ratio: float) -> Self:
+        """For what is painted once and kept. Its `image` starts clear."""
+        image = QImage(widget.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(ratio)
+        image.fill(0)
+        painter = cls(image, widget)
+        painter.image = image
+        return painter
 
     def __enter__(self) -> Self:
         return self
@@ -165,6 +177,37 @@ class ElidedHint(QLabel):
         with ViewPainter(self) as painter:
             painter.setFont(self.font())
             painter.write(QRectF(self.rect()), self.text(), at=LEFT)
+
+
+class Picture(QWidget):
+    """An image as large as fits, or a few words in its place."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumSize(90, 60)
+        self.image: QImage | None = None
+        self.words = ""
+
+    def show_image(self, image: QImage | None) -> None:
+        self.image = image
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        with ViewPainter(self) as painter:
+            if self.image:
+                shape = self.image.size().toSizeF()
+                box = QRectF(
+                    QPointF(), shape.scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                )
+                box.moveCenter(whole.center())
+                painter.picture(box, self.image)
+            else:
+                painter.box(whole, COLOURS.raised)
+                painter.setPen(COLOURS.muted)
+                flags = Align.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(whole.adjusted(16, 0, -16, 0), flags, self.words)
 
 
 def growth_mark(painter: ViewPainter, centre: QPointF, kind: str, radius: float) -> None:

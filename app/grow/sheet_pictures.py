@@ -65,10 +65,7 @@ def on_example(sheets: Sheets, substrate: Substrate, row: Numbers) -> Sheets:
 
 def over_plane(sheets: Sheets, substrate: Substrate, probes: Probes, pixel_ratio: float) -> Sheets:
     """Each neuron as a picture, as fine as the network's size allows."""
-    weights = sum(matrix.size for matrix in substrate.weights.values())
-    neurons = sum(sheet.size for sheet in substrate.sheets)
-    affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
-    side = max(_COARSEST, int(min(_FINEST * pixel_ratio, affordable)) // 2 * 2)
+    side = affordable_side(substrate, pixel_ratio)
     rows = probes(side)
     pictured = on_example(sheets, substrate, rows[side - 1])
     for key, values in activity(substrate, rows).items():
@@ -84,6 +81,14 @@ def over_plane(sheets: Sheets, substrate: Substrate, probes: Probes, pixel_ratio
         responses = _mosaic(sheets[key], values, levels, side)
         pictured[key] = pictured[key]._replace(responses=responses, activity=None)
     return pictured
+
+
+def affordable_side(substrate: Substrate, pixel_ratio: float) -> int:
+    """Of a picture that needs the whole network to be run for each pixel."""
+    weights = sum(matrix.size for matrix in substrate.weights.values())
+    neurons = sum(sheet.size for sheet in substrate.sheets)
+    affordable = math.sqrt(min(_MOST_PRODUCTS / max(weights, 1), _MOST_VALUES / neurons))
+    return max(_COARSEST, int(min(_FINEST * pixel_ratio, affordable)) // 2 * 2)
 
 
 def chances(scores: Numbers, axis: int = -1) -> Numbers:

@@ -223,10 +223,7 @@ class SubstrateView(QWidget):
 
     def _painted(self, layout: SubstrateLayout, ratio: float) -> QImage:
         """Everything that pointing does not change, kept so that pointing costs little."""
-        image = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        image.setDevicePixelRatio(ratio)
-        image.fill(0)
-        with ViewPainter(image, self) as painter:
+        with ViewPainter.on_image_of(self, ratio) as painter:
             old = [node for node in layout.paths if node not in self._newcomers]
             substrate_painting.draw_mappings(painter, layout, old)
             painter.setOpacity(self._grown**2)
@@ -237,7 +234,7 @@ class SubstrateView(QWidget):
                 halo = layout.boxes[key].adjusted(-spread, -spread, spread, spread)
                 painter.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
             substrate_painting.draw_sheets(painter, layout, layout.boxes)
-        return image
+            return painter.image
 
     def _draw_lit(self, painter: ViewPainter, layout: SubstrateLayout) -> None:
         diagram, focus = layout.diagram, self._focus

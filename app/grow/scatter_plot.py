@@ -1,0 +1,174 @@
+"""Rows as dots, over a picture or beside a line."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ovule.app.grow.outcomes import Rows
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, plain
+from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core.substrate.decoding import Numbers
+
+_AXIS, _REACH = 17, 9
+_MOST_LARGE_DOTS = 500
+
+
+class Scale(NamedTuple):
+    name: str
+    ends: tuple[float, float] | None = None
+
+
+class Scatter(NamedTuple):
+    across: Scale
+    up: Scale
+    rows: Rows
+    places: Numbers
+    """(dot, axis), from 0 to 1. Later dots lie on top."""
+    colours: list[QColor]
+    held_back: NDArray[np.bool_]
+    wrong: NDArray[np.bool_]
+    ground: QImage | None = None
+    line: Numbers | None = None
+
+
+class ScatterPlot(QWidget):
+    pointed = Signal(int)
+    """The row under the pointer, or −1."""
+    chosen = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setMinimumSize(120, 100)
+        self.scatter: Scatter | None = None
+        self.lit: Rows | None = None
+        self.marked: Numbers | None = None
+        self._pointed = -1
+        self._backdrop: QImage | None = None
+
+    def show_scatter(self, scatter: Scatter | None) -> None:
+        self.scatter, self._backdrop = scatter, None
+        self.update()
+
+    def light(self, rows: Rows | None) -> None:
+        """Bring these rows forward."""
+        self.lit = rows
+        self.update()
+
+    def mark(self, place: Numbers | None) -> None:
+        self.marked = place
+        self.update()
+
+    def point_of(self, place: Numbers) -> QPointF:
+        box = self._box
+        return box.bottomLeft() + QPointF(place[0] * box.width(), -place[1] * box.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._backdrop = None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        row, box = -1, self._box
+        if self.scatter and len(self.scatter.rows):
+            at = event.position() - box.bottomLeft()
+            offsets = self.scatter.places * (box.width(), -box.height()) - (at.x(), at.y())
+            distances = np.hypot(*offsets.T)[::-1]
+            if distances.min() <= _REACH:
+                row = int(self.scatter.rows[::-1][distances.argmin()])
+        self._point(row)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._pointed >= 0:
+            self.chosen.emit(self._pointed)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(-1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (scatter := self.scatter):
+            return
+        with ViewPainter(self) as painter:
+            ratio = painter.deviceTransform().m11()
+            if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
+                self._backdrop = self._painted(scatter, ratio)
+            painter.drawImage(0, 0, self._backdrop)
+            if self.lit is not None:
+                painter.fillRect(self._box, faded(COLOURS.panel, 0.7))
+                self._draw_dots(painter, scatter, np.flatnonzero(np.isin(scatter.rows, self.lit)))
+            for place in scatter.places[scatter.rows == self._pointed]:
+                painter.dot(self.point_of(place), 8, faded(COLOURS.text, 0), COLOURS.text)
+            if self.marked is not None:
+                box, at = self._box, self.point_of(self.marked)
+                painter.setPen(QPen(COLOURS.text, 1, Qt.PenStyle.DashLine))
+                painter.drawLine(QLineF(box.left(), at.y(), box.right(), at.y()))
+                painter.drawLine(QLineF(at.x(), box.top(), at.x(), box.bottom()))
+
+    @property
+    def _box(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(_AXIS + 0.5, 0.5, -0.5, -_AXIS - 0.5)
+
+    def _point(self, row: int) -> None:
+        if row != self._pointed:
+            self._pointed, shapes = row, Qt.CursorShape
+            self.setCursor(shapes.ArrowCursor if row < 0 else shapes.PointingHandCursor)
+            self.pointed.emit(row)
+            self.update()
+
+    def _painted(self, scatter: Scatter, ratio: float) -> QImage:
+        box = self._box
+        with ViewPainter.on_image_of(self, ratio) as painter:
+            painter.fillRect(box, COLOURS.raised)
+            if scatter.ground:
+                painter.setOpacity(0.36)
+                painter.drawImage(box, scatter.ground)
+                painter.setOpacity(1)
+            painter.setPen(QPen(COLOURS.line, 1))
+            painter.drawRect(box)
+            self._draw_dots(painter, scatter, np.arange(len(scatter.rows)))
+            _name_axis(
+                painter, QRectF(box.left(), box.bottom() + 2, box.width(), 15), scatter.across
+            )
+            if scatter.line is not None:
+                painter.setClipRect(box)
+                painter.setPen(QPen(COLOURS.text, 1.3))
+                painter.drawPolyline([self.point_of(place) for place in scatter.line])
+                painter.setClipping(False)
+            painter.rotate(-90)
+            _name_axis(painter, QRectF(-box.bottom(), 0, box.height(), 15), scatter.up)
+            return painter.image
+
+    def _draw_dots(self, painter: ViewPainter, scatter: Scatter, dots: Rows) -> None:
+        radius = 3.2 if len(scatter.rows) <= _MOST_LARGE_DOTS else 2.1
+        centres = {at: self.point_of(scatter.places[at]) for at in dots.tolist()}
+        for at, centre in centres.items():
+            point_mark(painter, centre, radius, scatter.colours[at], scatter.held_back[at])
+        for at in dots[scatter.wrong[dots]].tolist():
+            wrong_mark(painter, centres[at], radius)
+
+
+def point_mark(
+    painter: ViewPainter, spot: QPointF, radius: float, colour: QColor, is_held_back: bool
+) -> None:
+    """A dot, or a ring if it is held back."""
+    painter.setPen(QPen(colour, 1.6) if is_held_back else QPen(COLOURS.panel, 0.8))
+    painter.setBrush(COLOURS.panel if is_held_back else colour)
+    painter.drawEllipse(spot, radius, radius)
+
+
+def wrong_mark(painter: ViewPainter, spot: QPointF, radius: float) -> None:
+    painter.setPen(QPen(COLOURS.text, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(spot, radius + 1.6, radius + 1.6)
+
+
+def _name_axis(painter: ViewPainter, strip: QRectF, scale: Scale) -> None:
+    room = 0
+    for value, side in zip(scale.ends or (), (LEFT, RIGHT), strict=False):
+        painter.write(strip, plain(value), at=side)
+        room = max(room, painter.fontMetrics().horizontalAdvance(plain(value)) + 8)
+    painter.write(strip.adjusted(room, 0, -room, 0), scale.name, COLOURS.text)
