@@ -4,6 +4,7 @@ from typing import Any
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.image_view import ImageView
+from ovule.app.grow.plane_view import PlaneView, is_plane
 from ovule.app.grow.replay_view import ReplayView
 from ovule.app.grow.sequence_view import SequenceView
 from ovule.app.grow.table_view import TableView
@@ -15,6 +16,8 @@ def view_for(problem: Problem) -> type[AnswerView[Any]] | None:
     """None if there is nothing to show but the figures."""
     if isinstance(problem, Task):
         return SequenceView if problem.steps > 1 else TruthTableView
+    if is_plane(problem):
+        return PlaneView
     if isinstance(problem, DataSet):
         return ImageView if problem.encoding.image else TableView
     if isinstance(problem, Environment):

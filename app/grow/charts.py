@@ -10,15 +10,19 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, counted, growth_mark
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, counted, growth_mark, plain
+from ovule.app.grow.wording import figure
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.core.substrate.problems import Verdict
 
 T = TypeVar("T")
 
+SERIES = {"trained": COLOURS.accent, "held back": COLOURS.changed}
 _FEWEST_GENERATIONS = 10
 _MOST_POINTS = 120
 _LEAST_ERROR = 1e-3
+_MOST_ON_A_LINEAR_SCALE = 100
 _HUES = np.array(
     [QColor.fromHslF((0.64 + 0.382 * step) % 1, 0.5, 0.64).getRgb() for step in range(21)], np.uint8
 )[:, :3]
@@ -190,6 +194,68 @@ class ErrorChart(Chart[float]):
             self._ring(painter, math.log10(max(self._ancestor / low, 1)) / decades, COLOURS.accent)
 
 
+class HeldBackChart(Chart[Verdict]):
+    """Each generation's best, not the champion, so that the curves part when it overfits."""
+
+    def __init__(self) -> None:
+        super().__init__("Error", "", 290)
+        self.measure = "accuracy"
+        self.goal: float | None = None
+
+    def start_over(self, measure: str, goal: float | None) -> None:
+        self.measure, self.goal = measure, goal
+        titles = {"accuracy": "Error rate", "reward": "Reward", "fitness": "Fitness"}
+        self.setAccessibleName(titles.get(measure, "Error"))
+        what = "share of wrong answers" if measure == "accuracy" else measure
+        self.setToolTip(
+            f"The {what} of each generation's best, on what it was trained on and what is held "
+            "back.\nThe champion is whoever has done best on what is held back."
+        )
+
+    @property
+    def caption(self) -> str:
+        return f"best of {self._cursor}" if self._pointed else super().caption
+
+    def describe(self, value: Verdict) -> list[tuple[str, QColor]]:
+        named = zip(self._plotted(value), SERIES.items(), strict=False)
+        return [(f"{name} {figure(it, self.measure)}", colour) for it, (name, colour) in named]
+
+    def draw(self, painter: ViewPainter) -> None:
+        series = np.array([self._plotted(self.values[at - 1]) for at in self._sampled()]).T
+        shown = self._plotted(self.on_show) if self.on_show else []
+        reach = [*series.ravel(), *shown, 0 if self.goal is None else self.goal]
+        low, top = min(reach), max(reach)
+        if self.measure == "accuracy":
+            top = max(1, math.ceil(top * 20)) / 20
+        span = top - low or 1.0
+        levels = {0.0: low, 1.0: low + span}
+        if self.goal is not None:
+            height = (self.goal - low) / span
+            levels = {at: it for at, it in levels.items() if abs(at - height) > 0.2}
+            self._level(painter, height, plain(self.goal), is_goal=True)
+        for height, level in levels.items():
+            text = f"{level:.0%}" if self.measure == "accuracy" else plain(level)
+            self._level(painter, height, text)
+        self._name_layers(painter)
+        for values, colour in zip(series, SERIES.values(), strict=False):
+            self._curve(painter, (values - low) / span, colour, 0.07)
+        for value, colour in zip(shown, SERIES.values(), strict=False):
+            self._ring(painter, (value - low) / span, colour)
+
+    def _plotted(self, verdict: Verdict) -> list[float]:
+        figures = [it for it in (verdict.trained, verdict.held_back) if it is not None]
+        return [1 - it for it in figures] if self.measure == "accuracy" else figures
+
+    def _name_layers(self, painter: ViewPainter) -> None:
+        plot, free = self._plot, 0.0
+        for x in [self._x(at) for at, kind in self._growth.items() if kind == "depth"]:
+            painter.setPen(QPen(COLOURS.faint, 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
+            if free <= x < self.width() - 46:
+                painter.write(QRectF(x + 3, plot.top(), 46, 14), "+ layer", at=LEFT)
+                free = x + 46
+
+
 class SizeChart(Chart[tuple[int, int, int]]):
     def __init__(self) -> None:
         super().__init__("Size", "Each champion's hidden sheets, mappings and CPPN links", 256)
@@ -202,12 +268,16 @@ class SizeChart(Chart[tuple[int, int, int]]):
     def draw(self, painter: ViewPainter) -> None:
         sizes = np.array([self.values[generation - 1] for generation in self._sampled()])
         top = max(5, sizes.max(), *self._ancestor or ())
+        # Beside thousands of genes, a few sheets would lie flat on the axis.
+        scale = np.log1p if top > _MOST_ON_A_LINEAR_SCALE else np.asarray
         self._level(painter, 0, "0")
-        self._level(painter, 1, str(top))
+        self._level(painter, 1, f"{top:,}")
+        if top > _MOST_ON_A_LINEAR_SCALE:
+            self._level(painter, scale(10) / scale(top), "10")
         for series, colour in zip(sizes.T, self._series.values(), strict=True):
-            self._curve(painter, series / top, colour, 0.05)
+            self._curve(painter, scale(series) / scale(top), colour, 0.05)
         for size, colour in zip(self._ancestor or (), self._series.values(), strict=False):
-            self._ring(painter, size / top, colour)
+            self._ring(painter, scale(size) / scale(top), colour)
 
 
 class SpeciesChart(Chart[Mapping[int, int]]):

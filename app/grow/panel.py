@@ -1,48 +1,68 @@
 """The Grow workspace: Deep HyperNEAT, at a pace that a person can follow."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QShowEvent
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
+from ovule.app.grow import task_list
+from ovule.app.grow.data_bar import DataBar
 from ovule.app.grow.display_data import DisplayData, prepare_display
+from ovule.app.grow.headline import headline_of
+from ovule.app.grow.painted_points import (
+    MOST_POINTS,
+    Points,
+    as_data_set,
+    export_points,
+    is_painted,
+    points_of,
+)
+from ovule.app.grow.points_history import PointsHistory
 from ovule.app.grow.run_controls import RunControls
 from ovule.app.grow.runner import Runner, RunSetup
+from ovule.app.grow.saving import CSV, ask_and_write, write_png
 from ovule.app.grow.settings_form import SettingsForm
 from ovule.app.grow.study_dialog import StudyDialog
+from ovule.app.grow.task_loader import TaskLoader
 from ovule.app.grow.views import GrowViews
+from ovule.app.grow.waiting import COMPILING, PAINTING, STARTING, CompilerWatch
+from ovule.app.grow.wording import obstacle
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, panel, row
-from ovule.app.widgets.dialogs import ask_to_open, ask_to_save
 from ovule.app.widgets.workspace import Workspace
-from ovule.core.files.champions import (
-    Champion,
-    export_run,
-    export_study,
-    open_champion,
-    save_champion,
-)
-from ovule.core.files.disk import suffix_among, writing
-from ovule.core.files.tables import load_task
-from ovule.core.substrate import TASKS, Report, Settings, Task
+from ovule.core.errors import OvuleError
+from ovule.core.files.champions import Champion, export_run, export_study, save_champion
+from ovule.core.files.networks import save_network
+from ovule.core.substrate import TASKS, Individual, Problem, Report, Settings, decode
+from ovule.core.substrate.problems import Verdict
 
-_CSV = {"CSV table": ".csv"}
+_UNNOTICED_WAIT = 400
+"""Milliseconds for which the last network stays up after a restart."""
 
 
 class GrowPanel(Workspace):
     def __init__(self) -> None:
         super().__init__()
-        self.runner = Runner(self.new_worker(), RunSetup(TASKS["xor"], Settings(), 1))
-        self._display_worker, self._files = self.new_worker(), self.new_worker()
+        runs = self.new_worker()
+        self.runner = Runner(runs, RunSetup(TASKS["xor"], Settings(), 1))
+        self._display_worker, self._judge = self.new_worker(), self.new_worker()
+        self._files = self.new_worker()
+        self._write = partial(ask_and_write, self, self._files)
+        self.loader, self.painted = TaskLoader(self), PointsHistory(self, self._files)
         self._is_stale, self._is_following = False, True
         self._generation = 0
         """Whose champion the timeline ends in; 0 for one from a file."""
-        self.views, self.form = GrowViews(), SettingsForm()
-        self.study_dialog = StudyDialog(self, self.new_worker())
+        self._verdicts: dict[Individual, Verdict] = {}
+        self._compiler, self._is_compiling = CompilerWatch(self), False
+        self._wait = QTimer(self, singleShot=True, interval=_UNNOTICED_WAIT)
         self.controls = bar = RunControls(self.toolbar)
+        self.data_bar, self.form = DataBar(), SettingsForm()
+        self.views = GrowViews(bar.more, self.data_bar)
+        self.study_dialog = StudyDialog(self, self.new_worker())
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(self.form)
@@ -52,30 +72,8 @@ class GrowPanel(Workspace):
         self.setLayout(row(self.views, self._side, spacing=0))
         self.setFocusProxy(self.views.substrate)
 
-        act, keys = partial(action, self), QKeySequence.StandardKey
-        kinds = {"Truth tables and champions": ".csv .json"}
-        ask = partial(ask_to_open, self, "Open", kinds, self.open)
-        opener = act("Open a &table or champion…", "Grow for your own truth table", ask)
-        self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
-        self.exporter = act("Export run as &CSV…", "Save a row for each generation", self._export)
-        picture = act("Save view as &picture…", "Save a PNG", self._save_picture, "Ctrl+E")
-        self.undo = act(
-            "&Bring back the last champion", "Undo a restart", self._bring_back, keys.Undo
-        )
         self._displaced: Champion | None = None
-        self.menus = {
-            "&File": [opener, self.saver, self.exporter, picture],
-            "&Edit": [self.undo],
-            "&Grow": [
-                bar.run,
-                bar.step,
-                bar.reset,
-                bar.shuffle,
-                None,
-                bar.hundred_runs,
-                bar.settings,
-            ],
-        }
+        self._add_menus()
 
         bar.run.triggered.connect(self._run_or_pause)
         bar.step.triggered.connect(self._step)
@@ -85,10 +83,20 @@ class GrowPanel(Workspace):
         )
         bar.settings.toggled.connect(self._side.setVisible)
         bar.pace_chosen.connect(self.runner.set_pace)
-        bar.task_chosen.connect(lambda task: self.restart(self.runner.setup._replace(task=task)))
+        bar.more.triggered.connect(self._keep_going)
+        bar.tasks.name_chosen.connect(self._choose)
+        bar.tasks.closed.connect(self.setFocus)  # So that Space runs the new task.
+        bar.tasks.task_chosen.connect(self.loader.take)
         bar.seed_chosen.connect(lambda seed: self.restart(self.runner.setup._replace(seed=seed)))
-        bar.table_wanted.connect(ask)
-        self.form.edited.connect(lambda it: self.restart(self.runner.setup._replace(settings=it)))
+        self.loader.arrived.connect(self._arrive)
+        self.data_bar.said.connect(self.said)
+        self.data_bar.targets_wanted.connect(self.loader.ask_for_targets)
+        self.views.plane.painted.connect(self._keep_points)
+        self.painted.changed.connect(self._follow_points)
+        self._compiler.started.connect(self._note_compiling)
+        self._wait.timeout.connect(self._show_waiting)
+        runs.failed.connect(self._show_waiting)
+        self.form.edited.connect(self._change_settings)
         self.runner.advanced.connect(self._advance)
         self.runner.state_changed.connect(self._show_state)
         self.views.timeline.valueChanged.connect(self._look_back)
@@ -104,21 +112,8 @@ class GrowPanel(Workspace):
         self._load(setup)
         self.runner.step()
 
-    def open(self, path: Path) -> None:
-        """Show a champion or a truth table. If that fails, the panel keeps what it had."""
-        read = open_champion if path.suffix.lower() == ".json" else load_task
-        self._files.run(lambda: read(path), self.show_opened)
-
-    def show_opened(self, opened: Champion | Task) -> None:
-        if isinstance(opened, Task):
-            self.restart(self.runner.setup._replace(task=opened))
-        else:
-            assert isinstance(opened.task, Task)
-            seed = self.runner.setup.seed if opened.seed is None else opened.seed
-            self._load(RunSetup(opened.task, opened.settings, seed))
-            self.views.timeline.set_champion(opened.individual)
-            self._show_state()
-            self._paint()
+    def show_opened(self, opened: Champion | Problem, path: Path | None = None) -> None:
+        self.loader.take(opened, path)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, which would take Space from the buttons and the check box.
@@ -136,29 +131,142 @@ class GrowPanel(Workspace):
         return super().event(event)
 
     def shut_down(self) -> None:
-        self.runner.set_running(False)
         self.study_dialog.reject()
+        self._compiler.close()
+        self.runner.close()
         self._files.close(finish=True)
         super().shut_down()
 
-    def _load(self, setup: RunSetup) -> None:
+    def _add_menus(self) -> None:
+        act, keys, bar = partial(action, self), QKeySequence.StandardKey, self.controls
+        opener = act(
+            "Open da&ta or a champion…", "Grow for your own data", self.loader.ask_for_file
+        )
+        self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
+        self.network_exporter = act(
+            "Export &network…", "Save it as ONNX or Graphviz", self._export_network, "Ctrl+Shift+E"
+        )
+        self.exporter = act("Export run as &CSV…", "Save a row for each generation", self._export)
+        self.points_exporter = act(
+            "Export painted po&ints…", "Save them as a CSV table", self._export_points
+        )
+        picture = act("Save view as &picture…", "Save a PNG", self._save_picture, "Ctrl+E")
+        self.undo = act("&Bring back the last champion", "Undo a restart", self._bring_back)
+        exports = self.network_exporter, self.exporter, self.points_exporter
+        plane, data = self.views.plane, self.data_bar
+        self.menus = {
+            "&File": [opener, self.saver, *exports, picture],
+            "&Edit": [
+                *(self.undo, None, self.painted.undo, self.painted.redo),
+                *(*plane.brushes.actions(), plane.clear),
+            ],
+            "&Grow": [
+                *(bar.run, bar.step, bar.reset, bar.more, bar.shuffle, None),
+                *(data.choose, data.notes, None, bar.hundred_runs, bar.settings),
+            ],
+        }
+
+    def _choose(self, name: str) -> None:
+        if name == task_list.OPEN:
+            self.loader.ask_for_file()
+        elif name == task_list.OTHER_ENVIRONMENT:
+            self.loader.ask_for_environment()
+        elif name == task_list.PAINT:
+            self.painted.when_read(lambda: self.loader.take(as_data_set(self.painted.points)))
+        else:
+            self.loader.find(name)
+
+    def _arrive(self, opened: Champion | Problem, path: Path | None) -> None:
+        if not isinstance(opened, Champion):
+            self._load(self._setup_for(opened), path)
+            self.runner.step()
+            if path:
+                self.data_bar.tell_notes()
+            return
+        seed = self.runner.setup.seed if opened.seed is None else opened.seed
+        self._load(RunSetup(self.controls.tasks.with_rows(opened.task), opened.settings, seed))
+        if opened.verdict:
+            self._verdicts[opened.individual] = opened.verdict
+        self.views.timeline.set_champion(opened.individual)
+        self._show_state()
+        self._paint()
+        if reason := obstacle(self.runner.setup.task):
+            self.said.emit(Notice(f"{reason}."))
+
+    def _setup_for(self, task: Problem) -> RunSetup:
+        """Settings that suited another kind of task go back to their defaults."""
+        old, settings, seed = self.runner.setup
+        if type(task) is not type(old) or task.encoding.image != old.encoding.image:
+            settings = replace(settings, sheet=None, learn=None, patience=None)
+        return RunSetup(task, settings, seed)
+
+    def _load(self, setup: RunSetup, path: Path | None = None) -> None:
         reports, lineage = self.runner.reports, self.views.timeline.lineage
         if lineage and len(reports) != 1:
-            best = reports[-1].champion if reports else lineage[-1]
-            self._displaced = Champion(best, *self.runner.setup)
+            self._displaced = self._champion(reports[-1].champion if reports else lineage[-1])
         self.undo.setEnabled(self._displaced is not None)
         self._display_worker.drop()
-        self._generation, self._is_following = 0, True
-        self.views.show_problem(setup.task)
-        self.views.start_over(setup.settings.solved_below)
+        self._judge.drop()
+        self._generation, self._is_following, self._verdicts = 0, True, {}
+        tasks = self.controls.tasks
+        tasks.show_task(setup.task, path)
+        self.data_bar.show_task(setup.task, tasks.path_of(setup.task))
+        self.views.start_over(setup)
         self.runner.load(setup)
-        self.form.show_settings(setup.settings, setup.task)
+        self.form.show_settings(setup)
         self.controls.show_setup(setup)
-        self.set_title(self.controls.tasks.currentText())
+        self.set_title(tasks.currentText())
+        self._offer_undo()
+        self._wait.start()
+
+    def _champion(self, individual: Individual) -> Champion:
+        return Champion(individual, *self.runner.setup, self._verdicts.get(individual))
 
     def _bring_back(self) -> None:
         if self._displaced:
             self.show_opened(self._displaced)
+
+    def _offer_undo(self) -> None:
+        """While the user's own points are on show, the key for undo is theirs."""
+        is_painting = is_painted(self.runner.setup.task)
+        keys = QKeySequence.keyBindings(QKeySequence.StandardKey.Undo)
+        is_theirs = is_painting and self.painted.undo.isEnabled()
+        self.painted.undo.setShortcuts(keys if is_theirs else [])
+        self.undo.setShortcuts([] if is_theirs else keys)
+        self.points_exporter.setEnabled(is_painting)
+
+    def _keep_points(self, points: Points) -> None:
+        def keep() -> None:
+            if self.painted.points and self.painted.points != before:
+                self.said.emit(Notice("These replace your own points. Undo brings those back."))
+            elif len(points) == MOST_POINTS:
+                self.said.emit(Notice(f"The plane is full at {MOST_POINTS:,} points.", brief=True))
+            self.painted.change(points)
+
+        before = points_of(self.views.plane.canvas.data)
+        if points != before:
+            self.painted.when_read(keep)
+
+    def _follow_points(self) -> None:
+        """Once a run has been started, each stroke starts the next."""
+        runner = self.runner
+        was_started = runner.is_running or runner.is_finished
+        self.loader.drop()
+        self._load(self._setup_for(as_data_set(self.painted.points)))
+        runner.set_running(True) if was_started else runner.step()
+
+    def _change_settings(self, settings: Settings) -> None:
+        if self.runner.extend(settings):
+            self.form.show_settings(self.runner.setup)
+        elif self.runner.can_run or not self.views.ancestor:
+            self.restart(self.runner.setup._replace(settings=settings))
+        else:
+            self.form.show_settings(self.runner.setup)
+
+    def _keep_going(self) -> None:
+        self._change_settings(self.runner.with_raised_limits())
+        self._catch_up()
+        self.runner.set_running(True)
 
     def _run_or_pause(self) -> None:
         runner, is_wanted = self.runner, not self.runner.is_running
@@ -177,6 +285,7 @@ class GrowPanel(Workspace):
             self._show_report(self.runner.reports[-1])
 
     def _advance(self, reports: list[Report]) -> None:
+        self._verdicts |= {report.champion: report.verdict for report in reports}
         self.views.chart(reports)
         if self._is_following:
             self._show_report(self.runner.reports[-1])
@@ -205,18 +314,30 @@ class GrowPanel(Workspace):
             headline, generation = f"An ancestor, born in generation {shown.born}", shown.born
         elif not generation:
             headline = f"A champion from generation {shown.born}"
-        elif runner.is_finished and generation == len(runner.reports):
-            outcome = "✓ Solved in" if runner.is_solved else "Still unsolved in"
-            headline = f"{outcome} generation {generation}"
-        elif generation == 1 == len(runner.reports) and not runner.is_running:
-            headline = "Press Run to watch it grow"
         else:
-            headline = f"The champion of generation {generation}"
+            headline = headline_of(runner, generation, self.views.growth_in(generation))
         self.views.headline.setText(headline)
         self.views.mark_charts(generation)
         self.controls.show_state(runner)
         self.saver.setEnabled(shown is not None)
+        self.network_exporter.setEnabled(shown is not None)
         self.exporter.setEnabled(bool(runner.reports))
+
+    def _note_compiling(self) -> None:
+        if not self.views.display and not self._is_compiling:
+            self._is_compiling = True
+            self._show_waiting()
+
+    def _show_waiting(self) -> None:
+        if self.views.display:
+            return
+        runner = self.runner
+        if not runner.can_run and not self.views.ancestor:
+            self.views.show_waiting(obstacle(runner.setup.task), PAINTING, False)
+        elif runner.is_finished and not runner.reports:
+            self.views.show_waiting("The run could not start", "", False)
+        else:
+            self.views.show_waiting(*COMPILING if self._is_compiling else STARTING, True)
 
     def _paint(self) -> None:
         self._is_stale = True
@@ -237,36 +358,48 @@ class GrowPanel(Workspace):
 
     def _show_display(self, display: DisplayData, answers: object) -> None:
         is_hurried = self.runner.is_running and self.controls.pace < 0.2
+        self._is_compiling = False
         self.views.show_display(display, answers, animate=not is_hurried)
+        individual, (task, settings, _) = display.individual, self.runner.setup
+        self.views.show_verdict(self._verdicts.get(individual))
+        if individual not in self._verdicts and self.runner.can_run:
+            job = partial(_judged, individual, task, settings)
+            self._judge.replace(job, partial(self._keep_verdict, individual))
+
+    def _keep_verdict(self, individual: Individual, verdict: Verdict | None) -> None:
+        if verdict:
+            self._verdicts[individual] = verdict
+        if self.views.display and self.views.display.individual is individual:
+            self.views.show_verdict(verdict)
 
     def _save(self) -> None:
         if shown := self.views.ancestor:
-            write = partial(save_champion, Champion(shown, *self.runner.setup))
-            self._ask_and_write("champion", {"Ovule champion": ".json"}, write)
+            write = partial(save_champion, self._champion(shown))
+            self._write("champion", {"Ovule champion": ".json"}, write)
+
+    def _export_network(self) -> None:
+        if shown := self.views.ancestor:
+            kinds = {"ONNX model": ".onnx", "Graphviz diagram": ".dot .gv"}
+            self._write("network", kinds, partial(save_network, self._champion(shown)))
 
     def _export(self) -> None:
-        self._ask_and_write("run", _CSV, partial(export_run, list(self.runner.reports)))
+        self._write("run", CSV, partial(export_run, list(self.runner.reports)))
+
+    def _export_points(self) -> None:
+        if is_painted(task := self.runner.setup.task):
+            self._write("table", CSV, partial(export_points, points_of(task)))
 
     def _export_study(self) -> None:
         if self.study_dialog.study:
-            self._ask_and_write("runs", _CSV, partial(export_study, self.study_dialog.study))
+            self._write("runs", CSV, partial(export_study, self.study_dialog.study))
 
     def _save_picture(self) -> None:
-        self._ask_and_write("view", {"PNG picture": ".png"}, partial(_png, self.views.picture()))
-
-    def _ask_and_write(
-        self, what: str, kinds: dict[str, str], write: Callable[[Path], None]
-    ) -> None:
-        def chosen(path: Path) -> None:
-            saved = Notice(f"Saved {path.name}", brief=True)
-            self._files.run(partial(write, path), lambda _: self.said.emit(saved))
-
-        ask_to_save(self, f"Save the {what}", f"{self.title} {what}", kinds, chosen)
+        self._write("view", {"PNG picture": ".png"}, partial(write_png, self.views.picture()))
 
 
-def _png(image: QImage, path: Path) -> None:
-    suffix_among(path, ".png")
-    encoded = QBuffer()
-    image.save(encoded, "PNG")  # type: ignore[call-overload]
-    with writing(path) as file:
-        file.write(encoded.data().data())
+def _judged(individual: Individual, task: Problem, settings: Settings) -> Verdict | None:
+    """None where it cannot be tried, as without Gymnasium."""
+    with suppress(OvuleError):
+        network = decode(individual)
+        return task.judge(network, task.score(network, 0), settings)
+    return None

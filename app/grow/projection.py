@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ovule.core.files.champions import PAINTED
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.decoding import Numbers
 
@@ -124,7 +125,7 @@ def _widest(spread: Numbers) -> Numbers:
 
 def _axis(data: DataSet, choice: Choice, weights: Numbers, inputs: Numbers) -> Axis:
     low, high = -_REACH_WITHOUT_ROWS, _REACH_WITHOUT_ROWS
-    if len(inputs):
+    if len(inputs) and data.name != PAINTED:  # That plane stays still under the brush.
         places = inputs @ weights
         # One wild row would squeeze all the others into a corner.
         first, last = np.quantile(places, (0.05, 0.95))

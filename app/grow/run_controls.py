@@ -5,28 +5,21 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ovule.app.grow.runner import Runner, RunSetup
+from ovule.app.grow.study_dialog import usual_runs
+from ovule.app.grow.task_list import TaskList
 from ovule.app.widgets.controls import action, button, label, row, slider
 from ovule.app.widgets.theme import COLOURS, icon
-from ovule.core.substrate import TASKS
 
 _PACES = {"¼ a second": 4.0, "½ a second": 2.0, "1 a second": 1.0, "2 a second": 0.5}
 _PACES |= {"5 a second": 0.2, "10 a second": 0.1, "full speed": 0.0}
-_TITLES = {
-    "xor": "XOR",
-    "parity3": "3-bit parity",
-    "parity4": "4-bit parity",
-    "sequence": "XOR in sequence",
-}
 
 
 class RunControls(QObject):
     pace_chosen = Signal(float)
-    task_chosen = Signal(object)
     seed_chosen = Signal(object)
-    table_wanted = Signal()
 
     def __init__(self, bar: QWidget) -> None:
         super().__init__(bar)
@@ -34,14 +27,20 @@ class RunControls(QObject):
         self.run = act("&Run", "Run or pause; so does Space", None, "Ctrl+Return", symbol="play")
         self.step = act("&Step", "Evolve one generation", None, "Ctrl+Right", symbol="skip-next")
         self.reset = act("Rese&t", "Go back to generation 1", None, "Ctrl+Left", symbol="restart")
+        self.more = act("&Keep going", "Raise the limit that ended the run, and carry on")
         self.shuffle = act("&New seed", "Pick a seed at random", self._shuffle, symbol="dice-3")
         self.hundred_runs = act(
             "&100 runs",
-            "Run 100 seeds; for XOR, beside random search and the paper",
+            "Run many seeds, to tell method from luck",
             symbol="chart-histogram",
         )
         self.settings = act(
-            "S&ettings", "Sheet size and rates", None, "Ctrl+,", symbol="tune", checkable=True
+            "S&ettings",
+            "Learning, sheet size and rates",
+            None,
+            "Ctrl+,",
+            symbol="tune",
+            checkable=True,
         )
         self.speed = slider("Speed", "Generations a second", 0, len(_PACES) - 1, 2)
         self.speed.setMinimumWidth(44)
@@ -49,15 +48,7 @@ class RunControls(QObject):
         self.speed.setPageStep(1)
         self._pace = label(list(_PACES)[self.speed.value()], "hint")
         self.speed.valueChanged.connect(self._choose_pace)
-        self.tasks = QComboBox()
-        self.tasks.setAccessibleName("Task")
-        self.tasks.setToolTip("What the network must learn")
-        self.tasks.setMinimumWidth(70)
-        self.tasks.setMaximumWidth(140)
-        self._tasks = list(TASKS.values())
-        self.tasks.addItems([*(_TITLES.get(name, name) for name in TASKS), "Your own table…"])
-        self.tasks.activated.connect(self._choose_task)
-        self._task_index = 0
+        self.tasks = TaskList()
         self.seed = QLineEdit()
         self.seed.setAccessibleName("Seed")
         self.seed.setToolTip("The same seed replays the same run")
@@ -82,17 +73,17 @@ class RunControls(QObject):
         return list(_PACES.values())[self.speed.value()]
 
     def show_setup(self, setup: RunSetup) -> None:
-        if setup.task not in self._tasks:
-            self.tasks.insertItem(len(self._tasks), setup.task.name)
-            self._tasks.append(setup.task)
-        self._task_index, self._seed = self._tasks.index(setup.task), setup.seed
-        self.tasks.setCurrentIndex(self._task_index)
+        self._seed = setup.seed
+        self.hundred_runs.setText(f"&{usual_runs(setup)} runs")
         self.seed.setText(str(setup.seed))
 
     def show_state(self, runner: Runner) -> None:
         text, symbol = ("&Pause", "pause") if runner.is_running else ("&Run", "play")
         text = "New &run" if runner.is_finished else text
-        self.step.setEnabled(not runner.is_finished)
+        for each in self.run, self.reset, self.shuffle, self.seed, self.hundred_runs:
+            each.setEnabled(runner.can_run)
+        self.step.setEnabled(runner.can_run and not runner.is_finished)
+        self.more.setEnabled(not runner.is_solved and (runner.is_spent or runner.is_stalled))
         if text != self.run.text():
             self.run.setText(text)
             self.run.setIcon(icon(symbol, COLOURS.on_accent))
@@ -104,13 +95,6 @@ class RunControls(QObject):
     def _choose_pace(self, index: int) -> None:
         self._pace.setText(list(_PACES)[index])
         self.pace_chosen.emit(self.pace)
-
-    def _choose_task(self, index: int) -> None:
-        if index == len(self._tasks):
-            self.tasks.setCurrentIndex(self._task_index)
-            self.table_wanted.emit()
-        elif index != self._task_index:
-            self.task_chosen.emit(self._tasks[index])
 
     def _choose_seed(self) -> None:
         seed = int(self.seed.text() or self._seed)

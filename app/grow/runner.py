@@ -1,14 +1,18 @@
 """A run of evolution at a pace that the user sets."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ovule.app.grow.wording import obstacle
 from ovule.app.widgets.worker import Worker
-from ovule.core.substrate import Report, Settings, Task, evolve
+from ovule.core import limits
+from ovule.core.substrate import Problem, Report, Settings
+from ovule.core.substrate.evolution import Evolution, suited
 
 _SHORTEST_WAIT = 0.1
 """Seconds between deliveries at any pace: quicker generations arrive in batches."""
@@ -17,9 +21,14 @@ _SHORTEST_WAIT = 0.1
 class RunSetup(NamedTuple):
     """All that decides a run."""
 
-    task: Task
+    task: Problem
     settings: Settings
     seed: int
+
+    @property
+    def in_force(self) -> Settings:
+        """The settings, with those that depend on the task filled in."""
+        return suited(self.settings, self.task)
 
 
 class Runner(QObject):
@@ -34,7 +43,7 @@ class Runner(QObject):
         self.reports: list[Report] = []
         self.is_running = False
         self._worker = worker
-        self._generations = evolve(*setup)
+        self._run = _Run()
         self._is_waiting = self._has_failed = False
         self._owed = 0
         self._pause = 1.0
@@ -44,8 +53,19 @@ class Runner(QObject):
 
     @property
     def is_finished(self) -> bool:
-        is_spent = len(self.reports) == self.setup.settings.generations
-        return is_spent or self.is_solved or self._has_failed
+        return self.is_solved or self.is_stalled or self.is_spent or self._has_failed
+
+    @property
+    def is_spent(self) -> bool:
+        return len(self.reports) >= self.setup.settings.generations
+
+    @property
+    def is_stalled(self) -> bool:
+        return bool(self.reports) and self.reports[-1].stalled
+
+    @property
+    def can_run(self) -> bool:
+        return not obstacle(self.setup.task)
 
     @property
     def is_solved(self) -> bool:
@@ -54,9 +74,41 @@ class Runner(QObject):
     def load(self, setup: RunSetup) -> None:
         """Forget the run, and be ready for the first generation of this one."""
         self._worker.drop()
-        self.setup, self.reports, self._generations = setup, [], evolve(*setup)
+        self._worker.run(self._run.close)
+        self.setup, self.reports, self._run = setup, [], _Run()
         self._is_waiting, self._has_failed, self._owed = False, False, 0
         self.set_running(False)
+
+    def extend(self, settings: Settings) -> bool:
+        """Keep the run if it would have got this far with these settings. Tells whether it did."""
+        old, new = self.setup.in_force, suited(settings, self.setup.task)
+        is_alike = replace(new, generations=old.generations, patience=old.patience) == old
+        more_patience = (new.patience or 0) - (old.patience or 0)
+        reached = old.generations if self._is_waiting else len(self.reports)
+        if not is_alike or more_patience < 0 or new.generations < reached:
+            return False
+        self.setup = self.setup._replace(settings=settings)
+        if more_patience and self.reports:
+            self.reports[-1] = replace(self.reports[-1], stalled=False)
+        self.state_changed.emit()
+        return True
+
+    def with_raised_limits(self) -> Settings:
+        """Twice whichever ended the run."""
+        settings = self.setup.settings
+        if self.is_stalled:
+            patience = 2 * (self.setup.in_force.patience or 1)
+            settings = replace(settings, patience=min(patience, limits.GENERATIONS))
+        if self.is_spent:
+            generations = 2 * settings.generations
+            settings = replace(settings, generations=min(generations, limits.GENERATIONS))
+        return settings
+
+    def close(self) -> None:
+        """Ends any processes that the run has started."""
+        self.set_running(False)
+        self._worker.close()
+        self._run.close()
 
     def set_pace(self, seconds: float) -> None:
         """The least time that a generation takes; 0 for full speed."""
@@ -65,14 +117,14 @@ class Runner(QObject):
             self._timer.start(min(self._timer.remainingTime(), round(1000 * seconds)))
 
     def set_running(self, is_running: bool) -> None:
-        self.is_running = is_running and not self.is_finished
+        self.is_running = is_running and self.can_run and not self.is_finished
         self._timer.stop()
         self._carry_on()
         self.state_changed.emit()
 
     def step(self) -> None:
         """One more generation, even if the last one asked for has yet to arrive."""
-        self._owed += 1
+        self._owed += self.can_run
         self.set_running(False)
 
     def _carry_on(self) -> None:
@@ -81,11 +133,13 @@ class Runner(QObject):
         is_flat_out = not self._owed and not self._pause
         self._is_waiting, self._owed = True, max(0, self._owed - 1)
         self._timer.start(round(1000 * self._pause))
-        job = partial(_take, self._generations, _SHORTEST_WAIT if is_flat_out else 0)
-        self._worker.run(job, self._arrive)
+        job = partial(self._run.take, self.setup, _SHORTEST_WAIT if is_flat_out else 0)
+        self._worker.run(job, partial(self._arrive, self.setup.settings.patience))
 
-    def _arrive(self, reports: list[Report]) -> None:
+    def _arrive(self, patience: int | None, reports: list[Report]) -> None:
         self._is_waiting = False
+        if patience != self.setup.settings.patience:
+            reports[-1] = replace(reports[-1], stalled=False)
         self.reports += reports
         self.is_running &= not self.is_finished
         self.advanced.emit(reports)
@@ -98,11 +152,29 @@ class Runner(QObject):
         self.set_running(False)
 
 
-def _take(generations: Iterator[Report], seconds: float) -> list[Report]:
-    """One generation, and as many more as start within the time."""
-    reports, end = [], time.monotonic() + seconds
-    for report in generations:
-        reports.append(report)
-        if time.monotonic() >= end:
-            break
-    return reports
+class _Run:
+    """The worker's side."""
+
+    def __init__(self) -> None:
+        self._evolution: Evolution | None = None
+        self._generations: Generator[Report] | None = None
+
+    def take(self, setup: RunSetup, seconds: float) -> list[Report]:
+        """One generation, and as many more as start within the time."""
+        if not self._evolution or self._evolution.settings != setup.in_force:
+            state = self._evolution.state() if self._evolution else None
+            if state and state.report:
+                state = replace(state, report=replace(state.report, stalled=False))
+            self.close()
+            self._evolution = Evolution(*setup, state=state)
+            self._generations = (report for report in self._evolution)
+        reports, end = [], time.monotonic() + seconds
+        for report in self._generations or ():
+            reports.append(report)
+            if time.monotonic() >= end:
+                break
+        return reports
+
+    def close(self) -> None:
+        if self._generations:
+            self._generations.close()

@@ -13,14 +13,28 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ovule.app.grow.runner import RunSetup
 from ovule.app.widgets.controls import label
 from ovule.core import limits
-from ovule.core.substrate import Settings, Task
+from ovule.core.substrate import DataSet, Settings, Task
 
 _COUNTS = {
     "rows": ("Sheet width", "Neurons along x in each hidden sheet", 1, limits.SHEET_SIDE),
     "columns": ("Sheet height", "Neurons along y in each hidden sheet", 1, limits.SHEET_SIDE),
     "population": ("Population", "Individuals in a generation", 2, limits.POPULATION),
+    "learners": ("Learners", "Networks that learn in each generation", 2, limits.POPULATION),
+    "learning_steps": (
+        "Steps each",
+        "Steps of gradient descent for each learner in each generation",
+        1,
+        limits.LEARNING_STEPS,
+    ),
+    "patience": (
+        "Patience",
+        "Generations without a gain on what is held back, after which a run stops",
+        1,
+        limits.GENERATIONS,
+    ),
     "generations": ("Generations", "When a run gives up", 1, limits.GENERATIONS),
     "fixed_layers": ("Layers", "Hidden layers of the fixed substrate", 1, limits.LAYERS),
     "fixed_sheets": ("Sheets in each", "Sheets in each fixed layer", 1, limits.SHEETS_IN_LAYER),
@@ -32,6 +46,7 @@ _CPPN = {
     "add_link": "Add link",
     "delete_link": "Delete link",
 }
+_NOTE = "A change restarts the run, but for more generations or patience."
 
 
 class SettingsForm(QWidget):
@@ -44,13 +59,18 @@ class SettingsForm(QWidget):
         self.fixed = QCheckBox("Plain HyperNEAT")
         self.fixed.setToolTip("Compare with a substrate that is fixed from the start")
         self.fixed.clicked.connect(lambda: self._edit("fixed", self.fixed.isChecked()))
+        self.learn = QCheckBox("Learn by gradient descent")
+        self.learn.setToolTip("Tune the CPPN's weights between generations; children inherit them")
+        self.learn.clicked.connect(lambda: self._edit("learn", self.learn.isChecked()))
         defaults = QPushButton("Restore defaults")
-        defaults.setToolTip("Go back to the paper's settings")
+        defaults.setToolTip("Go back to the settings that suit the task")
         defaults.clicked.connect(lambda: self.edited.emit(Settings()))
         self._form = form = QFormLayout(self)
         form.setVerticalSpacing(5)
         form.addRow(label("Settings", "heading"))
-        self._add_counts("rows", "columns", "population", "generations")
+        form.addRow(self.learn)
+        self._add_counts("learners", "learning_steps", "population", "rows", "columns")
+        self._add_counts("generations", "patience")
         form.addRow(label("Chance of growth", "heading"))
         self._add_rates(_GROWTH)
         form.addRow(label("Chance in the CPPN", "heading"))
@@ -58,15 +78,24 @@ class SettingsForm(QWidget):
         form.addRow(self.fixed)
         self._add_counts("fixed_layers", "fixed_sheets")
         form.addRow(defaults)
-        form.addRow(label("A change restarts the run.", "hint"))
+        form.addRow(label(_NOTE, "hint", wrap=True))
 
-    def show_settings(self, settings: Settings, task: Task) -> None:
-        self._settings, self._shape = settings, settings.sheet or (1, task.inputs)
+    def show_settings(self, setup: RunSetup) -> None:
+        """Only those that matter to its task and method."""
+        task, settings = setup.task, setup.in_force
+        self._settings, self._shape = setup.settings, settings.sheet or (1, 1)
+        learns, is_table = bool(settings.learn), isinstance(task, Task)
+        self.learn.setChecked(learns)
+        self._form.setRowVisible(self.learn, isinstance(task, Task | DataSet))
+        matters = {"learners": learns, "learning_steps": learns, "population": not learns}
+        matters |= dict.fromkeys(("delete_node", "delete_link"), is_table and not learns)
+        matters["patience"] = not is_table
         sides = dict(zip(("rows", "columns"), self._shape, strict=True))
         self.fixed.setChecked(settings.fixed)
         for name, box in self.boxes.items():
             with QSignalBlocker(box):
                 box.setValue(sides.get(name) or getattr(settings, name))
+            self._form.setRowVisible(box, matters.get(name, True))
             if name in _GROWTH or name.startswith("fixed"):
                 box.setEnabled(settings.fixed != (name in _GROWTH))
 

@@ -2,23 +2,28 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtCore import QPoint, QRectF, Signal
+from PySide6.QtGui import QAction, QColor, QImage, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.answers import view_for
-from ovule.app.grow.charts import ErrorChart, SizeChart, SpeciesChart
+from ovule.app.grow.charts import SERIES, ErrorChart, HeldBackChart, SizeChart, SpeciesChart
 from ovule.app.grow.details import DetailsCard
 from ovule.app.grow.display_data import DisplayData
-from ovule.app.grow.painting import ElidedHint, counted
+from ovule.app.grow.painting import RIGHT, ElidedHint, ViewPainter, counted
+from ovule.app.grow.plane_view import PlaneView
+from ovule.app.grow.runner import RunSetup
 from ovule.app.grow.substrate_view import SubstrateView
 from ovule.app.grow.timeline import Timeline
-from ovule.app.widgets.controls import Cell, column, label, panel, row
+from ovule.app.grow.waiting import WaitingCard
+from ovule.app.grow.wording import figure, goal_of
+from ovule.app.widgets.controls import Cell, button, column, label, panel, row
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.genome.model import Gene
-from ovule.core.substrate import Individual, Problem, Report
+from ovule.core.substrate import DataSet, Individual, Problem, Report, Task
+from ovule.core.substrate.problems import Verdict
 
 _NARROWEST_ANSWERS = 232
 
@@ -26,20 +31,22 @@ _NARROWEST_ANSWERS = 232
 class GrowViews(QWidget):
     example_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, keep_going: QAction, data_bar: QWidget) -> None:
         super().__init__()
         self.display: DisplayData | None = None
         self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
         self.answers: AnswerView[Any] | None = None
-        self._answer_views: dict[type, AnswerView[Any]] = {}
+        self.plane = PlaneView()
+        self._answer_views: dict[type, AnswerView[Any]] = {PlaneView: self.plane}
         self._problem: Problem | None = None
-        self.charts = self.errors, self.sizes, self.species = (
+        self.charts = self.errors, self.held_back, self.sizes, self.species = (
             ErrorChart(),
+            HeldBackChart(),
             SizeChart(),
             SpeciesChart(),
         )
         self.headline, self.summary = label(role="heading"), ElidedHint()
-        self._verdict = label(role="hint")
+        self.figures, self.waiting = _Figures(), WaitingCard()
         self._growth: dict[int, str] = {}
         self._size = (0, 0, 0)
         self._colours: dict[str, int] = {}
@@ -47,25 +54,31 @@ class GrowViews(QWidget):
         self.substrate.pointed.connect(self.network.light)
         self.network.pointed.connect(self._light_mappings)
 
-        caption = row(self.headline, self.summary, spacing=12)
+        self.keep_going = button(keep_going, role="card")
+        self.keep_going.setStyleSheet("padding: 0 6px")
+        keep_going.enabledChanged.connect(self.keep_going.setVisible)
+        caption = row(self.headline, self.summary, self.keep_going, spacing=12)
         caption.setStretch(1, 1)
-        split = QSplitter(childrenCollapsible=False, handleWidth=8)
+        self._split = split = QSplitter(childrenCollapsible=False, handleWidth=8)
         split.setStyleSheet("QSplitter::handle { background: transparent; }")
         split.addWidget(_card(caption, self.substrate))
         cppn = row(label("CPPN", "heading"), ElidedHint("paints every weight"))
         cppn.setStretch(1, 1)
         self.network.setMinimumWidth(130)
         split.addWidget(_card(cppn, self.network))
-        split.setSizes([6400, 3700])
         ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
         ancestry.setContentsMargins(10, 4, 6, 2)
-        charts = row(*(panel("card", row(chart)) for chart in self.charts), spacing=8)
-        left = column(split, panel("card", ancestry), charts, spacing=8)
-        left.setStretch(0, 5)
-        left.setStretch(2, 1)
-        self._answer_column = column(
-            row(label("Answers", "heading"), None, self._verdict), None, margin=10
-        )
+        self._chart_cards = {chart: panel("card", row(chart)) for chart in self.charts}
+        charts = row(*self._chart_cards.values(), spacing=8)
+        self._chart_row = charts
+        self._top = QStackedWidget()
+        for page in split, self.waiting:
+            self._top.addWidget(page)
+        self._left = left = column(data_bar, self._top, panel("card", ancestry), charts, spacing=8)
+        heading = row(label("Answers", "heading"), self.figures)
+        heading.setStretch(1, 1)
+        self._answer_column = column(heading, self.plane, None, margin=10)
+        self._answer_column.setStretch(1, 1)
         self._answer_card = panel("card", self._answer_column)
         self.setLayout(row(left, self._answer_card, margin=8, spacing=8))
         self.details = DetailsCard(self)
@@ -75,6 +88,8 @@ class GrowViews(QWidget):
         """Bring up the view of its answers."""
         if problem is self._problem:
             return
+        if isinstance(problem, Task) != isinstance(self._problem, Task):
+            self._split.setSizes([6400, 3700] if isinstance(problem, Task) else [7400, 2600])
         self._problem, kind = problem, view_for(problem)
         if kind and kind not in self._answer_views:
             self._answer_views[kind] = made = kind()
@@ -86,7 +101,44 @@ class GrowViews(QWidget):
             view.setVisible(view is self.answers)
         if self.answers:
             self.answers.start_over()
+        if self.answers is self.plane and isinstance(problem, DataSet):
+            self.plane.show_points(problem)
+        else:
+            self.plane.offer_brushes(False)
+        is_table = isinstance(problem, Task)
+        self._chart_cards[self.errors].setVisible(is_table)
+        self._chart_cards[self.held_back].setVisible(not is_table)
+        for at, share in enumerate((0, 0, 0, 0) if is_table else (0, 5, 3, 1)):
+            self._chart_row.setStretch(at, share)
+        self._left.setStretch(1, 5 if is_table else 3)
+        self._left.setStretch(3, 1)
         self._share_width()
+
+    def show_waiting(self, title: str, detail: str, is_working: bool) -> None:
+        """Until the next network is shown, so that the last is not taken for it."""
+        self.waiting.say(title, detail, is_working)
+        self._top.setCurrentWidget(self.waiting)
+        if self.answers and self.answers is not self.plane:
+            self.answers.hide()
+
+    def show_verdict(self, verdict: Verdict | None) -> None:
+        """On the network on show."""
+        self.errors.on_show = verdict.error if verdict else None
+        self.held_back.on_show = verdict
+        self.figures.parts = []
+        if verdict and isinstance(self._problem, Task):
+            self.figures.parts = [(f"error {verdict.error:.3g}", COLOURS.muted)]
+        elif verdict and self._problem:
+            measure = self._problem.measure
+            named = zip((verdict.trained, verdict.held_back), SERIES.items(), strict=True)
+            self.figures.parts = [(measure, COLOURS.muted)]
+            self.figures.parts += [
+                (f"{name} {figure(it, measure)}", colour)
+                for it, (name, colour) in named
+                if it is not None
+            ]
+        for widget in self.figures, self.errors, self.held_back:
+            widget.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
@@ -97,6 +149,7 @@ class GrowViews(QWidget):
 
     def show_display(self, display: DisplayData, answers: object, animate: bool) -> None:
         before, self.display = self.display, display
+        self._top.setCurrentIndex(0)
         individual, diagram = display.individual, display.diagram
         known = (
             {*before.diagram.sheets, *before.diagram.mappings} if before else display.births.keys()
@@ -109,12 +162,12 @@ class GrowViews(QWidget):
         self.network.mark(tags.keys() & diagram.mappings.keys())
         if self.answers:
             self.answers.show_prepared(answers)
+            self.answers.show()
         layers, sheets = len(individual.layout), sum(individual.layout)
         hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
         links = counted(sum(mapping.links for mapping in diagram.mappings.values()), "link")
         self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
-        self._verdict.setText(f"error {display.sse:.3g}")
-        self.errors.on_show, self.sizes.on_show = display.sse, _size_of(individual)
+        self.sizes.on_show = _size_of(individual)
         for chart in self.charts:
             chart.update()
 
@@ -126,12 +179,15 @@ class GrowViews(QWidget):
         self.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
         return image
 
-    def start_over(self, goal: float) -> None:
+    def start_over(self, setup: RunSetup) -> None:
         """Forget the run. Its picture stays up until the next arrives."""
         self.display = None
         self.timeline.set_champion(None)
         self._growth, self._size, self._colours = {}, (0, 0, 0), {}
-        self.errors.goal = goal
+        self.errors.goal, task = setup.settings.solved_below, setup.task
+        self.held_back.start_over(task.measure, goal_of(task))
+        self.show_problem(task)
+        self.show_verdict(None)
         self.network.fit()
         for chart in self.charts:
             chart.values.clear()
@@ -143,6 +199,7 @@ class GrowViews(QWidget):
             champion = report.champion
             mappings, sheets = len(champion.mappings), sum(champion.layout)
             self.errors.values.append(report.sse)
+            self.held_back.values.append(report.latest)
             self.sizes.values.append(_size_of(champion))
             for name, _ in report.species:
                 self._colours.setdefault(name, len(self._colours))
@@ -155,6 +212,10 @@ class GrowViews(QWidget):
             if kinds and report.generation > 1:
                 self._growth[report.generation] = kinds[0]
             self._size = size
+
+    def growth_in(self, generation: int) -> str:
+        """The kind of growth that the champion showed then, if any."""
+        return self._growth.get(generation, "")
 
     def mark_charts(self, generation: int) -> None:
         for chart in self.charts:
@@ -187,6 +248,24 @@ class GrowViews(QWidget):
                 reached += [target for target in onward if target not in reached]
             nodes = [node for node in reached if node in genome.outputs]
         self.substrate.light(nodes)
+
+
+class _Figures(QWidget):
+    """How the network on show does, in the colours of the chart's curves."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[tuple[str, QColor]] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with ViewPainter(self) as painter:
+            painter.setFont(self.font())
+            right = self.width()
+            for text, colour in reversed(self.parts):
+                if (width := painter.fontMetrics().horizontalAdvance(text) + 1) > right:
+                    break
+                painter.write(QRectF(0, 0, right, self.height()), text, colour, RIGHT)
+                right -= width + 8
 
 
 def _size_of(individual: Individual) -> tuple[int, int, int]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from ovule.app.grow.target_question import TargetQuestion, read_table
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from ovule.core.files.champions import Champion
     from ovule.core.files.opening import Opened
     from ovule.core.library.records import Archive
-    from ovule.core.substrate import Task
+    from ovule.core.substrate import Problem
 
 
 class Photo(NamedTuple):
@@ -23,7 +24,7 @@ class Photo(NamedTuple):
     pixels: "NDArray[np.uint8]"
 
 
-Contents: TypeAlias = "Opened | Archive | Champion | Task | Photo"
+Contents: TypeAlias = "Opened | Archive | Champion | Problem | TargetQuestion | Photo"
 
 
 def read_any(path: Path, marks: Marks = "auto") -> Contents:
@@ -34,10 +35,7 @@ def read_any(path: Path, marks: Marks = "auto") -> Contents:
 
         return open_session(path)
     if suffix in suffixes.TABLE:
-        from ovule.core.files.tables import load_task
-
-        task: Task = load_task(path)
-        return task
+        return read_table(path)
     if suffix in suffixes.PHOTO:
         return _photo(path)
     from ovule.core.files.embedding import NoGenomeError

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QCloseEvent
 
 from ovule.app.gallery import Gallery, bundled_seeds
+from ovule.app.grow.target_question import TargetQuestion
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.settings import settings
@@ -162,6 +163,9 @@ class Studio(Shell):
         from ovule.core.files.opening import Opened
         from ovule.core.library.records import Archive
 
+        if isinstance(contents, TargetQuestion):
+            self.banner.tell(contents.notice(lambda: self._ask_for_targets(path)))
+            return
         self.banner.dismiss()
         self.file_opener.remember(path)
         if isinstance(contents, Opened):
@@ -181,7 +185,7 @@ class Studio(Shell):
             self._reopen(contents)
         else:
             self._show_grow()
-            self._with("grow", lambda: self.grow.show_opened(contents))
+            self._with("grow", lambda: self.grow.show_opened(contents, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.quit_guard.allows_closing():
@@ -278,6 +282,10 @@ class Studio(Shell):
                 self.floating.present()
 
         self._with("grow", show)
+
+    def _ask_for_targets(self, path: Path) -> None:
+        self._show_grow()
+        self._with("grow", lambda: self.grow.loader.ask_for_targets(path))
 
     def _start_random(self) -> None:
         self._show_breed()

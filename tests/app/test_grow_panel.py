@@ -193,7 +193,7 @@ def test_a_bad_table_is_refused_and_loses_nothing(studio, grow, tmp_path):
     finish(grow)
     path = tmp_path / "bad.csv"
     path.write_text("a,b,out\n0,0,0\n0,1,7\n")
-    for opening in (lambda: drop(studio, path), lambda: grow.open(path)):
+    for opening in (lambda: drop(studio, path), lambda: grow.loader.open(path)):
         studio.banner.dismiss()
         opening()
         settle(studio)
