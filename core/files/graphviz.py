@@ -5,25 +5,28 @@ import numpy as np
 from ovule.core.substrate import INPUT, OUTPUT, Substrate
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.individual import Sheet
-from ovule.core.substrate.labels import label, neuron_names, sheet_label
+from ovule.core.substrate.labels import (
+    EXCITES,
+    INHIBITS,
+    is_drawn_whole,
+    label,
+    neuron_names,
+    sheet_label,
+    summary,
+)
 
-_MOST_NEURONS, _MOST_LINKS = 64, 250
 _MOST_LABELLED_LINKS = 24
 _MOST_NAMES = 12
-_EXCITES, _INHIBITS = "#d9730d", "#2b6cb0"
 _STYLES = {"forward": "solid", "bypass": "dashed", "recurrent": "dotted"}
 
 
 def to_dot(network: Substrate, encoding: Encoding, name: str) -> bytes:
-    neurons = sum(sheet.size for sheet in network.sheets)
-    is_small = neurons <= _MOST_NEURONS and network.link_count <= _MOST_LINKS
-    names = neuron_names(encoding)
-    title = f"{label(name)}: {neurons:,} neurons, {network.link_count:,} weights"
+    names, title = neuron_names(encoding), f"{label(name)}: {summary(network)}"
     lines = [
         f"graph [label={_quoted(title)}, labelloc=t, rankdir=LR, ranksep=1, fontname=Helvetica]",
         "node [fontname=Helvetica, fontsize=11, shape=box, style=rounded]",
         "edge [fontname=Helvetica, fontsize=9, arrowsize=0.5]",
-        *(_by_neuron(network, names) if is_small else _by_sheet(network, names)),
+        *(_by_neuron(network, names) if is_drawn_whole(network) else _by_sheet(network, names)),
     ]
     return "".join(["digraph network {\n", *[f"  {line};\n" for line in lines], "}\n"]).encode()
 
@@ -46,7 +49,7 @@ def _by_neuron(network: Substrate, names: dict[str, list[str]]) -> list[str]:
             shown = "label" if network.link_count <= _MOST_LABELLED_LINKS else "tooltip"
             lines.append(
                 f"{_neuron(mapping.source, source)} -> {_neuron(mapping.target, target)} "
-                f'[{shown}="{weight:.3g}", color="{_EXCITES if weight > 0 else _INHIBITS}", '
+                f'[{shown}="{weight:.3g}", color="{EXCITES if weight > 0 else INHIBITS}", '
                 f"penwidth={0.3 + 2.7 * abs(weight) / strongest:.2f}, {_course(mapping.kind)}]"
             )
     return lines

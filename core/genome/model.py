@@ -84,6 +84,16 @@ class Genome(Struct, frozen=True, gc=False, omit_defaults=True):
     def __repr__(self) -> str:
         return f"<Genome: {len(self.nodes)} nodes, {len(self.links)} links, {self.colour}>"
 
+    def _repr_png_(self) -> bytes | None:
+        from ovule.core.notebooks.genomes import genome_png
+
+        return genome_png(self)
+
+    def _repr_svg_(self) -> str | None:
+        from ovule.core.notebooks.genomes import genome_svg
+
+        return genome_svg(self)
+
 
 def derived_id(*origin: object) -> str:
     """An id that follows from what a gene is, so the same innovation lines up across files."""

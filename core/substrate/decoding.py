@@ -41,6 +41,14 @@ class Substrate(Struct, frozen=True, eq=False):
             answers[some] = self.neurons(table[some])[-output.size :].T
         return answers.reshape(-1, *output.shape) if output.shape[0] > 1 else answers
 
+    def __repr__(self) -> str:
+        return f"<Substrate: {len(self.sheets)} sheets, {self.link_count:,} weights>"
+
+    def _repr_svg_(self) -> str:
+        from ovule.core.notebooks.networks import network_svg
+
+        return network_svg(self)
+
     @property
     def layers(self) -> list[list[Sheet]]:
         """The sheets by layer, from the input to the output."""

@@ -79,6 +79,11 @@ class Individual(Struct, frozen=True, eq=False):
     def __repr__(self) -> str:
         return f"<Individual: born {self.born}, hidden sheets by layer {self.layout}>"
 
+    def _repr_svg_(self) -> str:
+        from ovule.core.notebooks.networks import individual_svg
+
+        return individual_svg(self)
+
     @property
     def layout(self) -> tuple[int, ...]:
         """How many sheets each hidden layer has."""

@@ -1,8 +1,21 @@
-"""What to call sheets and neurons in a diagram."""
+"""What the diagrams of a network share: names for its sheets and neurons, and colours."""
 
+from ovule.core.substrate.decoding import Substrate
 from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.individual import INPUT, OUTPUT, Sheet
 from ovule.core.text import shortened
+
+EXCITES, INHIBITS = "#d9730d", "#2b6cb0"
+
+
+def is_drawn_whole(network: Substrate) -> bool:
+    """Whether a diagram of every neuron and link can still be read."""
+    return sum(sheet.size for sheet in network.sheets) <= 64 and network.link_count <= 100
+
+
+def summary(network: Substrate) -> str:
+    neurons = sum(sheet.size for sheet in network.sheets)
+    return f"{neurons:,} neurons, {network.link_count:,} weights"
 
 
 def sheet_label(sheet: Sheet) -> str:
@@ -14,7 +27,7 @@ def neuron_names(encoding: Encoding) -> dict[str, list[str]]:
     """Of the input and the output sheet. The cells of an image have none."""
     inputs = _names(encoding.inputs, True)
     size = encoding.input_shape[1]
-    steps = [", then ".join(inputs[at::size]) for at in range(size)]
+    steps = [", then ".join(dict.fromkeys(inputs[at::size])) for at in range(size)]
     outputs = _names(encoding.targets, len(encoding.targets) > 1)
     return {
         INPUT: [] if encoding.image else [*map(label, steps)],

@@ -102,7 +102,7 @@ def drawn(champion, tmp_path, form):
 def test_graphviz_draws_each_weight_or_else_each_mapping(name, tmp_path):
     network = decode(grown(name).individual)
     edges = json.loads(drawn(grown(name), tmp_path, "json0"))["edges"]
-    assert len(edges) == (network.link_count if network.link_count <= 250 else len(network.weights))
+    assert len(edges) == (network.link_count if network.link_count <= 100 else len(network.weights))
 
 
 @needs_dot

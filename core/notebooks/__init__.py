@@ -1,0 +1,1 @@
+"""How genomes and networks draw themselves in Jupyter, without Qt."""
