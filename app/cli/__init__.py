@@ -14,6 +14,7 @@ import typer
 from ovule.app.cli.animate import animate_command
 from ovule.app.cli.backup import backup_command
 from ovule.app.cli.grow import grow_command
+from ovule.app.cli.network import network_command
 from ovule.app.cli.options import MarksOption, tell
 from ovule.app.cli.pictures import breed_command, compile_command
 from ovule.app.cli.render import render_command
@@ -41,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "animate": animate_command,
     "trace": trace_command,
     "grow": grow_command,
+    "network": network_command,
     "backup": backup_command,
 }
 

@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 
 import msgspec
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from numpy.typing import ArrayLike
 
 from ovule.core import limits
@@ -16,6 +17,7 @@ from ovule.core.files.stored_problems import PAINTED as PAINTED
 from ovule.core.files.stored_problems import StoredProblem, restored, stored
 from ovule.core.formats.codec import decode_file, read_header
 from ovule.core.formats.migration import substrate_from_version_1
+from ovule.core.notebooks.networks import individual_svg
 from ovule.core.substrate import Individual, Problem, Report, Settings, Study, Task, decode
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.lineages import thinned
@@ -38,6 +40,12 @@ class Champion(Struct, frozen=True):
     seed: int | None = None
     verdict: Verdict | None = None
     """How it did, which cannot be measured again without a data set's rows."""
+
+    def __repr__(self) -> str:
+        return f"<Champion of {self.task.name!r}: hidden sheets by layer {self.individual.layout}>"
+
+    def _repr_svg_(self) -> str:
+        return individual_svg(self.individual, self.task)
 
     def answers(self, x: ArrayLike) -> Numbers:
         """A score for each class, cell or action, or else values, for rows in the user's units."""
@@ -66,7 +74,7 @@ def save_champion(champion: Champion, path: AnyPath) -> None:
         problem=None if isinstance(task, Task) else stored(task),
         settings=champion.settings,
         seed=champion.seed,
-        verdict=champion.verdict,
+        verdict=_storable(champion.verdict),
         lineage=[],
     )
     lineage = champion.individual.lineage()
@@ -80,6 +88,15 @@ def save_champion(champion: Champion, path: AnyPath) -> None:
         if len(data) > limits.FILE_BYTES:
             raise OvuleError(f"the champion is past the limit of {limits.FILE_BYTES >> 20} MB")
         file.write(data)
+
+
+def _storable(verdict: Verdict | None) -> Verdict | None:
+    """JSON has no infinity, and the figures of a user's own problem may be numpy's."""
+    if verdict is None:
+        return None
+    figures = {name: np.asarray(value).item() for name, value in asdict(verdict).items()}
+    is_finite = all(value is None or np.isfinite(value) for value in figures.values())
+    return Verdict(**figures) if is_finite else None
 
 
 def open_champion(path: AnyPath) -> Champion:
@@ -112,6 +129,7 @@ def export_run(reports: Iterable[Report], path: AnyPath) -> None:
     """Write CSV with a row for each generation."""
     measures = "generation", "sse", "mean_sse", "mean_neurons", "mean_links"
     header = *measures, "species", "hidden_layers", "hidden_sheets", "mappings", "solved"
+    figures = "trained", "held_back", "gradient_steps"
     rows = [
         (
             *[getattr(report, name) for name in measures],
@@ -120,16 +138,18 @@ def export_run(reports: Iterable[Report], path: AnyPath) -> None:
             sum(report.champion.layout),
             len(report.champion.mappings),
             report.solved,
+            *(report.verdict.trained, report.verdict.held_back, report.gradient_steps),
         )
         for report in reports
     ]
-    _write_csv([header, *rows], path)
+    _write_csv([(*header, *figures), *rows], path)
 
 
 def export_study(study: Study, path: AnyPath) -> None:
     """Write CSV with a row for each run."""
     mutations = "depth_mutations", "breadth_mutations", "mapping_mutations"
-    header = "seed", "solved", "generations", "sse", *mutations, "seconds"
+    figures = "trained", "held_back", "genes", "weights", "gradient_steps"
+    header = "seed", "solved", "generations", "sse", *mutations, "seconds", *figures
     _write_csv([header, *[[getattr(run, name) for name in header] for run in study.runs]], path)
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -50,6 +50,16 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that takes `path`'s place only once it has been written whole."""
     with blaming(path), replacing(Path(path)) as file:
         yield file
+
+
+def refuse_unwritable(path: AnyPath) -> None:
+    """Fail now as `writing` would later, and leave nothing behind."""
+    with suppress(_RehearsalError), writing(path):
+        raise _RehearsalError
+
+
+class _RehearsalError(Exception):
+    pass
 
 
 def refuse_to_replace(output: AnyPath, inputs: list[Path]) -> None:

@@ -9,11 +9,14 @@ from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.studies import Figure, Study, is_xor, paper_figures
 from ovule.core.substrate.tasks import Task
 
-_MEASURES = "generations", "depth_mutations", "breadth_mutations", "mapping_mutations", "seconds"
+_MEASURES = (
+    *("generations", "depth_mutations", "breadth_mutations", "mapping_mutations", "seconds"),
+    *("trained", "held_back", "genes", "weights", "gradient_steps"),
+)
 
 
 class MethodResult(NamedTuple):
-    """How one method did. `figures` are over its solved runs, by the field of `Run`."""
+    """How one method did. `figures` are as `Study.figure` gives them, by the field of `Run`."""
 
     name: str
     solved: int
@@ -62,6 +65,8 @@ def comparison_note(task: Problem, settings: Settings) -> str:
         "Random search is given plain HyperNEAT's hidden sheets, of this size, and guesses every "
         f"weight of {settings.population} networks a generation."
     )
-    if not paper_result(task, settings):
+    if settings.learn:
+        note += " A generation of learners also takes many gradient steps, so it costs far more."
+    elif not paper_result(task, settings):
         note += " The paper reports only Deep HyperNEAT, 1x1 or 1x3 sheets and a population of 150."
     return note

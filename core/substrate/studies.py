@@ -78,6 +78,8 @@ class Run(Struct, frozen=True):
     weights: int
     evaluations: int
     gradient_steps: int
+    held_back_error: float | None
+    stalled: bool
 
     @classmethod
     def of(cls, report: Report, seed: int, seconds: float) -> "Run":
@@ -89,6 +91,7 @@ class Run(Struct, frozen=True):
             *(replace(champion, parent=None), report.verdict.trained, report.verdict.held_back),
             *(champion.gene_count, decode(champion).link_count),
             *(report.evaluations, report.gradient_steps),
+            *(report.verdict.held_back_error, report.stalled),
         )
 
 
@@ -103,9 +106,23 @@ class Study(Struct, frozen=True):
     def solved(self) -> list[Run]:
         return [run for run in self.runs if run.solved]
 
+    @property
+    def best(self) -> Run:
+        """Solved if any is, with the least error on what is held back, or else on all."""
+
+        def rank(run: Run) -> tuple[bool, float]:
+            return not run.solved, run.sse if run.held_back_error is None else run.held_back_error
+
+        return min(self.runs, key=rank)
+
     def figure(self, name: str) -> Figure | None:
-        """A field of `Run`, such as "generations", over the solved runs if there are any."""
-        return Figure.of([getattr(run, name) for run in self.solved])
+        """A field of `Run`, such as "generations", if any run has it.
+
+        For a truth table it covers the solved runs, as the paper does. Other tasks may have no
+        solution, so there it covers all.
+        """
+        runs = self.solved if isinstance(self.task, Task) else self.runs
+        return Figure.of([value for run in runs if (value := getattr(run, name)) is not None])
 
 
 def study(

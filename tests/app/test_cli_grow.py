@@ -1,10 +1,18 @@
 import json
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 
-from ovule.app.cli import main
+from ovule.app.cli import grow_runs, main
+from ovule.core.files.champions import open_champion, save_champion
+from ovule.core.substrate import decode
+from support.champions import grown, short_pendulum
+
+QUICK = "--sheet", "2x2", "--generations", "2", "--seed", "1"
 
 
 def grow(capsys, *arguments):
@@ -60,6 +68,10 @@ def test_a_users_table_is_answered_in_counting_order_and_its_names_stay_text(tmp
         (["xor", "--sheet", "0x3"], "limit of 1 to 32"),
         (["xor", "--sheet", "big"], "--sheet takes"),
         (["xor", "--runs", "0"], "--runs"),
+        (["xor", "--learn", "maybe"], "--learn"),
+        (["xor", "--target", "a"], "only a file"),
+        (["xor", "--runs", "2", "--checkpoint", "run"], "keeps one run"),
+        (["gym:CartPole-v1", "--learn", "on"], "no right answers"),
     ],
 )
 def test_a_refusal_is_one_line(capsys, arguments, cause):
@@ -75,3 +87,137 @@ def test_help_loads_no_numpy():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "--sheet" in done.stdout
     assert done.stdout.endswith("False\n")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """With a table in raw units, whose ids are left out."""
+    monkeypatch.chdir(tmp_path)
+    sizes = np.random.default_rng(0).uniform(1000, 2000, (120, 2)).round(2)
+    rows = [
+        f"p{at},{a},{b},{'wide' if a > b else 'tall'},{a + b:.2f}"
+        for at, (a, b) in enumerate(sizes)
+    ]
+    Path("plots.csv").write_text("\n".join(["id,width,height,form,fence", *rows]))
+    return tmp_path
+
+
+def test_the_keys_of_the_first_release_stay(capsys):
+    result = grow(capsys, "xor", "--seed", "1", "--json")
+    assert (result["task"]["rows"][1], result["task"]["targets"]) == ([0, 1], [0, 1, 1, 0])
+    assert (result["settings"]["sheet"], result["solved"]) == ([1, 2], 1)
+
+
+def test_a_data_set_gives_figures_for_each_target_and_a_champion_but_no_rows(folder, capsys):
+    command = ["grow", "plots.csv", "--target", "form", "--target", "fence", *QUICK]
+    assert main([*command, "--json", "-o", "best.json"]) == 0
+    printed, champion = capsys.readouterr(), open_champion("best.json")
+    result = json.loads(printed.out)
+    (run,), (note,) = result["runs"], result["task"]["notes"]
+    form, fence = run["targets"]
+    assert (form["measure"], fence["measure"]) == ("accuracy", "RMS error")
+    assert form["held_back"] > 0.8
+    assert fence["held_back"] < 100
+    assert run["genes"] == sum(link.enabled for link in champion.individual.genome.links)
+    assert run["weights"] == sum(
+        map(np.count_nonzero, decode(champion.individual).weights.values())
+    )
+    assert run["gradient_steps"] > 0
+    assert "id" in note
+    assert note in printed.err
+    assert champion.answers([[1900, 1100]])[0, 2] == pytest.approx(3000, abs=200)
+    cell = Path("plots.csv").read_text().splitlines()[1].split(",")[1]
+    assert cell not in printed.out + Path("best.json").read_text()
+    assert main(command) == 0
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert f"form: accuracy {form['held_back']:.1%}" in lines
+    assert "Ended at the limit of generations" in lines or "Ended solved" in lines
+
+
+@pytest.mark.parametrize(("task", "learn"), [("xor", "on"), ("moons", "off")])
+def test_learning_can_be_turned_on_and_off(capsys, task, learn):
+    (run,) = grow(capsys, task, "--learn", learn, *QUICK, "--json")["runs"]
+    assert bool(run["gradient_steps"]) == (learn == "on")
+
+
+def test_an_environment_reports_its_reward(capsys):
+    name = f"gym:{short_pendulum().name}"
+    assert "Reward, held back" in grow(capsys, name, "--generations", "1")
+
+
+def test_of_several_runs_the_best_is_saved_with_its_ancestors(folder, capsys):
+    command = "parity4", "--runs", "3", "--generations", "8", "--seed", "1", "-o", "best.json"
+    best = min(grow(capsys, *command, "--json")["runs"], key=lambda run: run["sse"])
+    champion = open_champion("best.json")
+    assert (champion.seed, champion.individual.lineage()[0].born) == (best["seed"], 1)
+    assert champion.answers(champion.task.rows)[:, 0] == pytest.approx(best["outputs"])
+
+
+def test_a_checkpoint_remembers_its_seed_and_goes_on_to_a_higher_limit(folder, capsys):
+    def run(*options):
+        (only,) = grow(capsys, "parity4", *options, "--json")["runs"]
+        return only | {"seconds": 0}
+
+    run("--checkpoint", "run", "--generations", "2", "--seed", "7")
+    unbroken = run("--generations", "5", "--seed", "7")
+    for _ in range(2):
+        assert run("--checkpoint", "run", "--generations", "5") == unbroken
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("-o nowhere/a.json", "No such file"),
+        ("-o a.onnx", "must end in .json"),
+        ("-o plots.csv", "is an input"),
+        ("-o .", "folder"),
+        ("-o a.json --checkpoint ./a.json", "a file each"),
+        ("--checkpoint plots.csv", "is an input"),
+        ("--checkpoint nowhere/run", "No such file"),
+    ],
+)
+def test_a_bad_output_is_refused_before_the_run(folder, capsys, monkeypatch, options, cause):
+    monkeypatch.setattr(grow_runs, "one_run", None)
+    assert main(["grow", "plots.csv", *options.split()]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert [path.name for path in folder.iterdir()] == ["plots.csv"]
+
+
+STOPPED = """
+import signal, sys
+from ovule.app.cli import grow_runs, main
+def standing(*_, calls=[]):
+    calls.append(1)
+    if len(calls) == 3:
+        signal.raise_signal(signal.SIGINT)
+grow_runs.standing = standing
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main(["grow", "parity4", "--seed", "1", *sys.argv[1:]])
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no exit by a signal")
+def test_ctrl_c_keeps_the_work_so_far_and_replaces_no_champion(folder, capsys):
+    def stopped(*options):
+        done = subprocess.run([sys.executable, "-c", STOPPED, *options], capture_output=True)
+        assert (done.returncode, done.stdout) == (-signal.SIGINT, b"")
+        assert len(done.stderr.splitlines()) <= 1
+
+    stopped("-o", "a.json")
+    stopped("--checkpoint", "run")
+    (run,) = grow(capsys, "parity4", "--checkpoint", "run", "--generations", "1", "--json")["runs"]
+    assert (run["generations"], run["sse"]) == (3, open_champion("a.json").verdict.error)
+    Path("a.json").write_text("earlier")
+    stopped("-o", "a.json")
+    assert Path("a.json").read_text() == "earlier"
+
+
+def test_the_network_command_writes_at_any_resolution(folder, capsys):
+    save_champion(grown("boxes"), "a.json")
+    assert main(["network", "a.json", "-o", "a.dot", "--resolution", "13"]) == 0
+    assert "input, 13 × 13" in Path("a.dot").read_text("utf-8")
+    for arguments in "plots.csv -o b.onnx", "a.json -o a.json", "a.json -o b.dot --resolution 64":
+        assert main(["network", *arguments.split()]) == 1
+        assert len(capsys.readouterr().err.splitlines()) == 1
+    assert not [*folder.glob("b.*")]

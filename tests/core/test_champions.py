@@ -1,6 +1,7 @@
 """Champions of every kind of problem."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,6 +49,18 @@ def test_a_users_rows_stay_out_even_under_a_built_in_name(name, path):
     assert (opened.task.x.shape, opened.verdict) == ((0, 2), champion.verdict)
     with pytest.raises(OvuleError, match=f"keeps no rows of {name}"):
         next(evolve(opened.task))
+
+
+def test_version_2_answers_as_it_did():
+    champion = open_champion(Path(__file__).parents[1] / "fixtures" / "champion-2.json")
+    answers = champion.answers(champion.task.rows)[:, 0]
+    assert answers == pytest.approx([0.05075055, 0.97545971, 0.98537679, 0.00015654], abs=1e-6)
+
+
+def test_a_verdict_that_json_cannot_hold_is_dropped(path):
+    champion = evolved(points("mine"))
+    endless = replace(champion.verdict, trained=np.float64("inf"))
+    assert reopened(replace(champion, verdict=endless), path).verdict is None
 
 
 def test_a_table_is_not_taken_for_painted_points(path):

@@ -3,7 +3,9 @@
 from functools import cache
 from random import Random
 
+import gymnasium
 import numpy as np
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ovule.core.files.champions import Champion
@@ -39,6 +41,13 @@ def nearness(network):
     return -abs(network(np.ones((1, 6))) - 1).sum()
 
 
+def short_pendulum():
+    if "ShortPendulum-v0" not in gymnasium.registry:
+        pendulum = gymnasium.spec("Pendulum-v1").entry_point
+        gymnasium.register("ShortPendulum-v0", pendulum, max_episode_steps=3)
+    return Environment.named("ShortPendulum-v0")
+
+
 PROBLEMS = {
     "xor": lambda: TASKS["xor"],
     "sequence": lambda: TASKS["sequence"],
@@ -48,7 +57,7 @@ PROBLEMS = {
     "image classes": lambda: images(np.arange(40) % 3),
     "image values": lambda: images(np.random.default_rng(1).normal(9, 4, (40, 3, 5))),
     "discrete actions": lambda: Environment.named("CartPole-v1"),
-    "bounded actions": lambda: Environment.named("Pendulum-v1"),
+    "bounded actions": short_pendulum,
     "objective": lambda: Objective(nearness, 2, (2, 3), goal=-1e-9, steps=3),
 }
 
@@ -78,3 +87,9 @@ def grown(name, seed=0):
 def evolved(task, settings=QUICK):
     *_, last = evolve(task, settings, 1)
     return Champion(last.champion, task, settings, 1, last.verdict)
+
+
+def whole(report):
+    """A value that is equal for equal reports, ancestors included."""
+    lineage = [replace(each, parent=None) for each in report.champion.lineage()]
+    return to_builtins((replace(report, champion=None), lineage))
