@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from random import Random
@@ -123,7 +124,7 @@ class Evolution:
             self._best, self.report = state.best, state.report
         else:
             self._population, self._records = founders(task.encoding, self.settings, self._rng), ()
-            self._best, self.report = Record("champion", 1, 1, math.inf), None
+            self._best, self.report = Record("champion", 1, 1, sys.float_info.max, 0.0), None
 
     @property
     def is_finished(self) -> bool:

@@ -16,6 +16,8 @@ from ovule.core.substrate.step_sizes import decays, rates
 _STEP_SIZES = 0.01, 0.1
 """Each learner draws one from this range, so selection finds what suits the task and the moment."""
 _WARM_UP = 0.1
+_DECAY = 10.0
+"""Divided by the number of rows, since few rows are easily learnt by heart."""
 
 
 def learn(
@@ -55,6 +57,6 @@ def _descend(
     painting = plan.blocks, plan.positions, plan.turns, gains.astype(np.float32)
     network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
     lessons = inputs, targets, np.array(examples.widths, np.int64), batches
-    pace = step_sizes, rates(individual.genome), decays(individual.genome)
+    pace = step_sizes, rates(individual.genome), decays(individual.genome) * np.float32(_DECAY / len(inputs))
     last_gradient = descend(*(*cppn, *painting, *network, *lessons, *pace), genes)
     return genes if np.isfinite(genes).all() else before, last_gradient

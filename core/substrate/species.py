@@ -12,11 +12,12 @@ from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.variation import mutated, offspring
+from ovule.core.substrate.variation import grown, mutated, offspring
 
 PATIENCE = 15
 """Generations that a species may go without improving and still have children."""
 _IMPROVEMENT = 0.99
+_STEEP_FALL = 0.75
 _BREEDING_SPECIES = 8
 _BREEDERS = 8
 _SHARE_BY_RANK = 0.7  # Each species gets this much of the share of the one above it.
@@ -33,6 +34,8 @@ class Record(Struct, frozen=True):
     improved: int
     """The last generation in which it did clearly better than `error`, which was set then."""
     error: float
+    latest: float
+    """Its best error in the last generation."""
 
 
 class Species(NamedTuple):
@@ -40,6 +43,8 @@ class Species(NamedTuple):
 
     record: Record
     members: list[Scored]
+    is_advancing: bool
+    """Whether its error has just fallen steeply. Learners grow only once that ends."""
 
 
 def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -> list[Species]:
@@ -54,10 +59,11 @@ def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -
     for name, members in groups.items():
         if members:
             best = _error(members[0])
-            record = known.get(name) or Record(name, generation, generation, best)
+            record = known.get(name) or Record(name, generation, generation, best, math.inf)
             if is_clearly_better(best, record.error):
                 record = replace(record, improved=generation, error=best)
-            living.append(Species(record, members))
+            is_advancing = best < _scaled(record.latest, _STEEP_FALL)
+            living.append(Species(replace(record, latest=best), members, is_advancing))
     return living
 
 
@@ -86,14 +92,17 @@ def next_generation(
     ]
     # Learners differ by the luck of their steps, so only a species' best is worth a child.
     pools = [species.members[:1] if settings.learn else _breeders(species) for species in breeding]
-    for pool in rng.choices(pools, shares, k=size - len(population)):
+    for rank in rng.choices(range(len(pools)), shares, k=size - len(population)):
+        pool, may_grow = pools[rank], not (settings.learn and breeding[rank].is_advancing)
         parent = mate = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
             parent, mate = sorted([parent, _pick(pool, rng)], key=_error)
         child = offspring(parent.individual, mate.individual, generation, rng)
         # A parent that is nearly right on every row needs only small changes.
         boldness = 1.0 if parent.score.misses is None else float(parent.score.misses.max())
-        population.append(mutated(child, boldness, encoding, settings, rng))
+        if may_grow and not settings.fixed:
+            child = grown(child, encoding, settings, rng)
+        population.append(mutated(child, boldness, settings, rng))
     return population
 
 

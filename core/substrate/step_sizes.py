@@ -7,7 +7,7 @@ from ovule.core.genome.roles import Role
 from ovule.core.rendering.lanes import Floats
 
 _RATES = {Role.BLEND: 1.0, Role.FREE: 0.2, Role.WAVE: 0.05}
-_DECAYS = {Role.BLEND: 0.02}
+_DECAYS = {Role.BLEND: 1.0}
 
 
 def rates(genome: Genome) -> Floats:

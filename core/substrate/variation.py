@@ -34,18 +34,15 @@ def offspring(parent: Individual, mate: Individual, born: int, rng: Random) -> I
     return replace(parent, genome=genome, born=born, growth=(), parent=parent)
 
 
-def mutated(
-    child: Individual, boldness: float, encoding: Encoding, settings: Settings, rng: Random
-) -> Individual:
-    """After every kind of mutation has had its chance. `boldness` scales the paper's weights."""
-    if not settings.fixed:
-        child = _grown(child, encoding.steps > 1, settings, rng)
+def mutated(child: Individual, boldness: float, settings: Settings, rng: Random) -> Individual:
+    """After each mutation of the CPPN has had its chance. `boldness` scales the paper's weights."""
     if child.scheme == "paper":
         return paper_variation.mutated(child, boldness, settings, rng)
     return wave_variation.mutated(child, settings, rng)
 
 
-def _grown(child: Individual, recurrent: bool, settings: Settings, rng: Random) -> Individual:
+def grown(child: Individual, encoding: Encoding, settings: Settings, rng: Random) -> Individual:
+    """After each mutation of the substrate has had its chance."""
     moves = growth if child.scheme == "paper" else wave_variation
     if rng.random() < settings.depth:
         child = moves.increment_depth(child, rng)
@@ -55,7 +52,7 @@ def _grown(child: Individual, recurrent: bool, settings: Settings, rng: Random) 
         elif settings.depth:  # There is no sheet to copy yet, so make the first.
             child = moves.increment_depth(child, rng)
     if rng.random() < settings.mapping:
-        child = moves.add_mapping(child, rng, recurrent)
+        child = moves.add_mapping(child, rng, encoding.steps > 1)
     return child
 
 

@@ -62,7 +62,10 @@ def founder(encoding: Encoding, shape: Shape, settings: Settings, rng: Random) -
             made = with_sheet(made, sheet, None if sheet.id == OUTPUT else rng)
         remembered = above if encoding.steps > 1 and above is not layers[-1] else []
         for source, target in product(below + remembered, above):
-            made = with_mapping(made, source, target, rng, len(below + remembered) ** -0.5)
+            # Learning would leave in place whatever noise the rows do not contradict.
+            is_silent = settings.learn and target.id == OUTPUT
+            loudness = len(below + remembered) ** -0.5
+            made = with_mapping(made, source, target, None if is_silent else rng, loudness)
     return made
 
 

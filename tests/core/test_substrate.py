@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ovule.core import OvuleError, limits
 from ovule.core.substrate import OUTPUT, TASKS, Settings, activity, assess, decode, evolve, growth
 from ovule.core.substrate.validation import validated
-from ovule.core.substrate.variation import founders, mutated, offspring
+from ovule.core.substrate.variation import founders, grown, mutated, offspring
 from support.reference import node_values
 
 SHAPES = [(1, 1), (1, 2), (1, 3), (2, 2), (4, 3), (5, 6)]
@@ -29,7 +29,7 @@ def wanderers(task, shape, count=8):
         individual = growth.increment_depth(individual)
         for born in range(2, 12):
             child = offspring(individual, individual, born, rng)
-            individual = mutated(child, 0.03, task.encoding, settings, rng)
+            individual = mutated(grown(child, task.encoding, settings, rng), 0.03, settings, rng)
         yield individual
 
 

@@ -12,6 +12,7 @@ from ovule.core.jit import kernel, routine
 from ovule.core.rendering.functions import clamp, exp
 from ovule.core.rendering.interpreter import aligned
 from ovule.core.rendering.lanes import (
+    NARROW,
     NO_DENORMALS,
     WIDE,
     Floats,
@@ -76,9 +77,9 @@ def descend(
     squared error; more are classes, whose loss is the cross-entropy. The loss is a mean over rows.
     """
     tapes = lay_out(steps, terms, n_inputs, blocks, positions, turns)
-    n_steps, n_weights = inputs.shape[1] // first_neuron[1], first_weight[-1]
+    n_steps, n_weights = inputs.shape[1] // first_neuron[1], first_weight[-1] + NARROW
     room = n_steps * first_neuron[-1] * BATCH
-    weights, weight_pulls = np.empty(n_weights, np.float32), np.empty(n_weights, np.float32)
+    weights, weight_pulls = np.zeros(n_weights, np.float32), np.zeros(n_weights, np.float32)
     shape = first_neuron, first_weight, wiring, leaks
     network = _Network(*shape, weights, weight_pulls, aligned(room), aligned(room))
     gradient, wanted = np.zeros(len(genes), np.float32), aligned(2 * BATCH)
