@@ -11,17 +11,18 @@ from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.kernels.descent import BATCH, NO_ROW, descend
 from ovule.core.substrate.kernels.painting import Table
 from ovule.core.substrate.problems import Examples
-from ovule.core.substrate.step_sizes import decays, rates
+from ovule.core.substrate.step_sizes import rates
 
 _STEP_SIZES = 0.01, 0.1
 """Each learner draws one from this range, so selection finds what suits the task and the moment."""
 _WARM_UP = 0.1
-_DECAY = 10.0
-"""Divided by the number of rows, since few rows are easily learnt by heart."""
+_FIRST_PENALTY, _LAST_PENALTY, _EASING = 2.0, 0.01, 0.5
+"""On squared weights, for all rows together. It eases with each generation, so a run passes from
+simple networks to ones that know the rows by heart, and held-back rows choose among them."""
 
 
 def learn(
-    individual: Individual, examples: Examples, steps: int, rng: np.random.Generator
+    individual: Individual, examples: Examples, steps: int, generation: int, rng: np.random.Generator
 ) -> Floats:
     """The weights of its CPPN's links after `steps` batches."""
     done = (np.arange(steps) + 0.5) / steps
@@ -32,13 +33,15 @@ def learn(
         batches = np.tile(_whole_batch(count), (steps, 1))
     else:
         batches = rng.integers(count, size=(steps, BATCH))
-    return _descend(individual, examples, batches, step_sizes.astype(np.float32))[0]
+    penalty = max(_FIRST_PENALTY * _EASING ** (generation - 1), _LAST_PENALTY) / count
+    penalty *= not individual.bits  # A truth table is meant to be learnt by heart.
+    return _descend(individual, examples, batches, step_sizes.astype(np.float32), penalty)[0]
 
 
-def gradient(individual: Individual, examples: Examples) -> Floats:
+def gradient(individual: Individual, examples: Examples, penalty: float = 0.0) -> Floats:
     """The derivative of the loss on up to a batch of examples, by each link's weight."""
     batches = _whole_batch(len(examples.inputs))[None]
-    return _descend(individual, examples, batches, np.zeros(1, np.float32))[1]
+    return _descend(individual, examples, batches, np.zeros(1, np.float32), penalty)[1]
 
 
 def _whole_batch(count: int) -> Table:
@@ -46,7 +49,7 @@ def _whole_batch(count: int) -> Table:
 
 
 def _descend(
-    individual: Individual, examples: Examples, batches: Table, step_sizes: Floats
+    individual: Individual, examples: Examples, batches: Table, step_sizes: Floats, penalty: float
 ) -> tuple[Floats, Floats]:
     plan, (program, gains) = plan_of(individual), blocks_of(individual)
     before = program.weights.astype(np.float32)
@@ -54,9 +57,17 @@ def _descend(
     # Arrays that came from another process may be read-only, which would compile afresh.
     inputs, targets = [np.require(it, np.float32, ["C", "W"]) for it in examples[:2]]
     cppn = program.steps, program.terms, len(program.inputs)
-    painting = plan.blocks, plan.positions, plan.turns, gains.astype(np.float32)
+    factors = gains.astype(np.float32), _penalties(individual, penalty)
+    painting = plan.blocks, plan.positions, plan.turns, *factors
     network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
     lessons = inputs, targets, np.array(examples.widths, np.int64), batches
-    pace = step_sizes, rates(individual.genome), decays(individual.genome) * np.float32(_DECAY / len(inputs))
+    pace = step_sizes, rates(individual.genome)
     last_gradient = descend(*(*cppn, *painting, *network, *lessons, *pace), genes)
     return genes if np.isfinite(genes).all() else before, last_gradient
+
+
+def _penalties(individual: Individual, penalty: float) -> Floats:
+    """For each block. Biases have none, and weights that a whole map shares count once."""
+    maps = {sheet.id: sheet.size for sheet in individual.sheets if sheet.is_map}
+    copies = [maps.get(it.target, 1) if it.source in maps else 1 for it in individual.mappings]
+    return np.array([penalty / n for n in copies] + [0] * (len(individual.sheets) - 1), np.float32)

@@ -18,6 +18,7 @@ from ovule.core.rendering.lanes import (
     Floats,
     fill_wide,
     if_less,
+    load_narrow,
     load_wide,
     multiply_add,
     store,
@@ -57,6 +58,7 @@ def descend(
     positions: Floats,
     turns: Floats,
     gains: Floats,
+    penalties: Floats,
     first_neuron: Table,
     first_weight: Table,
     wiring: Table,
@@ -68,13 +70,13 @@ def descend(
     batches: Table,
     step_sizes: Floats,
     rates: Floats,
-    decays: Floats,
     genes: Floats,
 ) -> Floats:
-    """A step of AdamW on `genes` for each batch of row numbers. Returns the last gradient.
+    """A step of Adam on `genes` for each batch of row numbers. Returns the last gradient.
 
     `widths` has each target's number of output neurons. One is a value, whose loss is half its
-    squared error; more are classes, whose loss is the cross-entropy. The loss is a mean over rows.
+    squared error; more are classes, whose loss is the cross-entropy. The loss is a mean over rows,
+    plus half the sum of each block's squared weights times its penalty.
     """
     tapes = lay_out(steps, terms, n_inputs, blocks, positions, turns)
     n_steps, n_weights = inputs.shape[1] // first_neuron[1], first_weight[-1] + NARROW
@@ -88,20 +90,20 @@ def descend(
     for done in range(len(batches)):
         for block in range(len(blocks)):
             paint(tapes, block, genes, weights)
-        _scale(weights, first_weight, gains)
+        _scale(weights, first_weight, gains, weights)
         for step in range(n_steps):
             _show(network, step, inputs, batches[done], bits)
             _forward(network, step)
         _clear(network.pulls)
-        _clear(weight_pulls)
+        _scale(weights, first_weight, penalties, weight_pulls)
         _clear(gradient)
         _pull_outputs(network, n_steps - 1, targets, widths, batches[done], bits, wanted)
         for step in range(n_steps - 1, -1, -1):
             _backward(network, step)
-        _scale(weight_pulls, first_weight, gains)
+        _scale(weight_pulls, first_weight, gains, weight_pulls)
         for block in range(len(blocks)):
             carry_back(tapes, block, genes, weight_pulls, gradient)
-        _adam(genes, gradient, means, squares, rates, decays, step_sizes[done], done + 1)
+        _adam(genes, gradient, means, squares, rates, step_sizes[done], done + 1)
     swap_float_mode(mode)
     return gradient
 
@@ -113,11 +115,15 @@ def _clear(values: Floats) -> None:
 
 
 @routine
-def _scale(weights: Floats, first_weight: Table, gains: Floats) -> None:
-    for block in range(len(gains)):
-        own, gain = weights[first_weight[block] : first_weight[block + 1]], gains[block]
-        for at in range(len(own)):
-            own[at] *= gain
+def _scale(weights: Floats, first_weight: Table, factors: Floats, scaled: Floats) -> None:
+    for block in range(len(factors)):
+        end, factor = first_weight[block + 1], factors[block]
+        # Whole lanes, and then the rest, since the two arrays may be one.
+        whole = end - (end - first_weight[block]) % NARROW
+        for at in range(first_weight[block], whole, NARROW):
+            store(scaled, at, load_narrow(weights, at) * factor)
+        for at in range(whole, end):
+            scaled[at] = weights[at] * factor
 
 
 @routine
@@ -251,7 +257,6 @@ def _adam(
     means: Floats,
     squares: Floats,
     rates: Floats,
-    decays: Floats,
     step_size: float,
     count: int,
 ) -> None:
@@ -262,4 +267,4 @@ def _adam(
         means[link] = momentum * means[link] + (one - momentum) * pull
         squares[link] = memory * squares[link] + (one - memory) * pull * pull
         step = unbiased * means[link] / (np.sqrt(squares[link]) + np.float32(1e-8))
-        genes[link] -= step_size * (rates[link] * step + decays[link] * genes[link])
+        genes[link] -= step_size * rates[link] * step
