@@ -61,13 +61,9 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
             np.where(is_class, it.figures == 1, it.errors < settings.solved_below**2).all()
             for it in (trained, held)
         )
-        return Verdict(
-            score.error,
-            self._figure(trained),
-            solved,
-            float(held.errors.mean()),
-            self._figure(held),
-        )
+        half_a_row = 0.5 * float(is_class.mean()) / len(self._held.inputs)
+        on_held = float(held.errors.mean()), self._figure(held), half_a_row
+        return Verdict(score.error, self._figure(trained), solved, *on_held)
 
     def held_back_figures(self, network: Substrate) -> Numbers:
         """For each thing to predict, the accuracy, or the RMS error in the user's units."""

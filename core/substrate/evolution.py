@@ -27,7 +27,7 @@ from ovule.core.substrate.species import (
 )
 from ovule.core.substrate.variation import founders
 
-_PATIENCE_WITH_LEARNING, _PATIENCE_WITHOUT = 10, 50
+_PATIENCE_WITH_LEARNING, _PATIENCE_WITHOUT = 15, 50
 
 
 class Report(Struct, frozen=True):
@@ -164,7 +164,7 @@ class Evolution:
         leader = min(scored, key=lambda each: each.score.error)
         self._leader = leader.individual
         latest = self.task.judge(decode(leader.individual), leader.score, settings)
-        if last and not latest.solved and last.verdict.deciding_error <= latest.deciding_error:
+        if last and not latest.solved and not latest.beats(last.verdict):
             champion, outputs, verdict = last.champion, last.outputs, last.verdict
         else:
             champion, outputs, verdict = leader.individual, _outputs(leader), latest

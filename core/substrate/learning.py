@@ -16,7 +16,7 @@ from ovule.core.substrate.step_sizes import rates
 _STEP_SIZES = 0.01, 0.1
 """Each learner draws one from this range, so selection finds what suits the task and the moment."""
 _WARM_UP = 0.1
-_FIRST_PENALTY, _LAST_PENALTY, _EASING = 2.0, 0.01, 0.5
+_FIRST_PENALTY, _LAST_PENALTY, _EASING = 6.0, 0.01, 0.5
 """On squared weights, for all rows together. It eases with each generation, so a run passes from
 simple networks to ones that know the rows by heart, and held-back rows choose among them."""
 

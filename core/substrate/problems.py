@@ -28,11 +28,16 @@ class Verdict(Struct, frozen=True):
     held_back_error: float | None = None
     held_back: float | None = None
     """On rows or episodes that selection and learning never see."""
+    margin: float = 0.0
+    """By how much a rival must beat it to be more than luck."""
 
     @property
     def deciding_error(self) -> float:
         """The run's champion is whoever has had the least."""
         return self.error if self.held_back_error is None else self.held_back_error
+
+    def beats(self, other: "Verdict") -> bool:
+        return self.deciding_error < other.deciding_error - other.margin
 
 
 class Examples(NamedTuple):

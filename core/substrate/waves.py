@@ -27,7 +27,9 @@ from ovule.core.substrate.individual import (
     kind_between,
 )
 
-_HIDDEN_WAVES = 16
+GENES_A_WEIGHT = 0.5
+"""Past this, a network that reads an image gets no finer waves: it has to use the geometry."""
+_HIDDEN_WAVES, _FEWEST_WAVES = 16, 9
 _FIRST_BUMPS = 5
 _SHARPNESS = 1.3  # Of a bump: a fifth of it reaches the next cell, so a row of them is level.
 _BIAS_SIGMA = 0.1
@@ -59,6 +61,9 @@ def with_mapping(
         genes.feed(node, {ring: 0.0})
     else:
         counts = [_first_count(source), _first_count(target)]
+        if source.is_map:  # Half of the genes that an image may have, which leaves room to widen.
+            affordable = GENES_A_WEIGHT / 2 * source.size * target.size / counts[1]
+            counts[0] = min(counts[0], max(int(affordable), _FEWEST_WAVES))
         # With blends' links of about 1, a neuron then keeps the spread of its inputs.
         gain = math.sqrt(8 / (source.size * math.prod(counts)))
     mapping = Mapping(node, source.id, target.id, kind_between(source, target), gain)
@@ -81,6 +86,9 @@ def widened(individual: Individual, mapping: Mapping, on_target: bool) -> Indivi
         return individual
     counts[on_target] = wanted
     _fill(genes, node, source, target, counts, None, 0.0)
+    is_lavish = len(genes.links) > GENES_A_WEIGHT * individual.weight_count
+    if is_lavish and individual.sheets[0].is_map:
+        return individual
     return replace(individual, genome=genes.genome())
 
 
@@ -115,7 +123,7 @@ def _first_count(sheet: Sheet) -> int:
     if sheet.id in (INPUT, OUTPUT) and sheet.shape[0] == 1:
         return sheet.size
     if sheet.is_map or sheet.id == OUTPUT:
-        return min(sheet.size, 3 * round(math.sqrt(sheet.size)))
+        return min(sheet.size, 4 * round(math.sqrt(sheet.size)))
     return min(sheet.size, _HIDDEN_WAVES)
 
 
