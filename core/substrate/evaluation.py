@@ -117,7 +117,9 @@ def _work(problem: Problem, jobs: list[_Job]) -> list[_Result]:
     for individual, steps, seeds in jobs:
         weights = None
         if steps and problem.examples is not None:
-            weights = learn(individual, problem.examples, steps, seeds[1], np.random.default_rng(seeds))
+            weights = learn(
+                individual, problem.examples, steps, seeds[1], np.random.default_rng(seeds)
+            )
             individual = _taught(individual, weights, individual.born)
         results.append((weights, problem.score(decode(individual), luck)))
     return results

@@ -22,7 +22,11 @@ simple networks to ones that know the rows by heart, and held-back rows choose a
 
 
 def learn(
-    individual: Individual, examples: Examples, steps: int, generation: int, rng: np.random.Generator
+    individual: Individual,
+    examples: Examples,
+    steps: int,
+    generation: int,
+    rng: np.random.Generator,
 ) -> Floats:
     """The weights of its CPPN's links after `steps` batches."""
     done = (np.arange(steps) + 0.5) / steps
