@@ -1,6 +1,7 @@
 """The paper's three mutations that grow a substrate. None of them changes what it computes.
 
-Each returns the individual as it was when there is no room, or nothing to act on.
+Each returns the individual as it was when there is no room, or nothing to act on. They are called
+as those of `wave_variation` are, and need less.
 """
 
 from collections.abc import Sequence
@@ -28,7 +29,7 @@ from ovule.core.substrate.individual import (
 )
 
 
-def increment_depth(individual: Individual, rng: Random | None = None) -> Individual:
+def increment_depth(individual: Individual, *_: object) -> Individual:
     """Put a sheet under the output. It takes over the output's sum and hands it on."""
     *lower, output = individual.sheets
     if output.layer > limits.LAYERS:
@@ -55,7 +56,7 @@ def increment_depth(individual: Individual, rng: Random | None = None) -> Indivi
     return if_it_fits(individual, grown, Growth("depth", sheet.id))
 
 
-def increment_breadth(individual: Individual, rng: Random) -> Individual:
+def increment_breadth(individual: Individual, rng: Random, *_: object) -> Individual:
     """Copy a hidden sheet. Both hear what it heard, and each speaks half as loudly."""
     layout, choices = individual.layout, with_room_beside(individual)
     if not choices:

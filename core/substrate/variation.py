@@ -43,16 +43,17 @@ def mutated(child: Individual, boldness: float, settings: Settings, rng: Random)
 
 def grown(child: Individual, encoding: Encoding, settings: Settings, rng: Random) -> Individual:
     """After each mutation of the substrate has had its chance."""
+    recurrent = encoding.steps > 1
     moves = growth if child.scheme == "paper" else wave_variation
     if rng.random() < settings.depth:
-        child = moves.increment_depth(child, rng)
+        child = moves.increment_depth(child, rng, recurrent)
     if rng.random() < settings.breadth:
         if child.layout:
-            child = moves.increment_breadth(child, rng)
+            child = moves.increment_breadth(child, rng, recurrent)
         elif settings.depth:  # There is no sheet to copy yet, so make the first.
-            child = moves.increment_depth(child, rng)
+            child = moves.increment_depth(child, rng, recurrent)
     if rng.random() < settings.mapping:
-        child = moves.add_mapping(child, rng, encoding.steps > 1)
+        child = moves.add_mapping(child, rng, recurrent)
     return child
 
 

@@ -69,23 +69,22 @@ def founder(encoding: Encoding, shape: Shape, settings: Settings, rng: Random) -
     return made
 
 
-def increment_depth(individual: Individual, rng: Random) -> Individual:
+def increment_depth(individual: Individual, rng: Random, recurrent: bool = False) -> Individual:
     """Put a sheet under the output. The mappings that led there stay, as bypasses."""
     *lower, output = individual.sheets
     if output.layer > limits.LAYERS:
         return individual
     raised = replace(output, layer=output.layer + 1)
     mappings = [
-        replace(it, kind="bypass") if it.target == OUTPUT != it.source else it
-        for it in individual.mappings
+        replace(it, kind="bypass") if it.target == OUTPUT else it for it in individual.mappings
     ]
     roomy = replace(individual, sheets=(*lower, raised), mappings=tuple(mappings))
     name = sheet_id(output.layer, 1)
-    grown = _with_hidden_sheet(roomy, name, output.layer, [raised], rng)
+    grown = _with_hidden_sheet(roomy, name, output.layer, [raised], rng, recurrent)
     return if_it_fits(individual, grown, Growth("depth", name))
 
 
-def increment_breadth(individual: Individual, rng: Random) -> Individual:
+def increment_breadth(individual: Individual, rng: Random, recurrent: bool = False) -> Individual:
     """Put a sheet beside a hidden one, speaking to the higher sheets that that one does."""
     choices = with_room_beside(individual)
     if not choices:
@@ -96,13 +95,13 @@ def increment_breadth(individual: Individual, rng: Random) -> Individual:
     }
     name = sheet_id(old.layer, individual.layout[old.layer - 1] + 1)
     targets = [sheet for sheet in individual.sheets if sheet.id in fed]
-    grown = _with_hidden_sheet(individual, name, old.layer, targets, rng)
+    grown = _with_hidden_sheet(individual, name, old.layer, targets, rng, recurrent)
     return if_it_fits(individual, grown, Growth("breadth", name))
 
 
 def add_mapping(individual: Individual, rng: Random, recurrent: bool) -> Individual:
     """Join two unjoined sheets by a mapping whose weights are all 0."""
-    choices = unjoined(individual, recurrent)
+    choices = [pair for pair in unjoined(individual, recurrent) if pair[0].id != OUTPUT]
     if not choices:
         return individual
     grown = with_mapping(individual, *rng.choice(choices), None)
@@ -124,7 +123,12 @@ def mutated(child: Individual, settings: Settings, rng: Random) -> Individual:
 
 
 def _with_hidden_sheet(
-    individual: Individual, name: str, layer: int, targets: list[Sheet], rng: Random
+    individual: Individual,
+    name: str,
+    layer: int,
+    targets: list[Sheet],
+    rng: Random,
+    recurrent: bool,
 ) -> Individual:
     """Where the output is a map, half of the new sheets are too, and the rest see all of it."""
     first, last = individual.sheets[0], individual.sheets[-1]
@@ -133,6 +137,7 @@ def _with_hidden_sheet(
         name, layer, first.shape if is_map else individual.hidden_shape, "", _LEAK, is_map
     )
     sources = [each for each in individual.sheets if each.layer == layer - 1]
+    sources += [sheet] * recurrent  # In a sequence it also hears itself, a step before.
     grown = with_sheet(individual, sheet, rng)
     for source in sources:
         grown = with_mapping(grown, source, sheet, rng, len(sources) ** -0.5)

@@ -43,9 +43,7 @@ ENCODINGS = {
 GROWTHS = {
     "depth": wave_variation.increment_depth,
     "breadth": wave_variation.increment_breadth,
-    "mapping": lambda it, rng: wave_variation.add_mapping(it, rng, True),
-    "source waves": lambda it, rng: widened(it, it.mappings[-2], False),
-    "target waves": lambda it, rng: widened(it, it.mappings[1], True),
+    "mapping": wave_variation.add_mapping,
 }
 
 
@@ -59,7 +57,7 @@ def well_grown(kind, shape=(2, 3), seed=0):
     encoding, rng = ENCODINGS[kind], Random(seed)
     individual = founders(encoding, Settings(sheet=shape, learn=True), rng)[0]
     for name in "depth", "breadth", "depth", "mapping", "mapping":
-        individual = GROWTHS[name](individual, rng)
+        individual = GROWTHS[name](individual, rng, encoding.steps > 1)
     return shaken(individual, seed)
 
 
@@ -136,9 +134,20 @@ def test_the_penalty_is_on_the_networks_weights():
 @pytest.mark.parametrize("kind", ENCODINGS)
 def test_growth_changes_the_cppn_but_not_the_answers(kind, name):
     before, rows = well_grown(kind, (8, 8), seed=3), examples_for(kind).inputs
-    after = validated(GROWTHS[name](before, Random(1)), ENCODINGS[kind])
+    after = validated(GROWTHS[name](before, Random(1), True), ENCODINGS[kind])
     assert decode(after)(rows) == pytest.approx(decode(before)(rows), abs=1e-4)
-    assert after.gene_count > before.gene_count or ("waves" in name and kind != "table")
+    assert after.gene_count > before.gene_count
+
+
+@pytest.mark.parametrize("on_target", [False, True])
+@pytest.mark.parametrize("kind", ["table", "map"])
+def test_finer_waves_change_the_cppn_but_not_the_answers(kind, on_target):
+    before = after = well_grown(kind, (8, 8))
+    for mapping in before.mappings:
+        after = validated(widened(after, mapping, on_target), ENCODINGS[kind])
+    rows = examples_for(kind).inputs
+    assert decode(after)(rows) == pytest.approx(decode(before)(rows), abs=1e-4)
+    assert after.gene_count > before.gene_count
 
 
 def test_a_new_sheets_neurons_differ():
