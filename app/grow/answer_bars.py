@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.outcomes import neurons_of
+from ovule.app.grow.outcomes import neurons_of, targets_of
 from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, class_colour, plain
 from ovule.app.grow.sheet_pictures import chances
 from ovule.app.widgets.theme import COLOURS
@@ -26,18 +25,13 @@ class Bar(NamedTuple):
 
 
 def bars_of(encoding: Encoding, answers: Numbers, target: int, truth: float | None) -> list[Bar]:
-    """The likeliest class comes first, and the true one is never far behind."""
-    column, scores = encoding.targets[target], answers[neurons_of(encoding, target)]
+    column, scores = targets_of(encoding)[target], answers[neurons_of(encoding, target)]
     if not column.categories:
         bars = [Bar("predicted", plain(scores[0]))]
         return bars if truth is None else [*bars, Bar("true", plain(truth))]
-    shares = chances(scores)
-    order = np.argsort(-scores, kind="stable").tolist()
-    if truth is not None and order.index(truth) > 3:
-        order.insert(3, order.pop(order.index(truth)))
     return [
-        Bar(column.categories[at], f"{shares[at]:.0%}", shares[at], class_colour(at), at == truth)
-        for at in order
+        Bar(name, f"{share:.0%}", share, class_colour(at), at == truth)
+        for at, (name, share) in enumerate(zip(column.categories, chances(scores), strict=True))
     ]
 
 
@@ -51,17 +45,27 @@ class AnswerBars(QWidget):
 
     def show_bars(self, bars: list[Bar]) -> None:
         self.bars = bars
-        self.setAccessibleDescription(", ".join(f"{bar.name} {bar.text}" for bar in bars[:4]))
+        self.setAccessibleDescription(f"{self.best.name} {self.best.text}")
         self.update()
 
+    @property
+    def best(self) -> Bar:
+        return max(self.bars, key=lambda bar: bar.share or 0)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        bars = self.bars[: self.height() // _LINE]
+        if not self.bars:
+            return
+        # The bars keep their order, so that they hold still while one draws.
+        best = self.best
+        ranked = sorted(self.bars, key=lambda it: (it is best, it.is_true, it.share or 0))
+        kept = set(map(id, ranked[-(self.height() // _LINE) :]))
+        bars = [bar for bar in self.bars if id(bar) in kept]
         with ViewPainter(self) as painter:
             widths = [painter.fontMetrics().horizontalAdvance(f"{it.name} ✓") for it in bars]
             left = min(max(widths, default=0) + 6, self.width() * 0.55)
             for at, bar in enumerate(bars):
                 line = QRectF(0, at * _LINE, self.width(), _LINE)
-                ink = COLOURS.muted if at else COLOURS.text
+                ink = COLOURS.text if bar is best else COLOURS.muted
                 name = f"✓ {bar.name}" if bar.is_true else bar.name
                 painter.write(QRectF(0, line.top(), left - 4, _LINE), name, ink, RIGHT)
                 if bar.share is None:

@@ -11,7 +11,10 @@ T = TypeVar("T")
 
 
 class AnswerView(QWidget, Generic[T]):
-    """Made when its kind of problem is first chosen, and kept for all others of that kind."""
+    """Made when its kind of problem is first chosen, and kept for all others of that kind.
+
+    Its `actions` go into the menu.
+    """
 
     example_changed = Signal()
     """Asks the panel to prepare the substrate and this view again."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from ovule.app.grow.cppn_outline import outline_of
+from ovule.app.grow.environment_names import worded
 from ovule.app.grow.painting import heat_image
 from ovule.app.grow.projection import projection_of, usual_axes
 from ovule.app.grow.sheet_pictures import Sheets, named_sheets, on_example, over_plane
@@ -18,7 +19,7 @@ from ovule.core.substrate import DataSet, Individual, Problem, Substrate, Task, 
 MARGIN = 0.18
 """How far past 0 and 1 a truth table's response pictures reach."""
 _PATTERN_SIDE = 48
-_LARGEST_HEAT_MAP = 256
+_LARGEST_HEAT_MAP, _FEW, _MOST_LINES = 256, 64, 32
 
 
 class DisplayData(NamedTuple):
@@ -82,7 +83,7 @@ def _probes(task: Task, side: int) -> NDArray[np.float64]:
 def _sheets(network: Substrate, task: Problem, pixel_ratio: float) -> Sheets:
     """Tables span a plane. For the rest, the view of the answers goes on to pick an example."""
     encoding = task.encoding
-    sheets = named_sheets(network, encoding)
+    sheets = named_sheets(network, worded(task))
     if isinstance(task, Task):
         return over_plane(sheets, network, partial(_probes, task), pixel_ratio)
     if isinstance(task, DataSet) and not encoding.image:
@@ -101,11 +102,27 @@ def _mappings(network: Substrate, sheets: Sheets) -> dict[str, DrawnMapping]:
         )
         rows, columns = (-(-side // _LARGEST_HEAT_MAP) for side in weights.shape)
         shown = weights[::rows, ::columns]
+        strongest = float(np.abs(weights).max())
+        # Among thousands, a few outliers would leave the rest of a picture blank.
+        full = strongest if shown.size < _FEW else min(strongest, 2.5 * _root_mean_square(shown))
         if source.is_image and target.is_image:
             across, down = target.shape
             shown = source.arranged(weights[down // 2 * across + across // 2])
-        strongest = float(np.abs(weights).max())
-        heat, links = heat_image(shown, strongest), int(np.count_nonzero(weights))
+            full = strongest
+        heat, links = heat_image(shown, full), int(np.count_nonzero(weights))
         ends = mapping.source, mapping.target
-        mappings[mapping.node] = DrawnMapping(*ends, mapping.kind, weights, heat, strongest, links)
+        mappings[mapping.node] = DrawnMapping(
+            *ends, mapping.kind, weights, heat, strongest, links, _loudest(weights)
+        )
     return mappings
+
+
+def _root_mean_square(weights: NDArray[np.float64]) -> float:
+    return float(np.sqrt(np.square(weights).mean()))
+
+
+def _loudest(weights: NDArray[np.float64]) -> tuple[tuple[int, int], ...]:
+    sizes = np.abs(weights).ravel()
+    chosen = np.argpartition(sizes, max(0, len(sizes) - _MOST_LINES))[-_MOST_LINES:]
+    pairs = (divmod(at, weights.shape[1]) for at in chosen[np.argsort(-sizes[chosen])].tolist())
+    return tuple((source, target) for target, source in pairs if weights[target, source])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.painting import ViewPainter, channels, tinted_image
@@ -60,6 +60,9 @@ class DrawingPad(QWidget):
         (rows, columns), side = self.cells.shape, self._side
         left, top = (self.width() - columns * side) / 2, (self.height() - rows * side) / 2
         return QRectF(left + column * side, top + row * side, side, side)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setMaximumHeight(max(self.width(), self.minimumHeight()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last = event.position()

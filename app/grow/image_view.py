@@ -3,18 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.drawing_pad import DrawingPad, Inks, inks_of
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, Rows, numbered, outcomes_of
-from ovule.app.grow.painting import ElidedHint, Picture
+from ovule.app.grow.painting import Picture, heat_image
 from ovule.app.grow.results import Results, figure_text
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
-from ovule.app.widgets.controls import action, button, column, row
+from ovule.app.widgets.controls import action, button, column, label, row
 from ovule.core.substrate import OUTPUT, DataSet
+from ovule.core.substrate.encoding import Encoding
 
 
 class ImageAnswers(NamedTuple):
@@ -32,7 +35,10 @@ class ImageView(AnswerView[ImageAnswers]):
         self.is_drawn = False
         """Whether the pad holds the user's own drawing, and not that row."""
         self.pad, self.bars, self.stepper = DrawingPad(), AnswerBars(), Stepper("image")
-        self.results, self.map, self.note = Results(), Picture("Output map"), ElidedHint()
+        self.results, self.note = Results(), label(role="hint", wrap=True)
+        self.map, self.true_map = Picture("Predicted map"), Picture("True map")
+        self._maps = QWidget()
+        self._maps.setLayout(row(self.map, self.true_map))
         tip = "Show the next image that the network gets wrong"
         self.mistake = action(self, "Next &mistake", tip, self._next_mistake, "M")
         tip = "Start from a blank image, and draw on it"
@@ -45,7 +51,7 @@ class ImageView(AnswerView[ImageAnswers]):
         example.setStretch(1, 4)
         buttons = row(button(self.clear, text=True), None, button(self.mistake))
         layout = column(
-            self.stepper, example, buttons, self.note, self.results, self.map, spacing=4
+            self.stepper, example, buttons, self.note, self.results, self._maps, None, spacing=4
         )
         for at, share in (1, 4), (4, 6), (5, 3):
             layout.setStretch(at, share)
@@ -67,19 +73,14 @@ class ImageView(AnswerView[ImageAnswers]):
         has_rows, is_map = len(data.x) > 0, encoding.output_map is not None
         self.pad.inks = prepared.inks
         self.results.setVisible(has_rows and not is_map)
-        self.map.setVisible(is_map)
+        self._maps.setVisible(is_map and not _points_at_input(encoding))
         self.bars.setVisible(not is_map)
         self.note.setVisible(is_map or not has_rows)
         if not before or before.data is not data:
             self.results.held_back.setChecked(True)
         if has_rows and not is_map:
             self.results.show_outcomes(data, outcomes, 0)
-        if not has_rows:
-            self.note.setText(NO_ROWS)
-        elif encoding.picks_cell:
-            self.note.setText(f"Held back: {figure_text(data, outcomes, 0, held_back=True)}")
-        else:
-            self.note.setText("")
+        self.note.setText(_note(data, outcomes))
         for step in self.stepper.actions():
             step.setEnabled(has_rows)
         for tab in self.results.actions():
@@ -140,11 +141,12 @@ class ImageView(AnswerView[ImageAnswers]):
         answers = encoding.unscaled(display.network(inputs)).ravel()
         truth = None if self.is_drawn else float(data.y[self.row, 0])
         self.pad.answer = self.pad.truth = None
-        if encoding.picks_cell and encoding.output_map == encoding.image:
+        if _points_at_input(encoding):
             self.pad.answer = int(answers.argmax())
             self.pad.truth = None if truth is None else int(truth)
-        if encoding.output_map:
+        elif encoding.output_map:
             self.map.show_image(sheets[OUTPUT].snapshot)
+            self.true_map.show_image(None if self.is_drawn else _true_map(data, self.row))
         else:
             self.bars.show_bars(bars_of(encoding, answers, 0, truth))
         caption = "Your drawing" if self.is_drawn else f"Image {numbered(data, self.row)}"
@@ -152,3 +154,28 @@ class ImageView(AnswerView[ImageAnswers]):
         self.mistake.setEnabled(len(self._mistakes()) > 0)
         self.pad.update()
         self.sheets_changed.emit(sheets)
+
+
+def _points_at_input(encoding: Encoding) -> bool:
+    return encoding.picks_cell and encoding.output_map == encoding.image
+
+
+def _note(data: DataSet, outcomes: Outcomes) -> str:
+    encoding, lines = data.encoding, []
+    if not len(data.x):
+        lines.append(f"{NO_ROWS} Draw an image to see its answer.")
+    elif encoding.picks_cell:
+        lines.append(f"Held back: {figure_text(data, outcomes, 0, held_back=True)}.")
+    if _points_at_input(encoding):
+        lines.append("The ring is the answer, and the dot the true cell.")
+    elif encoding.output_map:
+        lines.append("The network's map, and beside it the true one:")
+    return "\n".join(lines)
+
+
+def _true_map(data: DataSet, at: int) -> QImage:
+    encoding = data.encoding
+    cells = encoding.scaled_targets(data.y[at, None])[0]
+    if encoding.picks_cell:
+        cells = (np.arange(encoding.widths[0]) == cells[0]).astype(np.float32)
+    return heat_image(cells.reshape(encoding.output_shape), np.abs(cells).max())

@@ -1,8 +1,10 @@
 """What a network predicts for a data set's rows, beside the truth."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.app.grow.painting import plain
@@ -63,3 +65,15 @@ def neurons_of(encoding: Encoding, target: int) -> slice:
     """The output neurons of one thing to predict."""
     first = sum(encoding.widths[:target])
     return slice(first, first + encoding.widths[target])
+
+
+@lru_cache(maxsize=2)
+def targets_of(encoding: Encoding) -> tuple[Column, ...]:
+    """A column for each thing to predict, also where one serves all the cells of a map."""
+    if not encoding.output_map:
+        return encoding.targets
+    (column,) = encoding.targets
+    cells = tuple(f"{row + 1},{at + 1}" for row, at in np.ndindex(encoding.output_map))
+    if encoding.picks_cell:
+        return (replace(column, categories=cells),)
+    return tuple(replace(column, name=f"{column.name} {cell}") for cell in cells)

@@ -162,7 +162,8 @@ class GrowPanel(Workspace):
             ],
             "&Grow": [
                 *(bar.run, bar.step, bar.reset, bar.more, bar.shuffle, None),
-                *(data.choose, data.notes, None, bar.hundred_runs, bar.settings),
+                *(data.choose, data.notes, self.views.answer_menu.menuAction(), None),
+                *(bar.hundred_runs, bar.settings),
             ],
         }
 

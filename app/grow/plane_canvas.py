@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.painted_points import Points, as_data_set, points_of, with_added, without_near
-from ovule.app.grow.painting import ViewPainter, class_colour, heat_image, plain
+from ovule.app.grow.painting import ViewPainter, class_colour, plain
+from ovule.app.grow.plot_parts import (
+    point_colours,
+    point_mark,
+    round_numbers,
+    tick_text,
+    wrong_mark,
+)
 from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.substrate import DataSet
@@ -18,8 +25,6 @@ from ovule.core.substrate.datasets import Mask
 from ovule.core.substrate.decoding import Numbers
 
 ERASER = -1
-STRONGEST_VALUE = 2.0
-"""In standard deviations from the mean: a value that has its sign's whole colour."""
 _AXIS = 18
 _BRUSH = 0.045
 """Its radius, as a share of the plane's side."""
@@ -176,9 +181,9 @@ class PlaneCanvas(QWidget):
             name = f"{column.name} →"
             width = min(strip.width() / 2, painter.fontMetrics().horizontalAdvance(name) + 2)
             painter.write(strip.adjusted(strip.width() - width, 0, 0, 0), name, COLOURS.text)
-            for tick in _round_numbers(*ends):
+            for tick in round_numbers(*ends):
                 x = float(np.interp(tick, ends, (strip.left(), strip.right())))
-                half = painter.fontMetrics().horizontalAdvance(text := _tick_text(tick)) / 2 + 2
+                half = painter.fontMetrics().horizontalAdvance(text := tick_text(tick)) / 2 + 2
                 if strip.left() <= x - half and x + half <= strip.right() - width:
                     painter.write(QRectF(x - half, strip.top(), 2 * half, 16), text)
             painter.rotate(-90)
@@ -189,12 +194,7 @@ class PlaneCanvas(QWidget):
         xs = np.interp(data.x[rows, 0], across, (square.left(), square.right()))
         ys = np.interp(data.x[rows, 1], up, (square.bottom(), square.top()))
         spots = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
-        wanted = data.encoding.scaled_targets(data.y[rows])[:, 0]
-        if target.categories:
-            colours = [class_colour(int(kind)) for kind in wanted]
-        else:
-            heat = heat_image(np.append(wanted, 0)[None], STRONGEST_VALUE)
-            colours = [heat.pixelColor(at, 0) for at in range(len(rows))]
+        colours = point_colours(target, data.y[rows, 0].astype(np.float64))
         radius = (3.6 if len(rows) <= 400 else 2.9) * min(1.3, max(0.8, square.width() / 380))
         is_judged = self.boundary and self.boundary.data is data
         is_wrong = self.boundary.is_wrong if self.boundary and is_judged else np.zeros(len(rows))
@@ -202,31 +202,3 @@ class PlaneCanvas(QWidget):
             point_mark(painter, spots[at], radius, colours[at], data.held_back[rows[at]])
             if is_wrong[at]:
                 wrong_mark(painter, spots[at], radius)
-
-
-def _round_numbers(low: float, high: float) -> list[float]:
-    """A handful, between the two."""
-    if not 0 < (least := (high - low) / 6) < math.inf:
-        return []
-    unit = 10 ** math.floor(math.log10(least))
-    step = unit * next(it for it in (1, 2, 5, 10) if unit * it >= least)
-    return [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
-def _tick_text(value: float) -> str:
-    return f"{value:,.8g}".replace("-", "−")
-
-
-def point_mark(
-    painter: ViewPainter, spot: QPointF, radius: float, colour: QColor, is_held_back: bool
-) -> None:
-    """A dot, or a ring if it is held back."""
-    painter.setPen(QPen(colour, 1.6) if is_held_back else QPen(COLOURS.panel, 0.8))
-    painter.setBrush(COLOURS.panel if is_held_back else colour)
-    painter.drawEllipse(spot, radius, radius)
-
-
-def wrong_mark(painter: ViewPainter, spot: QPointF, radius: float) -> None:
-    painter.setPen(QPen(COLOURS.text, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(spot, radius + 1.6, radius + 1.6)

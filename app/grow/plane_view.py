@@ -15,20 +15,15 @@ from ovule.app.grow.painting import (
     LEFT,
     ElidedHint,
     ViewPainter,
-    channels,
     class_colour,
-    heat_image,
     sign_colour,
-    tinted_image,
 )
 from ovule.app.grow.plane_canvas import (
     ERASER,
-    STRONGEST_VALUE,
     Boundary,
     PlaneCanvas,
-    point_mark,
-    wrong_mark,
 )
+from ovule.app.grow.plot_parts import answers_picture, point_mark, wrong_mark
 from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.grow.sheet_pictures import chances
 from ovule.app.widgets.controls import action, button, column, label, row
@@ -37,7 +32,6 @@ from ovule.core.substrate import DataSet, Problem
 
 _FINEST, _COARSEST = 260, 32
 _MOST_PRODUCTS, _MOST_VALUES = 1.5e8, 1e6
-_TINT = 0.42  # Pale enough that a point of the same colour stands out.
 _MOST_NAMED = 8
 _GUIDES = (
     "With no hidden layer, a network can only divide the plane with straight lines.",
@@ -144,15 +138,11 @@ def _boundary(display: DisplayData, pixel_ratio: float) -> Boundary:
     side = max(_COARSEST, int(min(_FINEST * pixel_ratio, math.sqrt(pixels))))
     outputs = network(projection_of(data, 0, 1, 0).probes(side)).reshape(side, side, classes)
     rows = shown_rows(data)
+    picture = answers_picture(outputs)
     if classes == 1:
-        picture = heat_image(_TINT * outputs[..., 0].clip(-2, 2), STRONGEST_VALUE)
         return Boundary(data, picture, encoding.unscaled(outputs), np.zeros(len(rows), bool))
-    shares = chances(outputs)
-    second, first = np.moveaxis(np.sort(shares)[..., -2:], -1, 0)
-    tints = channels(map(class_colour, range(classes)))[shares.argmax(axis=2)]
-    picture = tinted_image(_TINT * np.sqrt(first - second), tints)
     is_wrong = encoding.predictions(encoding.answers(network, data.x[rows])) != data.y[rows]
-    return Boundary(data, picture, shares, is_wrong[:, 0])
+    return Boundary(data, picture, chances(outputs), is_wrong[:, 0])
 
 
 class _Key(QWidget):

@@ -18,6 +18,7 @@ _MOST_ROWS = 1_000
 _MARGIN = 0.07
 _REACH_WITHOUT_ROWS = 2.5
 _RIDGE = 0.05
+_MOST_NAMED = 20
 
 
 class Axis(NamedTuple):
@@ -93,7 +94,10 @@ def projection_of(data: DataSet, across: Choice, up: Choice, target: int) -> Pro
 
 def _wanted(data: DataSet, rows: NDArray[np.intp], target: int) -> Numbers:
     values, width = data.y[rows, target, None].astype(np.float64), data.encoding.widths[target]
-    return values if width == 1 else (values == np.arange(width)) * 1.0
+    if width == 1:
+        return values
+    is_member = values == np.arange(width)
+    return np.asarray(is_member / np.sqrt(is_member.sum(axis=0).clip(1)))  # Rare classes count too.
 
 
 def _mixes(
@@ -139,5 +143,5 @@ def _axis(data: DataSet, choice: Choice, weights: Numbers, inputs: Numbers) -> A
         return Axis(name, weights, low, high, (offset + low * scale, offset + high * scale))
     owners = np.repeat(np.arange(len(columns)), [column.width for column in columns])
     shares = np.bincount(owners, weights**2)
-    names = [columns[at].name for at in np.argsort(-shares)[:2] if shares[at] > 0]
-    return Axis(f"most of all {' and '.join(names)}" if names else "", weights, low, high)
+    names = [columns[at].name for at in np.argsort(-shares)[:_MOST_NAMED] if shares[at] > 0]
+    return Axis(f"mix of {', '.join(names)}" if names else "", weights, low, high)

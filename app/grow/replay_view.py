@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
+from ovule.app.grow.environment_names import worded
 from ovule.app.grow.painting import ElidedHint, Picture, counted, plain
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
@@ -173,6 +174,6 @@ def _episode(display: DisplayData, seed: int, frames: bool) -> Episode:
 
 
 def _lines(episode: Episode) -> list[tuple[Column, Numbers]]:
-    encoding, replay = episode.task.encoding, episode.replay
+    encoding, replay = worded(episode.task), episode.replay
     values = [*replay.actions.T, *replay.observations.T]
     return list(zip([*encoding.targets, *encoding.inputs], values, strict=True))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ovule.app.grow.confusion_matrix import Cell, ConfusionMatrix
-from ovule.app.grow.outcomes import Outcomes
+from ovule.app.grow.outcomes import Outcomes, targets_of
 from ovule.app.grow.painting import ElidedHint, plain
 from ovule.app.grow.row_plots import against_truth
 from ovule.app.grow.scatter_plot import ScatterPlot
@@ -76,7 +76,7 @@ class Results(QWidget):
         if is_own or not self._shown:
             return
         data, outcomes, target = self._shown
-        if names := data.encoding.targets[target].categories:
+        if names := targets_of(data.encoding)[target].categories:
             self.matrix.show_counts(names, outcomes.confusion(target, len(names), is_held))
         else:
             self.plot.show_scatter(against_truth(data, outcomes, target, is_held))

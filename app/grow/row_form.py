@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -13,10 +14,11 @@ from PySide6.QtWidgets import (
 )
 
 from ovule.app.widgets.controls import plain_tip
+from ovule.app.widgets.theme import COLOURS
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.encoding import Column
 
-_FURTHEST = 1e30  # Inputs are single precision.
+_FURTHEST = 1e18  # Inputs are single precision, also once they are scaled.
 
 
 class RowForm(QTableWidget):
@@ -77,11 +79,20 @@ class RowForm(QTableWidget):
 
 
 class _Editors(QStyledItemDelegate):
-    """A list for a choice among categories."""
+    """Cells that look like fields, with a list for a choice among categories."""
 
     def __init__(self, form: RowForm) -> None:
         super().__init__(form)
         self._form = form
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        painter.fillRect(self._form.visualRect(index).adjusted(0, 1, 0, -1), COLOURS.hover)
+        super().paint(painter, option, index)
 
     def createEditor(
         self,

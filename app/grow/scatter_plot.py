@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen, QResiz
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.outcomes import Rows
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, plain
+from ovule.app.grow.painting import ViewPainter
+from ovule.app.grow.plot_parts import point_mark, round_numbers, tick_text, wrong_mark
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.substrate.decoding import Numbers
 
 _AXIS, _REACH = 17, 9
-_MOST_LARGE_DOTS = 500
+_MOST_LARGE_DOTS, _MOST_BOLD_RINGS = 500, 100
 
 
 class Scale(NamedTuple):
@@ -53,6 +54,7 @@ class ScatterPlot(QWidget):
 
     def show_scatter(self, scatter: Scatter | None) -> None:
         self.scatter, self._backdrop = scatter, None
+        self._point(-1)
         self.update()
 
     def light(self, rows: Rows | None) -> None:
@@ -124,9 +126,7 @@ class ScatterPlot(QWidget):
         with ViewPainter.on_image_of(self, ratio) as painter:
             painter.fillRect(box, COLOURS.raised)
             if scatter.ground:
-                painter.setOpacity(0.36)
                 painter.drawImage(box, scatter.ground)
-                painter.setOpacity(1)
             painter.setPen(QPen(COLOURS.line, 1))
             painter.drawRect(box)
             self._draw_dots(painter, scatter, np.arange(len(scatter.rows)))
@@ -147,28 +147,23 @@ class ScatterPlot(QWidget):
         centres = {at: self.point_of(scatter.places[at]) for at in dots.tolist()}
         for at, centre in centres.items():
             point_mark(painter, centre, radius, scatter.colours[at], scatter.held_back[at])
-        for at in dots[scatter.wrong[dots]].tolist():
+        wrong = dots[scatter.wrong[dots]].tolist()
+        painter.setOpacity(min(1.0, _MOST_BOLD_RINGS / max(1, len(wrong))))
+        for at in wrong:
             wrong_mark(painter, centres[at], radius)
-
-
-def point_mark(
-    painter: ViewPainter, spot: QPointF, radius: float, colour: QColor, is_held_back: bool
-) -> None:
-    """A dot, or a ring if it is held back."""
-    painter.setPen(QPen(colour, 1.6) if is_held_back else QPen(COLOURS.panel, 0.8))
-    painter.setBrush(COLOURS.panel if is_held_back else colour)
-    painter.drawEllipse(spot, radius, radius)
-
-
-def wrong_mark(painter: ViewPainter, spot: QPointF, radius: float) -> None:
-    painter.setPen(QPen(COLOURS.text, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(spot, radius + 1.6, radius + 1.6)
+        painter.setOpacity(1)
 
 
 def _name_axis(painter: ViewPainter, strip: QRectF, scale: Scale) -> None:
-    room = 0
-    for value, side in zip(scale.ends or (), (LEFT, RIGHT), strict=False):
-        painter.write(strip, plain(value), at=side)
-        room = max(room, painter.fontMetrics().horizontalAdvance(plain(value)) + 8)
-    painter.write(strip.adjusted(room, 0, -room, 0), scale.name, COLOURS.text)
+    """With a round number near each end."""
+    free, ticks = QRectF(strip), round_numbers(*scale.ends, 12) if scale.ends else []
+    for is_last, tick in enumerate(ticks[:1] + ticks[-1:]):
+        x = float(np.interp(tick, scale.ends or (), (strip.left(), strip.right())))
+        width = painter.fontMetrics().horizontalAdvance(tick_text(tick)) + 2
+        left = min(max(x - width / 2, strip.left()), strip.right() - width)
+        painter.write(QRectF(left, strip.top(), width, strip.height()), tick_text(tick))
+        if is_last:
+            free.setRight(left - 6)
+        else:
+            free.setLeft(left + width + 6)
+    painter.write(free, scale.name, COLOURS.text)

@@ -32,6 +32,7 @@ class SequenceView(AnswerView[DisplayData]):
         self.addActions([*self.stepper.actions(), self.stop])
         self.table.setSelectionMode(TruthTable.SelectionMode.SingleSelection)
         self.table.setSelectionBehavior(TruthTable.SelectionBehavior.SelectRows)
+        self.table.horizontalHeader().setHighlightSections(False)
         self.table.setMinimumHeight(44)
         bar = row(self.stepper, button(self.stop), spacing=0)
         bar.setStretch(0, 1)

@@ -52,12 +52,13 @@ def on_example(sheets: Sheets, substrate: Substrate, row: Numbers) -> Sheets:
         sheet, levels = sheets[key], values
         if key == OUTPUT and substrate.bits:
             levels = 2 * values - 1
-        elif key == INPUT and not sheet.is_image:
+        elif key == INPUT:
             levels = values if substrate.bits else np.tanh(values)
         elif key == OUTPUT and not sheet.is_image:
             levels = np.tanh(values)
         elif strongest := np.abs(values).max():
             levels = values / (strongest if sheet.size > 4 else max(strongest, 1.0))
+            levels = levels if sheet.is_image else np.tanh(2 * levels)
         snapshot = _mosaic(sheet, values, levels, 1)
         pictured[key] = sheet._replace(snapshot=snapshot, activity=values[:, 0], responses=None)
     return pictured

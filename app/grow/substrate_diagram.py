@@ -88,6 +88,8 @@ class DrawnMapping(NamedTuple):
     """The weights as a picture: between two images, those of the middle neuron alone."""
     strongest: float
     links: int
+    loudest: tuple[tuple[int, int], ...]
+    """The source and the target of its few strongest links, the very strongest first."""
 
 
 class SubstrateDiagram(NamedTuple):

@@ -14,6 +14,7 @@ _LARGEST_SHEET = 176
 _LARGEST_HEAT_MAP = 64
 _SMALLEST_SPACED_CELL = 14
 _LANES = 14
+_LINES_IF_DENSE, _FEWEST_LINES, _NARROWEST_LINED_GAP = 150, 6, 40
 
 
 def sheet_boxes(diagram: SubstrateDiagram, area: QRectF) -> Boxes:
@@ -61,7 +62,10 @@ class SubstrateLayout:
         self._lane = self._lanes()
         self.heat_maps = self._heat_maps() if self.is_dense else {}
         self.paths = {node: self._paths(node) for node in diagram.mappings}
-        """Each mapping's curves and their weights: one a link, or just one if silent or dense."""
+        """Each mapping's curves and their weights: one for each link, or for the strongest.
+
+        A single curve of no weight stands for a whole mapping.
+        """
 
     def is_spaced(self, sheet: str) -> bool:
         """Whether there is room to draw a sheet's neurons apart, or only as a mosaic."""
@@ -79,11 +83,12 @@ class SubstrateLayout:
 
     def link_path(self, node: str, source: int, target: int) -> QPainterPath:
         mapping = self.diagram.mappings[node]
-        start, end = Neuron(mapping.source, source), Neuron(mapping.target, target)
+        start = self.neuron_box(Neuron(mapping.source, source))
+        end = self.neuron_box(Neuron(mapping.target, target))
         # Links that share a lane run side by side.
         count = mapping.weights.size
         spread = (source * len(mapping.weights) + target - (count - 1) / 2) * min(4, 10 / count)
-        return self._curve(node, self.neuron_box(start), self.neuron_box(end), spread)
+        return self._curve(node, start, end, spread)
 
     def middle(self, node: str) -> QPointF:
         """Halfway along a mapping, in its lane if it has one."""
@@ -154,7 +159,15 @@ class SubstrateLayout:
     def _paths(self, node: str) -> list[tuple[QPainterPath, float]]:
         mapping = self.diagram.mappings[node]
         if self.is_dense:
-            return [(self._curve(node, self.boxes[mapping.source], self.heat_maps[node]), 0)]
+            sheets, count = self.diagram.sheets, _LINES_IF_DENSE // len(self.diagram.mappings)
+            has_image = sheets[mapping.source].is_image or sheets[mapping.target].is_image
+            has_room = count >= _FEWEST_LINES and self._gap >= _NARROWEST_LINED_GAP
+            if mapping.kind != "forward" or has_image or not has_room or not mapping.links:
+                return [(self._curve(node, self.boxes[mapping.source], self.heat_maps[node]), 0)]
+            return [
+                (self.link_path(node, source, target), float(mapping.weights[target, source]))
+                for source, target in mapping.loudest[:count][::-1]
+            ]
         if not mapping.links:
             return [(self._curve(node, self.boxes[mapping.source], self.boxes[mapping.target]), 0)]
         return [

@@ -40,7 +40,12 @@ def draw_mappings(
     for node in nodes:
         mapping = mappings[node]
         for path, weight in layout.paths[node]:
-            if layout.is_dense:
+            if layout.is_dense and weight:
+                # Gains differ with the sheets' sizes, so each mapping has its own scale.
+                draw_link(
+                    painter, path, weight, mapping.strongest * (1 if is_lit else 3), mapping.kind
+                )
+            elif layout.is_dense:
                 is_bold = is_lit or mapping.kind != "forward" or len(mappings) < 24
                 colour = COLOURS.text if is_lit else COLOURS.muted if is_bold else COLOURS.faint
                 stroke(painter, path, colour, 1.6 if is_lit else 1, mapping.kind)
@@ -54,6 +59,7 @@ def draw_mappings(
             painter.setPen(QPen(COLOURS.text if is_lit else COLOURS.muted, 1.5))
             painter.drawPolyline([tip + QPointF(6, -5), tip, tip + QPointF(6, 5)])
     for node in nodes if layout.is_dense else ():
+        painter.box(layout.heat_maps[node].adjusted(-1.5, -1.5, 1.5, 1.5), COLOURS.panel)
         painter.picture(layout.heat_maps[node], mappings[node].heat)
 
 
@@ -76,7 +82,8 @@ def draw_sheets(painter: ViewPainter, layout: SubstrateLayout, keys: Iterable[st
         for number in range(sheet.size):
             cell, picture = layout.neuron_box(Neuron(key, number)), response_of(sheet, number)
             painter.neuron(cell, picture)
-            if sheet.activity is not None and cell.width() >= _SMALLEST_NUMBERED:
+            is_numbered = cell.width() >= _SMALLEST_NUMBERED and not sheet.choices
+            if sheet.activity is not None and is_numbered:
                 value = sheet.activity[number]
                 text = f"{value:z.2f}" if abs(value) < 9.99 else f"{value:.0f}"
                 painter.write(cell, text.replace("-", "−"), ink_on(picture.pixelColor(0, 0)))
@@ -120,7 +127,7 @@ def draw_names(painter: ViewPainter, layout: SubstrateLayout, width: float) -> N
                 strip = layout.neuron_box(Neuron(key, number)).adjusted(0, -4, 0, 4)
                 strip.setLeft(box.right() + 5 if layer else 0)
                 strip.setRight(width if layer else box.left() - 4)
-                colour = COLOURS.faint if number in losers else COLOURS.text
+                colour = COLOURS.muted if number in losers else COLOURS.text
                 painter.write(strip, name, colour, LEFT if layer else RIGHT)
         elif sheet.size > 1:
             count = f"{sheet.shape[1]} × {sheet.shape[0]}" if sheet.is_image else f"{sheet.size:,}"
@@ -156,7 +163,7 @@ def draw_legend(painter: ViewPainter, strip: QRectF, layout: SubstrateLayout) ->
     if layout.is_dense:
         painter.picture(QRectF(left, middle - 6, 12, 12), heat_image([[1, -0.3], [-1, 0.5]]))
         painter.write(
-            strip.adjusted(left + 18 - strip.left(), 0, 0, 0), "a mapping's weights", at=LEFT
+            strip.adjusted(left + 18 - strip.left(), 0, 0, 0), "all of a mapping's weights", at=LEFT
         )
 
 

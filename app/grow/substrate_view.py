@@ -78,7 +78,7 @@ class SubstrateView(QWidget):
 
     def show_sheets(self, sheets: dict[str, DrawnSheet]) -> None:
         """The same substrate with other pictures in its neurons. Any growth plays on."""
-        if self.placed and sheets.keys() == self.placed.diagram.sheets.keys():
+        if self.placed and _shapes(sheets) == _shapes(self.placed.diagram.sheets):
             self.placed.diagram = self.placed.diagram._replace(sheets=sheets)
             self._backdrop = None
             self._point(self._focus)
@@ -259,3 +259,7 @@ class SubstrateView(QWidget):
             sheets = {key for key, sheet in diagram.sheets.items() if sheet.bias_node in self.lit}
         sheets |= {key for node in nodes for key in diagram.mappings[node][:2]}
         substrate_painting.draw_sheets(painter, layout, sheets)
+
+
+def _shapes(sheets: dict[str, DrawnSheet]) -> dict[str, tuple[tuple[int, int], int]]:
+    return {key: (sheet.shape, sheet.size) for key, sheet in sheets.items()}

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
-from ovule.app.grow.outcomes import NO_ROWS, Outcomes, numbered, outcomes_of, value_text
+from ovule.app.grow.outcomes import NO_ROWS, Outcomes, numbered, outcomes_of, targets_of, value_text
 from ovule.app.grow.painting import LEFT, ElidedHint, ViewPainter
+from ovule.app.grow.plot_parts import point_mark, wrong_mark
 from ovule.app.grow.projection import Choice, projection_of, usual_axes
 from ovule.app.grow.results import Results
 from ovule.app.grow.row_form import RowForm
 from ovule.app.grow.row_plots import fitted_curve, projected
-from ovule.app.grow.scatter_plot import Scatter, ScatterPlot, point_mark, wrong_mark
+from ovule.app.grow.scatter_plot import Scatter, ScatterPlot
 from ovule.app.grow.sheet_pictures import Sheets, on_example, over_plane
 from ovule.app.widgets.controls import choice, column, label, row
 from ovule.app.widgets.theme import COLOURS
@@ -55,7 +56,10 @@ class TableView(AnswerView[TableAnswers]):
         self.trying = self.results.add_tab("Try a &row", tip, page)
         self.addActions(self.results.actions())
         self._axes = QWidget()
-        self._axes.setLayout(row(label("→", "hint"), self.across, label("↑", "hint"), self.up))
+        axes = row(label("Across", "hint"), self.across, label(" Up", "hint"), self.up)
+        for at in 1, 3:
+            axes.setStretch(at, 1)
+        self._axes.setLayout(axes)
         layout = column(self.target, self._axes, self.plot, self.key, self.results, spacing=4)
         layout.setStretch(2, 6)
         layout.setStretch(4, 5)
@@ -99,7 +103,7 @@ class TableView(AnswerView[TableAnswers]):
         data, encoding = shown.data, shown.data.encoding
         numbers = [(it.name, at) for at, it in enumerate(encoding.inputs) if not it.categories]
         axes = [("Best mix", None)] * (len(data.x) > 0 or len(numbers) < 2) + numbers
-        targets = [(it.name, at) for at, it in enumerate(encoding.targets)]
+        targets = [(it.name, at) for at, it in enumerate(targets_of(encoding))]
         lists: tuple[tuple[QComboBox, Sequence[tuple[str, Choice]]], ...] = (
             (self.across, axes),
             (self.up, axes),
@@ -117,7 +121,7 @@ class TableView(AnswerView[TableAnswers]):
             self._load(int(data.held_back.argmax()))
             self.results.held_back.trigger()
         else:
-            average = np.array([it.offset for it in encoding.inputs], np.float32)
+            average = np.array([f"{it.offset:.4g}" for it in encoding.inputs], np.float32)
             self.form.show_row(encoding.inputs, average)
             self.trying.trigger()
 
@@ -147,7 +151,7 @@ class TableView(AnswerView[TableAnswers]):
         if at >= 0:
             place = np.searchsorted(shown.outcomes.rows, at)
             true, predicted = (
-                value_text(data.encoding.targets[target], values[place, target])
+                value_text(targets_of(data.encoding)[target], values[place, target])
                 for values in (shown.outcomes.wanted, shown.outcomes.predicted)
             )
             text = f"Row {at + 1:,} is {true}; predicted {predicted}"
@@ -161,7 +165,7 @@ class TableView(AnswerView[TableAnswers]):
         sheets, place = shown.sheets, None
         if self.trying.isChecked():
             inputs = data.encoding.scaled(self.form.values[None]).astype(np.float64)
-            answers = data.encoding.unscaled(network(inputs))[0]
+            answers = data.encoding.unscaled(network(inputs)).ravel()
             truth = None if at is None else float(data.y[at, target])
             self.bars.show_bars(bars_of(data.encoding, answers, target, truth))
             self.caption.setText("Your own row" if at is None else f"Row {numbered(data, at)}")

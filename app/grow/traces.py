@@ -12,7 +12,7 @@ from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Column
 
 _LOWEST, _HIGHEST = 17, 44
-_NAMES, _FIGURES = 0.3, 56
+_NAMES, _FIGURES = 0.25, 62
 _MOST_POINTS = 500
 
 

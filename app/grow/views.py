@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QAction, QColor, QImage, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.answers import view_for
@@ -36,6 +36,7 @@ class GrowViews(QWidget):
         self.display: DisplayData | None = None
         self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
         self.answers: AnswerView[Any] | None = None
+        self.answer_menu = QMenu("&Answers", self, toolTipsVisible=True)
         self.plane = PlaneView()
         self._answer_views: dict[type, AnswerView[Any]] = {PlaneView: self.plane}
         self._problem: Problem | None = None
@@ -99,8 +100,11 @@ class GrowViews(QWidget):
         self.answers = self._answer_views[kind] if kind else None
         for view in self._answer_views.values():
             view.setVisible(view is self.answers)
+        self.answer_menu.clear()
         if self.answers:
             self.answers.start_over()
+            self.answer_menu.addActions(self.answers.actions())
+        self.answer_menu.menuAction().setVisible(not self.answer_menu.isEmpty())
         if self.answers is self.plane and isinstance(problem, DataSet):
             self.plane.show_points(problem)
         else:
