@@ -49,7 +49,7 @@ TABLE_CHARACTERS = 1_000_000
 DATA_ROWS = 2_000_000
 DATA_COLUMNS = 1_024
 """Input neurons of a table, where a column of text has one for each of its values."""
-DATA_CELLS = 200_000_000
+DATA_CELLS = 100_000_000
 DATA_BYTES = 2**30
 IMAGE_SIDE = 64
 CLASSES = 256

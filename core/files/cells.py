@@ -1,6 +1,7 @@
 """What one cell of a table says: a number as people write it, a truth word, a date or a gap."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _TRUTH_WORDS = (
@@ -27,6 +28,7 @@ GAPS_AMONG_NUMBERS = GAPS | {
 }
 """Among text, these others may be categories."""
 
+_STRAIGHT = str.maketrans("\u2018’“”–—", "''\"\"--")
 _NUMBER = re.compile(
     r"""'?(?P<sign>[-+−–(]?)\s*(?P<before>(?:[A-Z]{0,2}[$€£¥₹]|EUR|USD|GBP|CHF)?)\s*(?P<late>[-−]?)
     (?P<digits>[.,]\d+|\d+(?:[.,]\d+|[\s'’]\d{3})*\.?)(?P<power>[eE][-+]?\d+)?
@@ -53,6 +55,7 @@ class Number(NamedTuple):
 
 def number(cell: str, decimal_mark: str = ".") -> Number | None:
     """`decimal_mark` only decides cells that could be read either way."""
+    cell = unicodedata.normalize("NFKC", cell)
     found = _NUMBER.fullmatch(cell) if len(cell) < 100 else None
     if not found:
         return Number(float("inf")) if _INFINITE.fullmatch(cell) else None
@@ -84,6 +87,12 @@ def is_date(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     return bool(number(cell)) or cell.upper() in TRUTH
+
+
+def one_spelling(text: str) -> str:
+    """The same for text that differs only in case, or in what a word processor would correct."""
+    plain = unicodedata.normalize("NFKC", text).translate(_STRAIGHT)
+    return plain.casefold() if len(plain) > 2 else plain  # Codes such as Aa and AA differ.
 
 
 def label(text: str) -> str:

@@ -42,6 +42,9 @@ def table_data_set(
     reasons = {it: f"it holds {held}" for it in others if (held := _unusable(it, targets))}
     if len(reasons) == len(others):  # A lone column that counts up is the input, not an id.
         reasons = {it: reasons[it] for it in others if _unusable(it, None)}
+    if not wanted:
+        passed_over = columns[columns.index(group[0]) + 1 :]
+        reasons = dict.fromkeys(passed_over, "it holds remarks") | reasons
     for target in targets:
         usable = [it for it in others if it not in reasons]
         telling = _siblings(columns, target) + _giving_away(target, usable)
@@ -70,7 +73,7 @@ def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
         and len(columns[-1].values) >= 3 * len(group)
     ):
         names = [it.name for it in group]
-        options = " ".join(f"--target {shlex.quote(shortened(it))}" for it in names[:10])
+        options = " ".join(f"--target {shlex.quote(it)}" for it in names[:10])
         raise OvuleError(
             f"its last {len(group)} columns are one class in one-hot form; "
             f"to predict that, pass {options}{' …' * (len(names) > 10)}"
@@ -117,7 +120,7 @@ def _as_target(column: TableColumn, kind: str, notes: list[str]) -> TableColumn:
     is_class = kind == "class" or (not kind and is_whole and _are_codes(column, codes, counts))
     if not kind and is_whole and len(codes) > 2 and (is_class or len(codes) <= _FEW):
         read, other = (f"{len(codes)} classes", "value") if is_class else ("a value", "class")
-        option = shlex.quote(f"{shortened(column.name)}:{other}")
+        option = shlex.quote(f"{column.name}:{other}")
         notes.append(f"Read {name} as {read}; --target {option} reads it as a {other}.")
     if not is_class:
         return column
@@ -149,15 +152,15 @@ def _unusable(column: TableColumn, targets: list[TableColumn] | None) -> str:
         is_sparse = len(known) < len(column.values)
         return "remarks" if is_sparse or not column.is_unnamed else ""
     if column.categories:
-        return "remarks" if targets and len(column.categories) == 1 else ""
-    if words and {*words} <= _DATES:
+        is_constant = len(column.categories) == 1 and len(known) == len(column.values)
+        return "one value only" if targets and is_constant else ""
+    if {*words[-1:]} & _DATES:
         return "dates"
     if column.unit or not np.isfinite(known).all() or (known % 1).any():
         return ""
     distinct = np.unique(known)
     is_unique = len(distinct) >= 0.9 * len(known)
     if {*words[-1:]} & _IDS and (is_unique or (len(distinct) > _FEW and words[-1] == "id")):
-        # A body mass index in whole numbers repeats, and so is no id.
         return "ids"
     if is_unique and (column.is_unnamed or words == ["unnamed"] or {*words[-1:]} & _SERIALS):
         return "ids"
@@ -262,6 +265,4 @@ def _is_bit(column: TableColumn) -> bool:
 
 
 def _encoded(column: TableColumn) -> Column:
-    has_unit = column.unit and column.unit not in column.name
-    name = f"{column.name} ({column.unit})" if has_unit else column.name
-    return Column(name, categories=column.categories)
+    return Column(column.name, categories=column.categories)

@@ -10,12 +10,24 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core import limits
-from ovule.core.files.cells import GAPS, GAPS_AMONG_NUMBERS, TRUTH, is_date, label, number
+from ovule.core.files.cells import (
+    GAPS,
+    GAPS_AMONG_NUMBERS,
+    TRUTH,
+    is_date,
+    label,
+    number,
+    one_spelling,
+)
 from ovule.core.files.delimited import JOINT, Table
 from ovule.core.text import shortened
 
 _SAMPLE = 2_000  # Characters.
 _FEW = 20
+_MISPLACED = {
+    it: re.compile(rf"[{it}](?:(?!\d{{3}}(?!\d))|(?<!\d.)|(?<=\d{{4}}.)|(?<=(?<!\d)0.))")
+    for it in ".,"
+}
 _AS_NAN = {spelling: "nan" for gap in GAPS_AMONG_NUMBERS for spelling in (gap, gap.lower())}
 
 
@@ -69,8 +81,12 @@ def _marks(text: str) -> set[str]:
 
 def _column(column: TableColumn, text: str, usual_mark: str, table: Table) -> TableColumn:
     mark = usual_mark or ("" if table.delimiter == ";" else ".")
-    if (plain := _plain_numbers(text, mark)) is not None:
-        return replace(column, values=plain, useless="nothing" if np.isnan(plain).all() else "")
+    first = number(text[:_SAMPLE].partition(JOINT)[0].strip())
+    unit = first.unit if first else ""
+    plain = _plain_numbers(_bare(text, unit, usual_mark), mark)
+    if plain is not None and (not unit or text.count(unit) > len(plain) / 2):
+        useless = "nothing" if np.isnan(plain).all() else ""
+        return replace(column, values=plain, unit=unit, useless=useless)
     cells = [cell.strip() for cell in text.split(JOINT)]
     counts = Counter(cells)
     filled = [cell for cell in counts if cell.upper() not in GAPS_AMONG_NUMBERS]
@@ -85,11 +101,23 @@ def _column(column: TableColumn, text: str, usual_mark: str, table: Table) -> Ta
         if len(spelling) == 2:
             meanings = {cell: spelling[value] for cell, value in truth.items()}
             return _coded(column, cells, meanings)
-    if len(filled) <= len(sample) or any(map(number, sample)):
+    if any(map(number, sample)):
         numbers = _numbers(column, cells, {it: counts[it] for it in filled}, usual_mark, table)
         if numbers:
             return numbers
     return _text(column, cells, counts)
+
+
+def _bare(text: str, unit: str, mark: str) -> str:
+    """Without the unit, and without separators of thousands if all of them are well placed."""
+    if unit:
+        text = f"{JOINT}{text}{JOINT}".replace(unit + JOINT, JOINT).replace(JOINT + unit, JOINT)[
+            1:-1
+        ]
+    thousands = {".": ",", ",": "."}.get(mark)
+    if thousands and thousands in text and not _MISPLACED[thousands].search(text):
+        return text.replace(thousands, "")
+    return text
 
 
 def _plain_numbers(text: str, mark: str) -> NDArray[np.float64] | None:
@@ -157,8 +185,7 @@ def _text(column: TableColumn, cells: list[str], counts: Counter[str]) -> TableC
     meanings = {}
     for cell in filled[: 4 * limits.CLASSES]:
         text = label(cell)
-        # Short codes such as Aa and AA may differ only in case.
-        meanings[cell] = spellings.setdefault(text.casefold() if len(text) > 2 else text, text)
+        meanings[cell] = spellings.setdefault(one_spelling(text), text)
     rows = sum(counts[cell] for cell in filled)
     if len(filled) > len(meanings) or len(spellings) > min(limits.CLASSES, max(2, rows / 2)):
         return replace(column, values=np.full(len(cells), np.nan), useless="names or remarks")

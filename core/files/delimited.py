@@ -64,7 +64,7 @@ def read_table(utf8: bytes) -> Table:
     check_size(line_count - head[start][0], width - 1)
     names = [*header, *[""] * (width - len(header))]
     skipped: list[int] = []
-    rows = _rows(chain(head[start:], lines), names, skipped)
+    rows = _rows(_with_closed_quotes(chain(head[start:], lines), delimiter, width), names, skipped)
     pieces: list[list[str]] = [[] for _ in names]
     numbers: list[int] = []
     while block := list(islice(rows, _CELLS_AT_ONCE // width)):
@@ -150,6 +150,19 @@ def _is_unlike(first: list[str], rows: list[list[str]], numeric: list[int]) -> b
     texts = [(cell, _column(rows, at)) for at, cell in enumerate(first) if at not in numeric]
     is_new = [cell not in cells for cell, cells in texts if len({*cells}) <= len(cells) / 2]
     return all(is_new) and bool(is_new or not numeric)
+
+
+def _with_closed_quotes(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[Line]:
+    """A quote that is left open would silently make one cell of the rows that follow."""
+    last = 0
+    for number, cells in lines:
+        if number > last + 1:
+            inside = [line for cell in cells for line in cell.split("\n")[1:]]
+            if sum(line.count(delimiter) == width - 1 for line in inside) > len(inside) / 2:
+                first = number - len(inside) + cells[-1].endswith("\n")
+                raise OvuleError(f"line {first} opens a quote that it does not close")
+        last = number
+        yield number, cells
 
 
 def _rows(lines: Iterator[Line], names: list[str], skipped: list[int]) -> Iterator[Line]:

@@ -13,14 +13,14 @@ from ovule.core.files import suffixes
 from ovule.core.files.arrays import read_arrays
 from ovule.core.files.cells import label
 from ovule.core.files.column_roles import refuse_one_hot_ending, table_data_set
-from ovule.core.files.columns import TableColumn, read_columns
+from ovule.core.files.columns import read_columns
 from ovule.core.files.delimited import read_table
 from ovule.core.files.disk import AnyPath, blaming, read_limited
 from ovule.core.files.truth_tables import NotTruthTableError, read_truth_table
 from ovule.core.substrate import DataSet, Task
 from ovule.core.text import decoded, printable
 
-_FEW_ROWS = 10
+_FEW_LINES = 10
 
 
 def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Any:
@@ -73,19 +73,19 @@ def _truth_table_or_data_set(name: str, utf8: bytes) -> Task | DataSet:
         if _is_mistyped_truth_table(utf8):
             raise
         return _data_set(name, utf8, ())
-    columns = zip(
-        (*task.columns, task.target_name), (*np.array(task.rows).T, task.targets), strict=True
-    )
-    refuse_one_hot_ending([TableColumn(it, np.array(values)) for it, values in columns])
+    columns = []
+    with suppress(OvuleError):  # A truth table may be too small to be read in any other way.
+        columns = read_columns(read_table(utf8))
+    refuse_one_hot_ending(columns)
     return task
 
 
 def _is_mistyped_truth_table(utf8: bytes) -> bool:
     """Too small to be a data set, and mostly bits."""
+    if len([*filter(bytes.strip, utf8.splitlines())]) > _FEW_LINES:
+        return False
     with suppress(OvuleError):
-        table = read_table(utf8)
-        if len(table.lines) >= _FEW_ROWS:
-            return False
-        values = np.array([it.values for it in read_columns(table) if len(it.categories) < 3])
+        columns = read_columns(read_table(utf8))
+        values = np.array([it.values for it in columns if len(it.categories) < 3])
         return bool(np.isin(values, (0, 1)).sum() >= values.size / 2)
     return True
