@@ -173,7 +173,7 @@ def _runs_like_ids(column: TableColumn, distinct: np.ndarray, targets: list[Tabl
         return False
     steps, classes = np.diff(known), [it for it in targets if it.categories]
     is_quantity = 1 < known[0] < 100 or 1500 < known[0] < 2100  # Such as an age, or a year.
-    if (steps == 1).all() and known[0] >= 0 and not is_quantity:
+    if (steps > 0).all() and np.median(steps) == 1 and known[0] >= 0 and not is_quantity:
         return True
     is_sorted = (steps > 0).all() or (steps < 0).all()
     is_dense = len(known) >= _FEW and np.median(np.diff(distinct)) == 1

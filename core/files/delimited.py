@@ -61,7 +61,7 @@ def read_table(utf8: bytes) -> Table:
     if width > 2 * limits.DATA_COLUMNS:
         raise OvuleError(f"the table is past the limit of {limits.DATA_COLUMNS:,} columns")
     line_count = max(utf8.count(b"\n"), utf8.count(b"\r"))
-    check_size(line_count - head[start][0], width - 1)
+    check_size(line_count + 1 - head[start][0], width - 1)
     names = [*header, *[""] * (width - len(header))]
     skipped: list[int] = []
     rows = _rows(_with_closed_quotes(chain(head[start:], lines), delimiter, width), names, skipped)

@@ -17,8 +17,7 @@ def find_problem(text: str, targets: Sequence[str] = ()) -> Problem:
     name, names = text.lower(), (*TASKS, *builtin.NAMES)
     if name not in names and not name.startswith(_GYM):
         if Path(text).suffix or Path(text).exists():
-            problem: Problem = load_task(text, targets)
-            return problem
+            return load_task(text, targets)
         raise OvuleError(
             f"{printable(text)}: no such task; "
             f"choose {', '.join(names)}, a CSV or .npz file, or gym:ID"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from ovule.core.text import decoded, printable
 _FEW_LINES = 10
 
 
-def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Any:
+def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task | DataSet:
     """`targets` names the columns to predict, and makes any table a data set."""
     name, targets = label(printable(Path(path).stem)), _listed(targets)
     with blaming(path):

@@ -119,6 +119,11 @@ def test_an_id_that_follows_the_classes_is_left_out_of_a_shuffled_file(read):
     assert data.notes == ("Left out 'lot': it holds ids.",)
 
 
+def test_an_id_is_left_out_after_some_rows_were_deleted(read):
+    table = {"lot": 1001 + ROWS, "a": X[:, 0], "b": X[:, 1]}
+    assert inputs(read(text_of(table, ROWS[ROWS % 4 > 0]))) == ["a"]
+
+
 def test_quantities_that_count_up_are_inputs(read):
     assert inputs(read({"n": ROWS, "root": ROWS**0.5})) == ["n"]
     assert inputs(read({"year": 1800 + ROWS, "a": X[:, 0], "b": X[:, 1]})) == ["year", "a"]

@@ -57,7 +57,7 @@ def test_one_hot_integers_are_one_class():
         (X[:, :2] * [1000, 0.001], (1, 2), False),
         (np.c_[CLASSES, CLASSES % 2], (1, 5), False),
         (MAPS, (4, 5), False),
-        (MAPS == MAPS.max(axis=(1, 2), keepdims=True), (4, 5), True),
+        (MAPS.max(axis=(1, 2), keepdims=True) == MAPS, (4, 5), True),
     ],
 )
 def test_every_kind_of_target_can_be_grown(y, shape, picks_cell):
