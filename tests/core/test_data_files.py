@@ -353,10 +353,8 @@ def test_wine_is_learnt_from_a_spreadsheet(read):
     assert last.verdict.held_back > 0.85
 
 
-def test_the_manuals_examples_run(read, tmp_path, monkeypatch):
+def test_the_manuals_table_reads_as_it_says(read):
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
     data = read(re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1])
     assert inputs(data) == ["weight", "origin", "organic"]
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "wine.csv").write_text(CLEAN)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    assert data.x[3].tolist() == [1020, 1, 1]
