@@ -90,9 +90,7 @@ def mapping_details(diagram: SubstrateDiagram, node: str) -> Details:
         ]
     else:
         numbers = [("highest", float(weights.max())), ("lowest", float(weights.min()))]
-    is_field = source.is_image and target.is_image
-    shown = "the middle neuron's" if is_field else "a column for each source"
-    note = f"{counted(mapping.links, 'link')} of {weights.size:,}; {shown}"
+    note = f"{counted(mapping.links, 'link')} of {weights.size:,}; {mapping.heat_note}"
     return Details(f"{diagram.title(node)}, {mapping.kind}", mapping.heat, numbers, note, [])
 
 

@@ -9,17 +9,16 @@ from PySide6.QtGui import QImage
 
 from ovule.app.grow.cppn_outline import outline_of
 from ovule.app.grow.environment_names import worded
-from ovule.app.grow.painting import heat_image
+from ovule.app.grow.mapping_pictures import drawn_mappings
 from ovule.app.grow.projection import projection_of, usual_axes
 from ovule.app.grow.sheet_pictures import Sheets, named_sheets, on_example, over_plane
-from ovule.app.grow.substrate_diagram import DrawnMapping, SubstrateDiagram
+from ovule.app.grow.substrate_diagram import SubstrateDiagram
 from ovule.core.genome import Genome
 from ovule.core.substrate import DataSet, Individual, Problem, Substrate, Task, assess, decode
 
 MARGIN = 0.18
 """How far past 0 and 1 a truth table's response pictures reach."""
 _PATTERN_SIDE = 48
-_LARGEST_HEAT_MAP, _FEW, _MOST_LINES = 256, 64, 32
 
 
 class DisplayData(NamedTuple):
@@ -46,7 +45,7 @@ class DisplayData(NamedTuple):
 def prepare_display(individual: Individual, task: Problem, pixel_ratio: float = 1.0) -> DisplayData:
     network = decode(individual)
     sheets = _sheets(network, task, pixel_ratio)
-    diagram = SubstrateDiagram(sheets, _mappings(network, sheets))
+    diagram = SubstrateDiagram(sheets, drawn_mappings(network, sheets))
     births = {}
     for ancestor in individual.lineage():
         for growth in ancestor.growth:
@@ -90,39 +89,3 @@ def _sheets(network: Substrate, task: Problem, pixel_ratio: float) -> Sheets:
         plane = projection_of(task, *usual_axes(task), 0)
         return over_plane(sheets, network, plane.probes, pixel_ratio)
     return on_example(sheets, network, np.zeros(network.sheets[0].size))
-
-
-def _mappings(network: Substrate, sheets: Sheets) -> dict[str, DrawnMapping]:
-    mappings, matrices = {}, network.weights
-    for mapping in network.mappings:
-        weights, source, target = (
-            matrices[mapping.node],
-            sheets[mapping.source],
-            sheets[mapping.target],
-        )
-        rows, columns = (-(-side // _LARGEST_HEAT_MAP) for side in weights.shape)
-        shown = weights[::rows, ::columns]
-        strongest = float(np.abs(weights).max())
-        # Among thousands, a few outliers would leave the rest of a picture blank.
-        full = strongest if shown.size < _FEW else min(strongest, 2.5 * _root_mean_square(shown))
-        if source.is_image and target.is_image:
-            across, down = target.shape
-            shown = source.arranged(weights[down // 2 * across + across // 2])
-            full = strongest
-        heat, links = heat_image(shown, full), int(np.count_nonzero(weights))
-        ends = mapping.source, mapping.target
-        mappings[mapping.node] = DrawnMapping(
-            *ends, mapping.kind, weights, heat, strongest, links, _loudest(weights)
-        )
-    return mappings
-
-
-def _root_mean_square(weights: NDArray[np.float64]) -> float:
-    return float(np.sqrt(np.square(weights).mean()))
-
-
-def _loudest(weights: NDArray[np.float64]) -> tuple[tuple[int, int], ...]:
-    sizes = np.abs(weights).ravel()
-    chosen = np.argpartition(sizes, max(0, len(sizes) - _MOST_LINES))[-_MOST_LINES:]
-    pairs = (divmod(at, weights.shape[1]) for at in chosen[np.argsort(-sizes[chosen])].tolist())
-    return tuple((source, target) for target, source in pairs if weights[target, source])

@@ -155,14 +155,15 @@ class ViewPainter(QPainter):
         self.setBrush(Qt.BrushStyle.NoBrush)
         self.drawRect(box)
 
-    def neuron(self, box: QRectF, image: QImage) -> None:
+    def neuron(self, box: QRectF, image: QImage, is_bold: bool = False) -> None:
         """Rounded and outlined, so that it is never taken for a heat map."""
         brush = QBrush(image)
         scale = box.width() / image.width()
         brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
         self.setRenderHint(self.RenderHint.SmoothPixmapTransform)
         self.setBrush(brush)
-        self.setPen(QPen(COLOURS.muted, 1.5 if box.width() > 24 else 0.8))
+        edge = 1.5 if box.width() > 24 else 0.8
+        self.setPen(QPen(COLOURS.text, 2 * edge) if is_bold else QPen(COLOURS.muted, edge))
         self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
 
 

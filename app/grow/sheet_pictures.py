@@ -54,6 +54,9 @@ def on_example(sheets: Sheets, substrate: Substrate, row: Numbers) -> Sheets:
             levels = 2 * values - 1
         elif key == INPUT:
             levels = values if substrate.bits else np.tanh(values)
+        elif sheet.choices and sheet.is_image:  # Only how far a cell stands out matters.
+            levels = (values - np.median(values)).clip(0)
+            levels /= levels.max() or 1
         elif key == OUTPUT and not sheet.is_image:
             levels = np.tanh(values)
         elif strongest := np.abs(values).max():
@@ -115,11 +118,16 @@ def _neuron_names(columns: tuple[Column, ...]) -> tuple[str, ...]:
     )
 
 
+def _neuron_columns(columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    return tuple(column for column in columns for _ in range(column.width))
+
+
 def _as_input(sheet: DrawnSheet, encoding: Encoding) -> DrawnSheet:
     is_named = encoding.steps == 1 and not sheet.is_image
     labels = _neuron_names(encoding.inputs) if is_named else ()
+    columns = _neuron_columns(encoding.inputs) if is_named and not encoding.bits else ()
     note = "An input of 0 enters as −1, and 1 as +1" if encoding.bits else "Centred and scaled"
-    return sheet._replace(name="In", note=note, labels=labels)
+    return sheet._replace(name="In", note=note, labels=labels, columns=columns)
 
 
 def _as_output(sheet: DrawnSheet, encoding: Encoding) -> DrawnSheet:
@@ -129,7 +137,10 @@ def _as_output(sheet: DrawnSheet, encoding: Encoding) -> DrawnSheet:
     runs = zip(accumulate(encoding.widths, initial=0), encoding.widths, strict=False)
     if choices := tuple(run for run in runs if run[1] > 1):
         sheet = sheet._replace(note="Its sum is a score; the highest wins", choices=choices)
-    return sheet._replace(labels=() if sheet.is_image else _neuron_names(encoding.targets))
+    if sheet.is_image:
+        return sheet
+    targets = encoding.targets
+    return sheet._replace(labels=_neuron_names(targets), columns=_neuron_columns(targets))
 
 
 def _mosaic(sheet: DrawnSheet, values: Numbers, levels: Numbers, side: int) -> QImage:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
+from ovule.core.substrate.encoding import Column
 from ovule.core.substrate.individual import Kind
 
 SheetPlace = tuple[int, int]
@@ -36,6 +37,8 @@ class DrawnSheet(NamedTuple):
     is_image: bool = False
     choices: tuple[tuple[int, int], ...] = ()
     """The first neuron and the length of each run of which the highest is the answer."""
+    columns: tuple[Column, ...] = ()
+    """What each neuron stands for, if it has a place in the user's data."""
     snapshot: QImage = QImage()
     """A pixel a neuron: its activity on one example."""
     activity: NDArray[np.float64] | None = None
@@ -68,6 +71,13 @@ class DrawnSheet(NamedTuple):
         padded = np.concatenate([values, np.zeros((across * down - self.size, *rest))])
         return padded.reshape(across, down, *rest).swapaxes(0, 1)
 
+    def reading(self, number: int) -> float:
+        """A neuron's activity on the example on show, in the user's units if it has any."""
+        assert self.activity is not None
+        column = self.columns[number] if self.columns else Column("")
+        low, high = column.bounds or (-np.inf, np.inf)
+        return float(np.clip(self.activity[number] * column.scale + column.offset, low, high))
+
     def neuron_name(self, number: int) -> str:
         if self.labels:
             return self.labels[number]
@@ -85,7 +95,8 @@ class DrawnMapping(NamedTuple):
     kind: Kind
     weights: NDArray[np.float64]
     heat: QImage
-    """The weights as a picture: between two images, those of the middle neuron alone."""
+    heat_note: str
+    """How to read that picture of the weights."""
     strongest: float
     links: int
     loudest: tuple[tuple[int, int], ...]

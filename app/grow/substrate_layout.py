@@ -14,6 +14,8 @@ _LARGEST_SHEET = 176
 _LARGEST_HEAT_MAP = 64
 _SMALLEST_SPACED_CELL = 14
 _LANES = 14
+_GAP, _SLIM = 0.65, 0.45
+"""As shares of a sheet's width."""
 _LINES_IF_DENSE, _FEWEST_LINES, _NARROWEST_LINED_GAP = 150, 6, 40
 
 
@@ -24,26 +26,44 @@ def sheet_boxes(diagram: SubstrateDiagram, area: QRectF) -> Boxes:
     layers = defaultdict(list)
     for key, sheet in sorted(diagram.sheets.items(), key=lambda item: item[1].place):
         layers[sheet.place[0]].append(key)
-    last = diagram.depth - 1
-    pitch = area.width() / (last + 0.5)
-    tallest = max(map(len, layers.values()))
-    gap = min(24.0, area.height() / (4 * tallest))
-    hidden_room = (area.height() - gap * (tallest - 1)) / tallest
-    widest = min(pitch * 0.55, _LARGEST_SHEET)
+    sizes = _sizes(diagram, layers, area.size())
+    widths = [max(sizes[key].width() for key in keys) for keys in layers.values()]
+    left, gap = area.left(), (area.width() - sum(widths)) / (diagram.depth - 1)
     boxes: Boxes = {}
-    for layer, keys in layers.items():
-        room = hidden_room if 0 < layer < last else area.height()
-        shapes = [diagram.sheets[key].shape for key in keys]
-        cells = [min(_LARGEST_CELL, widest / across, room / down) for across, down in shapes]
-        sizes = [QSizeF(*shape) * cell for shape, cell in zip(shapes, cells, strict=True)]
-        filled, width = sum(it.height() for it in sizes), max(it.width() for it in sizes)
-        space = min(2 * gap, (area.height() - filled) / max(1, len(keys) - 1))
-        middle = area.left() + width / 2 + (area.width() - width) * layer / last
+    for keys, width in zip(layers.values(), widths, strict=True):
+        filled = sum(sizes[key].height() for key in keys)
+        space = min(
+            2 * _space(layers, area.size()), (area.height() - filled) / max(1, len(keys) - 1)
+        )
         top = area.center().y() - (filled + space * (len(keys) - 1)) / 2
-        for key, size in zip(keys, sizes, strict=True):
-            boxes[key] = QRectF(QPointF(middle - size.width() / 2, top), size)
-            top += size.height() + space
+        for key in keys:
+            boxes[key] = QRectF(QPointF(left + (width - sizes[key].width()) / 2, top), sizes[key])
+            top += sizes[key].height() + space
+        left += width + gap
     return boxes
+
+
+def _space(layers: dict[int, list[str]], room: QSizeF) -> float:
+    """The least between two sheets of a layer."""
+    return min(24.0, room.height() / (4 * max(map(len, layers.values()))))
+
+
+def _sizes(
+    diagram: SubstrateDiagram, layers: dict[int, list[str]], room: QSizeF
+) -> dict[str, QSizeF]:
+    """Beside large sheets, a single column of inputs or outputs gives up some of its width."""
+    last, tallest = diagram.depth - 1, max(map(len, layers.values()))
+    hidden_room = (room.height() - _space(layers, room) * (tallest - 1)) / tallest
+    ends = layers[0][0], layers[last][0]
+    slim = [key for key in ends if diagram.is_dense and diagram.sheets[key].shape[0] == 1]
+    units = diagram.depth - len(slim) * (1 - _SLIM) + last * _GAP
+    sizes = {}
+    for key, sheet in diagram.sheets.items():
+        across, down = sheet.shape
+        widest = min(room.width() / units, _LARGEST_SHEET) * (_SLIM if key in slim else 1)
+        highest = room.height() if key in ends else hidden_room
+        sizes[key] = QSizeF(across, down) * min(_LARGEST_CELL, widest / across, highest / down)
+    return sizes
 
 
 def between(start: QRectF, end: QRectF, share: float) -> QRectF:
@@ -57,8 +77,10 @@ class SubstrateLayout:
     def __init__(self, diagram: SubstrateDiagram, boxes: Boxes, area: QRectF) -> None:
         self.diagram, self.boxes, self.area = diagram, boxes, area
         self.is_dense = diagram.is_dense
-        widest = max(box.width() for box in boxes.values())
-        self._gap = (area.width() - widest) / (diagram.depth - 1) - widest
+        widths: dict[int, float] = defaultdict(float)
+        for key, sheet in diagram.sheets.items():
+            widths[sheet.place[0]] = max(widths[sheet.place[0]], boxes[key].width())
+        self._gap = (area.width() - sum(widths.values())) / (diagram.depth - 1)
         self._lane = self._lanes()
         self.heat_maps = self._heat_maps() if self.is_dense else {}
         self.paths = {node: self._paths(node) for node in diagram.mappings}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, sign_colour
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, plain, sign_colour
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron
 from ovule.app.grow.substrate_layout import SubstrateLayout
 from ovule.app.widgets.theme import COLOURS, faded
@@ -79,14 +79,15 @@ def draw_sheets(painter: ViewPainter, layout: SubstrateLayout, keys: Iterable[st
         if sheet.size > 1:
             painter.box(box, COLOURS.panel)
             painter.box(box, faded(COLOURS.hover, 0.55), COLOURS.line)
+        winners = _winners(sheet)
         for number in range(sheet.size):
             cell, picture = layout.neuron_box(Neuron(key, number)), response_of(sheet, number)
-            painter.neuron(cell, picture)
-            is_numbered = cell.width() >= _SMALLEST_NUMBERED and not sheet.choices
-            if sheet.activity is not None and is_numbered:
-                value = sheet.activity[number]
-                text = f"{value:z.2f}" if abs(value) < 9.99 else f"{value:.0f}"
-                painter.write(cell, text.replace("-", "−"), ink_on(picture.pixelColor(0, 0)))
+            painter.neuron(cell, picture, is_bold=number in winners)
+            is_choice = bool(sheet.choices and sheet.columns[number].categories)
+            if sheet.activity is not None and cell.width() >= _SMALLEST_NUMBERED and not is_choice:
+                value = sheet.reading(number)
+                text = f"{value:z.2f}".replace("-", "−") if abs(value) < 10 else plain(value)
+                painter.write(cell, text, ink_on(picture.pixelColor(0, 0)))
 
 
 def _draw_mosaic(painter: ViewPainter, sheet: DrawnSheet, box: QRectF) -> None:
@@ -122,24 +123,21 @@ def draw_names(painter: ViewPainter, layout: SubstrateLayout, width: float) -> N
             name, half = sheet.neuron_name(0) if layer == last else sheet.name, width - middle
             painter.write(QRectF(middle - half, box.top() - 15, 2 * half, 14), name)
         elif labels and box.height() >= _SMALLEST_LABELLED * sheet.size:
-            losers = _losers(sheet)
             for number, name in enumerate(labels):
                 strip = layout.neuron_box(Neuron(key, number)).adjusted(0, -4, 0, 4)
                 strip.setLeft(box.right() + 5 if layer else 0)
                 strip.setRight(width if layer else box.left() - 4)
-                colour = COLOURS.muted if number in losers else COLOURS.text
-                painter.write(strip, name, colour, LEFT if layer else RIGHT)
+                painter.write(strip, name, COLOURS.text, LEFT if layer else RIGHT)
         elif sheet.size > 1:
             count = f"{sheet.shape[1]} × {sheet.shape[0]}" if sheet.is_image else f"{sheet.size:,}"
             painter.write(QRectF(middle - 40, box.bottom() + 2, 80, 14), count)
 
 
-def _losers(sheet: DrawnSheet) -> set[int]:
-    """The classes or actions that were not chosen on the example on show."""
-    if sheet.activity is None:
+def _winners(sheet: DrawnSheet) -> set[int]:
+    """The classes or actions that are chosen on the example on show."""
+    if (scores := sheet.activity) is None:
         return set()
-    runs = [(first, sheet.activity[first : first + count]) for first, count in sheet.choices]
-    return {first + at for first, run in runs for at in range(len(run)) if at != run.argmax()}
+    return {first + int(scores[first : first + count].argmax()) for first, count in sheet.choices}
 
 
 def draw_legend(painter: ViewPainter, strip: QRectF, layout: SubstrateLayout) -> None:
@@ -163,7 +161,7 @@ def draw_legend(painter: ViewPainter, strip: QRectF, layout: SubstrateLayout) ->
     if layout.is_dense:
         painter.picture(QRectF(left, middle - 6, 12, 12), heat_image([[1, -0.3], [-1, 0.5]]))
         painter.write(
-            strip.adjusted(left + 18 - strip.left(), 0, 0, 0), "all of a mapping's weights", at=LEFT
+            strip.adjusted(left + 18 - strip.left(), 0, 0, 0), "a mapping's weights", at=LEFT
         )
 
 

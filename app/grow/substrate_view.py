@@ -97,6 +97,7 @@ class SubstrateView(QWidget):
             spots = [layout.neuron_box(focus).center()]
         else:
             spots = [layout.boxes[end].center() for end in layout.diagram.mappings[str(focus)][:2]]
+            spots = [layout.heat_maps[str(focus)].center()] if layout.is_dense else spots
         corners = [
             QRect(QPoint(left, top), size)
             for top in (self.height() - size.height(), 0)

@@ -14,7 +14,7 @@ from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, numbered, outcomes_of, targets_of, value_text
 from ovule.app.grow.painting import LEFT, ElidedHint, ViewPainter
 from ovule.app.grow.plot_parts import point_mark, wrong_mark
-from ovule.app.grow.projection import Choice, projection_of, usual_axes
+from ovule.app.grow.projection import Choice, Projection, projection_of, usual_axes
 from ovule.app.grow.results import Results
 from ovule.app.grow.row_form import RowForm
 from ovule.app.grow.row_plots import fitted_curve, projected
@@ -30,6 +30,7 @@ class TableAnswers(NamedTuple):
     data: DataSet
     choices: tuple[Choice, Choice, int]
     """What runs across, what runs up, and which target is shown."""
+    plane: Projection
     outcomes: Outcomes
     scatter: Scatter
     sheets: Sheets
@@ -87,7 +88,7 @@ class TableView(AnswerView[TableAnswers]):
         is_curve = data.encoding.input_shape[1] == data.encoding.widths[choices[2]] == 1
         plot = fitted_curve if is_curve else projected
         scatter = plot(data, network, outcomes, plane, choices[2])
-        return TableAnswers(display, data, choices, outcomes, scatter, sheets)
+        return TableAnswers(display, data, choices, plane, outcomes, scatter, sheets)
 
     def show_prepared(self, prepared: TableAnswers) -> None:
         before, self.shown = self.shown, prepared
@@ -170,7 +171,7 @@ class TableView(AnswerView[TableAnswers]):
             self.bars.show_bars(bars_of(data.encoding, answers, target, truth))
             self.caption.setText("Your own row" if at is None else f"Row {numbered(data, at)}")
             sheets = on_example(sheets, network, inputs[0])
-            place = projection_of(data, *shown.choices).places(inputs)[0]
+            place = shown.plane.places(inputs)[0]
         self.plot.mark(place if shown.scatter.line is None else None)
         self.sheets_changed.emit(sheets)
 

@@ -247,7 +247,7 @@ def test_a_replay_is_the_champions_episode_step_by_step(studio, qtbot):
     assert (view.step, view.is_playing) == (2, False)
     inputs = sheets_on_show(studio)[INPUT]
     assert inputs.activity == pytest.approx(champion.task.encoding.scaled([seen[2]])[0])
-    assert inputs.labels[2] == "pole angle"
+    assert (inputs.labels[2], inputs.reading(2)) == ("pole angle", pytest.approx(seen[2][2]))
     click(button_for(studio, "Another episode"))
     assert view.caption.text().startswith("Unseen episode 2")
 
