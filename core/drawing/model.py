@@ -182,6 +182,8 @@ class Drawing(Struct, frozen=True):
     page: Page
     items: tuple[Item, ...] = ()
     background: Paint = BLACK
+    turns: int = 1
+    """As a receptive field, how many sheets it starts, each turned further than the last."""
 
 
 def walk(items: Iterable[Item]) -> Iterator[Item]:

@@ -95,6 +95,8 @@ class Role(StrEnum):
     """A weighted sum of waves. Its links hold most of what a substrate learns."""
     TERM = "term"
     """A blend times one more wave."""
+    STRENGTH = "strength"
+    """In a drawn field, sums its paints, each by how much it excites or inhibits."""
 
 
 FOLDING = frozenset((Role.MIRROR, Role.PHASE, Role.REPEAT, Role.TURN, Role.GATE))

@@ -68,7 +68,7 @@ def _offsets(axes: Axes) -> Axes:
     return xs, ys
 
 
-def _turning(degrees: float, shape: Shape) -> tuple[float, ...]:
+def turning(degrees: float, shape: Shape) -> tuple[float, ...]:
     """Cells are square, so where a sheet is not, its two axes have different units."""
     cos, sin, aspect = (
         math.cos(math.radians(degrees)),
@@ -105,11 +105,11 @@ def _plan(
         )
         for (source, target), weight in zip(pairs, first_weight, strict=False)
     ]
-    turns = [_turning(turn, shapes[number[source]]) for source, _, _, turn in ends]
+    turns = [turning(turn, shapes[number[source]]) for source, _, _, turn in ends]
     return Plan(
         np.array(blocks, np.int64),
         np.array([(x, y) for xs, ys in runs for x in xs for y in ys], np.float32),
-        np.array(turns + [_turning(0, (1, 1))] * (len(sheets) - 1), np.float32),
+        np.array(turns + [turning(0, (1, 1))] * (len(sheets) - 1), np.float32),
         np.array([0, *accumulate(map(math.prod, shapes))], np.int64),
         np.array(first_weight, np.int64),
         np.array(wiring, np.int64).reshape(-1, 3),

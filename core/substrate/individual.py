@@ -49,6 +49,8 @@ class Mapping(Struct, frozen=True, gc=False):
     """Multiplies the weights after the threshold, so halving it loses none."""
     turn: float = 0.0
     """Degrees by which whatever it paints from offsets is turned clockwise."""
+    field: str = ""
+    """The name of the drawing that it began as, if any."""
 
 
 class Growth(Struct, frozen=True, gc=False):

@@ -16,6 +16,7 @@ from ovule.core.substrate.step_sizes import rates
 _STEP_SIZES = 0.01, 0.1
 """Each learner draws one from this range, so selection finds what suits the task and the moment."""
 _WARM_UP = 0.1
+_FRAME_RATE = 0.1  # A drawn shape can then move a cell or two in a generation.
 _FIRST_PENALTY, _LAST_PENALTY, _EASING = 6.0, 0.01, 0.5
 """On squared weights, for all rows together. It eases with each generation, so a run passes from
 simple networks to ones that know the rows by heart, and held-back rows choose among them."""
@@ -65,7 +66,7 @@ def _descend(
     painting = plan.blocks, plan.positions, plan.turns, *factors
     network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
     lessons = inputs, targets, np.array(examples.widths, np.int64), batches
-    pace = step_sizes, rates(individual.genome)
+    pace = step_sizes, rates(individual, _FRAME_RATE)
     last_gradient = descend(*(*cppn, *painting, *network, *lessons, *pace), genes)
     return genes if np.isfinite(genes).all() else before, last_gradient
 

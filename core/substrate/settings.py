@@ -4,8 +4,21 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.genome import Genome
 
 RATES = ("add_node", "delete_node", "add_link", "delete_link", "depth", "breadth", "mapping")
+
+
+class Field(Struct, frozen=True):
+    """A compiled drawing of what a neuron looks at, which starts `turns` sheets. See `fields`."""
+
+    name: str
+    genome: Genome
+    """Its one output is the weight at each point of the page."""
+    turns: int = 1
+
+    def __post_init__(self) -> None:
+        check_count("a field's turns", self.turns, 1, limits.FIELD_SHEETS)
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -35,6 +48,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """For each learner in each generation."""
     patience: int | None = None
     """Generations without a gain on held-back rows that end a run; None to suit the method."""
+    fields: tuple[Field, ...] = ()
+    """Drawn receptive fields to start from."""
 
     def __post_init__(self) -> None:
         if self.sheet is not None:

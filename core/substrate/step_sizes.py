@@ -1,15 +1,39 @@
 """How far learning and mutation move each of a CPPN's weights, by the role of the node it feeds."""
 
+import math
+from collections import defaultdict
+
 import numpy as np
 
-from ovule.core.genome import Genome
+from ovule.core.genome import BIAS
 from ovule.core.genome.roles import Role
 from ovule.core.rendering.lanes import Floats
+from ovule.core.substrate.individual import Individual
 
-_RATES = {Role.BLEND: 1.0, Role.FREE: 0.2, Role.WAVE: 0.05}
+FRAMES = frozenset((Role.X, Role.Y, Role.U, Role.V))
+"""The roles of the nodes that place a drawn field, its modules and its shapes."""
+
+_RATES = {Role.BLEND: 1.0, Role.STRENGTH: 0.5, Role.FREE: 0.2, Role.WAVE: 0.05}
+_RESIZING = 0.3
 
 
-def rates(genome: Genome) -> Floats:
-    """For each link, its share of a step. One of 0 never changes."""
-    by_node = {node.id: _RATES.get(node.role, 0.0) for node in genome.nodes}
-    return np.array([by_node[link.target] for link in genome.links], np.float32)
+def rates(individual: Individual, of_frames: float) -> Floats:
+    """For each link, its share of a step. One of 0 never changes, as a drawn edge's must not.
+
+    A frame's weights are as large as its shape is small, so their steps are in proportion: one of
+    `of_frames` moves a shape that many cells, or resizes it by 0.3 times as much.
+    """
+    genome = individual.genome
+    roles = {node.id: node.role for node in genome.nodes}
+    cell, slopes = 2 / max(individual.sheets[0].shape), defaultdict[str, float](float)
+    shares = []
+    for link in genome.links:
+        if roles[link.target] not in FRAMES:
+            shares.append(_RATES.get(roles[link.target], 0.0))
+        elif link.source == BIAS or roles.get(link.source) is Role.BIAS:
+            shares.append(of_frames * cell * (link.source == BIAS))
+        else:
+            shares.append(of_frames * _RESIZING)
+            slopes[link.target] = math.hypot(slopes[link.target], link.weight)
+    scales = [slopes.get(link.target, 1.0) for link in genome.links]
+    return np.multiply(shares, scales, dtype=np.float32)

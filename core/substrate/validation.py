@@ -93,7 +93,8 @@ def _check_sheets(individual: Individual, encoding: Encoding) -> None:
     _require(
         layers == sorted(layers)
         and sum(layout) == len(hidden)
-        and all(0 < count <= limits.SHEETS_IN_LAYER for count in layout),
+        and all(0 < count <= limits.FIELD_SHEETS for count in layout[:1])
+        and all(0 < count <= limits.SHEETS_IN_LAYER for count in layout[1:]),
         f"its hidden layers must come in order, each with 1 to {limits.SHEETS_IN_LAYER} sheets",
     )
     _require(

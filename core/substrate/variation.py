@@ -12,6 +12,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome.crossover import crossover
 from ovule.core.substrate import growth, paper_variation, wave_variation
 from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.fields import check_fields
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
 
@@ -19,13 +20,17 @@ from ovule.core.substrate.settings import Settings
 def founders(encoding: Encoding, settings: Settings, rng: Random) -> list[Individual]:
     """The first generation: one substrate, with random CPPN weights."""
     shape = settings.sheet or encoding.input_shape
+    check_fields(settings.fields, encoding)
     if encoding.bits and not settings.learn:
         blank = _within_limits(paper_variation.blank(encoding, shape, settings))
         return [paper_variation.founder(blank, rng) for _ in range(settings.members)]
-    return [
+    made = [
         _within_limits(wave_variation.founder(encoding, shape, settings, rng))
         for _ in range(settings.members)
     ]
+    if settings.fields:  # The first is just as drawn, and the others try out changes to that.
+        made[1:] = [wave_variation.mutated(each, settings, rng) for each in made[1:]]
+    return made
 
 
 def offspring(parent: Individual, mate: Individual, born: int, rng: Random) -> Individual:

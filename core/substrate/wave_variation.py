@@ -11,9 +11,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.genome import Genome
+from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.mutation import with_weights
+from ovule.core.genome.roles import PAGE
+from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.fields import first_layer, with_fields
 from ovule.core.substrate.growth import if_it_fits, sheet_id, unjoined, with_room_beside
 from ovule.core.substrate.individual import (
     INPUT,
@@ -25,47 +28,48 @@ from ovule.core.substrate.individual import (
     Sheet,
 )
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.step_sizes import rates
-from ovule.core.substrate.waves import widened, with_mapping, with_sheet
+from ovule.core.substrate.step_sizes import FRAMES, rates
+from ovule.core.substrate.waves import widened, with_identity, with_mapping, with_sheet
 
 _LEAK = 0.1
 _SIGMA, _SIGMA_SPREAD = 0.3, 1.0  # The spread is of its logarithm.
+_FEW_CHANCE, _FEW, _FEW_SIGMA = 0.3, 3, 1.0
+_PLACING_CHANCE, _WHOLE_FIELD_CHANCE, _PLACING_SIGMA = 0.5, 0.3, 0.8
 
 
 def founder(encoding: Encoding, shape: Shape, settings: Settings, rng: Random) -> Individual:
     """The input joined to the output by random weights, with nothing between unless it is fixed."""
     first = Sheet(INPUT, 0, encoding.input_shape, is_map=encoding.image is not None)
     is_map = first.is_map and encoding.output_map == first.shape
-    depth = settings.fixed_layers if settings.fixed else 0
-    layers = [
-        [first],
-        *[
-            [
-                Sheet(
-                    sheet_id(layer, place),
-                    layer,
-                    first.shape if is_map else shape,
-                    "",
-                    _LEAK,
-                    is_map,
-                )
-                for place in range(1, settings.fixed_sheets + 1)
-            ]
-            for layer in range(1, depth + 1)
-        ],
-        [Sheet(OUTPUT, depth + 1, encoding.output_shape, is_map=is_map)],
-    ]
+    drawn = first_layer(settings.fields, encoding, _LEAK)
+    layers = [[first], *[drawn] * bool(drawn)]
+    for layer in range(len(layers), len(layers) + settings.fixed * settings.fixed_layers):
+        names = [sheet_id(layer, place + 1) for place in range(settings.fixed_sheets)]
+        layers.append(
+            [Sheet(it, layer, first.shape if is_map else shape, "", _LEAK, is_map) for it in names]
+        )
+    layers.append([Sheet(OUTPUT, len(layers), encoding.output_shape, is_map=is_map)])
     genome = Genome((), (), (), inputs=SPATIAL_INPUTS)
     made = Individual(genome, (first,), (), shape, scheme="waves", bits=encoding.bits)
+    if settings.fields:
+        # A single field takes the place of the first sheet above it, if that is a map.
+        seeing = layers[1][: sum(field.turns for field in settings.fields)]
+        made = with_fields(made, settings.fields, seeing)
     for below, above in pairwise(layers):
         for sheet in above:
-            made = with_sheet(made, sheet, None if sheet.id == OUTPUT else rng)
-        remembered = above if encoding.steps > 1 and above is not layers[-1] else []
-        for source, target in product(below + remembered, above):
-            # Learning would leave in place whatever noise the rows do not contradict.
-            is_silent = settings.learn and target.id == OUTPUT
-            loudness = len(below + remembered) ** -0.5
-            made = with_mapping(made, source, target, None if is_silent else rng, loudness)
+            made = with_sheet(made, sheet, None if sheet.id == OUTPUT or sheet in drawn else rng)
+        sources = below + (above if encoding.steps > 1 and above is not layers[-1] else [])
+        for source, target in product(sources, above):
+            if any((it.source, it.target) == (source.id, target.id) for it in made.mappings):
+                continue
+            if source in drawn and target.is_map:
+                made = with_identity(made, source, target, 1 / len(drawn))
+            else:
+                # Learning would leave in place whatever noise the rows do not contradict.
+                is_silent = settings.learn and target.id == OUTPUT
+                made = with_mapping(
+                    made, source, target, None if is_silent else rng, len(sources) ** -0.5
+                )
     return made
 
 
@@ -113,12 +117,37 @@ def mutated(child: Individual, settings: Settings, rng: Random) -> Individual:
     for chance, on_target in (settings.add_node, False), (settings.add_link, True):
         if rng.random() < chance:
             child = if_it_fits(child, widened(child, rng.choice(child.mappings), on_target))
-    if settings.learn:
+    if settings.fields and rng.random() < _PLACING_CHANCE:
+        return _placed(child, rng)
+    return child if settings.learn else _reweighted(child, rng)
+
+
+def _placed(child: Individual, rng: Random) -> Individual:
+    """With a drawn field, or one of its modules or shapes, moved, resized or slanted."""
+    frames = [node for node in child.genome.nodes if node.role in FRAMES]
+    if not frames:
         return child
-    noise, sizes = np.random.default_rng(rng.getrandbits(64)), rates(child.genome)
-    is_moved = noise.random(len(sizes)) < rng.uniform(0.1, 1.0)
-    steps = noise.normal(0.0, _SIGMA * rng.lognormvariate(0.0, _SIGMA_SPREAD), len(sizes))
-    weights = [link.weight for link in child.genome.links] + steps * sizes * is_moved
+    part = PAGE if rng.random() < _WHOLE_FIELD_CHANCE else rng.choice(frames).part
+    moved = {node.id for node in frames if node.part == part}
+    links = child.genome.links
+    is_moving = rng.random() < 0.5
+    is_chosen = [it.target in moved and (it.source == BIAS) == is_moving for it in links]
+    return _shifted(child, rates(child, 1.0) * is_chosen, _PLACING_SIGMA, rng)
+
+
+def _reweighted(child: Individual, rng: Random) -> Individual:
+    """With small changes to many weights, or large ones to a few."""
+    sizes, share = rates(child, 0.0), rng.uniform(0.1, 1.0)
+    sigma = _SIGMA * rng.lognormvariate(0.0, _SIGMA_SPREAD)
+    if rng.random() < _FEW_CHANCE:
+        sigma, share = _FEW_SIGMA, _FEW / max(int(np.count_nonzero(sizes)), _FEW)
+    is_chosen = np.random.default_rng(rng.getrandbits(64)).random(len(sizes)) < share
+    return _shifted(child, sizes * is_chosen, sigma, rng)
+
+
+def _shifted(child: Individual, sizes: Floats, sigma: float, rng: Random) -> Individual:
+    steps = np.random.default_rng(rng.getrandbits(64)).normal(0.0, sigma, len(sizes)) * sizes
+    weights = [link.weight for link in child.genome.links] + steps
     return replace(child, genome=with_weights(child.genome, weights.tolist()))
 
 

@@ -54,7 +54,7 @@ def with_mapping(
     genes = Builder(individual.genome)
     node = genes.add(Activation.IDENTITY, {}, name=derived_id(source.id, target.id))
     if source.is_map and target.is_map:
-        counts = [min(_FIRST_BUMPS, _most_bumps(side)) for side in source.shape[::-1]]
+        counts = _bump_counts(source, [0, 0])
         gain = math.sqrt(2 / math.prod(counts))
         reach = {"distance": max(source.shape) / 4}
         ring = genes.add(Activation.GAUSSIAN, reach, role=Role.WAVE, name=derived_id(node, "ring"))
@@ -70,6 +70,20 @@ def with_mapping(
     _fill(genes, node, source, target, counts, rng, loudness)
     genome = genes.genome(outputs=(*individual.genome.outputs, node))
     return replace(individual, genome=genome, mappings=(*individual.mappings, mapping))
+
+
+def with_identity(individual: Individual, source: Sheet, target: Sheet, share: float) -> Individual:
+    """With a mapping between two maps that hands on a share of each cell, and little around it."""
+    joined = with_mapping(individual, source, target, None)
+    genes, mapping = Builder(joined.genome), joined.mappings[-1]
+    middle = {derived_id(mapping.node, "dy", 0): share / mapping.gain}
+    genes.feed(derived_id(mapping.node, "blend", 0), middle)
+    return replace(joined, genome=genes.genome())
+
+
+def add_bumps(genes: Builder, node: str, sheet: Sheet, cells: list[int]) -> None:
+    """Let `node` add a value for each offset within so many rows and columns. All are 0."""
+    _fill(genes, node, sheet, sheet, _bump_counts(sheet, cells), None, 0.0)
 
 
 def widened(individual: Individual, mapping: Mapping, on_target: bool) -> Individual:
@@ -125,6 +139,12 @@ def _first_count(sheet: Sheet) -> int:
     if sheet.is_map or sheet.id == OUTPUT:
         return min(sheet.size, 4 * round(math.sqrt(sheet.size)))
     return min(sheet.size, _HIDDEN_WAVES)
+
+
+def _bump_counts(sheet: Sheet, cells: list[int]) -> list[int]:
+    """Across and down."""
+    pairs = zip(cells, sheet.shape, strict=True)
+    return [min(max(count, _FIRST_BUMPS), _most_bumps(side)) for count, side in pairs][::-1]
 
 
 def _most_bumps(side: int) -> int:

@@ -102,6 +102,18 @@ def aliases_of(element: Element) -> tuple[str, ...]:
     return tuple(filter(None, element.get("data-aliases", "").split("\n")))
 
 
+def turns_of(root: Element) -> int:
+    """How many sheets the drawing starts as a field."""
+    given = [text.strip() for name, text in root.items() if name.lower() == "data-turns"]
+    if not given or given[0].lower() in _OFF:
+        return 1
+    try:
+        return _count(given[0][:_LONGEST])
+    except ValueError:
+        where = f'data-turns="{shortened(given[0])}"'
+        raise OvuleError(f"{where} should be a whole number of sheets, 1 or more") from None
+
+
 def _mirror(text: str) -> Literal["x", "y", "xy"]:
     return _MIRRORS[re.sub(r"[\s,+]", "", text)]
 

@@ -7,8 +7,9 @@ from ovule.core.choices import Marks
 from ovule.core.drawing.copies import check_copies
 from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
-from ovule.core.drawing.model import Drawing, Page
+from ovule.core.drawing.model import Drawing, Page, Paint
 from ovule.core.drawing.raster import rough_picture
+from ovule.core.drawing.svg.annotations import turns_of
 from ovule.core.drawing.svg.document import SvgDocument
 from ovule.core.drawing.svg.placement import UNSIZED, PageLayout, layout_of
 from ovule.core.drawing.svg.style import Style, StyleSource
@@ -36,10 +37,12 @@ def read_svg(
     data: bytes,
     marks: Marks = "auto",
     approximate: bool = True,
+    ground: Paint | None = None,
 ) -> OpenedSvg:
     """Reads plain or gzipped SVG. An `OvuleError` states the cause, without the file's name.
 
     Shapes that are no ellipses keep their outlines, or without `approximate` are left out.
+    A transparent page gets `ground`, or else one against which nothing vanishes.
     """
     document = SvgDocument(data)
     # Overflow is caught where numbers are checked for range.
@@ -50,9 +53,16 @@ def read_svg(
         walk = DocumentWalk(source, layout, outlines=approximate)
     items, backdrop = walk.layer
     check_copies(items, layout.page)
-    if backdrop.alpha < 1:
+    if ground:
+        backdrop = Paint(
+            *np.add(
+                np.multiply(backdrop[:3], backdrop.alpha),
+                np.multiply(ground[:3], 1 - backdrop.alpha),
+            ).tolist()
+        )
+    elif backdrop.alpha < 1:
         backdrop = ground_for(rough_picture(items, layout.page), backdrop)
-    drawing = Drawing(layout.page, items, backdrop)
+    drawing = Drawing(layout.page, items, backdrop, turns_of(document.root))
     markable = has_marks(drawing)
     wish = document.root.get("data-marks", "").strip().lower() if marks == "auto" else marks
     marks_read = markable and wish == "on"

@@ -43,6 +43,7 @@ def write_svg(drawing: Drawing, title: str = "", description: str = "") -> bytes
             **_attributes(width=page.width, height=page.height),
             "viewBox": _numbers(*page),
             "data-marks": "off",
+            **({"data-turns": str(drawing.turns)} if drawing.turns > 1 else {}),
         },
     )
     _add_text(root, "title", title)
