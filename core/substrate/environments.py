@@ -79,16 +79,22 @@ class Environment(Struct, frozen=True, dict=True, eq=False):
         threshold = self.registration.spec.reward_threshold
         return None if threshold is None else float(threshold)
 
-    def rewards(self, network: Substrate, seeds: range) -> Numbers:
-        """The total of an episode for each seed. Evolution never uses seeds below 2²⁸."""
-        return total_rewards(self.registration, network, self.encoding, seeds)
+    def rewards(self, network: Substrate, seeds: range, floor: float = -math.inf) -> Numbers:
+        """The total of an episode for each seed. Evolution never uses seeds below 2²⁸.
+
+        An episode whose total sinks below `floor` may be cut short, and its total estimated.
+        """
+        return total_rewards(self.registration, network, self.encoding, seeds, floor)
 
     def score(self, network: Substrate, seed: int) -> Score:
         rounds = [self.rewards(network, training_seeds(seed, at)) for at in range(len(ROUNDS))]
         return Score(-float(np.concatenate(rounds).mean()))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
-        rewards = self.rewards(network, HELD_BACK)
+        return self.verdict(score, self.rewards(network, HELD_BACK))
+
+    def verdict(self, score: Score, rewards: Numbers) -> Verdict:
+        """From the rewards of the held-back episodes."""
         mean = float(rewards.mean())
         return Verdict(score.error, -score.error, passes(rewards, self.threshold), -mean, mean)
 
@@ -115,6 +121,6 @@ def training_seeds(luck: int, round_: int) -> range:
 
 
 def passes(rewards: Numbers, threshold: float | None) -> bool:
-    """Whether the mean is far enough above the threshold that other episodes' will be too."""
-    doubt = _MARGIN * rewards.std() / math.sqrt(len(rewards))
+    """Whether a hundred like these are so far above the threshold that others will be too."""
+    doubt = _MARGIN * rewards.std() / math.sqrt(len(HELD_BACK))
     return threshold is not None and bool(rewards.mean() - doubt >= threshold)

@@ -55,7 +55,7 @@ def steps(
 
 
 def total_rewards(
-    registration: Registration, network: Substrate, encoding: Encoding, seeds: range
+    registration: Registration, network: Substrate, encoding: Encoding, seeds: range, floor: float
 ) -> Numbers:
     """Of an episode for each seed. One that is not a number counts as the worst."""
     if registration.has_vector and len(seeds) >= _WORTH_A_VECTOR:
@@ -66,8 +66,18 @@ def total_rewards(
         with closing(registration.make()) as simulator:
             policy = policy_of(network, encoding, simulator.action_space)
             episodes = [steps(simulator, policy, seed, registration.steps) for seed in seeds]
-            totals = np.array([sum([step[2] for step in episode]) for episode in episodes])
+            totals = np.array([total_of(it, floor, registration.steps) for it in episodes])
     return np.nan_to_num(totals, nan=-_LARGEST_REWARD).clip(-_LARGEST_REWARD, _LARGEST_REWARD)
+
+
+def total_of(episode: Iterator[tuple[Any, Any, float]], floor: float, most: int) -> float:
+    """One that sinks below `floor` is cut short, and taken to go on losing at that rate."""
+    total = 0.0
+    for count, (_, _, reward) in enumerate(episode, 1):
+        total += reward
+        if total < floor:
+            return total * most / count
+    return total
 
 
 def side_by_side(vector: Simulator, policy: Policy, seed: int, most: int) -> Numbers:

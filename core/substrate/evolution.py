@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ovule.core.errors import OvuleError
 from ovule.core.substrate.datasets import DataSet
 from ovule.core.substrate.decoding import decode
+from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.evaluation import Evaluator, Scored
 from ovule.core.substrate.individual import Individual, Shape
 from ovule.core.substrate.problems import Problem, Verdict
@@ -163,7 +164,7 @@ class Evolution:
         self._records = tuple([species.record for species in self._species])
         leader = min(scored, key=lambda each: each.score.error)
         self._leader = leader.individual
-        latest = self.task.judge(decode(leader.individual), leader.score, settings)
+        latest = self._evaluator.judge(leader, decode(leader.individual), settings)
         if last and not latest.solved and not latest.beats(last.verdict):
             champion, outputs, verdict = last.champion, last.outputs, last.verdict
         else:
@@ -183,10 +184,15 @@ class Evolution:
             verdict.solved,
             verdict,
             latest,
-            has_waited and isinstance(self.task, DataSet) and not verdict.solved,
+            has_waited and _can_stall(self.task) and not verdict.solved,
             (last.evaluations if last else 0) + len(scored),
             (last.gradient_steps if last else 0) + len(scored) * steps,
         )
+
+
+def _can_stall(task: Problem) -> bool:
+    """Where there is a goal to reach, a plateau is no reason to stop."""
+    return task.threshold is None if isinstance(task, Environment) else isinstance(task, DataSet)
 
 
 def _outputs(scored: Scored) -> tuple[float, ...]:

@@ -11,6 +11,7 @@ from ovule.core.substrate.simulators import Simulator
 
 _SAMPLED_STEPS, _STEPS_IN_AN_EPISODE = 600, 200
 _FIRST_SEED = 2**28
+_FURTHER = 10
 _LARGEST = float(np.finfo(np.float32).max)  # JSON has no infinity.
 
 
@@ -19,12 +20,11 @@ def encoding_of(simulator: Simulator, name: str) -> Encoding:
     _check_spaces(simulator, name)
     seen = np.ma.masked_invalid(_random_observations(simulator))
     means, spreads = seen.mean(axis=0).filled(0), seen.std(axis=0).filled(0)
+    space = simulator.observation_space
+    spans = space.high.astype(float) - space.low
     inputs = [
-        # A mean that is within the spread is mostly chance, and would spoil a symmetry about 0.
-        Column(f"observation {at + 1}", mean if abs(mean) > spread else 0.0, spread)
-        if spread > 1e-6 * abs(mean)
-        else Column(f"observation {at + 1}", mean, abs(mean) or 1.0)
-        for at, (mean, spread) in enumerate(zip(means.tolist(), spreads.tolist(), strict=True))
+        _observed(f"observation {at + 1}", *figures)
+        for at, figures in enumerate(np.array([means, spreads, spans], float).T.tolist())
     ]
     return Encoding(tuple(inputs), _actions(simulator))
 
@@ -36,6 +36,16 @@ def check_fit(encoding: Encoding, simulator: Simulator, name: str) -> None:
     shapes = {(len(encoding.inputs),), encoding.input_shape[1:], simulator.observation_space.shape}
     if encoding != plain or len(shapes) > 1:
         raise OvuleError(f"{name} has other observations or actions than this network was made for")
+
+
+def _observed(name: str, mean: float, spread: float, span: float) -> Column:
+    if spread <= 1e-6 * abs(mean):  # Random actions never moved it.
+        return Column(name, mean, abs(mean) or 1.0)
+    if abs(mean) <= spread:  # So small a mean is mostly chance, and would spoil a symmetry.
+        return Column(name, 0.0, spread)
+    # It rests somewhere in its range, and a good controller will take it much further from there.
+    reach = min(span / 4, _FURTHER * spread) if span < _LARGEST else 0.0
+    return Column(name, mean, max(spread, reach))
 
 
 def _check_spaces(simulator: Simulator, name: str) -> None:

@@ -27,6 +27,7 @@ from ovule.core.substrate.individual import (
     Shape,
     Sheet,
 )
+from ovule.core.substrate.input_gains import with_random_gains
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.step_sizes import FRAMES, rates
 from ovule.core.substrate.waves import widened, with_identity, with_mapping, with_sheet
@@ -70,7 +71,7 @@ def founder(encoding: Encoding, shape: Shape, settings: Settings, rng: Random) -
                 made = with_mapping(
                     made, source, target, None if is_silent else rng, len(sources) ** -0.5
                 )
-    return made
+    return made if settings.learn else with_random_gains(made, rng)
 
 
 def increment_depth(individual: Individual, rng: Random, recurrent: bool = False) -> Individual:
