@@ -90,8 +90,8 @@ def is_value(cell: str) -> bool:
 
 
 def one_spelling(text: str) -> str:
-    """The same for text that differs only in case, or in what a word processor would correct."""
-    plain = unicodedata.normalize("NFKC", text).translate(_STRAIGHT)
+    """The same for text that differs only in case, a final full stop or curly punctuation."""
+    plain = unicodedata.normalize("NFKC", text).translate(_STRAIGHT).removesuffix(".")
     return plain.casefold() if len(plain) > 2 else plain  # Codes such as Aa and AA differ.
 
 

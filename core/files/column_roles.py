@@ -156,7 +156,7 @@ def _unusable(column: TableColumn, targets: list[TableColumn] | None) -> str:
         return "one value only" if targets and is_constant else ""
     if {*words[-1:]} & _DATES:
         return "dates"
-    if column.unit or not np.isfinite(known).all() or (known % 1).any():
+    if column.unit or (known % 1).any():
         return ""
     distinct = np.unique(known)
     is_unique = len(distinct) >= 0.9 * len(known)

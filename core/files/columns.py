@@ -45,7 +45,7 @@ class TableColumn(Struct, frozen=True, eq=False):
 
     @property
     def known(self) -> NDArray[np.float64]:
-        return self.values[~np.isnan(self.values)]
+        return self.values[np.isfinite(self.values)]
 
     @property
     def words(self) -> list[str]:

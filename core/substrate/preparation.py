@@ -116,6 +116,7 @@ def prepared(
         x, y, held = x[is_known], y[is_known], None if held is None else held[is_known]
     notes += _mark_gaps(x)
     _check_targets(encoding, y)
+    notes += _lone_classes(encoding, y)
     held = rows_to_hold_back(x, y, encoding) if held is None else held
     if held.all() or not held.any():
         raise OvuleError("some rows must be held back, and some left to learn from")
@@ -201,6 +202,18 @@ def _check_targets(encoding: Encoding, y: Floats) -> None:
             raise OvuleError(f"{name!r} is past the limit of {limits.CLASSES} classes")
         if values.min() == values.max():
             raise OvuleError(f"{name!r} is the same in every row, so there is nothing to predict")
+
+
+def _lone_classes(encoding: Encoding, y: Floats) -> list[str]:
+    """They are often typing mistakes."""
+    lone = [
+        repr(shortened(column.categories[at]))
+        for column, values in zip(encoding.targets, y.T, strict=False)
+        if column.categories
+        for at in np.flatnonzero(np.bincount(values.astype(int)) == 1)
+    ]
+    listed = ", ".join(lone[:3] + ["…"] * (len(lone) > 3))
+    return [f"Classes with only one row: {listed}."] if lone else []
 
 
 def _scaled(encoding: Encoding, x: Floats, y: Floats, trained: Mask) -> Encoding:

@@ -96,7 +96,7 @@ FORMS = {
     "totals and source": f"{CLEAN}{'99,' * 13}Total\n\nSource: Forina and others\n",
     "two files joined": CLEAN.replace("\r\n12.37,0.94", f"\r\n{HEADER}\r\n12.37,0.94"),
     "empty margins": "," + CLEAN.replace("\r\n", ",,\r\n,"),
-    "sloppy classes": CLEAN.replace("Barolo", " barolo ", 5),
+    "sloppy classes": CLEAN.replace("Barolo", " barolo ", 5).replace("Barbera", "Barbera.", 1),
     "dates": text_of({"day": np.datetime64("2020-01-01") + ROWS // 60} | MEASURED | {"y": Y}),
     "names": text_of(MEASURED | {"y": Y, "bottle": [f"B-{at}" for at in ROWS]}),
     "remarks": text_of(MEASURED | {"y": Y, "Notes": np.array(["ok", "dry, red\nold"])[ROWS % 2]}),

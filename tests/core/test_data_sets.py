@@ -110,6 +110,7 @@ def test_equal_rows_stay_together_however_the_rows_are_sorted(seed):
 def test_rare_classes_are_learnt_and_values_held_back_evenly():
     y = np.r_[CLASSES[:57], 3, 4, 4]
     assert {*y[~data_set(X, y).held_back]} == {0, 1, 2, 3, 4}
+    assert data_set(X, y).notes == ("Classes with only one row: '3'.",)
     values = np.arange(500.0)
     held = data_set(RNG(0).normal(size=(500, 2)), values).held_back
     assert held.reshape(10, 50).sum(axis=1).tolist() == [10] * 10
