@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, counted, growth_mark, plain
-from ovule.app.grow.wording import figure
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, counted, growth_mark
+from ovule.app.grow.wording import figure, short
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.substrate.problems import Verdict
@@ -198,7 +198,7 @@ class HeldBackChart(Chart[Verdict]):
     """Each generation's best, not the champion, so that the curves part when it overfits."""
 
     def __init__(self) -> None:
-        super().__init__("Error", "", 290)
+        super().__init__("Error", "", 250)
         self.measure = "accuracy"
         self.goal: float | None = None
 
@@ -232,9 +232,9 @@ class HeldBackChart(Chart[Verdict]):
         if self.goal is not None:
             height = (self.goal - low) / span
             levels = {at: it for at, it in levels.items() if abs(at - height) > 0.2}
-            self._level(painter, height, plain(self.goal), is_goal=True)
+            self._level(painter, height, short(self.goal), is_goal=True)
         for height, level in levels.items():
-            text = f"{level:.0%}" if self.measure == "accuracy" else plain(level)
+            text = f"{level:.0%}" if self.measure == "accuracy" else short(level)
             self._level(painter, height, text)
         self._name_layers(painter)
         for values, colour in zip(series, SERIES.values(), strict=False):
@@ -271,7 +271,7 @@ class SizeChart(Chart[tuple[int, int, int]]):
         # Beside thousands of genes, a few sheets would lie flat on the axis.
         scale = np.log1p if top > _MOST_ON_A_LINEAR_SCALE else np.asarray
         self._level(painter, 0, "0")
-        self._level(painter, 1, f"{top:,}")
+        self._level(painter, 1, short(top))
         if top > _MOST_ON_A_LINEAR_SCALE:
             self._level(painter, scale(10) / scale(top), "10")
         for series, colour in zip(sizes.T, self._series.values(), strict=True):

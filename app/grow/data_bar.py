@@ -40,7 +40,7 @@ class DataBar(QFrame):
         self._name.setText(shortened(task.name))
         self.size_hint.setText(size_of_data(task) if isinstance(task, DataSet) else "A truth table")
         self.choose.setEnabled(path is not None and path.suffix.lower() != ".npz")
-        self.choose.setIconText(plain_entry(f"Predicts {shortened(', '.join(self._targets))}  ▾"))
+        self.choose.setIconText(plain_entry(f"Predicts {shortened(', '.join(self._targets))} ▾"))
         self.notes.setEnabled(bool(self._notes))
         self.notes.setIconText(counted(len(self._notes), "note"))
         for each in self._buttons:

@@ -35,8 +35,9 @@ Points = tuple[Point, ...]
 
 
 def is_painted(problem: Problem) -> TypeGuard[DataSet]:
-    is_named = isinstance(problem, DataSet) and problem.name == PAINTED
-    return is_named and problem.encoding.inputs == _AXES and problem.encoding.widths[0] <= 4
+    if not isinstance(problem, DataSet) or problem.name != PAINTED:
+        return False
+    return problem.encoding.inputs == _AXES and problem.encoding.widths[0] <= len(CLASSES)
 
 
 def can_paint_on(data: DataSet) -> bool:

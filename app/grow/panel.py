@@ -58,7 +58,7 @@ class GrowPanel(Workspace):
         """Whose champion the timeline ends in; 0 for one from a file."""
         self._verdicts: dict[Individual, Verdict] = {}
         self._compiler, self._is_compiling = CompilerWatch(self), False
-        self._wait = QTimer(self, singleShot=True, interval=_UNNOTICED_WAIT)
+        self._wait = QTimer(self, singleShot=True)
         self.controls = bar = RunControls(self.toolbar)
         self.data_bar, self.form = DataBar(), SettingsForm()
         self.views = GrowViews(bar.more, self.data_bar)
@@ -93,6 +93,7 @@ class GrowPanel(Workspace):
         self.data_bar.targets_wanted.connect(self.loader.ask_for_targets)
         self.views.plane.painted.connect(self._keep_points)
         self.painted.changed.connect(self._follow_points)
+        self.painted.undo.enabledChanged.connect(self._offer_undo)
         self._compiler.started.connect(self._note_compiling)
         self._wait.timeout.connect(self._show_waiting)
         runs.failed.connect(self._show_waiting)
@@ -218,7 +219,7 @@ class GrowPanel(Workspace):
         self.controls.show_setup(setup)
         self.set_title(tasks.currentText())
         self._offer_undo()
-        self._wait.start()
+        self._wait.start(0 if obstacle(setup.task) else _UNNOTICED_WAIT)
 
     def _champion(self, individual: Individual) -> Champion:
         return Champion(individual, *self.runner.setup, self._verdicts.get(individual))
@@ -228,12 +229,11 @@ class GrowPanel(Workspace):
             self.show_opened(self._displaced)
 
     def _offer_undo(self) -> None:
-        """While the user's own points are on show, the key for undo is theirs."""
+        """While the user's own points are on show, the keys for undo and redo are theirs."""
         is_painting = is_painted(self.runner.setup.task)
-        keys = QKeySequence.keyBindings(QKeySequence.StandardKey.Undo)
-        is_theirs = is_painting and self.painted.undo.isEnabled()
-        self.painted.undo.setShortcuts(keys if is_theirs else [])
-        self.undo.setShortcuts([] if is_theirs else keys)
+        self.undo.setShortcuts(
+            [] if self.painted.take_keys(is_painting) else self.painted.undo_keys
+        )
         self.points_exporter.setEnabled(is_painting)
 
     def _keep_points(self, points: Points) -> None:
@@ -337,8 +337,10 @@ class GrowPanel(Workspace):
             self.views.show_waiting(obstacle(runner.setup.task), PAINTING, False)
         elif runner.is_finished and not runner.reports:
             self.views.show_waiting("The run could not start", "", False)
+        elif self._is_compiling:
+            self.views.show_waiting(*COMPILING, True)
         else:
-            self.views.show_waiting(*COMPILING if self._is_compiling else STARTING, True)
+            self.views.show_waiting(*STARTING if runner.can_run else ("Opening", ""), True)
 
     def _paint(self) -> None:
         self._is_stale = True

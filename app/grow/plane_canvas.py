@@ -184,7 +184,7 @@ class PlaneCanvas(QWidget):
             for tick in round_numbers(*ends):
                 x = float(np.interp(tick, ends, (strip.left(), strip.right())))
                 half = painter.fontMetrics().horizontalAdvance(text := tick_text(tick)) / 2 + 2
-                if strip.left() <= x - half and x + half <= strip.right() - width:
+                if strip.left() <= x - half and x + half <= strip.right() - width - 10:
                     painter.write(QRectF(x - half, strip.top(), 2 * half, 16), text)
             painter.rotate(-90)
 
@@ -196,9 +196,9 @@ class PlaneCanvas(QWidget):
         spots = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
         colours = point_colours(target, data.y[rows, 0].astype(np.float64))
         radius = (3.6 if len(rows) <= 400 else 2.9) * min(1.3, max(0.8, square.width() / 380))
-        is_judged = self.boundary and self.boundary.data is data
-        is_wrong = self.boundary.is_wrong if self.boundary and is_judged else np.zeros(len(rows))
-        for at in np.flatnonzero(np.isfinite(xs + ys)):
-            point_mark(painter, spots[at], radius, colours[at], data.held_back[rows[at]])
-            if is_wrong[at]:
+        is_placed = np.isfinite(xs + ys)
+        if self.boundary and self.boundary.data is data:
+            for at in np.flatnonzero(self.boundary.is_wrong & is_placed):
                 wrong_mark(painter, spots[at], radius)
+        for at in np.flatnonzero(is_placed):
+            point_mark(painter, spots[at], radius, colours[at], data.held_back[rows[at]])

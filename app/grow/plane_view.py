@@ -33,6 +33,7 @@ from ovule.core.substrate import DataSet, Problem
 _FINEST, _COARSEST = 260, 32
 _MOST_PRODUCTS, _MOST_VALUES = 1.5e8, 1e6
 _MOST_NAMED = 8
+_VALUE_GUIDE = "The ground shows what the network predicts, and each point its true value."
 _GUIDES = (
     "With no hidden layer, a network can only divide the plane with straight lines.",
     "Each neuron of the hidden layer creases the plane along one straight line. "
@@ -85,7 +86,7 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
 
     def show_points(self, data: DataSet) -> None:
         """At once, with no wait for a network."""
-        is_arriving = not (is_painted(self.canvas.data) and self.clear.isEnabled())
+        is_arriving = not (is_painted(self.canvas.data) and self.brushes.isEnabled())
         self.canvas.drop_stroke()
         self.canvas.show_data(data, None)
         self._key.show_data(data)
@@ -100,7 +101,7 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
     def offer_brushes(self, is_offered: bool) -> None:
         self._tools.setVisible(is_offered)
         self.brushes.setEnabled(is_offered)
-        self.clear.setEnabled(is_offered)
+        self.clear.setEnabled(is_offered and is_painted(self.canvas.data))
 
     def prepare(self, display: DisplayData, pixel_ratio: float) -> tuple[Boundary, int]:
         return _boundary(display, pixel_ratio), len(display.individual.layout)
@@ -108,7 +109,8 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
     def show_prepared(self, prepared: tuple[Boundary, int]) -> None:
         boundary, layers = prepared
         self.canvas.show_data(boundary.data, boundary)
-        self._guide.setText(_GUIDES[min(layers, len(_GUIDES) - 1)])
+        is_value = boundary.data.encoding.widths == (1,)
+        self._guide.setText(_VALUE_GUIDE if is_value else _GUIDES[min(layers, len(_GUIDES) - 1)])
         self._colour_icons()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -46,7 +46,8 @@ def round_numbers(low: float, high: float, most: int = 6) -> list[float]:
 
 
 def tick_text(value: float) -> str:
-    return f"{value:,.8g}".replace("-", "−")
+    """A year takes no comma."""
+    return (f"{value:,.8g}" if abs(value) >= 10_000 else f"{value:.8g}").replace("-", "−")
 
 
 def point_mark(

@@ -4,32 +4,33 @@ from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
-    QInputDialog,
     QListWidget,
+    QPushButton,
     QWidget,
 )
 
 from ovule.app.widgets.controls import choice, column, label
 
-_SUGGESTED = "MountainCar-v0", "MountainCarContinuous-v0", "LunarLander-v3"
+_SUGGESTED = "MountainCar-v0", "MountainCarContinuous-v0"
 _KINDS = {
     "Tell classes from amounts for me": "",
     "Its numbers name classes": ":class",
     "Its numbers are amounts": ":value",
 }
-_Button = QDialogButtonBox.StandardButton
+_Role = QDialogButtonBox.ButtonRole
 
 
 def ask_for_environment(parent: QWidget, then: Callable[[str], object]) -> None:
-    dialog = QInputDialog(parent)
+    dialog, name = QDialog(parent), QComboBox(editable=True)
     dialog.setWindowTitle("Another environment")
-    dialog.setLabelText("The id of a Gymnasium environment that observes a list of numbers:")
-    dialog.setComboBoxItems(_SUGGESTED)
-    dialog.setComboBoxEditable(True)
-    dialog.textValueSelected.connect(lambda text: then(text.strip().removeprefix("gym:")))
-    dialog.finished.connect(dialog.deleteLater)
+    name.setAccessibleName("Gymnasium id")
+    name.addItems(_SUGGESTED)
+    dialog.accepted.connect(lambda: then(name.currentText().strip().removeprefix("gym:")))
+    hint = label("The id of a Gymnasium environment that observes a list of numbers", "hint")
+    dialog.setLayout(column(hint, name, _buttons(dialog, "Open")[0], margin=14, spacing=8))
     dialog.open()
 
 
@@ -50,19 +51,25 @@ def ask_for_targets(
     names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     names.addItems(columns)
     kinds = choice("What its numbers are", _KINDS)
-    buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-    accept = buttons.button(_Button.Ok)
+    buttons, accept = _buttons(dialog, "Predict")
     accept.setEnabled(False)
     names.itemSelectionChanged.connect(lambda: accept.setEnabled(bool(names.selectedItems())))
     names.itemDoubleClicked.connect(accept.click)
     for at in [at for at, name in enumerate(columns) if name in current]:
         names.setCurrentRow(at, names.selectionModel().SelectionFlag.Select)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
     dialog.accepted.connect(lambda: then(chosen()))
-    dialog.finished.connect(dialog.deleteLater)
     hint = "Choose a column, or several with Ctrl or Shift. The others become the inputs."
     cells = label(hint, "hint", wrap=True), names, kinds, buttons
     dialog.setLayout(column(*cells, margin=14, spacing=8))
     dialog.resize(340, 420)
     dialog.open()
+
+
+def _buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
+    buttons = QDialogButtonBox()
+    accept = buttons.addButton(verb, _Role.AcceptRole)
+    buttons.addButton("Cancel", _Role.RejectRole)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.finished.connect(dialog.deleteLater)
+    return buttons, accept

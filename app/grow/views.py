@@ -25,7 +25,7 @@ from ovule.core.genome.model import Gene
 from ovule.core.substrate import DataSet, Individual, Problem, Report, Task
 from ovule.core.substrate.problems import Verdict
 
-_NARROWEST_ANSWERS = 232
+_NARROWEST_ANSWERS, _ROOM_FOR_THREE_CHARTS = 232, 730
 
 
 class GrowViews(QWidget):
@@ -149,7 +149,10 @@ class GrowViews(QWidget):
 
     def _share_width(self) -> None:
         share = self.answers.width_share if self.answers else 0
-        self._answer_card.setFixedWidth(max(_NARROWEST_ANSWERS, round(share * self.width())))
+        width = max(_NARROWEST_ANSWERS, round(share * self.width()))
+        self._answer_card.setFixedWidth(width)
+        has_room = self.width() - width >= _ROOM_FOR_THREE_CHARTS
+        self._chart_cards[self.species].setVisible(has_room or isinstance(self._problem, Task))
 
     def show_display(self, display: DisplayData, answers: object, animate: bool) -> None:
         before, self.display = self.display, display
@@ -170,7 +173,7 @@ class GrowViews(QWidget):
         layers, sheets = len(individual.layout), sum(individual.layout)
         hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
         links = counted(sum(mapping.links for mapping in diagram.mappings.values()), "link")
-        self.summary.setText(f"{hidden if layers else 'No hidden layer yet'} · {links}")
+        self.summary.setText(f"{hidden if layers else 'No hidden layer'} · {links}")
         self.sizes.on_show = _size_of(individual)
         for chart in self.charts:
             chart.update()

@@ -16,6 +16,14 @@ def figure(value: float, measure: str) -> str:
     return f"{value:.0%}" if value in (0, 1) else f"{min(max(value, 0.001), 0.999):.1%}"
 
 
+def short(value: float) -> str:
+    """For an axis, where there is room for five characters."""
+    for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
+        if size <= abs(value) < 1000 * size:
+            return plain(float(f"{value / size:.2g}")) + suffix
+    return plain(value if 1 <= abs(value) < 1000 else float(f"{value:.2g}"))
+
+
 def size_of_data(data: DataSet) -> str:
     image, held = data.encoding.image, int(data.held_back.sum())
     rows = counted(len(data.x), "image" if image else "row")

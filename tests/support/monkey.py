@@ -36,6 +36,8 @@ from PySide6.QtWidgets import (
 
 from ovule.app.breed.chooser import Chooser
 from ovule.app.draw.tool_canvas import ToolCanvas
+from ovule.app.grow.plane_view import PlaneView
+from ovule.app.grow.task_list import TaskList
 from ovule.app.widgets.exporting.form import ExportDialog
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.viewport import Viewport
@@ -76,10 +78,10 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "export": 3,
+    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "export": 3, "grow": 4,
     "rest": 1, "reopen": 0.15,
 }  # fmt: skip
-_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer", "export"
+_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer", "export", "grow"
 
 
 class Monkey(logging.Handler):
@@ -263,6 +265,31 @@ class Monkey(logging.Handler):
             if buttons and not QApplication.activeModalWidget():
                 spot = self.rng.choice(buttons).mapTo(window, QPoint(7, 7))
                 QTest.mouseClick(window.windowHandle(), LEFT, NO_KEYS, spot)
+
+    def _grow(self, window):
+        """Choose a task, paint on its plane or run it."""
+        if not (lists := [each for each in window.findChildren(TaskList) if each.isVisible()]):
+            self._press(window, "Ctrl+3")
+            pause(0.02)
+            return
+        planes = [each for each in window.findChildren(PlaneView) if each.isVisible()]
+        if planes and self.rng.random() < 0.6:
+            self.rng.choice(planes[0].brushes.actions()).trigger()
+            canvas, handle = planes[0].canvas, window.windowHandle()
+            spots = [
+                canvas.mapTo(window, QPoint(*map(self.rng.randrange, canvas.size().toTuple())))
+                for _ in range(2)
+            ]
+            QTest.mousePress(handle, LEFT, NO_KEYS, spots[0])
+            QTest.mouseMove(handle, spots[1])
+            if self.rng.random() < 0.1:
+                self._undo(window)
+            QTest.mouseRelease(handle, LEFT, NO_KEYS, spots[1])
+        elif self.rng.random() < 0.6:
+            QTest.keyClick(lists[0], self.rng.choice("ccmsssyyyxbfap"))
+            self._trail[-1] += f" from {lists[0].currentText()}"
+        else:
+            self._press(window, self.rng.choice(["Ctrl+Return", "Ctrl+Right"]))
 
     def _export(self, window):
         """Open an export dialog, or change a few of the choices in the one that is open."""
