@@ -94,7 +94,8 @@ def _print_comparison(result: Study) -> None:
     steps = {"gradient_steps": "Gradient steps"} if result.settings.learn else {}
     rows = [["Solved", *[f"{each.solved} of {each.runs}" for each in methods]]]
     for name, heading in (_GROWTH | steps | {"seconds": "Seconds a run"}).items():
-        rows.append([heading, *[_spread(each.figures.get(name)) for each in methods]])
+        form = ",.0f" if name in steps else ".2f"
+        rows.append([heading, *[_spread(each.figures.get(name), form) for each in methods]])
     _print_table(_title(result), ["", *[each.name for each in methods]], rows)
     if note := comparison_note(result.task, result.settings):
         print(textwrap.fill(note), end="\n\n")
