@@ -1,5 +1,6 @@
 """The command that runs Deep HyperNEAT."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -69,6 +70,8 @@ def grow_command(
     if checkpoint and runs > 1:
         raise OvuleError("a checkpoint keeps one run; leave out --runs or --checkpoint")
     _check_outputs(Path(task), output, checkpoint)
+    # For loky's helper process, which tidies up after Ctrl+C and need not say so.
+    sys.warnoptions.append("ignore:resource_tracker")
     from ovule.app.cli.grow_results import print_json, print_tables
     from ovule.app.cli.grow_runs import many_runs, one_run
     from ovule.core.files.champions import save_champion

@@ -16,6 +16,7 @@ from ovule.core import limits
 from ovule.core.substrate.decoding import decode
 from ovule.core.substrate.evolution import Evolution, Report
 from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.interrupts import ctrl_c_held_back
 from ovule.core.substrate.problems import Problem
 from ovule.core.substrate.settings import Settings, check_count
 from ovule.core.substrate.tasks import TASKS, Task
@@ -166,7 +167,9 @@ def _on_all_cores(work: _Work, seeds: range, progress: _Progress) -> list[Run]:
     # loky starts fresh interpreters: safe beside threads, and the caller's script is not rerun.
     pool = loky.ProcessPoolExecutor(min(len(seeds), loky.cpu_count()))
     try:
-        results = _gather([pool.submit(work, seed) for seed in seeds], progress)
+        with ctrl_c_held_back():
+            futures = [pool.submit(work, seed) for seed in seeds]
+        results = _gather(futures, progress)
     except BaseException:
         pool.shutdown(kill_workers=True)  # It fails the futures itself, so none is cancelled here.
         raise

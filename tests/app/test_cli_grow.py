@@ -221,3 +221,29 @@ def test_the_network_command_writes_at_any_resolution(folder, capsys):
         assert main(["network", *arguments.split()]) == 1
         assert len(capsys.readouterr().err.splitlines()) == 1
     assert not [*folder.glob("b.*")]
+
+
+STUDY_STOPPED = """
+import os, signal, time
+from contextlib import contextmanager
+from ovule.app.cli import grow_runs, main
+@contextmanager
+def bar(_):
+    def interrupt(share):
+        time.sleep(0.5)
+        try:
+            os.killpg(0, signal.SIGINT)
+        finally:
+            time.sleep(1)  # For the workers to react, if they would.
+    yield interrupt
+grow_runs.progress_bar = bar
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main(["grow", "boxes", "--runs", "8"])
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no exit by a signal")
+def test_ctrl_c_ends_a_study_and_its_workers_quietly():
+    command = [sys.executable, "-c", STUDY_STOPPED]
+    done = subprocess.run(command, capture_output=True, start_new_session=True)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
