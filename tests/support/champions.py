@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from ovule.core.files.champions import Champion
 from ovule.core.genome.mutation import with_weights
-from ovule.core.substrate import TASKS, DataSet, Objective, Settings, data_set, evolve
+from ovule.core.substrate import TASKS, DataSet, Objective, Settings, data_set, evolve, variation
 from ovule.core.substrate.builtin import built_in
 from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.evolution import suited
-from ovule.core.substrate.step_sizes import rates
 from ovule.core.substrate.variation import founders, mutated, offspring
 
 QUICK = Settings(sheet=(2, 2), learners=3, learning_steps=5, generations=4, population=12)
@@ -77,9 +76,10 @@ def grown(name, seed=0):
     individual = founders(task.encoding, settings, rng)[0]
     for born in range(2, 7):
         child = offspring(individual, individual, born, rng)
-        individual = mutated(child, 0.1, task.encoding, settings, rng)
-    links, sizes = individual.genome.links, rates(individual.genome)
-    weights = [it.weight + rng.gauss(0, 0.3) * float(n) for it, n in zip(links, sizes, strict=True)]
+        individual = mutated(
+            variation.grown(child, task.encoding, settings, rng), 0.1, settings, rng
+        )
+    weights = [link.weight + rng.gauss(0, 0.1) for link in individual.genome.links]
     individual = replace(individual, genome=with_weights(individual.genome, weights))
     return Champion(individual, task, settings, seed)
 
