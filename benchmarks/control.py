@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import neat
 import numpy as np
 
-from benchmarks.growing import FIRST_SEED, neat_config
+from benchmarks.growing import neat_config
 from benchmarks.harness import duration, print_table
 from ovule.core.rendering.pool import core_count
 from ovule.core.substrate import Environment, Settings, decode, evolve
@@ -26,6 +26,7 @@ from ovule.core.substrate.environments import HELD_BACK, passes
 from ovule.core.substrate.rounds import MOST_JUDGED, passed_held_back, while_passing
 
 IDS = ("CartPole-v1", "Acrobot-v1", "Pendulum-v1")
+FIRST_SEED = 2_000_000
 UNSEEN = range(100)
 SECONDS_WITHOUT_A_THRESHOLD = 60
 _PASSED = 1e6  # Added to a fitness, which is all that a `ParallelEvaluator` brings back.

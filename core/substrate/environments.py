@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from ovule.core.errors import OvuleError
 from ovule.core.substrate.decoding import Numbers, Substrate
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.episodes import policy_of, steps, total_rewards
@@ -75,8 +76,11 @@ class Environment(Struct, frozen=True, dict=True, eq=False):
 
     @property
     def threshold(self) -> float | None:
-        """The mean reward at which Gymnasium calls it solved, if it names one."""
-        threshold = self.registration.spec.reward_threshold
+        """The mean reward at which Gymnasium calls it solved, if it is here and names one."""
+        try:
+            threshold = self.registration.spec.reward_threshold
+        except OvuleError:  # A champion can be looked at anywhere. Playing says what is wrong.
+            return None
         return None if threshold is None else float(threshold)
 
     def rewards(self, network: Substrate, seeds: range, floor: float = -math.inf) -> Numbers:

@@ -16,7 +16,7 @@ from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.geometry import cell_axes
 from ovule.core.substrate.individual import Individual
 
-_SPREAD = 2.0  # Of a gain's logarithm.
+_SPREADS = (1.0, 2.0, 4.0, 8.0)  # Of a gain's logarithm: from nearly even to one input alone.
 _MOST_INPUTS = 64
 
 
@@ -25,7 +25,8 @@ def with_random_gains(founder: Individual, rng: Random) -> Individual:
     first = founder.sheets[0]
     if first.is_map or first.shape[0] > 1 or not 1 < first.size <= _MOST_INPUTS:
         return founder
-    gains = np.array([rng.lognormvariate(0.0, _SPREAD) for _ in range(first.size)])
+    spread = rng.choice(_SPREADS)
+    gains = np.array([rng.lognormvariate(0.0, spread) for _ in range(first.size)])
     return with_gains(founder, gains / np.sqrt(np.mean(gains**2)))
 
 

@@ -13,7 +13,7 @@ from ovule.core.rendering.pool import core_count, run_all
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
-_WORTH_STARTING = 3.0
+_WORTH_STARTING = 6.0
 """Seconds of Python after which a run is likely to repay starting a process for each core."""
 _WORTH_SENDING = 0.002
 """Seconds that a job must take to repay its trip to another process."""

@@ -320,9 +320,9 @@ import sys, msgspec
 sys.modules["gymnasium"] = None
 from ovule.core.substrate import Environment, evolve
 environment = msgspec.json.decode({stored!r}, type=Environment)
-print(environment.name, environment.measure, environment.encoding.output_shape)
+print(environment.name, environment.measure, environment.threshold)
 next(evolve(environment))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout == "CartPole-v1 reward (1, 2)\n"
+    assert result.stdout == "CartPole-v1 reward None\n"
     assert "OvuleError: control tasks need Gymnasium" in result.stderr.splitlines()[-1]
