@@ -42,6 +42,8 @@ def locked_for(environment):
             ]
             found[need["name"]] = package
             needs += package.get("dependencies", [])
+            for extra in need.get("extra", []):
+                needs += package["optional-dependencies"][extra]
     return found
 
 
@@ -62,7 +64,7 @@ def test_nothing_has_to_be_compiled(system, minor):
         *tags.compatible_tags((3, minor), f"cp3{minor}", platforms),
     }
     packages = locked_for({"sys_platform": platform, "platform_machine": machine, **python})
-    assert {"llvmlite", "shiboken6", "av", "pytest"} <= packages.keys()
+    assert {"llvmlite", "shiboken6", "av", "pygame-ce", "pytest"} <= packages.keys()
     for name, package in packages.items():
         wheels = [each["url"].rpartition("/")[2] for each in package.get("wheels", [])]
         assert any(parse_wheel_filename(each)[3] & usable for each in wheels), name
