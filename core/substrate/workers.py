@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import partial
 from typing import TypeVar
 
 import loky
 
 from ovule.core.rendering.pool import core_count, run_all
+from ovule.core.substrate.interrupts import ctrl_c_held_back
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -45,7 +47,7 @@ class Workers:
     ) -> Generator[_Result, None, None]:
         """For Python, which moves to processes once it proves slow. Closing it drops the rest."""
         if self._executor:
-            yield from _sent(work, jobs, self._executor, can_cancel=True)
+            yield from _sent(work, jobs, self._executor, is_own=False)
             return
         done = 0
         while done < len(jobs):
@@ -55,8 +57,7 @@ class Workers:
                 continue
             self._processes = self._processes or loky.ProcessPoolExecutor(core_count())
             try:
-                # On being killed, loky fails its futures itself, and trips over cancelled ones.
-                for result in _sent(work, jobs[done:], self._processes, can_cancel=False):
+                for result in _sent(work, jobs[done:], self._processes, is_own=True):
                     yield result
                     done += 1
             except Exception:  # It may hold what cannot be sent. A fault of its own recurs here.
@@ -83,17 +84,19 @@ class Workers:
 
 
 def _sent(
-    work: Callable[[_Job], _Result], jobs: Sequence[_Job], executor: Executor, can_cancel: bool
+    work: Callable[[_Job], _Result], jobs: Sequence[_Job], executor: Executor, is_own: bool
 ) -> Generator[_Result, None, None]:
     size = len(jobs) // _BATCHES + 1
     # As one callable, so that an executor such as Dask's does not take the jobs apart.
     batches = [partial(_all, work, jobs[at : at + size]) for at in range(0, len(jobs), size)]
-    futures = [executor.submit(batch) for batch in batches]
+    with ctrl_c_held_back() if is_own else nullcontext():
+        futures = [executor.submit(batch) for batch in batches]
     try:
         for future in futures:
             yield from future.result()
     finally:
-        for future in futures if can_cancel else ():
+        # On being killed, loky fails its futures itself, and trips over cancelled ones.
+        for future in () if is_own else futures:
             future.cancel()
 
 
