@@ -1,6 +1,7 @@
 """Ovule on data sets, beside scikit-learn: `python -m benchmarks.learning [RUNS]`.
 
-Each run has its own seed and its own unseen rows, which no method sees until it is scored.
+Each run has its own seed and its own unseen rows, which no method sees until it is scored. Times are
+processor time, summed over the cores.
 """
 
 import math
@@ -51,9 +52,9 @@ def rows_of(name: str, seed: int) -> Rows:
 
 
 def ovule(settings: Settings, rows: Rows, seed: int) -> Outcome:
-    data, start = data_set(rows[0], rows[2]), time.perf_counter()
+    data, start = data_set(rows[0], rows[2]), time.process_time()
     for report in evolve(data, settings, seed):
-        if not report.gradient_steps and time.perf_counter() - start > SECONDS_WITHOUT_LEARNING:
+        if not report.gradient_steps and time.process_time() - start > SECONDS_WITHOUT_LEARNING:
             break
     champion, network = report.champion, decode(report.champion)
     predictions = data.encoding.predictions(data.encoding.answers(network, rows[1]))[:, 0]
@@ -94,9 +95,9 @@ def comparison(name: str, seeds: range) -> list[list[object]]:
     for method, run in METHODS.items():
         scores, outcomes, seconds = [], [], []
         for seed in seeds:
-            rows, start = rows_of(name, seed), time.perf_counter()
+            rows, start = rows_of(name, seed), time.process_time()
             outcomes.append(run(rows, seed))
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
             scores.append(np.mean(outcomes[-1].predictions == rows[3]))
         _, *columns = zip(*outcomes, strict=True)
         steps, weights, genes, layers = map(fmean, columns)

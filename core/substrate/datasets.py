@@ -52,7 +52,10 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
         return self._examples(~self.held_back)
 
     def score(self, network: Substrate, seed: int) -> Score:
-        return Score(float(self._result(network, self._scored).errors.mean()))
+        trained = self._result(network, self._scored)
+        is_right = self.measure == "accuracy" and trained.figures.min() == 1
+        solves = is_right and self.held_back_figures(network).min() == 1
+        return Score(float(trained.errors.mean()), solves=bool(solves))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         trained, held = self._result(network, self._scored), self._result(network, self._held)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ovule.core.genome.mutation import with_weights
 from ovule.core.rendering.lanes import Floats
+from ovule.core.substrate.datasets import DataSet
 from ovule.core.substrate.decoding import Substrate, decode
 from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.individual import Individual
@@ -18,6 +19,8 @@ from ovule.core.substrate.problems import Problem, Score, Verdict
 from ovule.core.substrate.rounds import Rounds
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.workers import Workers
+
+_GROUP = 32
 
 
 class Scored(NamedTuple):
@@ -46,15 +49,21 @@ class Evaluator:
     def scored(
         self, population: Sequence[Individual], steps: int, seed: int, generation: int
     ) -> list[Scored]:
-        """Each after `steps` of learning, with its score. An environment's end with a solver."""
+        """Each after `steps` of learning, with its score. They may end early, with a solver."""
         luck = int(np.random.SeedSequence((abs(seed), generation)).generate_state(1)[0])
         if self._rounds:
             scores = self._rounds.scores([_alone(it) for it in population], luck)
             return [Scored(*pair) for pair in zip(population, scores, strict=False)]
         jobs = [_Job(it, steps, (abs(seed), generation, at)) for at, it in enumerate(population)]
+        results: list[_Result] = []
+        # Learners are few, and each keeps a core busy. Other data sets' are scored in groups.
+        is_grouped = isinstance(self._problem, DataSet) and not steps
+        while len(results) < len(jobs) and not any(score.solves for _, score in results):
+            count = min(max(len(results), 1), _GROUP) if is_grouped else len(jobs)
+            results += self._results(jobs[len(results) : len(results) + count], luck)
         return [
             Scored(it if weights is None else _taught(it, weights, generation), score)
-            for it, (weights, score) in zip(population, self._results(jobs, luck), strict=True)
+            for it, (weights, score) in zip(population, results, strict=False)
         ]
 
     def judge(self, leader: Scored, network: Substrate, settings: Settings) -> Verdict:

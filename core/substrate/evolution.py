@@ -162,7 +162,7 @@ class Evolution:
         scored = self._evaluator.scored(population, steps, self.seed, generation)
         self._species = speciate(scored, self._records, generation)
         self._records = tuple([species.record for species in self._species])
-        leader = min(scored, key=lambda each: each.score.error)
+        leader = min(scored, key=lambda each: (not each.score.solves, each.score.error))
         self._leader = leader.individual
         latest = self._evaluator.judge(leader, decode(leader.individual), settings)
         if last and not latest.solved and not latest.beats(last.verdict):

@@ -17,6 +17,8 @@ class Score(NamedTuple):
     outputs: Numbers | None = None
     misses: Numbers | None = None
     """A truth table's absolute error on each row."""
+    solves: bool = False
+    """Whether it is already known to, which ends the run."""
 
 
 class Verdict(Struct, frozen=True):
