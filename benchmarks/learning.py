@@ -1,7 +1,7 @@
 """Ovule on data sets, beside scikit-learn: `python -m benchmarks.learning [RUNS]`.
 
-Each run has its own seed and its own unseen rows, which no method sees until it is scored. Times are
-processor time, summed over the cores.
+Each run has its own seed and its own unseen rows, which no method sees until it is scored.
+Times are processor time, summed over the cores.
 """
 
 import math
