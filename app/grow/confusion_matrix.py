@@ -11,13 +11,13 @@ from ovule.app.grow.painting import (
     ViewPainter,
     channels,
     class_colour,
-    counted,
     ink_on,
     small_font,
     tinted_image,
 )
 from ovule.app.widgets.controls import ARROWS, plain_tip
 from ovule.app.widgets.theme import COLOURS
+from ovule.core.text import counted
 
 Cell = tuple[int, int]
 """The true class, and the predicted one."""

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtGui import QImage
 
-from ovule.app.grow.painting import counted, heat_image
+from ovule.app.grow.painting import heat_image
 from ovule.app.grow.substrate_diagram import SubstrateDiagram
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.genome import BIAS, Genome, Link, Node
@@ -17,6 +17,7 @@ from ovule.core.genome.roles import Role
 from ovule.core.rendering import evaluate, prepare
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate import Individual
+from ovule.core.text import counted
 
 _GROUPS = {"x1": "source", "y1": "source", "x2": "target", "y2": "target"}
 _PLACES = {"source": "across source sheets", "target": "across target sheets"}

@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from ovule.app.grow.painting import ElidedHint, counted
+from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.wording import size_of_data
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, label, plain_entry, row
 from ovule.core.substrate import DataSet, Problem
-from ovule.core.text import shortened
+from ovule.core.text import counted, shortened
 
 
 class DataBar(QFrame):

@@ -10,8 +10,9 @@ from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.drawing_pad import DrawingPad, Inks, inks_of
+from ovule.app.grow.fitted import Picture
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, Rows, numbered, outcomes_of
-from ovule.app.grow.painting import Picture, heat_image
+from ovule.app.grow.painting import heat_image
 from ovule.app.grow.results import Results, figure_text
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from ovule.app.grow.painting import plain
+from ovule.app.grow.number_text import plain
 from ovule.app.grow.projection import shown_rows
 from ovule.core.substrate import DataSet, Substrate
 from ovule.core.substrate.decoding import Numbers

@@ -1,4 +1,4 @@
-"""A painter, colours for signed numbers, and the text that all of the panel's views share."""
+"""The painter and the colours that all of the panel's views share."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -12,13 +12,12 @@ from PySide6.QtGui import (
     QFont,
     QImage,
     QPainter,
-    QPaintEvent,
     QPen,
     QPolygonF,
     QTransform,
     qGray,
 )
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS
@@ -81,20 +80,6 @@ def tinted_image(shares: NDArray[np.float64], tints: NDArray[np.float64]) -> QIm
     """Each pixel with its share, from 0 to 1, of a tint given as `channels`."""
     (bare,) = channels([COLOURS.raised])
     return to_image((bare + shares[..., None] * (tints - bare) + 0.5).astype(np.uint8))
-
-
-def plain(value: float) -> str:
-    """About three digits, with no exponent at everyday sizes."""
-    text = f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value + 0.0:.3g}"
-    return text.replace("-", "−")
-
-
-def signed(value: float) -> str:
-    return f"{value:+#.3g}".rstrip(".").replace("-", "−") if value else "0"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def small_font(font: QFont) -> QFont:
@@ -165,50 +150,6 @@ class ViewPainter(QPainter):
         edge = 1.5 if box.width() > 24 else 0.8
         self.setPen(QPen(COLOURS.text, 2 * edge) if is_bold else QPen(COLOURS.muted, edge))
         self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
-
-
-class ElidedHint(QLabel):
-    """A hint that takes what room there is, and ends in an ellipsis if that is too little."""
-
-    def __init__(self, text: str = "") -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with ViewPainter(self) as painter:
-            painter.setFont(self.font())
-            painter.write(QRectF(self.rect()), self.text(), at=LEFT)
-
-
-class Picture(QWidget):
-    """An image as large as fits, or a few words in its place."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setMinimumSize(90, 60)
-        self.image: QImage | None = None
-        self.words = ""
-
-    def show_image(self, image: QImage | None) -> None:
-        self.image = image
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        whole = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        with ViewPainter(self) as painter:
-            if self.image:
-                shape = self.image.size().toSizeF()
-                box = QRectF(
-                    QPointF(), shape.scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
-                )
-                box.moveCenter(whole.center())
-                painter.picture(box, self.image)
-            else:
-                painter.box(whole, COLOURS.raised)
-                painter.setPen(COLOURS.muted)
-                flags = Align.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(whole.adjusted(16, 0, -16, 0), flags, self.words)
 
 
 def growth_mark(painter: ViewPainter, centre: QPointF, kind: str, radius: float) -> None:

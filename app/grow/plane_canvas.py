@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from ovule.app.grow.number_text import plain
 from ovule.app.grow.painted_points import Points, as_data_set, points_of, with_added, without_near
-from ovule.app.grow.painting import ViewPainter, class_colour, plain
+from ovule.app.grow.painting import ViewPainter, class_colour
 from ovule.app.grow.plot_parts import (
     point_colours,
     point_mark,

@@ -10,14 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
+from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.painted_points import CLASSES, can_paint_on, is_painted
-from ovule.app.grow.painting import (
-    LEFT,
-    ElidedHint,
-    ViewPainter,
-    class_colour,
-    sign_colour,
-)
+from ovule.app.grow.painting import LEFT, ViewPainter, class_colour, sign_colour
 from ovule.app.grow.plane_canvas import (
     ERASER,
     Boundary,

@@ -10,7 +10,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.environment_names import worded
-from ovule.app.grow.painting import ElidedHint, Picture, counted, plain
+from ovule.app.grow.fitted import ElidedHint, Picture
+from ovule.app.grow.number_text import plain
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
 from ovule.app.grow.traces import Traces
@@ -23,6 +24,7 @@ from ovule.core.substrate import Environment, Individual
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Column
 from ovule.core.substrate.replays import Replay
+from ovule.core.text import counted
 
 _TICK_MILLISECONDS = 40
 _REST_SECONDS = 1.0

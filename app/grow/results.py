@@ -6,8 +6,9 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ovule.app.grow.confusion_matrix import Cell, ConfusionMatrix
+from ovule.app.grow.fitted import ElidedHint
+from ovule.app.grow.number_text import plain
 from ovule.app.grow.outcomes import Outcomes, targets_of
-from ovule.app.grow.painting import ElidedHint, plain
 from ovule.app.grow.row_plots import against_truth
 from ovule.app.grow.scatter_plot import ScatterPlot
 from ovule.app.widgets.controls import action, button, column, row

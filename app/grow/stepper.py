@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import ElidedHint
+from ovule.app.grow.fitted import ElidedHint
 from ovule.app.widgets.controls import action, button, row
 
 

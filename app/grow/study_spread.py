@@ -8,8 +8,8 @@ from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.charts import SERIES
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, plain
-from ovule.app.grow.wording import figure
+from ovule.app.grow.number_text import figure, plain
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.substrate import Study
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, plain, sign_colour
+from ovule.app.grow.number_text import plain
+from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, sign_colour
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron
 from ovule.app.grow.substrate_layout import SubstrateLayout
 from ovule.app.widgets.theme import COLOURS, faded

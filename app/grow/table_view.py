@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
+from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, numbered, outcomes_of, targets_of, value_text
-from ovule.app.grow.painting import LEFT, ElidedHint, ViewPainter
+from ovule.app.grow.painting import LEFT, ViewPainter
 from ovule.app.grow.plot_parts import point_mark, wrong_mark
 from ovule.app.grow.projection import Choice, Projection, projection_of, usual_axes
 from ovule.app.grow.results import Results

@@ -11,19 +11,22 @@ from ovule.app.grow.answers import view_for
 from ovule.app.grow.charts import SERIES, ErrorChart, HeldBackChart, SizeChart, SpeciesChart
 from ovule.app.grow.details import DetailsCard
 from ovule.app.grow.display_data import DisplayData
-from ovule.app.grow.painting import RIGHT, ElidedHint, ViewPainter, counted
+from ovule.app.grow.fitted import ElidedHint
+from ovule.app.grow.number_text import figure
+from ovule.app.grow.painting import RIGHT, ViewPainter
 from ovule.app.grow.plane_view import PlaneView
 from ovule.app.grow.runner import RunSetup
 from ovule.app.grow.substrate_view import SubstrateView
 from ovule.app.grow.timeline import Timeline
 from ovule.app.grow.waiting import WaitingCard
-from ovule.app.grow.wording import figure, goal_of
+from ovule.app.grow.wording import goal_of
 from ovule.app.widgets.controls import Cell, button, column, label, panel, row
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.genome.model import Gene
 from ovule.core.substrate import DataSet, Individual, Problem, Report, Task
 from ovule.core.substrate.problems import Verdict
+from ovule.core.text import counted
 
 _NARROWEST_ANSWERS, _ROOM_FOR_THREE_CHARTS = 232, 730
 

@@ -1,27 +1,12 @@
-"""The panel's words for a run's figures, and for why a task cannot run."""
+"""The panel's words for a task: its size, its goal, and why it cannot run."""
 
 from contextlib import suppress
 
 from ovule.app.grow.painted_points import is_painted, what_is_missing
-from ovule.app.grow.painting import counted, plain
 from ovule.core.errors import OvuleError
 from ovule.core.substrate import DataSet, Objective, Problem
 from ovule.core.substrate.environments import Environment
-
-
-def figure(value: float, measure: str) -> str:
-    if measure != "accuracy":
-        return plain(value)
-    # Rounding must not make one wrong row in thousands look perfect.
-    return f"{value:.0%}" if value in (0, 1) else f"{min(max(value, 0.001), 0.999):.1%}"
-
-
-def short(value: float) -> str:
-    """For an axis, where there is room for five characters."""
-    for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if size <= abs(value) < 1000 * size:
-            return plain(float(f"{value / size:.2g}")) + suffix
-    return plain(value if 1 <= abs(value) < 1000 else float(f"{value:.2g}"))
+from ovule.core.text import counted
 
 
 def size_of_data(data: DataSet) -> str:
