@@ -69,6 +69,7 @@ class GrowViews(QWidget):
         cppn = row(label("CPPN", "heading"), ElidedHint("paints every weight"))
         cppn.setStretch(1, 1)
         self.network.setMinimumWidth(130)
+        self.network.margin = 6
         split.addWidget(_card(cppn, self.network))
         ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
         ancestry.setContentsMargins(10, 4, 6, 2)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QPushButton
+from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QMenu, QPushButton
 
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, column, label, row
@@ -40,13 +40,21 @@ def help_entries(window: Shell) -> list[QAction | None]:
 def _keys(window: Shell) -> Iterator[tuple[str, str]]:
     """Headings and keys, read from the menus so that they cannot disagree."""
     for title, entries in window.shown_entries().items():
-        if keyed := [each for each in entries if each and not each.shortcut().isEmpty()]:
-            yield title.replace("&", ""), ""
-            for each in keyed:
-                name = each.text().replace("&", "").removesuffix("…")
-                yield name, each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        yield from _keys_in(title, [each for each in entries if each])
     yield "Anywhere", ""
     yield from _GESTURES.items()
+
+
+def _keys_in(title: str, entries: list[QAction]) -> Iterator[tuple[str, str]]:
+    """A menu's keys, and then those of the menus within it."""
+    if keyed := [each for each in entries if not each.shortcut().isEmpty()]:
+        yield title.replace("&", ""), ""
+        for each in keyed:
+            name = each.text().replace("&", "").removesuffix("…")
+            yield name, each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    for each in entries:
+        if isinstance(menu := each.menu(), QMenu):
+            yield from _keys_in(each.text(), menu.actions())
 
 
 def _show_keys(window: Shell) -> None:

@@ -3,9 +3,10 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 from sklearn.metrics import confusion_matrix, r2_score
 
+from ovule.app.widgets.network import painting
 from ovule.core.files.champions import Champion, open_champion, save_champion
 from ovule.core.files.tables import load_task
 from ovule.core.substrate import (
@@ -174,6 +175,34 @@ def test_mistakes_are_reached_by_a_key_and_by_the_matrix(studio):
     click(view.results.matrix, view.results.matrix.cell_box(cell).center().toPoint())
     assert (data.y[view.row, 0], answers[view.row]) == cell
     assert view.bars.best.name == str(cell[1])
+
+
+def test_f1_lists_the_keys_of_the_answers_on_show(studio):
+    answers_to(studio, untaught(classic("digits")))
+    press(studio, "F1")
+    sheet = QApplication.activeModalWidget()
+    texts = [each.text() for each in sheet.findChildren(QLabel)]
+    assert texts[texts.index("Next mistake") + 1] == "M"
+    assert sheet.width() <= 1093
+    assert sheet.height() <= 614 - 80
+    sheet.close()
+
+
+@pytest.mark.parametrize("layers", [1, 2, 3])
+def test_the_cppns_captions_stay_readable_as_it_grows(studio, monkeypatch, layers):
+    studio.resize(1280, 680)
+    answers_to(studio, untaught(built_in("spirals"), layers))
+    network, write, heights = studio.grow.views.network, painting._write, {}
+
+    def measure(painter, box, text, *rest):
+        if painter.fontMetrics().horizontalAdvance(text) <= box.width():
+            heights[text] = painter.font().pixelSize() * painter.transform().m11()
+        write(painter, box, text, *rest)
+
+    monkeypatch.setattr(painting, "_write", measure)
+    network.grab()
+    assert heights.keys() == set(network.diagram.captions.values())
+    assert min(heights.values()) >= 9
 
 
 def test_a_drawn_one_is_read_as_one_and_the_data_is_left_alone(studio):

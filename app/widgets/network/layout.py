@@ -14,6 +14,8 @@ from ovule.core.genome.roles import Role
 NODE = 44.0
 CAPTION = 16.0
 HEADER = 20.0
+GAP = QSizeF(48, 12)
+"""Between nodes that belong to no part."""
 
 _CELL = QSizeF(NODE, NODE + CAPTION)
 _PADDING = QMarginsF(12, HEADER + 4, 12, 4)
@@ -72,7 +74,7 @@ def lay_out(genome: Genome, folded: Container[str]) -> NetworkLayout:
     for name in ids:
         rank[unit_of[name]] = max(rank[unit_of[name]], depth[name])
     between = [(unit_of[s], unit_of[t]) for s, t in edges if rank[unit_of[s]] < rank[unit_of[t]]]
-    boxes = _opened_up(_arranged(sizes, between, QSizeF(48, 12), genome.inputs, genome.outputs))
+    boxes = _opened_up(_arranged(sizes, between, GAP, genome.inputs, genome.outputs))
 
     squares = {}
     for name, unit in unit_of.items():

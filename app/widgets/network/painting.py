@@ -7,11 +7,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QTransform
 
 from ovule.app.widgets.network.diagram import Diagram
-from ovule.app.widgets.network.layout import CAPTION, HEADER, NODE
+from ovule.app.widgets.network.layout import CAPTION, GAP, HEADER, NODE
 from ovule.app.widgets.theme import COLOURS, faded
 from ovule.core.genome.model import Gene
 
 _READABLE = 0.55
+_SMALLEST_TYPE, _NARROWEST_CAPTION = 9, 38
+"""In pixels."""
 
 
 class DiagramState(NamedTuple):
@@ -44,7 +46,8 @@ class DiagramState(NamedTuple):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.drawRoundedRect(box, 8, 8)
             header = QRectF(box.left() + 8, box.top() + 2, box.width() - 12, HEADER)
-            self._write(painter, header, f"▾ {part}", COLOURS.text, Qt.AlignmentFlag.AlignLeft)
+            if self.transform.m11() >= _READABLE:
+                _write(painter, header, f"▾ {part}", COLOURS.text, Qt.AlignmentFlag.AlignLeft)
         painter.setPen(_pen(COLOURS.faint, 1))
         painter.setBrush(COLOURS.raised)
         for box in diagram.layout.folded_parts.values():
@@ -74,8 +77,7 @@ class DiagramState(NamedTuple):
                 painter.drawImage(box, self.pictures[name])
             else:
                 painter.fillRect(box, COLOURS.hover)
-            line = QRectF(box.left() - 13, box.bottom(), NODE + 26, CAPTION)
-            self._write(painter, line, caption, COLOURS.muted, Qt.AlignmentFlag.AlignHCenter)
+            self._caption(painter, box, caption)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for genes, pen in (
             (self.marked, _pen(COLOURS.changed, 2)),
@@ -91,15 +93,30 @@ class DiagramState(NamedTuple):
             ]
             painter.drawRects([squares[name].adjusted(-1, -1, 1, 1) for name in names])
 
-    def _write(
-        self, painter: QPainter, box: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag
-    ) -> None:
-        if self.transform.m11() >= _READABLE:
-            painter.setPen(colour)
-            text = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(box.width())
-            )
-            painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)
+    def _caption(self, painter: QPainter, node: QRectF, text: str) -> None:
+        """Without parts the nodes stand far enough apart for captions to stop shrinking."""
+        scale, centred = self.transform.m11(), Qt.AlignmentFlag.AlignHCenter
+        if self.diagram.part_of or scale * self.font.pixelSize() >= _SMALLEST_TYPE:
+            if scale >= _READABLE:
+                line = QRectF(node.left() - 13, node.bottom(), NODE + 26, CAPTION)
+                _write(painter, line, text, COLOURS.muted, centred)
+        elif (width := scale * (NODE + GAP.width())) >= _NARROWEST_CAPTION:
+            shown, font = self.transform.mapRect(node), QFont(self.font)
+            font.setPixelSize(_SMALLEST_TYPE)
+            line = QRectF(shown.center().x() - width / 2, shown.bottom(), width, _SMALLEST_TYPE + 3)
+            painter.save()
+            painter.resetTransform()
+            painter.setFont(font)
+            _write(painter, line, text, COLOURS.muted, centred)
+            painter.restore()
+
+
+def _write(
+    painter: QPainter, box: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag
+) -> None:
+    painter.setPen(colour)
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _sign(is_positive: bool) -> QColor:
