@@ -23,6 +23,8 @@ SERIES = {"trained": COLOURS.accent, "held back": COLOURS.changed}
 _FEWEST_GENERATIONS = 10
 _MOST_POINTS = 120
 _LEAST_ERROR = 1e-3
+_LAYER_NAME = 44
+"""Its width in pixels."""
 _MOST_ON_A_LINEAR_SCALE = 100
 _HUES = np.array(
     [QColor.fromHslF((0.64 + 0.382 * step) % 1, 0.5, 0.64).getRgb() for step in range(21)], np.uint8
@@ -248,13 +250,18 @@ class HeldBackChart(Chart[Verdict]):
         return [1 - it for it in figures] if self.measure == "accuracy" else figures
 
     def _name_layers(self, painter: ViewPainter) -> None:
+        """A band over the whole step, or the error would seem to fall before the layer came."""
         plot, free = self._plot, 0.0
-        for x in [self._x(at) for at, kind in self._growth.items() if kind == "depth"]:
-            painter.setPen(QPen(COLOURS.faint, 1, Qt.PenStyle.DotLine))
-            painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
-            if free <= x < self.width() - 46:
-                painter.write(QRectF(x + 3, plot.top(), 46, 14), "+ layer", at=LEFT)
-                free = x + 46
+        for generation in [at for at, kind in self._growth.items() if kind == "depth"]:
+            start, end = self._x(generation - 1), self._x(generation)
+            band = QRectF(start, plot.top(), max(end - start, 2), plot.height())
+            painter.fillRect(band, faded(COLOURS.text, 0.13))
+            left = end + 3 if end + _LAYER_NAME < self.width() else start - _LAYER_NAME
+            if left >= free:
+                painter.write(
+                    QRectF(left, plot.top(), _LAYER_NAME, 14), "+ layer", COLOURS.text, LEFT
+                )
+                free = left + _LAYER_NAME
 
 
 class SizeChart(Chart[tuple[int, int, int]]):

@@ -6,11 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from ovule.app.grow.fitted import ElidedHint
+from ovule.app.grow.target_question import without_option
 from ovule.app.grow.wording import size_of_data
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, label, plain_entry, row
 from ovule.core.substrate import DataSet, Problem
 from ovule.core.text import counted, shortened
+
+_CHANGING = "; the button “Predicts” changes that."
 
 
 class DataBar(QFrame):
@@ -48,8 +51,8 @@ class DataBar(QFrame):
         self.setVisible(path is not None)
 
     def tell_notes(self) -> None:
-        if self._notes:
-            self.said.emit(Notice("\n".join(self._notes)))
+        if notes := [without_option(it, _CHANGING) for it in self._notes]:
+            self.said.emit(Notice("\n".join(notes)))
 
     def _choose(self) -> None:
         self.targets_wanted.emit(self._path, self._targets)

@@ -57,7 +57,6 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
         self._guide.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._guide.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.brushes = QActionGroup(self)
-        self.brushes.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         for kind, name in enumerate(CLASSES):
             self._add_brush(f"Paint {name}", f"Click or drag to add {name} points", kind)
         self._add_brush("Erase points", "Click or drag to remove points", ERASER)
@@ -87,8 +86,13 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
         self._key.show_data(data)
         self._guide.clear()
         self.offer_brushes(can_paint_on(data))
+        # One's own points always have a brush. On a built-in set, a stray click must not end
+        # the run, so there it starts with none and can be put down again.
+        policy = QActionGroup.ExclusionPolicy
+        self.brushes.setExclusionPolicy(
+            policy.Exclusive if is_painted(data) else policy.ExclusiveOptional
+        )
         if is_arriving or not is_painted(data):
-            # On a built-in set, a stray click must not end the run.
             for brush in self.brushes.actions():
                 brush.setChecked(is_painted(data) and brush.data() == (self.canvas.brush or 0))
             self._take_brush()
@@ -96,7 +100,8 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
     def offer_brushes(self, is_offered: bool) -> None:
         self._tools.setVisible(is_offered)
         self.brushes.setEnabled(is_offered)
-        self.clear.setEnabled(is_offered and is_painted(self.canvas.data))
+        data = self.canvas.data
+        self.clear.setEnabled(is_offered and is_painted(data) and len(data.x) > 0)
 
     def prepare(self, display: DisplayData, pixel_ratio: float) -> tuple[Boundary, int]:
         return _boundary(display, pixel_ratio), len(display.individual.layout)

@@ -1,5 +1,6 @@
 """A table that cannot be learnt as it stands may still serve, with another column to predict."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,11 @@ class TargetQuestion(NamedTuple):
         return Notice(self.refusal, is_problem=True, offer=("Choose what to predict…", ask))
 
 
+def without_option(text: str, instead: str = "") -> str:
+    """A reader's closing advice is for the command line. The window has a button for that."""
+    return re.sub(r"; [^;]*--target.*", instead, text)
+
+
 def read_table(path: Path, targets: Sequence[str] = ()) -> "Problem | TargetQuestion":
     """Raises `OvuleError` if there are no columns to choose among."""
     from ovule.core.files.tables import columns_of, load_task  # Too slow for the first screen.
@@ -29,6 +35,6 @@ def read_table(path: Path, targets: Sequence[str] = ()) -> "Problem | TargetQues
     except OvuleError as error:
         with suppress(OvuleError):
             if len(columns := columns_of(path)) > 1:
-                return TargetQuestion(str(error), columns)
+                return TargetQuestion(without_option(str(error)), columns)
         raise
     return task

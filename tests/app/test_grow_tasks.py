@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget
 
 from ovule.app.grow import runner
+from ovule.app.grow.charts import HeldBackChart
 from ovule.app.grow.painted_points import points_of
 from ovule.app.grow.painting import class_colour
 from ovule.app.widgets.settings import data_folder
@@ -19,6 +20,7 @@ from ovule.core.files.champions import open_champion
 from ovule.core.files.tables import load_task
 from ovule.core.substrate import Settings, decode, evolve
 from ovule.core.substrate.builtin import built_in
+from ovule.core.substrate.problems import Verdict
 from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
 
 QUICK = Settings(learners=3, learning_steps=30, generations=4)
@@ -78,9 +80,7 @@ def spot(grow, across, down):
 
 
 def paint(grow, brush, down):
-    button = button_for(grow, brush)
-    if not button.isChecked():
-        click(button)
+    click(button_for(grow, brush))
     drag(grow.views.plane.canvas, spot(grow, 0.2, down), spot(grow, 0.8, down))
     return points_of(grow.runner.setup.task)
 
@@ -156,7 +156,9 @@ def test_settings_show_what_matters_and_do_not_follow_to_another_kind_of_task(st
 def test_painted_points_lie_under_the_brush_and_can_be_undone(studio, grow):
     choose(grow, "Your own points")
     assert not grow.controls.run.isEnabled()
+    assert not grow.views.plane.clear.isEnabled()
     orange = paint(grow, "Paint orange", 0.25)
+    assert orange, "picking the colour that is already in hand must not put it down"
     assert grow.views.waiting.title.text() == "Paint points in two colours"
     press(studio, "Ctrl+Z")
     assert not points_of(grow.runner.setup.task)
@@ -195,8 +197,11 @@ def test_painting_on_a_built_in_set_takes_a_brush_and_keeps_earlier_points(studi
     choose(grow, "Your own points")
     mine = paint(grow, "Paint orange", 0.25)
     choose(grow, "Moons")
-    click(grow.views.plane.canvas)
-    assert grow.runner.setup.task is built_in("moons")
+    for _ in "without a brush", "with one taken and put down":
+        click(grow.views.plane.canvas)
+        assert grow.runner.setup.task is built_in("moons")
+        click(button_for(grow, "Paint blue"))
+        click(button_for(grow, "Paint blue"))
     assert paint(grow, "Paint pink", 0.5)[:320] == points_of(built_in("moons"))
     assert "Undo" in studio.banner.notice.text
     press(studio, "Ctrl+Z")
@@ -237,9 +242,34 @@ def test_a_table_with_no_clear_target_offers_its_columns(studio, tmp_path):
     (tmp_path / "hot.csv").write_text("\n".join(["size,a,b,c", *rows]))
     drop(studio, tmp_path / "hot.csv")
     assert "one-hot" in studio.banner.notice.text
+    assert "--target" not in studio.banner.notice.text
     click(studio.banner.offer)
     predict(studio.grow, "a", "b", "c")
     assert studio.grow.views.display.task.encoding.targets[0].categories == ("a", "b", "c")
+
+
+def test_a_note_points_to_the_button_and_not_to_the_command_line(studio, grow, tmp_path):
+    rows = [f"{at * 7 % 31 + 0.5},{at % 3}" for at in range(30)]
+    (tmp_path / "codes.csv").write_text("\n".join(["size,kind", *rows]))
+    drop(studio, tmp_path / "codes.csv")
+    assert "--target" in grow.runner.setup.task.notes[0]
+    assert "3 classes; the button “Predicts” changes that.\n" in studio.banner.notice.text
+
+
+def test_a_new_layer_is_marked_from_where_the_error_starts_to_fall(qtbot):
+    qtbot.addWidget(chart := HeldBackChart())
+    chart.resize(500, 160)
+    chart.values = [Verdict(0.5, it, False) for it in [0.6] * 4 + [0.95] * 6]
+    chart.mark({}, 10, is_ancestor=False)
+    bare = chart.grab().toImage()
+    chart.mark({5: "depth"}, 10, is_ancestor=False)
+    marked = chart.grab().toImage()
+    changed = [x for x in range(500) if marked.pixel(x, 60) != bare.pixel(x, 60)]
+    pointed = []
+    for x in changed[0], changed[-1]:
+        QTest.mouseClick(chart, LEFT, pos=QPoint(x, 60))
+        pointed.append(chart.caption)
+    assert pointed == ["best of 4", "best of 5"]
 
 
 def test_a_champion_without_rows_shows_and_runs_once_its_data_is_open(
