@@ -12,7 +12,8 @@ from ovule.core.files.cells import TRUTH
 from ovule.core.files.columns import TableColumn
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.encoding import Column, Encoding
-from ovule.core.substrate.preparation import is_one_hot, prepared
+from ovule.core.substrate.preparation import prepared
+from ovule.core.substrate.rounding import refuse_rounded, rounding_notes
 from ovule.core.text import shortened
 
 _IDS = {"id", "uid", "uuid", "index", "idx", "key"}
@@ -24,6 +25,8 @@ _COUNTS = {"count", "counts", "number", "num", "n", "total", "amount", "quantity
 _FEW = 20
 _SAME = 0.9999
 """The correlation of a value with itself in other units, after rounding."""
+_NEARLY_ALL = 0.9
+"""Of the rows of a class in one-hot form. Zeros are what a row without a class turns into."""
 
 
 def table_data_set(
@@ -31,19 +34,14 @@ def table_data_set(
 ) -> DataSet:
     """With no `wanted` columns, the last that can be predicted is."""
     chosen = dict(_named(columns, text) for text in wanted) or {_last(columns): ""}
-    notes, targets = list(notes), []
-    group = [it for it in columns if it in chosen]
-    if all(map(_is_bit, group)) and is_one_hot(np.stack([_bits(it) for it in group], axis=1)):
-        targets.append(_as_one_class(group))
-    else:
-        for column, kind in chosen.items():
-            targets.append(_as_target(column, kind, notes))
+    notes = list(notes)
+    targets = _as_targets(columns, chosen, notes)
     others = [it for it in columns if it not in chosen]
     reasons = {it: f"it holds {held}" for it in others if (held := _unusable(it, targets))}
     if len(reasons) == len(others):  # A lone column that counts up is the input, not an id.
         reasons = {it: reasons[it] for it in others if _unusable(it, None)}
     if not wanted:
-        passed_over = columns[columns.index(group[0]) + 1 :]
+        passed_over = columns[columns.index(next(iter(chosen))) + 1 :]
         reasons = dict.fromkeys(passed_over, "it holds remarks") | reasons
     for target in targets:
         usable = [it for it in others if it not in reasons]
@@ -59,6 +57,8 @@ def table_data_set(
         if column.fault:
             raise OvuleError(column.fault)
     encoding = Encoding(tuple(map(_encoded, inputs)), tuple(map(_encoded, targets)))
+    notes += rounding_notes([(it.name, it.values) for it in inputs])
+    refuse_rounded([(it.name, it.values) for it in targets])
     with np.errstate(over="ignore"):
         x, y = (np.array([it.values for it in side], np.float32) for side in (inputs, targets))
     return prepared(name, encoding, x.T.copy(), y.T.copy(), notes=notes)
@@ -101,6 +101,23 @@ def _last(columns: list[TableColumn]) -> TableColumn:
             refuse_one_hot_ending(columns[: at + 1])
             return column
     raise OvuleError("it has no inputs followed by a column to predict; name one with --target")
+
+
+def _as_targets(
+    columns: list[TableColumn], chosen: dict[TableColumn, str], notes: list[str]
+) -> list[TableColumn]:
+    """In the order in which they were named. The columns of a one-hot class make one."""
+    targets, left = [], [it for it in columns if it in chosen]
+    for column, kind in chosen.items():
+        if column not in left:
+            continue
+        if _is_one_class(group := _exclusive_neighbours(left, column)):
+            targets.append(_as_one_class(group))
+        else:
+            group = [column]
+            targets.append(_as_target(column, kind, notes))
+        left = [it for it in left if it not in group]
+    return targets
 
 
 def _as_target(column: TableColumn, kind: str, notes: list[str]) -> TableColumn:
@@ -212,18 +229,35 @@ def _siblings(columns: list[TableColumn], target: TableColumn) -> list[TableColu
 
 
 def _one_hot_group(columns: list[TableColumn], member: TableColumn) -> list[TableColumn]:
-    """Neighbours with one 1 in each row, or with at most one if their names begin alike."""
+    """The columns of its class. One may have been dropped, if the others' names begin alike."""
+    group = _exclusive_neighbours(columns, member)
+    return group if _is_one_class(group) or (group[1:] and _shared_start(group)) else []
+
+
+def _exclusive_neighbours(columns: list[TableColumn], member: TableColumn) -> list[TableColumn]:
+    """It and the columns of bits around it, for as long as hardly a row has two 1s."""
     if not _is_bit(member):
         return []
-    at = columns.index(member)
-    group, total = [member], _bits(member)
-    for side in columns[:at][::-1], columns[at + 1 :]:
-        for column in side:
-            if not _is_bit(column) or (total + _bits(column)).max() > 1:
+    at, total = columns.index(member), _ones(member).astype(int)
+    first = last = at
+    for places in range(at - 1, -1, -1), range(at + 1, len(columns)):
+        for place in places:
+            if (columns[place].values == 0).all():  # Perhaps a class that no row has.
+                continue
+            ones = _ones(columns[place])
+            tolerated = (1 - _NEARLY_ALL) * min(ones.sum(), total.sum())
+            if not _is_bit(columns[place]) or total[ones].sum() > tolerated:
                 break
-            group, total = [*group, column], total + _bits(column)
-    is_whole = len(group) > 1 and (total.all() or _shared_start(group))
-    return [it for it in columns if it in group] if is_whole else []
+            first, last, total = min(first, place), max(last, place), total + ones
+    return columns[first : last + 1]
+
+
+def _is_one_class(group: list[TableColumn]) -> bool:
+    if len(group) < 2:
+        return False
+    bits = np.array([_bits(it) for it in group])
+    totals = bits.sum(axis=0)
+    return bool(np.sum(totals == 1) > _NEARLY_ALL * np.isfinite(totals).sum())
 
 
 def _shared_start(group: list[TableColumn]) -> str:
@@ -239,9 +273,10 @@ def _as_one_class(group: list[TableColumn]) -> TableColumn:
     group = sorted(
         group, key=lambda it: (len(it.name) * it.name[len(start) :].isdecimal(), it.name)
     )
+    ones = np.array([_ones(it) for it in group])
     return TableColumn(
         start[:-1] or "class",
-        np.argmax([_bits(it) for it in group], axis=0).astype(np.float64),
+        np.where(ones.sum(axis=0) == 1, ones.argmax(axis=0), np.nan),
         tuple([it.name[len(start) :] or it.name for it in group]),
     )
 
@@ -258,10 +293,14 @@ def _bits(column: TableColumn) -> np.ndarray:
     return _as_input(column).values
 
 
+def _ones(column: TableColumn) -> np.ndarray:
+    return np.asarray(_bits(column) == 1)
+
+
 def _is_bit(column: TableColumn) -> bool:
-    values = _bits(column)
-    is_number = not _as_input(column).categories
-    return bool(is_number and values.any() and ((values == 0) | (values == 1)).all())
+    """It may have gaps."""
+    read = _as_input(column)
+    return bool(not read.categories and read.known.any() and np.isin(read.known, (0, 1)).all())
 
 
 def _encoded(column: TableColumn) -> Column:

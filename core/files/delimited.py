@@ -184,10 +184,11 @@ def _rows(lines: Iterator[Line], names: list[str], skipped: list[int]) -> Iterat
         waiting.append((number, cells))
         if len(waiting) > 2 * _LAST_LINES:
             yield waiting.pop(0)
-    earlier = {cell.strip() for _, cells in waiting[: len(waiting) // 2] for cell in cells}
-    for number, cells in waiting:
+    uses = Counter(cell.strip() for _, cells in waiting for cell in cells)  # A class repeats.
+    for at, (number, cells) in enumerate(waiting):
         words = [cell for cell in map(str.strip, cells) if cell and not is_value(cell)]
-        if len(words) == 1 and _SUMMARY.fullmatch(words[0]) and words[0] not in earlier:
+        is_summary = len(words) == 1 and _SUMMARY.fullmatch(words[0]) and uses[words[0]] == 1
+        if is_summary and at >= len(waiting) // 2:
             skipped.append(number)
         else:
             yield number, cells

@@ -15,6 +15,8 @@ from ovule.core.substrate.settings import Settings
 
 Mask: TypeAlias = NDArray[np.bool_]
 
+FEW_ROWS = 10
+"""With fewer held back, some generation would guess their classes by luck."""
 _ROWS_SCORED = 2_048  # Enough to rank a generation; learning draws on all rows.
 
 
@@ -51,16 +53,21 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
     def examples(self) -> Examples:
         return self._examples(~self.held_back)
 
+    @cached_property
+    def different_held_back(self) -> int:
+        """How many rows are held back, if those with equal inputs count once."""
+        return len({hash(self.x[at].tobytes()) for at in np.flatnonzero(self.held_back)})
+
     def score(self, network: Substrate, seed: int) -> Score:
         trained = self._result(network, self._scored)
         is_right = self.measure == "accuracy" and trained.figures.min() == 1
-        solves = is_right and self.held_back_figures(network).min() == 1
+        solves = is_right and self._can_be_solved and self.held_back_figures(network).min() == 1
         return Score(float(trained.errors.mean()), solves=bool(solves))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         trained, held = self._result(network, self._scored), self._result(network, self._held)
         is_class = np.array(self.encoding.widths) > 1
-        solved = all(
+        solved = self._can_be_solved and all(
             np.where(is_class, it.figures == 1, it.errors < settings.solved_below**2).all()
             for it in (trained, held)
         )
@@ -71,6 +78,10 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
     def held_back_figures(self, network: Substrate) -> Numbers:
         """For each thing to predict, the accuracy, or the RMS error in the user's units."""
         return self._result(network, self._held).figures
+
+    @property
+    def _can_be_solved(self) -> bool:
+        return self.measure != "accuracy" or self.different_held_back >= FEW_ROWS
 
     @cached_property
     def _scored(self) -> Examples:

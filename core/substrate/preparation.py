@@ -11,13 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.rendering.lanes import Floats
-from ovule.core.substrate.datasets import DataSet, Mask
+from ovule.core.substrate.datasets import FEW_ROWS, DataSet, Mask
 from ovule.core.substrate.encoding import Column, Encoding
+from ovule.core.substrate.rounding import refuse_rounded, rounding_notes
 from ovule.core.substrate.splitting import rows_to_hold_back
 from ovule.core.text import counted, shortened
 
-_FEW_HELD_BACK = 10
 _IMAGES_MEASURED = 5_000
+_NO_LABEL = "", "nan", "<NA>"
+"""What a gap turns into in an array of text."""
+_MOSTLY = 0.9
 
 
 def data_set(
@@ -34,14 +37,16 @@ def data_set(
     In `y`, integers and text are classes, one-hot maps ask for a cell, and other floats are values.
     `columns` and `targets` name them, if a data frame does not. `held_back` is true for some rows.
     """
-    inputs, wanted = _array(x, "x"), _array(y, "y")
-    check_shapes(inputs.shape, wanted.shape)
-    inputs = _floats(inputs, "x")
+    given, wanted = _array(x, "x"), _array(y, "y")
+    check_shapes(given.shape, wanted.shape)
+    inputs, notes = _floats(given, "x"), []
     if inputs.ndim == 3:
         encoding = Encoding((Column("x"),), (), inputs.shape[1:])
     else:
         inputs = inputs.reshape(len(inputs), -1)
-        encoding = Encoding(tuple(map(Column, _names(x, columns, "x", inputs.shape[1]))), ())
+        names = _names(x, columns, "x", inputs.shape[1])
+        encoding = Encoding(tuple(map(Column, names)), ())
+        notes += rounding_notes(zip(names, given.reshape(inputs.shape).T, strict=True))
     table = wanted.reshape(len(wanted), -1)
     if wanted.ndim == 3:
         table = _floats(table, "y")
@@ -54,9 +59,11 @@ def data_set(
         )
         table = table.argmax(axis=1)[:, None].astype(np.float32) if picks_cell else table
     else:
+        if table.dtype.kind == "f" and _resemble_classes(table):
+            notes.append("Read y as values, since it holds floats; integers are read as classes.")
         found, table = _targets(table, _names(y, targets, "y", table.shape[1]))
         encoding = replace(encoding, targets=found)
-    return prepared(name, encoding, inputs, table, held_back)
+    return prepared(name, encoding, inputs, table, held_back, notes)
 
 
 def check_shapes(x: tuple[int, ...], y: tuple[int, ...]) -> None:
@@ -116,13 +123,16 @@ def prepared(
         x, y, held = x[is_known], y[is_known], None if held is None else held[is_known]
     notes += _mark_gaps(x)
     _check_targets(encoding, y)
-    notes += _lone_classes(encoding, y)
     held = rows_to_hold_back(x, y, encoding) if held is None else held
     if held.all() or not held.any():
         raise OvuleError("some rows must be held back, and some left to learn from")
-    if held.sum() < _FEW_HELD_BACK:
-        notes.append(f"With {counted(int(held.sum()), 'row')} held back, figures are rough.")
-    return DataSet(name, _scaled(encoding, x, y, ~held), x, y, held, tuple(notes))
+    for column, values in zip(encoding.targets, y.T, strict=False):
+        notes += _class_notes(column, values.astype(int), held) if column.categories else []
+    data = DataSet(name, _scaled(encoding, x, y, ~held), x, y, held)
+    if data.different_held_back < FEW_ROWS:
+        rows = counted(data.different_held_back, "different row")
+        notes.append(f"With {rows} held back, figures are rough.")
+    return replace(data, notes=tuple(notes))
 
 
 def _array(values: ArrayLike, name: str) -> NDArray[Any]:
@@ -153,6 +163,14 @@ def _names(source: object, given: Sequence[str] | None, letter: str, count: int)
     return list(map(str, given))
 
 
+def _resemble_classes(table: NDArray[Any]) -> bool:
+    """As when labels were loaded along with the measurements, or made one-hot by Keras."""
+    if table.shape[1] > 1:
+        return is_one_hot(table)
+    codes = np.unique(table[np.isfinite(table)])
+    return len(codes) <= min(FEW_ROWS, len(table) / 2) and not (codes % 1).any()
+
+
 def _targets(table: NDArray[Any], names: list[str]) -> tuple[tuple[Column, ...], Floats]:
     if table.dtype.kind in "biu" and is_one_hot(table):
         classes = table.argmax(axis=1)[:, None].astype(np.float32)
@@ -170,8 +188,12 @@ def _target(cells: NDArray[Any], name: str) -> tuple[Column, Floats]:
         known = np.array(cells[is_known].tolist())
     else:
         known = cells
+    if known.dtype.kind in "US":
+        has_label = ~np.isin(known, np.array(_NO_LABEL, known.dtype.kind))
+        is_known[is_known], known = has_label, known[has_label]
     values = np.full(len(cells), np.nan, np.float32)
     if known.dtype.kind not in "biuUST":
+        refuse_rounded([(name, known)])
         values[is_known] = _floats(known, "y")
         return Column(name), values
     classes, values[is_known] = np.unique(known, return_inverse=True)
@@ -204,16 +226,20 @@ def _check_targets(encoding: Encoding, y: Floats) -> None:
             raise OvuleError(f"{name!r} is the same in every row, so there is nothing to predict")
 
 
-def _lone_classes(encoding: Encoding, y: Floats) -> list[str]:
-    """They are often typing mistakes."""
-    lone = [
-        repr(shortened(column.categories[at]))
-        for column, values in zip(encoding.targets, y.T, strict=False)
-        if column.categories
-        for at in np.flatnonzero(np.bincount(values.astype(int)) == 1)
-    ]
-    listed = ", ".join(lone[:3] + ["…"] * (len(lone) > 3))
-    return [f"Classes with only one row: {listed}."] if lone else []
+def _class_notes(target: Column, classes: NDArray[np.intp], held: Mask) -> list[str]:
+    """What its accuracy does not show. A class of one row is often a typing mistake."""
+    counts, tested = (np.bincount(it, minlength=target.width) for it in (classes, classes[held]))
+    names, notes = [repr(shortened(it)) for it in target.categories], []
+    for which, are_so in (
+        ("only one row", counts == 1),
+        ("no row held back", (counts > 1) & (tested == 0)),
+    ):
+        if found := [names[at] for at in np.flatnonzero(are_so)]:
+            listed = ", ".join(found[:3] + ["…"] * (len(found) > 3))
+            notes.append(f"Classes with {which}: {listed}.")
+    if (share := counts.max() / len(classes)) >= _MOSTLY:
+        notes.append(f"Always answering {names[counts.argmax()]} is right on {share:.1%} of rows.")
+    return notes
 
 
 def _scaled(encoding: Encoding, x: Floats, y: Floats, trained: Mask) -> Encoding:

@@ -19,10 +19,12 @@ def rows_to_hold_back(x: Floats, y: Floats, encoding: Encoding) -> Mask:
 
     The choice follows from what the rows hold, so sorting a file does not change it.
     """
-    _, first, group_of_row, sizes = np.unique(
-        _hashes(x.reshape(len(x), -1)), return_index=True, return_inverse=True, return_counts=True
+    _, group_of_row, sizes = np.unique(
+        _hashes(x.reshape(len(x), -1)), return_inverse=True, return_counts=True
     )
-    strata = _strata(y[first], encoding)
+    # Equal inputs may have different targets, of which one stands for the group.
+    by_group = np.lexsort((_hashes(y), group_of_row))
+    strata = _strata(y[by_group[np.cumsum(sizes) - 1]], encoding)
     share, is_held = min(_SHARE, _MOST / len(x)), np.zeros(len(sizes), bool)
     for stratum in np.unique(strata):
         groups = np.flatnonzero(strata == stratum)

@@ -358,3 +358,46 @@ def test_the_manuals_table_reads_as_it_says(read):
     data = read(re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1])
     assert inputs(data) == ["weight", "origin", "organic"]
     assert data.x[3].tolist() == [1020, 1, 1]
+
+
+@pytest.mark.parametrize("row", [["", "", ""], [0, 0, 0], [0, 0, ""], [1, 1, 0]], ids=str)
+def test_a_faulty_row_does_not_hide_a_one_hot_class(read, row):
+    names = "red", "white", "rose"
+    table = MEASURED | {it: [row[at], *(Y[1:] == at) * 1] for at, it in enumerate(names)}
+    with pytest.raises(OvuleError, match="--target red --target white --target rose"):
+        read(table)
+    assert inputs(read(table, "rose")) == NAMES
+    data = read(table, *names)
+    assert data.notes == ("Left out 1 row with no target.",)
+    assert [data.encoding.targets[0].categories[int(it)] for it in data.y[:, 0]] == [
+        names[it] for it in Y[1:]
+    ]
+
+
+def test_a_class_without_rows_does_not_hide_a_one_hot_class(read):
+    table = MEASURED | {name: (at == Y) * 1 for name, at in zip("abcd", (0, 9, 1, 2), strict=True)}
+    with pytest.raises(OvuleError, match="last 4 columns"):
+        read(table)
+
+
+def test_a_one_hot_class_is_one_target_among_others(read):
+    data = read(MEASURED | ONE_HOT, "alcohol", *ONE_HOT)
+    assert [(it.name, it.width) for it in data.encoding.targets] == [("alcohol", 1), ("grape", 3)]
+
+
+def test_a_rare_flag_beside_a_common_one_is_no_one_hot_class(read):
+    table = MEASURED | {"online": (ROWS % 40 > 0) * 1, "fraud": (ROWS % 31 == 1) * 1}
+    assert inputs(read(table)) == [*NAMES, "online"]
+    assert len(read(table, "fraud", "online").encoding.targets) == 2
+
+
+def test_a_class_called_average_is_no_total(read):
+    grades = np.where(ROWS < 174, np.where(ROWS < 90, "good", "bad"), "average")
+    assert np.bincount(read(MEASURED | {"grade": grades}).y[:, 0].astype(int))[0] == 4
+
+
+def test_differences_past_the_seventh_digit_are_not_lost_silently(read):
+    table = {"seconds": 1.7e9 + X[:, 0] * 100, "y": X[:, 1]}
+    assert read(table).notes[0].startswith("'seconds' varies too little")
+    with pytest.raises(OvuleError, match="'seconds' varies too little"):
+        read(table, "seconds")

@@ -110,7 +110,10 @@ def test_equal_rows_stay_together_however_the_rows_are_sorted(seed):
 def test_rare_classes_are_learnt_and_values_held_back_evenly():
     y = np.r_[CLASSES[:57], 3, 4, 4]
     assert {*y[~data_set(X, y).held_back]} == {0, 1, 2, 3, 4}
-    assert data_set(X, y).notes == ("Classes with only one row: '3'.",)
+    assert data_set(X, y).notes == (
+        "Classes with only one row: '3'.",
+        "Classes with no row held back: '4'.",
+    )
     values = np.arange(500.0)
     held = data_set(RNG(0).normal(size=(500, 2)), values).held_back
     assert held.reshape(10, 50).sum(axis=1).tolist() == [10] * 10
@@ -190,3 +193,46 @@ def test_shapes_that_cannot_be_placed_are_refused():
         builtin.find(1, RNG(0), np.ones((12, 2)))
     with pytest.raises(OvuleError, match="must differ"):
         builtin.find(1, RNG(0), builtin.T, [np.pad(builtin.T, 1)])
+
+
+def test_equal_inputs_with_different_targets_split_alike_in_any_order():
+    x, y, order = RNG(0).integers(9, size=(400, 2)), RNG(1).integers(3, size=400), np.s_[::-1]
+    assert np.array_equal(data_set(x[order], y[order]).held_back, data_set(x, y).held_back[order])
+
+
+@pytest.mark.parametrize("learn", [True, False])
+def test_a_few_rows_held_back_solve_nothing_however_often_they_repeat(learn):
+    x = np.repeat(np.r_[-12:-2, 2:12], 10)[:, None]
+    data = data_set(x, x[:, 0] > 0)
+    assert data.notes == ("With 4 different rows held back, figures are rough.",)
+    *_, last = evolve(data, Settings(learn=learn, population=20, generations=2), 0)
+    assert (last.verdict.trained, last.verdict.held_back, last.solved) == (1, 1, False)
+
+
+def test_a_class_that_nearly_every_row_has_is_pointed_out():
+    notes = data_set(X, np.where(np.arange(60) < 3, "fraud", "fair")).notes
+    assert notes == ("Always answering 'fair' is right on 95.0% of rows.",)
+
+
+@pytest.mark.parametrize("y", [CLASSES * 1.0, np.eye(3)[CLASSES]])
+def test_floats_that_resemble_classes_are_pointed_out(y):
+    assert "integers are read as classes" in data_set(X, y).notes[0]
+    assert not data_set(X, y + X[:, :1].reshape(-1, *[1] * (y.ndim - 1))).notes
+
+
+@pytest.mark.parametrize("kind", [str, bytes])
+def test_a_gap_that_became_text_is_no_class(kind):
+    y = np.array(["a", "b", np.nan, "a", "b", ""] * 10, object).astype(kind)
+    data = data_set(X, y)
+    assert (data.encoding.targets[0].categories, len(data.y)) == (("a", "b"), 40)
+
+
+def test_differences_past_the_seventh_digit_are_not_lost_silently():
+    assert "'x2' varies too little" in data_set(X + np.array([0, 1e9, 0]), CLASSES).notes[0]
+    with pytest.raises(OvuleError, match="'y' varies too little"):
+        data_set(X, X[:, 0] + 1e7)
+
+
+def test_answers_to_text_say_how_to_give_it():
+    with pytest.raises(OvuleError, match="place among its column's categories"):
+        data_set(X, CLASSES).encoding.scaled([[1, "red", 2]])
