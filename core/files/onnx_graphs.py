@@ -48,12 +48,9 @@ def to_onnx(network: Substrate, encoding: Encoding, name: str) -> bytes:
     rows, columns = encoding.output_shape
     gives = (rows, columns) if rows > 1 else (columns,)
     graph.add("Reshape", answers, graph.constant([-1, *gives], np.int64), name="y")
-    takes: tuple[int, ...] = encoding.image or (len(encoding.inputs),)
-    if encoding.image and encoding.steps > 1:
-        takes = (encoding.steps, *takes)
     x, y = [
         helper.make_tensor_value_info(end, TensorProto.FLOAT, ["batch", *shape])
-        for end, shape in (("x", takes), ("y", gives))
+        for end, shape in (("x", encoding.row_shape), ("y", gives))
     ]
     model = helper.make_model(
         helper.make_graph(graph.nodes, name or "network", [x], [y], [*graph.constants.values()]),

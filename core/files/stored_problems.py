@@ -66,7 +66,7 @@ def restored(kept: StoredProblem) -> Problem:
         return replace(built_in(name), encoding=encoding)
     if kept.points:
         return _painted(kept)
-    x = np.empty((0, *(encoding.image or [len(encoding.inputs)])), np.float32)
+    x = np.empty((0, *encoding.row_shape), np.float32)
     y = np.empty((0, len(encoding.widths)), np.float32)
     return DataSet(name, encoding, x, y, np.empty(0, np.bool_))
 

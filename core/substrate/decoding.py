@@ -1,5 +1,7 @@
 """From an individual to a network of weights, and from inputs to its neurons' activity."""
 
+import math
+
 import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike
@@ -28,6 +30,8 @@ class Substrate(Struct, frozen=True, eq=False):
     _plan: Plan
     _leaks: Numbers
     _weights: Numbers
+    takes_sequences: bool = True
+    """If not, a row that is too long is refused. All but its end would count for nothing."""
 
     def __call__(self, rows: ArrayLike) -> Numbers:
         """The output neurons for each row, as (row, neuron), or (row, *shape) for a 2-D output.
@@ -76,8 +80,10 @@ class Substrate(Struct, frozen=True, eq=False):
     def table(self, rows: ArrayLike) -> Numbers:
         """The rows as `neurons` needs them, or an `OvuleError` if they do not fit the input."""
         table, first = np.asarray(rows, np.float64, order="C"), self.sheets[0]
-        if table.shape[1:] == first.shape:
-            table = table.reshape(-1, first.size)
+        if table.ndim > 2 and table.shape[-2:] == first.shape:
+            table = table.reshape(len(table), math.prod(table.shape[1:]))
+        if not self.takes_sequences and table.shape[1:] != (first.size,):
+            raise OvuleError(f"the inputs must have the shape (n, {first.size}), not {table.shape}")
         if table.ndim != 2 or not table.shape[1] or table.shape[1] % first.size:
             raise OvuleError(f"each row needs {first.size} number(s) for each step")
         return table

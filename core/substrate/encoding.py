@@ -51,6 +51,13 @@ class Encoding(Struct, frozen=True, omit_defaults=True):
         return self.image or (1, sum([column.width for column in self.inputs]) // self.steps)
 
     @property
+    def row_shape(self) -> tuple[int, ...]:
+        """Of one row of inputs, as the user gives it."""
+        if not self.image:
+            return (len(self.inputs),)
+        return (self.steps, *self.image) if self.steps > 1 else self.image
+
+    @property
     def output_shape(self) -> Shape:
         return self.output_map or (1, sum(self.widths))
 
@@ -64,7 +71,13 @@ class Encoding(Struct, frozen=True, omit_defaults=True):
 
     def scaled(self, x: ArrayLike) -> Floats:
         """The input neurons, (row, neuron). A gap, which is NaN, leaves its neurons at 0."""
-        raw, wanted = np.asarray(x, np.float32), self.image or (len(self.inputs),)
+        try:
+            raw, wanted = np.asarray(x, np.float32), self.row_shape
+        except ValueError:
+            raise OvuleError(
+                "the inputs must be rows of numbers; a text is its place among "
+                "its column's categories, from 0"
+            ) from None
         if raw.shape[1:] != wanted:
             raise OvuleError(f"the inputs must have the shape {('n', *wanted)}, not {raw.shape}")
         raw = raw.reshape(len(raw), math.prod(wanted))

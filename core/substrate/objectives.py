@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from statistics import fmean
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
@@ -15,6 +17,7 @@ from ovule.core.substrate.problems import Score, Verdict
 from ovule.core.substrate.settings import Settings, check_count
 
 _WORST = 1e300
+_FRESH_TRIES = 10
 
 
 class Objective(Struct, frozen=True, dict=True, eq=False):
@@ -56,7 +59,7 @@ class Objective(Struct, frozen=True, dict=True, eq=False):
         )
 
     def score(self, network: Substrate, seed: int) -> Score:
-        answer = self.fitness(network)
+        answer = self.fitness(replace(network, takes_sequences=self.steps > 1))
         try:
             fitness = float(answer)
         except (TypeError, ValueError):
@@ -64,7 +67,12 @@ class Objective(Struct, frozen=True, dict=True, eq=False):
         return Score(_WORST if math.isnan(fitness) else min(max(-fitness, -_WORST), _WORST))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
-        return Verdict(score.error, -score.error, -score.error >= self.goal)
+        """Where a fitness has luck in it the best score is the luckiest, so it is taken afresh."""
+        errors = [self.score(network, 0).error]
+        if errors[0] != score.error or -score.error >= self.goal:
+            errors += [self.score(network, 0).error for _ in range(_FRESH_TRIES - 1)]
+        error = errors[0] if len({*errors}) == 1 else fmean(errors)
+        return Verdict(error, -error, -error >= self.goal)
 
 
 def _sheet(shape: int | Shape, name: str) -> tuple[tuple[Column, ...], Shape | None]:

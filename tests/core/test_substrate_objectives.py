@@ -47,6 +47,7 @@ def test_an_objective_that_needs_a_hidden_layer_grows_one_and_ends_at_its_goal()
         (3, 2, 1, (5, 3), (5, 2)),
         ((4, 6), (2, 3), 1, (5, 4, 6), (5, 2, 3)),
         (2, 1, 4, (5, 8), (5, 1)),
+        ((4, 6), 1, 3, (5, 3, 4, 6), (5, 1)),
     ],
 )
 def test_sheets_have_the_shapes_asked_for(inputs, outputs, steps, rows, answers):
@@ -68,10 +69,19 @@ def test_a_fitness_that_is_no_finite_number_loses(bad):
     assert np.isfinite(last.mean_sse)
 
 
+def test_luck_alone_reaches_no_goal():
+    luck = np.random.default_rng(0)
+    *_, last = evolve(Objective(lambda _: luck.normal(), 1, goal=1.5), Settings(generations=3), 0)
+    assert not last.solved
+    assert last.verdict.trained < 1
+
+
 def test_mistakes_in_an_objective_are_explained():
     for answer in None, np.ones(3):
         with pytest.raises(OvuleError, match="must be one number"):
             next(evolve(Objective(lambda _, answer=answer: answer, 1), SMALL))
+    with pytest.raises(OvuleError, match=r"shape \(n, 2\), not \(3, 4\)"):
+        next(evolve(Objective(lambda network: network(np.ones((3, 4))).sum(), 2), SMALL))
     with pytest.raises(OvuleError, match="inputs must be a whole number"):
         Objective(len, 0)
     with pytest.raises(OvuleError, match="no right answers"):

@@ -58,6 +58,7 @@ PROBLEMS = {
     "discrete actions": lambda: Environment.named("CartPole-v1"),
     "bounded actions": short_pendulum,
     "objective": lambda: Objective(nearness, 2, (2, 3), goal=-1e-9, steps=3),
+    "image sequences": lambda: Objective(nearness, (2, 3), steps=2),
 }
 
 
@@ -65,7 +66,7 @@ def rows_for(task):
     if isinstance(task, DataSet):
         return task.x[:50]
     low, high = (0, 1) if task.encoding.bits else (-4, 4)
-    return np.float32(np.random.default_rng(0).uniform(low, high, (200, len(task.encoding.inputs))))
+    return np.float32(np.random.default_rng(0).uniform(low, high, (200, *task.encoding.row_shape)))
 
 
 @cache
