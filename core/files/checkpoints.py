@@ -37,8 +37,8 @@ def evolve_with_checkpoint(
 ) -> Generator[Report, None, None]:
     """As `evolve`, from where the file left off. A run that has ended repeats its last report.
 
-    Of the settings only `generations` may differ from the file's. Without a seed, it takes the
-    file's.
+    Of the settings only `generations` and `patience` may differ from the file's. Without a seed,
+    it takes the file's.
     """
     yield from CheckpointedRun(path, task, settings, seed, executor)
 
@@ -119,7 +119,8 @@ def _digest(task: Problem) -> bytes:
 
 
 def _check_same_run(kept: Checkpoint, task: Problem, settings: Settings, seed: int | None) -> None:
-    before = asdict(replace(kept.settings, generations=settings.generations)) | {"seed": kept.seed}
+    limited = replace(kept.settings, generations=settings.generations, patience=settings.patience)
+    before = asdict(limited) | {"seed": kept.seed}
     now = asdict(settings) | {"seed": kept.seed if seed is None else seed}
     for name, value in before.items():
         if value != now[name]:

@@ -123,6 +123,10 @@ class Evolution:
             self._rng.setstate(state.random)
             self._population, self._records = list(state.population), state.records
             self._best, self.report = state.best, state.report
+            if last := state.report:  # The patience may have changed.
+                self.report = replace(
+                    last, stalled=self._has_stalled(last.generation, last.verdict)
+                )
         else:
             self._population, self._records = founders(task.encoding, self.settings, self._rng), ()
             self._best, self.report = Record("champion", 1, 1, sys.float_info.max, 0.0), None
@@ -171,7 +175,6 @@ class Evolution:
             champion, outputs, verdict = leader.individual, _outputs(leader), latest
         if is_clearly_better(verdict.deciding_error, self._best.error):
             self._best = replace(self._best, improved=generation, error=verdict.deciding_error)
-        has_waited = generation - self._best.improved >= (settings.patience or 0)
         return Report(
             generation,
             champion,
@@ -184,10 +187,14 @@ class Evolution:
             verdict.solved,
             verdict,
             latest,
-            has_waited and _can_stall(self.task) and not verdict.solved,
+            self._has_stalled(generation, verdict),
             (last.evaluations if last else 0) + len(scored),
             (last.gradient_steps if last else 0) + len(scored) * steps,
         )
+
+    def _has_stalled(self, generation: int, verdict: Verdict) -> bool:
+        has_waited = generation - self._best.improved >= (self.settings.patience or 0)
+        return has_waited and _can_stall(self.task) and not verdict.solved
 
 
 def _can_stall(task: Problem) -> bool:

@@ -41,6 +41,15 @@ def test_a_higher_limit_goes_on_as_if_the_run_had_never_ended(name, path):
     assert [*map(whole, reports)] == [*map(whole, evolve(task, SETTINGS, 3))]
 
 
+def test_more_patience_continues_a_run_that_stalled(path):
+    hasty, patient = (replace(SETTINGS, generations=99, patience=it) for it in (1, 4))
+    first = [*evolve_with_checkpoint(path, table(), hasty, 1)]
+    rest = [*evolve_with_checkpoint(path, table(), patient)]
+    unbroken = [*evolve(table(), patient, 1)]
+    assert (first[-1].stalled, rest[-1].stalled) == (True, True)
+    assert [*map(whole, rest)] == [*map(whole, unbroken[len(first) :])]
+
+
 def test_a_run_that_is_left_keeps_its_last_report(path):
     run = evolve_with_checkpoint(path, XOR, SETTINGS, 1)
     first = [*islice(run, 3)]
