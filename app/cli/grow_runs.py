@@ -10,9 +10,11 @@ from ovule.app.cli.grow_results import standing
 from ovule.app.cli.options import progress_bar, tell
 from ovule.core.files.champions import Champion, save_champion
 from ovule.core.files.checkpoints import CheckpointedRun
-from ovule.core.substrate import DataSet, Problem, Report, Settings, Study, study
+from ovule.core.substrate import DataSet, Problem, Report, Settings, Study, Task, study
 from ovule.core.substrate.evolution import Evolution
 from ovule.core.substrate.studies import Run
+
+_ROWS_OF_DATA = 20
 
 
 def one_run(
@@ -68,6 +70,18 @@ def _tell_notes(task: Problem) -> None:
     """Before the run, which may be long, so that a wrong reading can be stopped."""
     for note in task.notes if isinstance(task, DataSet) else ():
         tell(f"{task.name}: {note}")
+    if isinstance(task, Task) and _resembles_data(task):
+        tell(
+            f"{task.name}: Read as a truth table, so no row is held back; "
+            f"--target {len(task.columns) + 1} reads it as a data set."
+        )
+
+
+def _resembles_data(task: Task) -> bool:
+    """Such as measurements scaled to 0 to 1, or a survey's yes and no."""
+    is_bits = {0, 1}.issuperset(value for row in task.rows for value in row)
+    is_sample = not is_bits or len(task.rows) < 2 ** len(task.columns) / 2
+    return is_sample and len(task.rows) >= _ROWS_OF_DATA
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ovule.app.cli.options import tell
 from ovule.core import limits
 
 
@@ -32,4 +33,7 @@ def network_command(
     from ovule.core.files.networks import save_network
 
     refuse_to_replace(output, [champion])
-    save_network(open_champion(champion), output, resolution)
+    opened = open_champion(champion)
+    save_network(opened, output, resolution)
+    if resolution and not opened.task.encoding.image:
+        tell("hidden sheets of another size answer differently, often far worse; test the network")

@@ -1,4 +1,4 @@
-"""What a user can choose about a run. The defaults are the paper's."""
+"""What a user can choose about a run. Where the paper has a value, that is the default."""
 
 from msgspec import Struct
 

@@ -247,3 +247,17 @@ def test_ctrl_c_ends_a_study_and_its_workers_quietly():
     command = [sys.executable, "-c", STUDY_STOPPED]
     done = subprocess.run(command, capture_output=True, start_new_session=True)
     assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
+
+
+def test_measurements_that_pass_for_a_truth_table_are_pointed_out(folder, capsys):
+    rows = [f"{a:.3f},{b:.3f},{int(a > b)}" for a, b in np.random.default_rng(0).random((60, 2))]
+    Path("scaled.csv").write_text("\n".join(rows))
+    assert main(["grow", "scaled.csv", *QUICK]) == 0
+    assert "no row is held back; --target 3 reads it as a data set" in capsys.readouterr().err
+    assert grow(capsys, "scaled.csv", "--target", "3", *QUICK, "--json")["measure"] == "accuracy"
+
+
+def test_resized_hidden_sheets_come_with_a_warning(folder, capsys):
+    save_champion(grown("moons"), "a.json")
+    assert main(["network", "a.json", "-o", "a.dot", "--resolution", "3"]) == 0
+    assert "answer differently" in capsys.readouterr().err
