@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.files.checkpoint_format import is_checkpoint
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
 from ovule.core.files.stored_problems import PAINTED as PAINTED
 from ovule.core.files.stored_problems import StoredProblem, restored, stored
@@ -102,7 +103,11 @@ def _storable(verdict: Verdict | None) -> Verdict | None:
 def open_champion(path: AnyPath) -> Champion:
     """Read and check a champion, or raise `OvuleError` naming the file."""
     with blaming(path):
-        file = decode_file(read_limited(path), _ChampionFile, FORMAT, VERSION)
+        if is_checkpoint(data := read_limited(path)):
+            raise OvuleError(
+                "it is a checkpoint; ovule grow with --checkpoint and -o saves its champion"
+            )
+        file = decode_file(data, _ChampionFile, FORMAT, VERSION)
         task = restored(file.problem) if file.problem else file.task
         if task is None:
             raise OvuleError("it has no task")

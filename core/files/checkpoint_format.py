@@ -72,13 +72,17 @@ class CheckpointWriter:
         return _FIRST_LINE + hashlib.sha256(body).digest() + body
 
 
+def is_checkpoint(data: bytes) -> bool:
+    return data.startswith(_FORMAT)
+
+
 def read_checkpoint(path: Path, task_digest: bytes, encoding: Encoding) -> Checkpoint:
     """It must be sound, and of that task."""
     if not path.is_file():
         raise OvuleError("it is a folder or a device, not a file")
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
-        if not head.startswith(_FORMAT):
+        if not is_checkpoint(head):
             raise OvuleError("it is not a checkpoint; choose another name")
         if not head.startswith(_FIRST_LINE) and len(head) == HEAD_BYTES:
             raise OvuleError("it is from a newer Ovule than this one; update Ovule to go on")

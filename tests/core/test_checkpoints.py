@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from ovule.core import OvuleError
 from ovule.core.files import checkpoints
+from ovule.core.files.champions import open_champion
 from ovule.core.files.checkpoint_format import HEAD_BYTES, CheckpointWriter
 from ovule.core.files.checkpoints import CheckpointedRun, evolve_with_checkpoint
 from ovule.core.substrate import TASKS, Objective, evolve
@@ -188,3 +189,9 @@ def test_on_a_slow_disk_writing_takes_a_small_share_of_the_run(path, monkeypatch
     for _ in evolve_with_checkpoint(path, XOR, replace(SETTINGS, generations=100), 1):
         clock.now += 1
     assert clock.writes == 4  # The first, the last, and one after each 40 generations.
+
+
+def test_a_checkpoint_is_not_called_a_damaged_champion(path):
+    CheckpointedRun(path, XOR, SETTINGS)
+    with pytest.raises(OvuleError, match="it is a checkpoint"):
+        open_champion(path)
