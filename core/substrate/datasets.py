@@ -67,9 +67,12 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         trained, held = self._result(network, self._scored), self._result(network, self._held)
         is_class = np.array(self.encoding.widths) > 1
+        # One far-off row among the trained would make any error on the others look small.
+        variance = self._held.targets.var(axis=None if self.encoding.output_map else 0)
+        bar = settings.solved_below**2
         solved = self._can_be_solved and all(
-            np.where(is_class, it.figures == 1, it.errors < settings.solved_below**2).all()
-            for it in (trained, held)
+            np.where(is_class, it.figures == 1, it.errors < below).all()
+            for it, below in ((trained, bar), (held, bar * np.minimum(variance, 1)))
         )
         half_a_row = 0.5 * float(is_class.mean()) / len(self._held.inputs)
         on_held = float(held.errors.mean()), self._figure(held), half_a_row

@@ -17,7 +17,9 @@ from ovule.core.substrate.rounding import refuse_rounded, rounding_notes
 from ovule.core.substrate.splitting import rows_to_hold_back
 from ovule.core.text import counted, shortened
 
-_IMAGES_MEASURED = 5_000
+_ROWS_MEASURED = 5_000
+_FAR_OFF = 20
+"""Times the range of a column's middle eight tenths."""
 _NO_LABEL = "", "nan", "<NA>"
 """What a gap turns into in an array of text."""
 _MOSTLY = 0.9
@@ -123,6 +125,7 @@ def prepared(
         x, y, held = x[is_known], y[is_known], None if held is None else held[is_known]
     notes += _mark_gaps(x)
     _check_targets(encoding, y)
+    notes += _far_off(encoding, x, y)
     held = rows_to_hold_back(x, y, encoding) if held is None else held
     if held.all() or not held.any():
         raise OvuleError("some rows must be held back, and some left to learn from")
@@ -226,6 +229,24 @@ def _check_targets(encoding: Encoding, y: Floats) -> None:
             raise OvuleError(f"{name!r} is the same in every row, so there is nothing to predict")
 
 
+def _far_off(encoding: Encoding, x: Floats, y: Floats) -> list[str]:
+    """Such as -9999 for a gap, beside which scaling makes all other values nearly equal."""
+    inputs = [] if encoding.image else zip(encoding.inputs, x.T, strict=True)
+    targets = [] if encoding.output_map else zip(encoding.targets, y.T, strict=True)
+    found = []
+    for column, values in *inputs, *targets:
+        known = _known(values)
+        low, middle, high = np.quantile(known[:: 1 + len(known) // _ROWS_MEASURED], (0.1, 0.5, 0.9))
+        furthest = known[np.abs(known - middle).argmax()]
+        if not column.categories and 0 < _FAR_OFF * (high - low) < abs(furthest - middle):
+            found.append(f"{furthest:.7g} in {shortened(column.name)!r}")
+    return [f"Far from the usual values, and read as numbers: {_listed(found)}."] if found else []
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3] + ["…"] * (len(names) > 3))
+
+
 def _class_notes(target: Column, classes: NDArray[np.intp], held: Mask) -> list[str]:
     """What its accuracy does not show. A class of one row is often a typing mistake."""
     counts, tested = (np.bincount(it, minlength=target.width) for it in (classes, classes[held]))
@@ -235,8 +256,7 @@ def _class_notes(target: Column, classes: NDArray[np.intp], held: Mask) -> list[
         ("no row held back", (counts > 1) & (tested == 0)),
     ):
         if found := [names[at] for at in np.flatnonzero(are_so)]:
-            listed = ", ".join(found[:3] + ["…"] * (len(found) > 3))
-            notes.append(f"Classes with {which}: {listed}.")
+            notes.append(f"Classes with {which}: {_listed(found)}.")
     if (share := counts.max() / len(classes)) >= _MOSTLY:
         notes.append(f"Always answering {names[counts.argmax()]} is right on {share:.1%} of rows.")
     return notes
@@ -273,7 +293,7 @@ def _scaled_column(column: Column, values: Floats, trained: Mask) -> Column:
 def _scaled_image(x: Floats, trained: Mask) -> Column:
     """The background is 0, so that a larger image adds nothing to a neuron's sum."""
     rows = np.flatnonzero(trained)
-    known = _known(x[rows[:: 1 + len(rows) // _IMAGES_MEASURED]])
+    known = _known(x[rows[:: 1 + len(rows) // _ROWS_MEASURED]])
     middle = float(np.median(known))
     return Column("x", middle, float(np.sqrt(np.square(known - middle).mean())) or 1.0)
 

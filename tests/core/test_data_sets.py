@@ -236,3 +236,15 @@ def test_differences_past_the_seventh_digit_are_not_lost_silently():
 def test_answers_to_text_say_how_to_give_it():
     with pytest.raises(OvuleError, match="place among its column's categories"):
         data_set(X, CLASSES).encoding.scaled([[1, "red", 2]])
+
+
+def test_one_far_off_row_is_pointed_out_and_solves_nothing():
+    x, y = RNG(0).normal(size=(2, 200))
+    x[0] = y[0] = -9999  # The others are unrelated.
+    data = data_set(x, y, held_back=np.arange(200) >= 160)
+    assert data.notes == (
+        "Far from the usual values, and read as numbers: -9999 in 'x', -9999 in 'y'.",
+    )
+    *_, last = evolve(data, Settings(generations=10), 0)
+    assert last.verdict.trained < 0.01 * y[:160].std()
+    assert not last.solved
