@@ -4,6 +4,7 @@ import gzip
 import shutil
 from importlib.resources import files
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from ovule.core.files.genomes import save
@@ -20,6 +21,7 @@ def fill(folder, rng):
     save_picture(genome, folder / "bred.png", (64, 64))
     (folder / "packed.svgz").write_bytes(gzip.compress((folder / "face.svg").read_bytes()))
     (folder / "&lt;&[!] é.csv").write_text("a,b,out\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n")
+    _add_data_sets(folder, np.random.default_rng(rng.getrandbits(32)))
     (folder / "blank.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
     photo = Image.new("RGB", (120, 80), "white")
     ImageDraw.Draw(photo).polygon([(10, 70), (60, 5), (110, 60)], "teal")
@@ -31,6 +33,19 @@ def fill(folder, rng):
     for suffix in ("ovule", "zip", "xml", "txt"):
         shutil.copy(folder / "genome.json", folder / f"misnamed.{suffix}")
     (folder / "folder.svg").mkdir()
+
+
+def _add_data_sets(folder, rng):
+    """A table with gaps, words and amounts, and images to classify or to copy."""
+    rows = [
+        f"{rng.normal(at % 3):.2f},{'' if at % 9 == 0 else rng.integers(900)},"
+        f"{rng.choice(['wet', 'dry'])},{rng.normal():.3f},{['<b>rose', 'R&D', 'iris'][at % 3]}"
+        for at in range(40)
+    ]
+    (folder / "data table.csv").write_text("\n".join(["height,mass,soil,yield,species", *rows]))
+    images = rng.random((30, 4, 5))
+    np.savez(folder / "data images.npz", x=images, y=np.arange(30) % 3)
+    np.savez(folder / "data maps.npz", x=images, y=1 - images)
 
 
 def spoil(path, rng):

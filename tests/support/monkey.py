@@ -14,6 +14,7 @@ import time
 import traceback
 from collections import Counter, deque
 
+import loky
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
@@ -36,6 +37,7 @@ from PySide6.QtWidgets import (
 
 from ovule.app.breed.chooser import Chooser
 from ovule.app.draw.tool_canvas import ToolCanvas
+from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.plane_view import PlaneView
 from ovule.app.grow.task_list import TaskList
 from ovule.app.widgets.exporting.form import ExportDialog
@@ -187,6 +189,7 @@ class Monkey(logging.Handler):
         if (left := self._count_widgets()) > self._widgets:
             kinds = Counter(type(each).__name__ for each in QApplication.topLevelWidgets())
             self._note(AssertionError(f"{left - self._widgets} widgets leaked: {kinds}"))
+        loky.get_reusable_executor(reuse=True).shutdown()  # It films episodes, for any window.
         for _ in range(600):  # A cancelled export finishes the step that it is on.
             if not (running := _still_running()):
                 break
@@ -267,19 +270,24 @@ class Monkey(logging.Handler):
                 QTest.mouseClick(window.windowHandle(), LEFT, NO_KEYS, spot)
 
     def _grow(self, window):
-        """Choose a task, paint on its plane or run it."""
+        """Choose a task or open data, paint on its plane, use its answers or run it."""
         if not (lists := [each for each in window.findChildren(TaskList) if each.isVisible()]):
             self._press(window, "Ctrl+3")
             pause(0.02)
             return
         planes = [each for each in window.findChildren(PlaneView) if each.isVisible()]
-        if planes and self.rng.random() < 0.6:
+        views = [each for each in window.findChildren(AnswerView) if each.isVisible()]
+        if self.rng.random() < 0.15:
+            path = self.rng.choice(sorted(self.folder.glob("data *")))
+            self._trail[-1] += f" {path.name}"
+            let_go(window, path)
+            pause(0.2)
+        elif views and views[0].actions() and self.rng.random() < 0.7:
+            self._use_answers(window, views[0])
+        elif planes and self.rng.random() < 0.6:
             self.rng.choice(planes[0].brushes.actions()).trigger()
             canvas, handle = planes[0].canvas, window.windowHandle()
-            spots = [
-                canvas.mapTo(window, QPoint(*map(self.rng.randrange, canvas.size().toTuple())))
-                for _ in range(2)
-            ]
+            spots = [canvas.mapTo(window, self._spot_in(canvas)) for _ in range(2)]
             QTest.mousePress(handle, LEFT, NO_KEYS, spots[0])
             QTest.mouseMove(handle, spots[1])
             if self.rng.random() < 0.1:
@@ -290,6 +298,22 @@ class Monkey(logging.Handler):
             self._trail[-1] += f" from {lists[0].currentText()}"
         else:
             self._press(window, self.rng.choice(["Ctrl+Return", "Ctrl+Right"]))
+
+    def _use_answers(self, window, view):
+        """Step, draw, try a row or replay, by the view's own actions and by drags across it."""
+        self.seen[type(view).__name__] += 1
+        for _ in range(self.rng.randint(1, 4)):
+            entry = self.rng.choice(view.actions())
+            self._trail[-1] += f" {entry.text()}"
+            entry.trigger()
+            start, end = (view.mapTo(window, self._spot_in(view)) for _ in range(2))
+            which = self.rng.choice([LEFT, LEFT, Qt.MouseButton.RightButton])
+            QTest.mousePress(window.windowHandle(), which, NO_KEYS, start)
+            QTest.mouseMove(window.windowHandle(), end)
+            QTest.mouseRelease(window.windowHandle(), which, NO_KEYS, end)
+
+    def _spot_in(self, widget):
+        return QPoint(*map(self.rng.randrange, widget.size().toTuple()))
 
     def _export(self, window):
         """Open an export dialog, or change a few of the choices in the one that is open."""
