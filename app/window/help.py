@@ -16,6 +16,7 @@ from ovule.app.widgets.theme import RESOURCES
 from ovule.app.window.shell import Shell
 
 _ROWS = 19
+_SPELT_OUT = {",": "Comma", ".": "Full stop"}
 _GESTURES = {
     "Next control": "Tab",
     "Move, pan or nudge": "Arrows",
@@ -51,7 +52,8 @@ def _keys_in(title: str, entries: list[QAction]) -> Iterator[tuple[str, str]]:
         yield title.replace("&", ""), ""
         for each in keyed:
             name = each.text().replace("&", "").removesuffix("…")
-            yield name, each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            key = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            yield name, _SPELT_OUT.get(key, key)
     for each in entries:
         if isinstance(menu := each.menu(), QMenu):
             yield from _keys_in(each.text(), menu.actions())
@@ -68,6 +70,7 @@ def _show_keys(window: Shell) -> None:
             line, pillar = 0, pillar + 3
             grid.setColumnMinimumWidth(pillar - 1, 14)
         elif not key and line:
+            grid.setRowMinimumHeight(line, 4)
             line += 1
         grid.addWidget(label(name, "" if key else "heading"), line, pillar)
         grid.addWidget(label(key, "hint"), line, pillar + 1)

@@ -183,6 +183,7 @@ def test_f1_lists_the_keys_of_the_answers_on_show(studio):
     sheet = QApplication.activeModalWidget()
     texts = [each.text() for each in sheet.findChildren(QLabel)]
     assert texts[texts.index("Next mistake") + 1] == "M"
+    assert texts[texts.index("Next image") + 1] == "Full stop"
     assert sheet.width() <= 1093
     assert sheet.height() <= 614 - 80
     sheet.close()

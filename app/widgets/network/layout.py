@@ -115,7 +115,7 @@ def _arranged(
     for source, target in edges:
         sources[target].append(source)
     area = sum((size + gap).width() * (size + gap).height() for size in sizes.values())
-    tallest = max(math.sqrt(3 * area / _WANTED_ASPECT), 8 * _CELL.height())
+    tallest = max(math.sqrt(3 * area / _WANTED_ASPECT), 8 * (_CELL + gap).height())
 
     boxes: dict[str, QRectF] = {}
 
