@@ -2,10 +2,14 @@
 
 import math
 from collections import defaultdict
+from random import Random
 
 import numpy as np
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
 
 from ovule.core.genome import BIAS
+from ovule.core.genome.mutation import with_weights
 from ovule.core.genome.roles import Role
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.individual import Individual
@@ -37,3 +41,14 @@ def rates(individual: Individual, of_frames: float) -> Floats:
             slopes[link.target] = math.hypot(slopes[link.target], link.weight)
     scales = [slopes.get(link.target, 1.0) for link in genome.links]
     return np.multiply(shares, scales, dtype=np.float32)
+
+
+def stepped(individual: Individual, steps: ArrayLike) -> Individual:
+    """With a step added to each link's weight."""
+    weights = np.add([link.weight for link in individual.genome.links], steps)
+    return replace(individual, genome=with_weights(individual.genome, weights.tolist()))
+
+
+def jittered(individual: Individual, sizes: Floats, sigma: float, rng: Random) -> Individual:
+    noise = np.random.default_rng(rng.getrandbits(64)).normal(0.0, sigma, len(sizes))
+    return stepped(individual, noise * sizes)

@@ -12,6 +12,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome.crossover import crossover
 from ovule.core.substrate import growth, paper_variation, wave_variation
 from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.field_moves import CORRECTIONS, corrected
 from ovule.core.substrate.fields import check_fields
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
@@ -29,7 +30,12 @@ def founders(encoding: Encoding, settings: Settings, rng: Random) -> list[Indivi
         for _ in range(settings.members)
     ]
     if settings.fields:  # The first is just as drawn, and the others try out changes to that.
-        made[1:] = [wave_variation.mutated(each, settings, rng) for each in made[1:]]
+        made[1:] = [
+            corrected(each, CORRECTIONS[at])
+            if at < len(CORRECTIONS) and not settings.learn
+            else wave_variation.mutated(each, settings, rng)
+            for at, each in enumerate(made[1:])
+        ]
     return made
 
 

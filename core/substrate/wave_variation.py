@@ -11,11 +11,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.genome import BIAS, Genome
-from ovule.core.genome.mutation import with_weights
-from ovule.core.genome.roles import PAGE
-from ovule.core.rendering.lanes import Floats
+from ovule.core.genome import Genome
 from ovule.core.substrate.encoding import Encoding
+from ovule.core.substrate.field_moves import randomly_placed
 from ovule.core.substrate.fields import first_layer, with_fields
 from ovule.core.substrate.growth import if_it_fits, sheet_id, unjoined, with_room_beside
 from ovule.core.substrate.individual import (
@@ -29,13 +27,13 @@ from ovule.core.substrate.individual import (
 )
 from ovule.core.substrate.input_gains import with_random_gains
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.step_sizes import FRAMES, rates
+from ovule.core.substrate.step_sizes import jittered, rates
 from ovule.core.substrate.waves import widened, with_identity, with_mapping, with_sheet
 
 _LEAK = 0.1
 _SIGMA, _SIGMA_SPREAD = 0.3, 1.0  # The spread is of its logarithm.
 _FEW_CHANCE, _FEW, _FEW_SIGMA = 0.3, 3, 1.0
-_PLACING_CHANCE, _WHOLE_FIELD_CHANCE, _PLACING_SIGMA = 0.5, 0.3, 0.8
+_PLACING_CHANCE = 0.5
 
 
 def founder(encoding: Encoding, shape: Shape, settings: Settings, rng: Random) -> Individual:
@@ -119,21 +117,8 @@ def mutated(child: Individual, settings: Settings, rng: Random) -> Individual:
         if rng.random() < chance:
             child = if_it_fits(child, widened(child, rng.choice(child.mappings), on_target))
     if settings.fields and rng.random() < _PLACING_CHANCE:
-        return _placed(child, rng)
+        return randomly_placed(child, rng)
     return child if settings.learn else _reweighted(child, rng)
-
-
-def _placed(child: Individual, rng: Random) -> Individual:
-    """With a drawn field, or one of its modules or shapes, moved, resized or slanted."""
-    frames = [node for node in child.genome.nodes if node.role in FRAMES]
-    if not frames:
-        return child
-    part = PAGE if rng.random() < _WHOLE_FIELD_CHANCE else rng.choice(frames).part
-    moved = {node.id for node in frames if node.part == part}
-    links = child.genome.links
-    is_moving = rng.random() < 0.5
-    is_chosen = [it.target in moved and (it.source == BIAS) == is_moving for it in links]
-    return _shifted(child, rates(child, 1.0) * is_chosen, _PLACING_SIGMA, rng)
 
 
 def _reweighted(child: Individual, rng: Random) -> Individual:
@@ -143,13 +128,7 @@ def _reweighted(child: Individual, rng: Random) -> Individual:
     if rng.random() < _FEW_CHANCE:
         sigma, share = _FEW_SIGMA, _FEW / max(int(np.count_nonzero(sizes)), _FEW)
     is_chosen = np.random.default_rng(rng.getrandbits(64)).random(len(sizes)) < share
-    return _shifted(child, sizes * is_chosen, sigma, rng)
-
-
-def _shifted(child: Individual, sizes: Floats, sigma: float, rng: Random) -> Individual:
-    steps = np.random.default_rng(rng.getrandbits(64)).normal(0.0, sigma, len(sizes)) * sizes
-    weights = [link.weight for link in child.genome.links] + steps
-    return replace(child, genome=with_weights(child.genome, weights.tolist()))
+    return jittered(child, sizes * is_chosen, sigma, rng)
 
 
 def _with_hidden_sheet(

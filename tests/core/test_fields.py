@@ -23,6 +23,7 @@ from ovule.core.substrate import (
     step_sizes,
 )
 from ovule.core.substrate.encoding import Column, Encoding
+from ovule.core.substrate.field_moves import Correction, corrected
 from ovule.core.substrate.field_pictures import field_cells, field_picture
 from ovule.core.substrate.learning import learn
 from ovule.core.substrate.step_sizes import FRAMES
@@ -174,6 +175,35 @@ def test_a_drawing_in_the_wrong_place_is_put_right(field, learning):
     assert FIND.held_back_figures(decode(as_drawn(wrong)))[0] < 0.05
     *_, report = evolve(FIND, Settings(fields=(wrong,), learn=learning, generations=5), 1)
     assert found(report, FIND, *builtin.find(500, np.random.default_rng(2))) >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("by", "transform"),
+    [
+        (Correction(right=1), "translate(1)"),
+        (Correction(-1, 1), "translate(-1 1)"),
+        (Correction(size=0.5), "scale(0.5)"),
+        (Correction(degrees=90), "rotate(90)"),
+    ],
+)
+def test_a_correction_is_the_drawing_transformed(field, by, transform):
+    body = oval(2, -2, 2.6, 0.9) + oval(-2, 2, 0.9, 0.9, "black")
+    wanted = seen_by_resvg(f'<g transform="{transform}">{body}</g>').round()
+    assert cells(corrected(as_drawn(field(body)), by)) == pytest.approx(wanted, abs=0.05)
+
+
+def test_shaky_drawings_need_a_quarter_of_a_blank_starts_evaluations(field):
+    def evaluations(seed, *fields):
+        *_, report = evolve(FIND, Settings(fields=fields, learn=False), seed)
+        assert report.solved
+        return report.evaluations
+
+    def shaky(seed):
+        off = np.random.default_rng(seed).normal(0, 0.4, 4)
+        return field(oval(off[0], off[1] - 1, 1.8, 0.6) + oval(*off[2:], 0.4, 1.3))
+
+    drawn = sum(evaluations(seed, shaky(seed)) for seed in range(3))
+    assert drawn <= sum(map(evaluations, range(3))) / 4
 
 
 @pytest.mark.parametrize("softness", [0, 0.5])
