@@ -28,7 +28,7 @@ from ovule.core.substrate.rounds import MOST_JUDGED, passed_held_back, while_pas
 IDS = ("CartPole-v1", "Acrobot-v1", "Pendulum-v1")
 FIRST_SEED = 2_000_000
 UNSEEN = range(100)
-SECONDS_WITHOUT_A_THRESHOLD = 60
+SECONDS_WITHOUT_A_THRESHOLD = 20
 _PASSED = 1e6  # Added to a fitness, which is all that a `ParallelEvaluator` brings back.
 _TANH = {"activation_default": "tanh", "activation_options": "tanh"}
 _SPARSE = {"initial_connection": "partial_direct 0.5"}

@@ -16,8 +16,8 @@ from ovule.core import limits
 from ovule.core.substrate.decoding import decode
 from ovule.core.substrate.evolution import Evolution, Report
 from ovule.core.substrate.individual import Individual
-from ovule.core.substrate.interrupts import ctrl_c_held_back
 from ovule.core.substrate.problems import Problem
+from ovule.core.substrate.processes import ctrl_c_held_back, kill
 from ovule.core.substrate.settings import Settings, check_count
 from ovule.core.substrate.tasks import TASKS, Task
 
@@ -171,7 +171,7 @@ def _on_all_cores(work: _Work, seeds: range, progress: _Progress) -> list[Run]:
             futures = [pool.submit(work, seed) for seed in seeds]
         results = _gather(futures, progress)
     except BaseException:
-        pool.shutdown(kill_workers=True)  # It fails the futures itself, so none is cancelled here.
+        kill(pool)
         raise
     pool.shutdown()
     return results

@@ -10,7 +10,7 @@ from typing import TypeVar
 import loky
 
 from ovule.core.rendering.pool import core_count, run_all
-from ovule.core.substrate.interrupts import ctrl_c_held_back
+from ovule.core.substrate.processes import ctrl_c_held_back, kill
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -66,7 +66,7 @@ class Workers:
 
     def close(self) -> None:
         if self._processes:
-            self._processes.shutdown(kill_workers=True)  # type: ignore[call-arg]
+            kill(self._processes)
             self._processes = None
 
     @property
@@ -95,8 +95,7 @@ def _sent(
         for future in futures:
             yield from future.result()
     finally:
-        # On being killed, loky fails its futures itself, and trips over cancelled ones.
-        for future in () if is_own else futures:
+        for future in () if is_own else futures:  # See `kill`.
             future.cancel()
 
 

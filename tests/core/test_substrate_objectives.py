@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import loky
@@ -9,7 +10,16 @@ import numpy as np
 import pytest
 
 from ovule.core.errors import OvuleError
-from ovule.core.substrate import TASKS, Objective, Settings, data_set, decode, evolve, workers
+from ovule.core.substrate import (
+    TASKS,
+    Objective,
+    Settings,
+    data_set,
+    decode,
+    evolve,
+    study,
+    workers,
+)
 from ovule.core.substrate.evolution import Evolution
 from ovule.core.substrate.workers import Workers
 
@@ -127,3 +137,17 @@ def test_jobs_whose_results_are_not_wanted_are_cancelled():
         results.close()
         go_on.set()
     assert done in ([0], [0, 1])
+
+
+def test_a_cancelled_study_of_a_large_data_set_leaves_no_thread():
+    def cancel(_share):
+        time.sleep(0.1)
+        raise InterruptedError
+
+    rng, before = np.random.default_rng(0), set(threading.enumerate())
+    data = data_set(rng.normal(size=(5000, 20)), rng.integers(2, size=5000))
+    with pytest.raises(InterruptedError):
+        study(data, runs=4, seed=1, progress=cancel)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+        assert not thread.is_alive()
