@@ -39,6 +39,14 @@ def grow_command(
         Literal["on", "off"] | None,
         typer.Option(help="Gradient descent on the CPPN's weights. By default on for data sets."),
     ] = None,
+    field: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DRAWING",
+            help="Start from a drawn receptive field; can be repeated. An SVG file, or "
+            "centre-surround, oriented-edges or template.",
+        ),
+    ] = None,
     checkpoint: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Keep the run in this file, and go on if it exists."),
@@ -69,21 +77,26 @@ def grow_command(
     shape = None if sheet is None else parse_size(sheet, "--sheet", limits.SHEET_SIDE)
     if checkpoint and runs > 1:
         raise OvuleError("a checkpoint keeps one run; leave out --runs or --checkpoint")
-    _check_outputs(Path(task), output, checkpoint)
+    _check_outputs([Path(task), *(field or ())], output, checkpoint)
     # For loky's helper process, which tidies up after Ctrl+C and need not say so.
     sys.warnoptions.append("ignore:resource_tracker")
+    from msgspec.structs import replace
+
     from ovule.app.cli.grow_results import print_json, print_tables
     from ovule.app.cli.grow_runs import many_runs, one_run
     from ovule.core.files.champions import save_champion
+    from ovule.core.files.fields import load_field
     from ovule.core.files.problems import find_problem
     from ovule.core.substrate.evolution import suited
+    from ovule.core.substrate.fields import check_fields
     from ovule.core.substrate.settings import Settings
 
     problem, learns = find_problem(task, target or ()), learn == "on" if learn else None
     asked = Settings(
         sheet=shape, generations=generations, fixed=fixed, learn=learns, patience=patience
     )
-    settings = suited(asked, problem)
+    settings = suited(replace(asked, fields=tuple(map(load_field, field or ()))), problem)
+    check_fields(settings.fields, problem.encoding)
     if runs == 1:
         result, champion = one_run(problem, settings, seed, checkpoint, output)
     else:
@@ -95,12 +108,12 @@ def grow_command(
         (print_json if as_json else print_tables)(result)
 
 
-def _check_outputs(task: Path, output: Path | None, checkpoint: Path | None) -> None:
+def _check_outputs(inputs: list[Path], output: Path | None, checkpoint: Path | None) -> None:
     from ovule.core.files.disk import refuse_to_replace, refuse_unwritable, suffix_among
 
     for path in filter(None, (output, checkpoint)):
-        if task.suffix:  # Or it is a built-in name, whatever files there are.
-            refuse_to_replace(path, [task])
+        # Without a suffix it is a built-in name, whatever files there are.
+        refuse_to_replace(path, [each for each in inputs if each.suffix])
         refuse_unwritable(path)
     if output:
         suffix_among(output, ".json")

@@ -32,7 +32,8 @@ def print_json(result: Study) -> None:
         | ({"targets": _by_target(task, run)} if isinstance(task, DataSet) else {})
         for run in result.runs
     ]
-    summary = {"task": _described(task), "settings": result.settings, "solved": len(result.solved)}
+    settings = asdict(result.settings) | {"fields": [it.name for it in result.settings.fields]}
+    summary = {"task": _described(task), "settings": settings, "solved": len(result.solved)}
     json.dump(to_builtins({"runs": runs, **summary, "measure": task.measure}), sys.stdout)
     print()
 
@@ -128,6 +129,7 @@ def _print_figures(result: Study) -> None:
         rows.append(["Hidden sheets by layer", layout or "none"])
         counts = {"generations": "Generations"}
     counts = counts | {"genes": "Genes", "weights": "Weights"}
+    counts["evaluations"] = "Evaluations"
     if result.settings.learn:
         counts["gradient_steps"] = "Gradient steps"
     for field, heading in counts.items():
@@ -159,8 +161,9 @@ def _title(result: Study) -> str:
     seeds = f"seeds {runs[0].seed} to {runs[-1].seed}" if runs[1:] else f"seed {runs[0].seed}"
     method = "plain HyperNEAT" if settings.fixed else "Deep HyperNEAT"
     learning = " with learning" if settings.learn else ""
+    start = f" from {_text(', '.join(it.name for it in settings.fields))}" * bool(settings.fields)
     sheets = "x".join(map(str, settings.sheet or ()))
-    return f"{_text(result.task.name)}: {method}{learning}, {sheets} sheets, {seeds}"
+    return f"{_text(result.task.name)}: {method}{learning}{start}, {sheets} sheets, {seeds}"
 
 
 def _subtitle(task: Problem) -> str:

@@ -122,6 +122,8 @@ def _check_same_run(kept: Checkpoint, task: Problem, settings: Settings, seed: i
     limited = replace(kept.settings, generations=settings.generations, patience=settings.patience)
     before = asdict(limited) | {"seed": kept.seed}
     now = asdict(settings) | {"seed": kept.seed if seed is None else seed}
+    if kept.settings.fields != settings.fields:
+        raise OvuleError(f"its run started from other fields; {ADVICE}")
     for name, value in before.items():
         if value != now[name]:
             raise OvuleError(f"its run has {name} {value}, not {now[name]}; {ADVICE}")

@@ -32,5 +32,5 @@ def read_field_drawing(path: AnyPath) -> Drawing:
 
 def load_field(path: AnyPath) -> Field:
     """From an SVG file or, if there is no such file, by the name of a bundled field."""
-    path = path if Path(path).exists() else bundled_fields().get(str(path), path)
+    path = path if Path(path).is_file() else bundled_fields().get(str(path), path)
     return field_from_drawing(read_field_drawing(path), printable(Path(path).stem))

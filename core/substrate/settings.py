@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.genome import Genome
+from ovule.core.genome import PICTURE_INPUTS, Genome
+from ovule.core.genome.validation import validated
 
 RATES = ("add_node", "delete_node", "add_link", "delete_link", "depth", "breadth", "mapping")
 
@@ -19,6 +20,9 @@ class Field(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         check_count("a field's turns", self.turns, 1, limits.FIELD_SHEETS)
+        genome = validated(self.genome)
+        if genome.inputs != PICTURE_INPUTS or len(genome.outputs) != 1 or genome != self.genome:
+            raise OvuleError("a field's genome must be a picture with one output")
 
 
 class Settings(Struct, frozen=True, kw_only=True):

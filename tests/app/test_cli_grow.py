@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from ovule.app.cli import grow_runs, main
+from ovule.core import OvuleError
 from ovule.core.files.champions import open_champion, save_champion
 from ovule.core.substrate import decode
 from support.champions import grown, short_pendulum
@@ -261,3 +262,36 @@ def test_resized_hidden_sheets_come_with_a_warning(folder, capsys):
     save_champion(grown("moons"), "a.json")
     assert main(["network", "a.json", "-o", "a.dot", "--resolution", "3"]) == 0
     assert "answer differently" in capsys.readouterr().err
+
+
+def test_a_drawn_field_starts_the_run_and_is_kept_with_it(folder, capsys):
+    arguments = "find", "--learn", "off", "--checkpoint", "run.json", "--json"
+    printed = grow(capsys, *arguments, "--field", "template", "-o", "a.json")
+    assert (printed["solved"], printed["runs"][0]["evaluations"]) == (1, 1)
+    assert printed["settings"]["fields"] == ["template"]
+    assert open_champion("a.json").individual.mappings[0].field == "template"
+    assert grow(capsys, *arguments, "--field", "template")["solved"] == 1
+    assert main(["grow", *arguments, "--field", "centre-surround"]) == 1
+    assert "started from other fields" in capsys.readouterr().err
+
+    damaged = json.loads(Path("a.json").read_text())
+    damaged["settings"]["fields"][0]["genome"]["nodes"].pop()
+    Path("a.json").write_text(json.dumps(damaged))
+    with pytest.raises(OvuleError, match=r"a\.json"):
+        open_champion("a.json")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("xor", "--field", "template", "--runs", "2"), "input is an image"),
+        (("find", "--field", "template", "--field", "blank.svg"), "blank is empty"),
+        (("find", "--field", "blank.svg", "--checkpoint", "blank.svg"), "blank.svg"),
+        (("find", "--field", "missing.svg"), "missing.svg"),
+    ],
+)
+def test_a_field_that_cannot_serve_gets_one_line(folder, capsys, arguments, cause):
+    Path("blank.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>')
+    assert main(["grow", *arguments]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
