@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -33,6 +33,8 @@ from ovule.core.drawing.shapes import box_around, frame_around
 
 _GUIDE = 0.4
 _CENTRE_LINES = QColor(128, 128, 128, 70)
+_CELL_LINES = QColor(60, 60, 60, 90)
+_FIELD_HINT = "Paint what this neuron looks for, such as a T."
 _HINT = "Take a tool and draw a shape.\nThen mirror it, repeat it or link it to others."
 
 
@@ -43,11 +45,17 @@ class Canvas(ToolCanvas[Drawing]):
         super().__init__(document, toolbox)
         self.setAccessibleName("Canvas")
         self.guide = QImage()
+        self.cells: tuple[int, int] | None = None
+        """The rows and columns of the sheet, while the drawing is a field."""
         self._sketch = sketch.Sketch(document.drawing)
         self._backdrop = Backdrop(self)
 
     def set_guide(self, guide: QImage) -> None:
         self.guide = guide
+        self.update()
+
+    def show_cells(self, shape: tuple[int, int], is_shown: bool) -> None:
+        self.cells = shape if is_shown else None
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -103,9 +111,13 @@ class Canvas(ToolCanvas[Drawing]):
         self._backdrop.paint(painter, paint, (shown, many), shown.is_slow)
         dragged = list(selected or drawing.items[-1:]) if self._drag else []
         frame = frame_around(dragged) if dragged else None
-        self._paint_centre_lines(painter, page, frame, _CENTRE_LINES)
+        idle = faded(_CENTRE_LINES, 0) if self.cells else _CENTRE_LINES
+        self._paint_centre_lines(painter, page, frame, idle)
+        if self.cells:
+            _paint_cells(painter, page, *self.cells)
         if not (drawing.items or self.pen.anchors) and self.guide.isNull():
-            draw_hint(painter, page.adjusted(0, 0, 0, -page.height() / 3), _HINT, QColor("#999"))
+            hint, ink = (_FIELD_HINT, "white") if self.cells else (_HINT, "#999")
+            draw_hint(painter, page.adjusted(0, 0, 0, -page.height() / 3), hint, QColor(ink))
         self._paint_selection(painter, view, selected, few)
 
     def _paint_selection(
@@ -166,6 +178,21 @@ def _paint_drawing(
     painter.fillPath(outside, faded(COLOURS.ground, 0.7))
     shown.paint_annotations(painter, view)
     _outline(painter, view, selected)
+
+
+def _paint_cells(painter: QPainter, page: QRectF, rows: int, columns: int) -> None:
+    """The neuron's own cell is in the middle, so an even sheet has half cells at its edges."""
+    width, height = page.width() / columns, page.height() / rows
+    xs = [page.left() + (at + (1 - columns % 2) / 2) * width for at in range(columns)]
+    ys = [page.top() + (at + (1 - rows % 2) / 2) * height for at in range(rows)]
+    painter.setPen(_CELL_LINES)
+    painter.drawLines([QLineF(x, page.top(), x, page.bottom()) for x in xs])
+    painter.drawLines([QLineF(page.left(), y, page.right(), y) for y in ys])
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    radius = 0.3 * min(width, height)
+    for pen in QPen(QColor("white"), 5), QPen(COLOURS.accent, 3):
+        painter.setPen(pen)
+        painter.drawEllipse(page.center(), radius, radius)
 
 
 def _outline(painter: QPainter, view: QTransform, items: list[Item]) -> None:

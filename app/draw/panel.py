@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.commands import DrawCommands
 from ovule.app.draw.document import BLANK, Document
+from ovule.app.draw.field_mode import FieldMode
 from ovule.app.draw.filing import Filing
 from ovule.app.draw.layout import around_canvas, parts_heading
 from ovule.app.draw.options import ToolOptions
@@ -32,7 +33,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
 
 PREVIEW_SIDE = 280
-_HEADINGS = 30
+_HEADINGS, _PARTS_OF_A_FIELD = 30, 96
 _MOST_FOLLOWED = 300
 """With more shapes the preview waits for a drag to end, since compiling would slow it."""
 
@@ -51,6 +52,7 @@ class DrawPanel(Workspace):
         self.tracing = Tracing(document, self.new_worker())
         self._painter, self._helper = self.new_worker(), self.new_worker()
         self._previewed: tuple[Drawing, int, int] | None = None
+        self.field = FieldMode(self, document, self.canvas)
         self._build_actions()
         self._build_layout()
         self.tracing.guide_changed.connect(self.canvas.set_guide)
@@ -63,7 +65,8 @@ class DrawPanel(Workspace):
             lambda sides: self.commands.redraw_with_sides(sides, self.canvas.toolbox.tool == "star")
         )
         self.properties.fill.chosen.connect(self.options.remember)
-        self._follow()
+        self.field.switched.connect(self._show_mode)
+        document.changed.emit()
 
     def edit(self, drawing: Drawing, name: str, path: Path | None = None) -> None:
         self.tracing.finish()
@@ -107,7 +110,12 @@ class DrawPanel(Workspace):
         undo, redo = undo_actions(self.document.history, self)
         annotations = [*commands.copying, commands.link]
         self.menus = {
-            "&File": [*self._filing.entries, None, self.tracing.opener],
+            "&File": [
+                *self._filing.entries,
+                self.field.starts.menuAction(),
+                None,
+                self.tracing.opener,
+            ],
             "&Edit": [
                 undo,
                 redo,
@@ -132,23 +140,41 @@ class DrawPanel(Workspace):
                 self.tracing.stop,
                 None,
                 self.breed,
+                None,
+                self.field.use,
+                *self.field.entries,
             ],
             "&View": [fit, self.tracing.shown],
         }
         named = [button(each, text=True) for each in annotations]
         bar = row(*map(button, (undo, redo)), None, spacing=2)
         bar.addLayout(row(*named, button(commands.unlink), button(find), spacing=2))
-        bar.addLayout(row(None, button(self.breed, role="primary")), 1)
+        self._goals = [button(each, role="primary") for each in (self.breed, self.field.grow)]
+        bar.addLayout(row(None, button(self.field.use), *self._goals), 1)
         bar.setStretch(2, 1)
         self.toolbar.setLayout(bar)
 
     def _build_layout(self) -> None:
-        fields = column(self.tracing, self.options, self.properties, margin=12, spacing=10)
+        fields = column(
+            self.tracing, self.field, self.options, self.properties, margin=12, spacing=10
+        )
         beside: list[QWidget] = [label("Compiled CPPN", "heading"), self.preview, self.counts]
-        stack = column(*beside, parts_heading(self.commands), self.parts, margin=12)
+        self._picture_only = beside
+        heading = parts_heading(self.commands)
+        stack = column(*beside, self.field.preview, heading, self.parts, margin=12)
         stack.setStretchFactor(self.preview, 1)
+        stack.setStretchFactor(self.field.preview, 4)
         self.setLayout(around_canvas(fields, self.canvas, stack, PREVIEW_SIDE + 25))
         self.setFocusProxy(self.canvas)
+
+    def _show_mode(self, is_field: bool) -> None:
+        for each in *self._picture_only, self._goals[0]:
+            each.setVisible(not is_field)
+        for each in self.field, self.field.preview, self._goals[1]:
+            each.setVisible(is_field)
+        self.parts.setMaximumHeight(_PARTS_OF_A_FIELD if is_field else self.maximumHeight())
+        if not is_field:
+            self._follow()
 
     def _add(self) -> None:
         drawing = self.document.drawing
@@ -159,6 +185,8 @@ class DrawPanel(Workspace):
     def _follow(self) -> None:
         drawing = self.document.drawing
         self.breed.setEnabled(bool(drawing.items))
+        if self.field.is_on:
+            return
         if self.document.is_sketching and len(shapes_in(drawing.items)) > _MOST_FOLLOWED:
             return
         samples = 1 if self.document.is_sketching else 2

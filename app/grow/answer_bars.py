@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.number_text import plain
 from ovule.app.grow.outcomes import neurons_of, targets_of
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, class_colour
 from ovule.app.grow.sheet_pictures import chances
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter, class_colour
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Encoding
 

@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.number_text import figure, short
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, growth_mark
 from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter, growth_mark
 from ovule.core.substrate.problems import Verdict
 from ovule.core.text import counted
 

@@ -6,7 +6,9 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import (
+from ovule.app.widgets.controls import ARROWS, plain_tip
+from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import (
     RIGHT,
     ViewPainter,
     channels,
@@ -15,8 +17,6 @@ from ovule.app.grow.painting import (
     small_font,
     tinted_image,
 )
-from ovule.app.widgets.controls import ARROWS, plain_tip
-from ovule.app.widgets.theme import COLOURS
 from ovule.core.text import counted
 
 Cell = tuple[int, int]

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtGui import QImage
 
-from ovule.app.grow.painting import heat_image
 from ovule.app.grow.substrate_diagram import SubstrateDiagram
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import heat_image
 from ovule.core.genome import BIAS, Genome, Link, Node
 from ovule.core.genome.graph import reachable, sources_of
 from ovule.core.genome.roles import Role

@@ -7,10 +7,10 @@ from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.number_text import signed
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, sign_colour
 from ovule.app.grow.substrate_diagram import Neuron, SubstrateDiagram
 from ovule.app.grow.substrate_painting import response_of
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter, heat_image, sign_colour
 from ovule.core.text import counted
 
 _ROW, _ROWS, _COLUMN, _PICTURE, _MARGIN = 16, 9, 140, 128, 10

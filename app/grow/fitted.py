@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from ovule.app.grow.painting import LEFT, Align, ViewPainter
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, Align, ViewPainter
 
 
 class ElidedHint(QLabel):

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QWidget
 from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
-from ovule.app.grow.drawing_pad import DrawingPad, Inks, inks_of
 from ovule.app.grow.fitted import Picture
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, Rows, numbered, outcomes_of
-from ovule.app.grow.painting import heat_image
 from ovule.app.grow.results import Results, figure_text
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
 from ovule.app.widgets.controls import action, button, column, label, row
+from ovule.app.widgets.drawing_pad import DrawingPad, Inks, inks_of
+from ovule.app.widgets.view_painting import heat_image
 from ovule.core.substrate import OUTPUT, DataSet
 from ovule.core.substrate.encoding import Encoding
 

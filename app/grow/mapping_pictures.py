@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ovule.app.grow.painting import heat_image
 from ovule.app.grow.sheet_pictures import Sheets
 from ovule.app.grow.substrate_diagram import DrawnMapping, DrawnSheet
+from ovule.app.widgets.view_painting import heat_image
 from ovule.core.substrate import Substrate
 from ovule.core.substrate.decoding import Numbers
 

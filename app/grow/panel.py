@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from ovule.app.grow import task_list
 from ovule.app.grow.data_bar import DataBar
 from ovule.app.grow.display_data import DisplayData, prepare_display
+from ovule.app.grow.field_bar import FieldBar
 from ovule.app.grow.headline import headline_of
 from ovule.app.grow.painted_points import (
     MOST_POINTS,
@@ -22,6 +23,7 @@ from ovule.app.grow.painted_points import (
     points_of,
 )
 from ovule.app.grow.points_history import PointsHistory
+from ovule.app.grow.race_dialog import RaceDialog
 from ovule.app.grow.run_controls import RunControls
 from ovule.app.grow.runner import Runner, RunSetup
 from ovule.app.grow.saving import CSV, ask_and_write, write_png
@@ -37,14 +39,23 @@ from ovule.app.widgets.workspace import Workspace
 from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion, export_run, export_study, save_champion
 from ovule.core.files.networks import save_network
-from ovule.core.substrate import TASKS, Individual, Problem, Report, Settings, decode
+from ovule.core.genome import Genome
+from ovule.core.substrate import TASKS, DataSet, Individual, Problem, Report, Settings, decode
+from ovule.core.substrate.field_pictures import field_picture
+from ovule.core.substrate.field_responses import FieldChange, field_changes
+from ovule.core.substrate.fields import first_layer
 from ovule.core.substrate.problems import Verdict
+from ovule.core.substrate.settings import Field
 
 _UNNOTICED_WAIT = 400
 """Milliseconds for which the last network stays up after a restart."""
 
 
 class GrowPanel(Workspace):
+    breeding_wanted = Signal(str, Genome)
+    images_shown = Signal(object)
+    """A data set on which a field can be tried."""
+
     def __init__(self) -> None:
         super().__init__()
         runs = self.new_worker()
@@ -61,7 +72,9 @@ class GrowPanel(Workspace):
         self._wait = QTimer(self, singleShot=True)
         self.controls = bar = RunControls(self.toolbar)
         self.data_bar, self.form = DataBar(), SettingsForm()
-        self.views = GrowViews(bar.more, self.data_bar)
+        self.field_bar = FieldBar(self, self.runner.setup)
+        self.views = GrowViews(bar.more, self.data_bar, self.field_bar)
+        self.race_dialog = RaceDialog(self, self.new_worker())
         self.study_dialog = StudyDialog(self, self.new_worker())
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -91,6 +104,11 @@ class GrowPanel(Workspace):
         self.loader.arrived.connect(self._arrive)
         self.data_bar.said.connect(self.said)
         self.data_bar.targets_wanted.connect(self.loader.ask_for_targets)
+        self.field_bar.chosen.connect(self._start_from)
+        self.field_bar.shape_chosen.connect(self.loader.take)
+        self.field_bar.race.triggered.connect(lambda: self.race_dialog.start(self.runner.setup))
+        self.field_bar.breed.triggered.connect(lambda: self._breed_field(0))
+        self.views.fields.breeding_wanted.connect(self._breed_field)
         self.views.plane.painted.connect(self._keep_points)
         self.painted.changed.connect(self._follow_points)
         self.painted.undo.enabledChanged.connect(self._offer_undo)
@@ -133,6 +151,7 @@ class GrowPanel(Workspace):
 
     def shut_down(self) -> None:
         self.study_dialog.reject()
+        self.race_dialog.reject()
         self._compiler.close()
         self.runner.close()
         self._files.close(finish=True)
@@ -164,7 +183,7 @@ class GrowPanel(Workspace):
             "&Grow": [
                 *(bar.run, bar.step, bar.reset, bar.more, bar.shuffle, None),
                 *(data.choose, data.notes, self.views.answer_menu.menuAction(), None),
-                *(bar.hundred_runs, bar.settings),
+                *(self.field_bar.menu.menuAction(), bar.hundred_runs, bar.settings),
             ],
         }
 
@@ -200,7 +219,31 @@ class GrowPanel(Workspace):
         old, settings, seed = self.runner.setup
         if type(task) is not type(old) or task.encoding.image != old.encoding.image:
             settings = replace(settings, sheet=None, learn=None, patience=None)
+        if settings.fields and not task.encoding.image:
+            settings = replace(settings, fields=())
+            text = "A field needs a task whose input is an image, so this run starts without it."
+            self.said.emit(
+                Notice(text, offer=("Go back", partial(self.restart, self.runner.setup)))
+            )
         return RunSetup(task, settings, seed)
+
+    def _start_from(self, fields: tuple[Field, ...], task: Problem, run: bool) -> None:
+        """A field that is itself the answer starts without learning, which would hide it."""
+        _, settings, seed = self._setup_for(task)
+        if fields:
+            is_answer = not first_layer(fields, task.encoding, 0.0)
+            settings = replace(settings, learn=False if is_answer else None)
+        self.loader.drop()
+        self._load(RunSetup(task, replace(settings, fields=fields), seed))
+        self.runner.set_running(True) if run else self.runner.step()
+
+    def _breed_field(self, at: int) -> None:
+        if (display := self.views.display) and at < len(changes := self.views.fields.changes):
+            mapping = changes[at].mapping
+            self._files.run(
+                partial(field_picture, display.individual, mapping),
+                partial(self.breeding_wanted.emit, mapping.field or "field"),
+            )
 
     def _load(self, setup: RunSetup, path: Path | None = None) -> None:
         reports, lineage = self.runner.reports, self.views.timeline.lineage
@@ -217,6 +260,10 @@ class GrowPanel(Workspace):
         self.runner.load(setup)
         self.form.show_settings(setup)
         self.controls.show_setup(setup)
+        self.field_bar.show_setup(setup, self.runner.can_run)
+        self.field_bar.breed.setEnabled(False)
+        if isinstance(setup.task, DataSet) and setup.task.encoding.image and self.runner.can_run:
+            self.images_shown.emit(setup.task)
         self.set_title(tasks.currentText())
         self._offer_undo()
         self._wait.start(0 if obstacle(setup.task) else _UNNOTICED_WAIT)
@@ -353,13 +400,20 @@ class GrowPanel(Workspace):
             self._is_stale = False
             task, view, ratio = self.runner.setup.task, self.views.answers, self.devicePixelRatioF()
 
-            def job() -> tuple[DisplayData, object]:
+            fields = self.runner.setup.settings.fields
+
+            def job() -> tuple[DisplayData, object, list[FieldChange]]:
                 display = prepare_display(shown, task, ratio)
-                return display, view.prepare(display, ratio) if view else None
+                changes = field_changes(shown, display.network, fields, task.encoding)
+                return display, view.prepare(display, ratio) if view else None, changes
 
             self._display_worker.run(job, lambda prepared: self._show_display(*prepared))
 
-    def _show_display(self, display: DisplayData, answers: object) -> None:
+    def _show_display(
+        self, display: DisplayData, answers: object, changes: list[FieldChange]
+    ) -> None:
+        self.views.fields.show_changes(display, changes)
+        self.field_bar.breed.setEnabled(bool(changes))
         is_hurried = self.runner.is_running and self.controls.pace < 0.2
         self._is_compiling = False
         self.views.show_display(display, answers, animate=not is_hurried)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.number_text import plain
 from ovule.app.grow.painted_points import Points, as_data_set, points_of, with_added, without_near
-from ovule.app.grow.painting import ViewPainter, class_colour
 from ovule.app.grow.plot_parts import (
     point_colours,
     point_mark,
@@ -21,6 +20,7 @@ from ovule.app.grow.plot_parts import (
 )
 from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import ViewPainter, class_colour
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.datasets import Mask
 from ovule.core.substrate.decoding import Numbers

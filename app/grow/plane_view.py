@@ -12,7 +12,6 @@ from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.painted_points import CLASSES, can_paint_on, is_painted
-from ovule.app.grow.painting import LEFT, ViewPainter, class_colour, sign_colour
 from ovule.app.grow.plane_canvas import (
     ERASER,
     Boundary,
@@ -23,6 +22,7 @@ from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.grow.sheet_pictures import chances
 from ovule.app.widgets.controls import action, button, column, label, row
 from ovule.app.widgets.theme import COLOURS, icon
+from ovule.app.widgets.view_painting import LEFT, ViewPainter, class_colour, sign_colour
 from ovule.core.substrate import DataSet, Problem
 
 _FINEST, _COARSEST = 260, 32

@@ -6,9 +6,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPen
 
-from ovule.app.grow.painting import ViewPainter, channels, class_colour, heat_image, tinted_image
 from ovule.app.grow.sheet_pictures import chances
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import (
+    ViewPainter,
+    channels,
+    class_colour,
+    heat_image,
+    tinted_image,
+)
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Column
 

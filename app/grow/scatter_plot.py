@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen, QResiz
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.outcomes import Rows
-from ovule.app.grow.painting import ViewPainter
 from ovule.app.grow.plot_parts import point_mark, round_numbers, tick_text, wrong_mark
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import ViewPainter
 from ovule.core.substrate.decoding import Numbers
 
 _AXIS, _REACH = 17, 9

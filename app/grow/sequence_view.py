@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
-from ovule.app.grow.painting import LEFT, ViewPainter, sign_colour
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
 from ovule.app.grow.truth_table import DecisionSurface, TruthTable
 from ovule.app.widgets.controls import action, button, column, row
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import LEFT, ViewPainter, sign_colour
 
 _LINE, _NAMES, _NARROWEST = 20, 46, 38
 

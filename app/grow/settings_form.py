@@ -64,7 +64,7 @@ class SettingsForm(QWidget):
         self.learn.clicked.connect(lambda: self._edit("learn", self.learn.isChecked()))
         defaults = QPushButton("Restore defaults")
         defaults.setToolTip("Go back to the settings that suit the task")
-        defaults.clicked.connect(lambda: self.edited.emit(Settings()))
+        defaults.clicked.connect(lambda: self.edited.emit(Settings(fields=self._settings.fields)))
         self._form = form = QFormLayout(self)
         form.setVerticalSpacing(5)
         form.addRow(label("Settings", "heading"))

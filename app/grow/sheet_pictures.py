@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PySide6.QtGui import QImage
 
-from ovule.app.grow.painting import channels, class_colour, heat_image, tinted_image
 from ovule.app.grow.substrate_diagram import DrawnSheet
+from ovule.app.widgets.view_painting import channels, class_colour, heat_image, tinted_image
 from ovule.core.substrate import INPUT, OUTPUT, Substrate, activity
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Column, Encoding

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter
 from ovule.core.substrate import Figure
 
 _MOST_BARS = 50

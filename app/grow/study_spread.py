@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.charts import SERIES
 from ovule.app.grow.number_text import figure, plain
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter
 from ovule.core.substrate import Study
 
 _MOST_TICKS = 20

@@ -6,10 +6,17 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
 from ovule.app.grow.number_text import plain
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, heat_image, ink_on, sign_colour
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron
 from ovule.app.grow.substrate_layout import SubstrateLayout
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import (
+    LEFT,
+    RIGHT,
+    ViewPainter,
+    heat_image,
+    ink_on,
+    sign_colour,
+)
 from ovule.core.substrate.individual import Kind
 
 _DASHES: dict[Kind, tuple[float, ...]] = {"forward": (), "bypass": (9, 5), "recurrent": (2.5, 3)}

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow import substrate_painting
 from ovule.app.grow.details import Details, mapping_details, neuron_details
-from ovule.app.grow.painting import ViewPainter, small_font
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron, SubstrateDiagram
 from ovule.app.grow.substrate_layout import Boxes, SubstrateLayout, between, sheet_boxes
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import ViewPainter, small_font
 from ovule.core.substrate import INPUT, OUTPUT
 
 _GROWTH_MILLISECONDS = 550

@@ -13,7 +13,6 @@ from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.outcomes import NO_ROWS, Outcomes, numbered, outcomes_of, targets_of, value_text
-from ovule.app.grow.painting import LEFT, ViewPainter
 from ovule.app.grow.plot_parts import point_mark, wrong_mark
 from ovule.app.grow.projection import Choice, Projection, projection_of, usual_axes
 from ovule.app.grow.results import Results
@@ -23,6 +22,7 @@ from ovule.app.grow.scatter_plot import Scatter, ScatterPlot
 from ovule.app.grow.sheet_pictures import Sheets, on_example, over_plane
 from ovule.app.widgets.controls import choice, column, label, row
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, ViewPainter
 from ovule.core.substrate import DataSet
 
 

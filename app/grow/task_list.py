@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewIt
 
 from ovule.app.grow.painted_points import is_painted
 from ovule.app.widgets.controls import plain_tip
+from ovule.app.widgets.shape_dialog import title_of
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.substrate import TASKS, DataSet, Problem
 from ovule.core.substrate.builtin import NAMES, built_in
@@ -88,7 +89,7 @@ class TaskList(QComboBox):
             self._opened = [_Opened(task, path), *others][:_MOST_OPENED]
             for at, (each, source) in enumerate(self._opened, self._first_opened):
                 has_no_rows = isinstance(each, DataSet) and not len(each.x)
-                self.insertItem(at, each.name + " (no rows)" * has_no_rows)
+                self.insertItem(at, title_of(each) + " (no rows)" * has_no_rows)
                 tip = plain_tip(str(source or each.name))
                 self.setItemData(at, tip, Qt.ItemDataRole.ToolTipRole)
             index = self._first_opened

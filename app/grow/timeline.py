@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
-from ovule.app.grow.painting import LEFT, ViewPainter, growth_mark
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import LEFT, ViewPainter, growth_mark
 from ovule.core.substrate import Individual
 
 _KEY = {"depth": "layer", "breadth": "sheet", "mapping": "mapping"}

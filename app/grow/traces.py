@@ -6,8 +6,15 @@ from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.outcomes import value_text
-from ovule.app.grow.painting import LEFT, RIGHT, ViewPainter, channels, class_colour, tinted_image
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import (
+    LEFT,
+    RIGHT,
+    ViewPainter,
+    channels,
+    class_colour,
+    tinted_image,
+)
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Column
 

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.display_data import MARGIN, DisplayData, panes
-from ovule.app.grow.painting import Align, ViewPainter, sign_colour
 from ovule.app.widgets.controls import column, label, plain_tip
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import Align, ViewPainter, sign_colour
 from ovule.core.substrate import OUTPUT, Task
 
 _Role = Qt.ItemDataRole

@@ -11,9 +11,9 @@ from ovule.app.grow.answers import view_for
 from ovule.app.grow.charts import SERIES, ErrorChart, HeldBackChart, SizeChart, SpeciesChart
 from ovule.app.grow.details import DetailsCard
 from ovule.app.grow.display_data import DisplayData
+from ovule.app.grow.field_card import FieldCard
 from ovule.app.grow.fitted import ElidedHint
 from ovule.app.grow.number_text import figure
-from ovule.app.grow.painting import RIGHT, ViewPainter
 from ovule.app.grow.plane_view import PlaneView
 from ovule.app.grow.runner import RunSetup
 from ovule.app.grow.substrate_view import SubstrateView
@@ -23,6 +23,7 @@ from ovule.app.grow.wording import goal_of
 from ovule.app.widgets.controls import Cell, button, column, label, panel, row
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import RIGHT, ViewPainter
 from ovule.core.genome.model import Gene
 from ovule.core.substrate import DataSet, Individual, Problem, Report, Task
 from ovule.core.substrate.problems import Verdict
@@ -34,7 +35,7 @@ _NARROWEST_ANSWERS, _ROOM_FOR_THREE_CHARTS = 232, 730
 class GrowViews(QWidget):
     example_changed = Signal()
 
-    def __init__(self, keep_going: QAction, data_bar: QWidget) -> None:
+    def __init__(self, keep_going: QAction, *bars: QWidget) -> None:
         super().__init__()
         self.display: DisplayData | None = None
         self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
@@ -70,7 +71,11 @@ class GrowViews(QWidget):
         cppn.setStretch(1, 1)
         self.network.setMinimumWidth(130)
         self.network.margin = 6
-        split.addWidget(_card(cppn, self.network))
+        self.fields, genes = FieldCard(), QWidget()
+        genes.setLayout(stack := column(self.fields, _card(cppn, self.network), spacing=8))
+        stack.setStretch(0, 3)
+        stack.setStretch(1, 2)
+        split.addWidget(genes)
         ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
         ancestry.setContentsMargins(10, 4, 6, 2)
         self._chart_cards = {chart: panel("card", row(chart)) for chart in self.charts}
@@ -79,7 +84,9 @@ class GrowViews(QWidget):
         self._top = QStackedWidget()
         for page in split, self.waiting:
             self._top.addWidget(page)
-        self._left = left = column(data_bar, self._top, panel("card", ancestry), charts, spacing=8)
+        self._left = left = column(
+            column(*bars, spacing=8), self._top, panel("card", ancestry), charts, spacing=8
+        )
         heading = row(label("Answers", "heading"), self.figures)
         heading.setStretch(1, 1)
         self._answer_column = column(heading, self.plane, None, margin=10)
@@ -198,6 +205,8 @@ class GrowViews(QWidget):
         self.errors.goal, task = setup.settings.solved_below, setup.task
         self.held_back.start_over(task.measure, goal_of(task))
         self.show_problem(task)
+        if not task.encoding.image:
+            self.fields.show_changes(None, [])
         self.show_verdict(None)
         self.network.fit()
         for chart in self.charts:

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
+from operator import itemgetter
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -15,7 +17,7 @@ from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.theme import RESOURCES
 from ovule.app.window.shell import Shell
 
-_ROWS = 19
+_ROWS, _MOST_ROWS = 19, 21
 _SPELT_OUT = {",": "Comma", ".": "Full stop"}
 _GESTURES = {
     "Next control": "Tab",
@@ -65,8 +67,10 @@ def _show_keys(window: Shell) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     grid.setHorizontalSpacing(18)
     line = pillar = 0
-    for name, key in _keys(window):
-        if not key and line > _ROWS - 7:
+    lines = list(_keys(window))
+    for at, (name, key) in enumerate(lines):
+        below = len(list(takewhile(itemgetter(1), lines[at + 1 :])))
+        if not key and line and (line > _ROWS - 7 or line + below >= _MOST_ROWS):
             line, pillar = 0, pillar + 3
             grid.setColumnMinimumWidth(pillar - 1, 14)
         elif not key and line:

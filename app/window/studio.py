@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from ovule.core.drawing import Drawing
     from ovule.core.genome import Genome
     from ovule.core.library.records import Archive
+    from ovule.core.substrate import DataSet
 
 
 class Studio(Shell):
@@ -59,6 +60,8 @@ class Studio(Shell):
         self._breed_tab = act("Breed", "Breed pictures", self._carry_on, "Ctrl+2")
         self._grow_tab = act("Grow", "Grow a neural network", self._show_grow, "Ctrl+3")
         self.floating: FloatingWindow | None = None
+        self._images: DataSet | None = None
+        """Grow's latest image task, until Draw has been told of it."""
         tabs = [self._seeds_tab, self._draw_tab, self._breed_tab, self._grow_tab]
         self._all_tabs = tabs
         for tab in tabs:
@@ -144,6 +147,7 @@ class Studio(Shell):
 
         workspace = self.quit_guard.draw = DrawPanel()
         workspace.breeding_wanted.connect(self._breed)
+        workspace.field.growing_wanted.connect(self._grow_field)
         self.add_workspace(workspace, self._draw_tab)
         return workspace
 
@@ -152,6 +156,9 @@ class Studio(Shell):
         from ovule.app.grow.panel import GrowPanel
 
         workspace = GrowPanel()
+        workspace.breeding_wanted.connect(lambda name, genome: self._breed(name, genome, None))
+        workspace.images_shown.connect(self._note_images)
+        workspace.field_bar.editing_wanted.connect(self._edit_field)
         self.add_workspace(workspace, self._grow_tab)
         self.floating = FloatingWindow(self, workspace, self._grow_tab)
         return workspace
@@ -266,7 +273,28 @@ class Studio(Shell):
         self._show_draw()
 
     def _show_draw(self) -> None:
-        self._with("draw", lambda: self.show_workspace(self.draw))
+        def show() -> None:
+            if self._images:
+                self.draw.field.try_on(self._images)
+            self._images = None
+            self.show_workspace(self.draw)
+
+        self._with("draw", show)
+
+    def _note_images(self, task: "DataSet") -> None:
+        self._images = task
+
+    def _edit_field(self, name: str, drawing: "Drawing | None") -> None:
+        def edit() -> None:
+            self.draw.tracing.finish()
+            self.draw.field.edit(drawing, name) if drawing else self.draw.field.start_blank()
+
+        self._show_draw()
+        self._with("draw", edit)
+
+    def _grow_field(self, name: str, drawing: "Drawing", task: "DataSet") -> None:
+        self._show_grow()
+        self._with("grow", lambda: self.grow.field_bar.start_from(name, drawing, task))
 
     def _show_gallery(self) -> None:
         self._leave(partial(self.show_workspace, self.gallery))

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QListWidget
 from ovule.app.grow import runner
 from ovule.app.grow.charts import HeldBackChart
 from ovule.app.grow.painted_points import points_of
-from ovule.app.grow.painting import class_colour
 from ovule.app.widgets.settings import data_folder
+from ovule.app.widgets.view_painting import class_colour
 from ovule.core.files.champions import open_champion
 from ovule.core.files.tables import load_task
 from ovule.core.substrate import Settings, decode, evolve

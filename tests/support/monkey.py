@@ -80,10 +80,21 @@ _SMALL_TARGETS = QAbstractItemView | QAbstractSlider | QAbstractSpinBox
 _HABITS = {
     "click": 23, "context_menu": 4, "double_click": 5, "drag": 14, "wheel": 5, "key": 12,
     "menu": 20, "type": 5, "undo": 5, "switch": 3, "drop": 1.5, "paste": 0.5,
-    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "export": 3, "grow": 4,
+    "resize": 1, "draw": 5, "edit": 6, "steer": 3, "export": 3, "grow": 4, "field": 3,
     "rest": 1, "reopen": 0.15,
 }  # fmt: skip
-_WINDOW_HABITS = "menu", "switch", "drop", "paste", "draw", "edit", "steer", "export", "grow"
+_WINDOW_HABITS = (
+    "menu",
+    "switch",
+    "drop",
+    "paste",
+    "draw",
+    "edit",
+    "steer",
+    "export",
+    "grow",
+    "field",
+)
 
 
 class Monkey(logging.Handler):
@@ -298,6 +309,19 @@ class Monkey(logging.Handler):
             self._trail[-1] += f" from {lists[0].currentText()}"
         else:
             self._press(window, self.rng.choice(["Ctrl+Return", "Ctrl+Right"]))
+
+    def _field(self, window):
+        """Draw a field or grow it, or use one of the menus' entries for fields."""
+        menus = [it for it in window.findChildren(QMenu) if it.title() in ("&Field", "New fie&ld")]
+        entries = [entry for menu in menus for entry in _entries(menu)]
+        if entries and self.rng.random() < 0.6:
+            entry = self.rng.choice(entries)
+            self._trail[-1] += f" {entry.text()}"
+            entry.trigger()
+            return
+        for keys in self.rng.choice(["Ctrl+1 Shift+F", "Ctrl+1 Ctrl+Shift+E Ctrl+G"]).split():
+            self._press(window, keys)
+            pause(0.02)
 
     def _use_answers(self, window, view):
         """Step, draw, try a row or replay, by the view's own actions and by drags across it."""

@@ -1,4 +1,4 @@
-"""The painter and the colours that all of the panel's views share."""
+"""The painter and the colours that the views of networks and fields share."""
 
 from collections.abc import Iterable
 from typing import Self

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ovule.app.grow.painting import ViewPainter, channels, tinted_image
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import ViewPainter, channels, tinted_image
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate import DataSet
 
