@@ -91,10 +91,7 @@ class FieldMode(QWidget):
 
     @property
     def is_on(self) -> bool:
-        drawing = self._document.drawing
-        return self._is_field.setdefault(
-            self._document.key, is_on_grey(drawing) or drawing.turns > 1
-        )
+        return self._is_field.setdefault(self._document.key, is_on_grey(self._document.drawing))
 
     def start_blank(self) -> None:
         self._document.start(BLANK_FIELD, "Untitled field")
