@@ -32,9 +32,11 @@ def outcome_of(result: Race, measure: str) -> str:
         if drawn.evaluations < blank.evaluations:
             return f"The drawing won: it solved it in {ours}, and the blank start in {theirs}."
         return f"Drawing did not help: it took {ours}, and the blank start only {theirs}."
-    if drawn.verdict.solved or drawn.verdict.beats(blank.verdict):
+    # By the figure on show, which need not agree with the error that picks a champion.
+    lead = (_held_back(drawn) - _held_back(blank)) * (1 if measure == "accuracy" else -1)
+    if drawn.verdict.solved or (not blank.verdict.solved and lead > drawn.verdict.margin):
         winner = "The drawing won"
-    elif blank.verdict.solved or blank.verdict.beats(drawn.verdict):
+    elif blank.verdict.solved or -lead > drawn.verdict.margin:
         winner = "Drawing did not help"
     else:
         winner = "Too close to call"
@@ -67,13 +69,14 @@ class RaceChart(QWidget):
         plot, every = QRectF(self.rect()).adjusted(52, 52, -34, -42), sum(self.race, ())
         decades = math.ceil(math.log10(max([100, *[it.evaluations for it in every]])))
         top = 1.0 if self.measure == "accuracy" else max(map(_held_back, every), default=0) or 1.0
+        low = min(math.floor(min(map(_held_back, every), default=0) / top * 10), 9) * top / 10
 
         def place(evaluations: int, value: float) -> QPointF:
-            across = math.log10(evaluations) / decades
-            return plot.bottomLeft() + QPointF(across * plot.width(), -value / top * plot.height())
+            across, up = math.log10(evaluations) / decades, (value - low) / (top - low)
+            return plot.bottomLeft() + QPointF(across * plot.width(), -up * plot.height())
 
         with ViewPainter(self) as painter:
-            for value in 0, top / 2, top:
+            for value in low, (low + top) / 2, top:
                 start = place(1, value)
                 painter.setPen(COLOURS.line)
                 painter.drawLine(start, place(10**decades, value))
@@ -81,7 +84,7 @@ class RaceChart(QWidget):
                 painter.write(QRectF(0, start.y() - 7, start.x() - 10, 14), text, at=RIGHT)
             for tick in (10**power for power in range(decades + 1)):
                 painter.write(
-                    QRectF(place(tick, 0).x() - 30, plot.bottom() + 4, 60, 14), f"{tick:,}"
+                    QRectF(place(tick, low).x() - 30, plot.bottom() + 4, 60, 14), f"{tick:,}"
                 )
             axes = f"Held-back {self.measure} of the best so far, by evaluations"
             painter.write(QRectF(0, plot.bottom() + 22, self.width(), 14), axes)

@@ -1,17 +1,25 @@
 """Drawing a field, and growing a network from it."""
 
+from random import Random
+
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QDialog
 
 from ovule.app.grow.race_dialog import outcome_of
 from ovule.app.widgets.drawing_pad import DrawingPad
+from ovule.core.files.champions import Champion
 from ovule.core.files.fields import load_field
-from ovule.core.substrate.builtin import T
+from ovule.core.substrate import Settings
+from ovule.core.substrate.builtin import T, built_in
+from ovule.core.substrate.field_moves import Correction, corrected
 from ovule.core.substrate.fields import cells_of
 from ovule.core.substrate.problems import Verdict
 from ovule.core.substrate.races import Progress, Race
+from ovule.core.substrate.variation import founders
 from support.artist import Artist
+from support.grown import answers_to
 from support.window import button_for, choose_file, click, drop, press, settle
 
 ELL = ((1, 0, 0), (1, 0, 0), (1, 1, 0))
@@ -139,6 +147,21 @@ def test_a_champion_keeps_its_field_and_its_drawn_shape(studio, tmp_path):
     assert grow.runner.reports[0].verdict == first.verdict
 
 
+def test_the_field_on_show_is_that_of_the_ancestor_on_show(studio):
+    press(studio, "Ctrl+3")
+    grow, task, fields = studio.grow, built_in("find"), (load_field("template"),)
+    settings = Settings(fields=fields, learn=False, population=2)
+    first = founders(task.encoding, settings, Random(0))[0]
+    child = replace(corrected(first, Correction(right=1)), parent=first, born=2)
+    answers_to(studio, Champion(child, task, settings, 0))
+    for step, right in (1, 1), (0, 0):
+        grow.views.timeline.setValue(step)
+        settle(studio)
+        (change,) = grow.views.fields.changes
+        assert np.array_equal(change.drawn > 0.5, np.pad(T, 4))
+        assert np.array_equal(change.now > 0.5, np.roll(np.pad(T, 4), right, axis=1))
+
+
 def test_a_race_runs_both_starts(studio):
     draw_t(studio)
     click(button_for(studio, "Grow this"))
@@ -159,6 +182,8 @@ def test_a_race_runs_both_starts(studio):
         ((600, 1.0), (500, 1.0), "Drawing did not help: it took 600"),
         ((8, 1.0), (8, 1.0), "A tie"),
         ((900, 0.5), (500, 1.0), "Drawing did not help. Drawn: accuracy 50.0%"),
+        ((900, 0.8), (900, 0.5), "The drawing won. Drawn: accuracy 80.0%"),
+        ((900, 0.5), (900, 0.8), "Drawing did not help."),
         ((900, 0.5), (900, 0.5), "Too close to call"),
     ],
 )
