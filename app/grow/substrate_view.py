@@ -45,7 +45,7 @@ class SubstrateView(QWidget):
         self.setAccessibleName("Substrate")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(350, 180)
+        self.setMinimumSize(350, 195)
         self.placed: SubstrateLayout | None = None
         self.details: Details | None = None
         self.lit: list[str] = []

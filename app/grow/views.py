@@ -35,7 +35,7 @@ _NARROWEST_ANSWERS, _ROOM_FOR_THREE_CHARTS = 232, 730
 class GrowViews(QWidget):
     example_changed = Signal()
 
-    def __init__(self, keep_going: QAction, *bars: QWidget) -> None:
+    def __init__(self, keep_going: QAction, data_bar: QWidget, field_bar: QWidget) -> None:
         super().__init__()
         self.display: DisplayData | None = None
         self.substrate, self.network, self.timeline = SubstrateView(), NetworkView(), Timeline()
@@ -84,9 +84,10 @@ class GrowViews(QWidget):
         self._top = QStackedWidget()
         for page in split, self.waiting:
             self._top.addWidget(page)
-        self._left = left = column(
-            column(*bars, spacing=8), self._top, panel("card", ancestry), charts, spacing=8
-        )
+        bars = row(data_bar, field_bar, spacing=8)
+        bars.setStretch(0, 1)
+        bars.setStretch(1, 2)
+        self._left = left = column(bars, self._top, panel("card", ancestry), charts, spacing=8)
         heading = row(label("Answers", "heading"), self.figures)
         heading.setStretch(1, 1)
         self._answer_column = column(heading, self.plane, None, margin=10)
