@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from ovule.app.grow.target_question import TargetQuestion, read_table
@@ -16,8 +15,7 @@ from ovule.core.files import suffixes
 from ovule.core.files.champions import Champion, open_champion
 from ovule.core.files.problems import find_problem
 from ovule.core.files.tables import columns_of
-from ovule.core.substrate import DataSet, Problem
-from ovule.core.substrate.drawn_shapes import finding, shape_named
+from ovule.core.substrate import Problem
 
 _Found = Champion | Problem | TargetQuestion
 _KINDS = {"Data and champions": " ".join(suffixes.TABLE + suffixes.JSON)}
@@ -70,18 +68,8 @@ class TaskLoader(QObject):
             self.arrived.emit(found, path)
 
 
-def _with_trials(task: Problem) -> Problem:
-    """A champion's file holds no rows, but those of a drawn shape follow from its name."""
-    if not isinstance(task, DataSet) or len(task.x) or (shape := shape_named(task.name)) is None:
-        return task
-    made = finding(shape)
-    return made if made.encoding == task.encoding else task
-
-
 def _ready(found: _Found) -> _Found:
     """These are slow the first time that they are asked for, and the window must not wait."""
-    if isinstance(found, Champion):
-        found = replace(found, task=_with_trials(found.task))
     if not isinstance(found, TargetQuestion):
         task = found.task if isinstance(found, Champion) else found
         _ = task.examples, goal_of(task)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ovule.core.errors import OvuleError
 from ovule.core.substrate import DataSet, Objective, Problem, Substrate
 from ovule.core.substrate.builtin import NAMES, built_in
+from ovule.core.substrate.drawn_shapes import finding, shape_named
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.validation import check_encoding
@@ -64,6 +65,9 @@ def restored(kept: StoredProblem) -> Problem:
         return _objective(kept)
     if kept.built_in and name in NAMES and _is_alike(encoding, built_in(name).encoding):
         return replace(built_in(name), encoding=encoding)
+    shape = None if name in NAMES else shape_named(name)
+    if shape is not None and (trials := finding(shape)).encoding == encoding:
+        return trials
     if kept.points:
         return _painted(kept)
     x = np.empty((0, *encoding.row_shape), np.float32)
