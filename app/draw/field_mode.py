@@ -22,7 +22,7 @@ from ovule.core import limits
 from ovule.core.drawing import Drawing, Page, Paint, Shape, editing
 from ovule.core.drawing.describing import with_helpful_names
 from ovule.core.drawing.model import BLACK, WHITE
-from ovule.core.files.fields import read_field_drawing
+from ovule.core.files.fields import bundled_fields, read_field_drawing
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.builtin import SIDE, built_in
 from ovule.core.substrate.drawn_shapes import finding, shape_named
@@ -211,8 +211,9 @@ class FieldMode(QWidget):
 
     def _open(self, path: Path) -> None:
         def show(drawing: Drawing) -> None:
-            self.edit(drawing, path.stem, None if lesson_of(path.stem) else path)
-            if name := task_for(path.stem):
+            is_bundled = path in bundled_fields().values()
+            self.edit(drawing, path.stem, None if is_bundled else path)
+            if is_bundled and (name := task_for(path.stem)):
                 self.tasks.setCurrentIndex(self.tasks.findData(name))
                 self._load_task()
 

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtGui import QImage, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ovule.app.draw.canvas import Canvas
@@ -172,6 +172,9 @@ class DrawPanel(Workspace):
             each.setVisible(not is_field)
         for each in self.field, self.field.preview, self._goals[1]:
             each.setVisible(is_field)
+        for goal, key in (self.breed, "Ctrl+B"), (self.field.grow, "Ctrl+G"):
+            is_shown = is_field == (goal is self.field.grow)
+            goal.setShortcuts([QKeySequence(it) for it in ["Ctrl+Return"] * is_shown + [key]])
         self.parts.setMaximumHeight(_PARTS_OF_A_FIELD if is_field else self.maximumHeight())
         if not is_field:
             self._follow()

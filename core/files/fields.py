@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ovule.core.drawing import Drawing
 from ovule.core.drawing.svg.reader import read_svg
+from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among
 from ovule.core.substrate.fields import NO_LINK, field_from_drawing
@@ -33,4 +34,7 @@ def read_field_drawing(path: AnyPath) -> Drawing:
 def load_field(path: AnyPath) -> Field:
     """From an SVG file or, if there is no such file, by the name of a bundled field."""
     path = path if Path(path).is_file() else bundled_fields().get(str(path), path)
+    if not Path(path).suffix and not Path(path).exists():
+        names = ", ".join(bundled_fields())
+        raise OvuleError(f"{printable(str(path))} is no SVG file and no bundled field ({names})")
     return field_from_drawing(read_field_drawing(path), printable(Path(path).stem))

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QDialog
 
 from ovule.app.grow.race_dialog import outcome_of
 from ovule.app.widgets.drawing_pad import DrawingPad
+from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion
-from ovule.core.files.fields import load_field
+from ovule.core.files.fields import bundled_fields, load_field
+from ovule.core.files.stored_problems import restored, stored
 from ovule.core.substrate import Settings
 from ovule.core.substrate.builtin import T, built_in
+from ovule.core.substrate.drawn_shapes import finding
 from ovule.core.substrate.field_moves import Correction, corrected
 from ovule.core.substrate.fields import cells_of
 from ovule.core.substrate.problems import Verdict
@@ -190,3 +193,38 @@ def test_a_race_runs_both_starts(studio):
 def test_the_outcome_of_a_race_is_told_whoever_wins(drawn, blank, words):
     sides = [(Progress(n, Verdict(1 - it, it, it == 1, 1 - it, it)),) for n, it in (drawn, blank)]
     assert outcome_of(Race(*sides), "accuracy").startswith(words)
+
+
+def test_a_picture_on_grey_is_unchanged_and_breeds_once_it_is_no_field(studio):
+    document = draw_t(studio).panel.document
+    document.start(drawing := document.drawing, "grey picture")
+    assert studio.draw.field.is_on
+    click(button_for(studio, "Use as a field"))
+    assert not studio.draw.field.is_on
+    assert document.drawing == drawing
+    press(studio, "Ctrl+Return")
+    assert studio.pages.currentWidget() is studio.breed
+
+
+def test_ctrl_return_grows_a_field(studio):
+    draw_t(studio)
+    press(studio, "Ctrl+Return")
+    assert studio.pages.currentWidget() is studio.grow
+
+
+def test_a_stored_task_of_a_drawn_shape_gets_its_trials_back():
+    task = finding(ELL)
+    assert np.array_equal(restored(stored(task)).x, task.x)
+
+
+def test_a_mistyped_field_lists_the_bundled_ones():
+    with pytest.raises(OvuleError, match="centre-surround, oriented-edges, template"):
+        load_field("templat")
+
+
+def test_a_field_of_ones_own_keeps_its_file_whatever_its_name(studio, tmp_path):
+    (path := tmp_path / "template.svg").write_bytes(bundled_fields()["template"].read_bytes())
+    panel = Artist(studio).panel
+    panel.field.starts.actions()[-1].trigger()
+    choose_file(studio, path)
+    assert panel.document.source.path == path
