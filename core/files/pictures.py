@@ -13,8 +13,8 @@ from ovule.core.parts.coats import without_shadows
 from ovule.core.rendering import View, render
 from ovule.core.rendering.cutouts import has_background
 from ovule.core.rendering.keying import Key, edge_colour, key_for, render_keyed
-from ovule.core.rendering.painting import TILE
 from ovule.core.rendering.pictures import Pixels
+from ovule.core.rendering.raster import TILE
 
 _WHOLE = View()
 _STRIP_PIXELS = 2**18

@@ -1,8 +1,8 @@
 """Genome → program → values and pixels.
 
-`program` orders a genome's nodes. `interpreter` runs them on batches of points, with the
-`functions` of vector `lanes`. `painting` walks a picture in tiles, `pruning` what cannot show in
-each, and `pictures` shares that work out over the `pool`.
+`program` orders a genome's nodes, and `tape` merges siblings' programs. `interpreter` runs a tape
+on batches of points, with the `functions` of vector `lanes`. `painting` walks pictures in tiles,
+and saves work by `pruning`, `fitting` and `mirroring`. `jobs` shares it out over the `pool`.
 """
 
 from ovule.core.framing import View, size_of

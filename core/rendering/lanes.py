@@ -187,14 +187,35 @@ def _store_rgba(_typing: Any, array: Any, index: Any, lanes: Any, alpha: Any) ->
     return types.void(array, index, lanes, alpha), emit
 
 
+def _copy_reversed_rgb(_typing: Any, array: Any, source: Any, target: Any) -> Any:
+    """Copy a narrow row of pixels from one flat index to another, the last first."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        row = ir.VectorType(_BYTE, 3 * NARROW)
+        start, end = (
+            _address(context, builder, signature, (values[0], at), row) for at in values[1:]
+        )
+        order = [3 * pixel + channel for pixel in reversed(range(NARROW)) for channel in range(3)]
+        builder.store(_shuffle(builder, builder.load(start, align=1), order), end, align=1)
+
+    return types.void(array, source, target), emit
+
+
 def _differing(_typing: Any, a: Any, b: Any) -> Any:
     """One bit a lane, set where a and b differ."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         bits = builder.bitcast(builder.fcmp_ordered("!=", *values), ir.IntType(a.width))
-        return builder.zext(bits, _INT)
+        return builder.zext(bits, ir.IntType(64))
 
-    return types.uint32(a, b), emit
+    return types.int64(a, b), emit
+
+
+def _lane_of(_typing: Any, lanes: Any, index: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.extract_element(*values)
+
+    return types.float32(lanes, index), emit
 
 
 def _total(_typing: Any, lanes: Any) -> Any:
@@ -241,7 +262,9 @@ def _swap_float_mode(_typing: Any, mode: Any) -> Any:
 store: Callable[[Floats, int, Lanes], None] = intrinsic(_store)
 store_rgb: Callable[[NDArray[np.uint8], int, Lanes], None] = intrinsic(_store_rgb)
 store_rgba: Callable[[NDArray[np.uint8], int, Lanes, Lanes], None] = intrinsic(_store_rgba)
+copy_reversed_rgb: Callable[[NDArray[np.uint8], int, int], None] = intrinsic(_copy_reversed_rgb)
 differing: Callable[[Lanes, Lanes], int] = intrinsic(_differing)
+lane_of: Callable[[Lanes, int], float] = intrinsic(_lane_of)
 total: Callable[[Lanes], float] = intrinsic(_total)
 polynomial: Callable[[Lanes, tuple[float, ...]], Lanes] = intrinsic(_polynomial)
 swap_float_mode: Callable[[int], int] = intrinsic(_swap_float_mode)

@@ -1,8 +1,6 @@
 """Genomes and programs to pictures."""
 
-import math
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from operator import index
 from typing import TypeAlias
 
@@ -14,22 +12,18 @@ from ovule.core.errors import OvuleError
 from ovule.core.framing import View, size_of
 from ovule.core.genome import PICTURE_INPUTS, Genome
 from ovule.core.genome.model import ColourModel
+from ovule.core.rendering.colouring import GREY, HSB, RAW, RGB, RGBA
 from ovule.core.rendering.cutouts import Cutout, figure_of, part_of, prepare_cutout
 from ovule.core.rendering.functions import HUGE
+from ovule.core.rendering.jobs import paint_pictures, paint_planes
 from ovule.core.rendering.lanes import Floats
-from ovule.core.rendering.painting import GREY, HSB, RAW, RGB, RGBA, TILE, paint
-from ovule.core.rendering.pool import core_count, run_all
 from ovule.core.rendering.program import Program, prepare
+from ovule.core.rendering.raster import Raster
 
 Size: TypeAlias = int | tuple[int, int]
 Pixels: TypeAlias = NDArray[np.uint8]
 
 _COLOURS = {"grey": GREY, "rgb": RGB, "hsb": HSB}
-_NO_PLANES = np.empty((0, 0, 0), np.float32)
-_NO_PIXELS = np.empty((0, 0, 0), np.uint8)
-_JOBS_PER_CORE = 4
-_LEAST_JOB = 4_000_000
-"""In terms times samples. Waking a thread for less takes longer than doing it."""
 _WHOLE = View()
 
 
@@ -97,8 +91,10 @@ def _planes(
     width, height = _sides(size)
     rows = range(height) if rows is None else rows
     planes = np.empty((channels, len(rows), width), np.float32)
-    frame = (width, height, rows.start, rows.stop, samples, *_placement(view, width, height))
-    paint(*_arrays(program), colour, frame, planes, _NO_PIXELS)
+    raster = Raster(
+        width, height, rows.start, rows.stop, rows.start, samples, *_placement(view, width, height)
+    )
+    paint_planes(program, colour, raster, planes)
     return planes
 
 
@@ -117,45 +113,17 @@ def _render(
     if strip.step != 1 or not 0 <= strip.start <= strip.stop <= height:
         raise OvuleError(f"The rows must be consecutive and lie within the picture's {height}.")
     # One block, which the allocator reuses: many small ones cost much of a render in page faults.
-    pictures = list(np.empty((len(genomes), len(strip), width, 4 if cutout else 3), np.uint8))
+    pictures = np.empty((len(genomes), len(strip), width, 4 if cutout else 3), np.uint8)
+    raster = Raster(width, height, strip.start, strip.stop, strip.start, samples, *placement)
 
-    costs = [(len(genome.links) + 10) * len(strip) * width * samples**2 for genome in genomes]
-    job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
+    def prepared(at: int) -> tuple[Program, int]:
+        if cutout:
+            return prepare_cutout(genomes[at], cutout), RGBA
+        program = prepare(genomes[at])
+        return program, _colour_code(program, genomes[at].colour)
 
-    def prepared(genome: Genome) -> Program:
-        return prepare_cutout(genome, cutout) if cutout else prepare(genome)
-
-    def paint_band(genome: Genome, program: Program | None, pixels: Pixels, band: range) -> None:
-        program = program or prepared(genome)
-        frame = (width, height, band.start, band.stop, samples, *placement)
-        pixels = pixels[band.start - strip.start : band.stop - strip.start]
-        colour = RGBA if cutout else _colour_code(program, genome.colour)
-        paint(*_arrays(program), colour, frame, _NO_PLANES, pixels)
-
-    jobs: list[Callable[[], None]] = []
-    for genome, pixels, cost in zip(genomes, pictures, costs, strict=True):
-        bands = _bands(strip, math.ceil(cost / job_cost))
-        # A picture that is one job is prepared in it, while other threads paint.
-        program = prepared(genome) if len(bands) > 1 else None
-        jobs += [partial(paint_band, genome, program, pixels, band) for band in bands]
-    run_all(jobs)
-    return pictures
-
-
-def _bands(rows: range, count: int) -> list[range]:
-    """Cut rows into about `count` bands, between tiles so that none is painted twice."""
-    depth = TILE * max(1, math.ceil(len(rows) / (TILE * max(count, 1))))
-    tops = range(rows.start - rows.start % TILE, rows.stop, depth)
-    return [range(max(top, rows.start), min(top + depth, rows.stop)) for top in tops]
-
-
-def _arrays(
-    program: Program,
-) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64], int]:
-    if program.inputs != PICTURE_INPUTS:
-        raise OvuleError(f"Only a genome with the inputs {', '.join(PICTURE_INPUTS)} is a picture.")
-    weights = np.ascontiguousarray(program.weights, np.float64)
-    return program.steps, program.terms, weights, program.n_outputs
+    paint_pictures([len(genome.links) for genome in genomes], prepared, raster, pictures)
+    return list(pictures)
 
 
 def _colour_code(program: Program, colour: ColourModel) -> int:

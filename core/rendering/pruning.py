@@ -19,6 +19,7 @@ from ovule.core.rendering.functions import (
     GAUSSIAN,
     HUGE,
     IDENTITY,
+    POSITIVE_TANH,
     SAW,
     SIGNED_GAUSSIAN,
     SIN,
@@ -30,7 +31,6 @@ from ovule.core.rendering.functions import (
     clamp,
     distance,
 )
-from ovule.core.rendering.interpreter import Records
 from ovule.core.rendering.lanes import (
     NARROW,
     Floats,
@@ -42,7 +42,8 @@ from ovule.core.rendering.lanes import (
     multiply_add,
     store,
 )
-from ovule.core.rendering.program import Integers
+from ovule.core.rendering.program import Integers, Program
+from ovule.core.rendering.tape import Records
 
 N_INPUTS = len(PICTURE_INPUTS)
 X, Y, D, ANGLE, BIAS = map(PICTURE_INPUTS.index, ("x", "y", "d", "angle", "bias"))
@@ -50,6 +51,11 @@ X, Y, D, ANGLE, BIAS = map(PICTURE_INPUTS.index, ("x", "y", "d", "angle", "bias"
 BOUNDS = 2 * NARROW
 """Values kept for a step: its lowest in each part, then its highest."""
 _EVERY_PART = 2**NARROW - 1
+
+
+def has_edges(program: Program) -> bool:
+    """Whether it has shapes, and so is worth pruning."""
+    return POSITIVE_TANH in program.steps[:, 0].astype(np.uint8).tobytes()
 
 
 @inlined
@@ -106,9 +112,7 @@ def _bound_activation(code: int, start: Lanes, end: Lanes) -> tuple[Lanes, Lanes
 
 
 @routine
-def survey(
-    steps: Records, terms: Records, n_outputs: int, bounds: Floats, needed: Integers
-) -> None:
+def survey(steps: Records, terms: Records, bounds: Floats, needed: Integers) -> None:
     """From the inputs' bounds find every step's, and in which parts (a bit each) it must run."""
     for index in range(N_INPUTS, len(steps)):
         step = steps[index]
@@ -128,9 +132,9 @@ def survey(
         _put(bounds, index, low, high)
 
     for index in range(len(steps)):
-        needed[index] = _EVERY_PART if index >= len(steps) - n_outputs else 0
+        needed[index] = _EVERY_PART if steps[index].is_output else 0
     for index in range(len(steps) - 1, -1, -1):
-        if index < len(steps) - n_outputs:
+        if not steps[index].is_output:
             low, high = _get(bounds, index)
             needed[index] &= differing(low, high)
         for at in range(steps[index].first, steps[index].end):
@@ -141,22 +145,25 @@ def survey(
 def prune(
     steps: Records,
     terms: Records,
-    n_outputs: int,
     bounds: Floats,
     needed: Integers,
     part: int,
+    pictures: int,
     new_steps: Records,
     new_terms: Records,
     moved_to: Integers,
-) -> int:
-    """Write the tape for one part of a surveyed block, and return its number of steps."""
+) -> tuple[int, int]:
+    """Write the tape for those pictures in one part of a surveyed block.
+
+    Returns its number of steps, and the pictures that are not constant there.
+    """
     bit = 1 << part
     for index in range(N_INPUTS):
         moved_to[index] = index
         new_steps[index] = steps[index]
-    n_steps, n_terms = N_INPUTS, 0
+    n_steps, n_terms, varying = N_INPUTS, 0, 0
     for index in range(N_INPUTS, len(steps)):
-        if not needed[index] & bit:
+        if not (needed[index] & bit and steps[index].pictures & pictures):
             continue
         step = steps[index]
         start: float = np.float64(step.start)
@@ -165,6 +172,7 @@ def prune(
             source, weight = terms[at].source, terms[at].weight
             if needed[source] & bit:
                 new_terms[n_terms].source, new_terms[n_terms].weight = moved_to[source], weight
+                new_terms[n_terms].offset = new_steps[moved_to[source]].offset
                 n_terms += 1
             elif step.multiplies:
                 start = min(max(start * weight * bounds[source * BOUNDS + part], -HUGE), HUGE)
@@ -176,13 +184,31 @@ def prune(
             and new_terms[first].weight == 1
             and start == (1 if step.multiplies else 0)
         )
-        if only_copies and index < len(steps) - n_outputs:
+        if only_copies and not step.is_output:
             moved_to[index] = new_terms[first].source
             n_terms = first
         else:
+            new_steps[n_steps] = step
             new = new_steps[n_steps]
-            new.code, new.multiplies = step.code, step.multiplies
             new.start, new.first, new.end = start, first, n_terms
             moved_to[index] = n_steps
             n_steps += 1
-    return n_steps
+            if step.is_output and n_terms > first:
+                varying |= step.pictures
+    return n_steps, varying
+
+
+@routine
+def edged_pictures(steps: Records, terms: Records) -> int:
+    """The pictures that have a shape's edge left. Each step keeps only those that need it."""
+    for index in range(len(steps)):
+        if not steps[index].is_output:
+            steps[index].pictures = 0
+    pictures = 0
+    for index in range(len(steps) - 1, N_INPUTS - 1, -1):
+        step = steps[index]
+        if step.code == POSITIVE_TANH:
+            pictures |= step.pictures
+        for at in range(step.first, step.end):
+            steps[terms[at].source].pictures |= step.pictures
+    return pictures

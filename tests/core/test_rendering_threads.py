@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from ovule.core import load
-from ovule.core.rendering import pictures, pool, render, render_many
+from ovule.core.rendering import jobs, pool, render, render_many
 from support import reference
 from support.genomes import random_genome
 
@@ -45,7 +45,7 @@ def test_compiled_drawings_match_float64(genomes):
 @pytest.mark.parametrize("cores", [1, 3, 16])
 def test_the_number_of_cores_changes_nothing(genomes, cores, monkeypatch):
     expected = [render(genome, (300, 210), 2) for genome in genomes]
-    for module in (pictures, pool):
+    for module in (jobs, pool):
         monkeypatch.setattr(module, "core_count", lambda: cores)
     assert np.array_equal(render_many(genomes, (300, 210), 2), expected)
 

@@ -1,0 +1,102 @@
+"""Sharing, fitting and mirroring save work, and must not show."""
+
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from ovule.core import breed, load
+from ovule.core.genome import Activation, Genome, Link, Node
+from ovule.core.rendering import View, prepare, render, render_many
+from ovule.core.rendering.pruning import BIAS
+from ovule.core.rendering.tape import tape_of
+from support import reference
+from support.genomes import random_genome
+from support.outside import outside_files
+
+COLOURS = "grey", "rgb", "hsb"
+
+
+def share_within_2(genome, size, samples=1):
+    width, height = size
+    fine = reference.picture(genome, width * samples, height * samples)
+    expected = fine.reshape(height, samples, width, samples, 3).mean(axis=(1, 3))
+    return (abs(render(genome, size, samples) - 255 * expected) <= 2).mean()
+
+
+def chain(*layers):
+    """Each layer is an activation, the weight from the one before (at first x), and a bias."""
+    names = ["x", *map(str, range(len(layers)))]
+    nodes = [Node(name, Activation(it[0])) for name, it in zip(names[1:], layers, strict=True)]
+    links = []
+    for at, (_, weight, bias) in enumerate(layers):
+        links += [Link(names[at], names[at + 1], weight), Link("bias", names[at + 1], bias)]
+    return Genome(tuple(nodes), tuple(links), (names[-1],))
+
+
+def test_siblings_share_steps_and_are_painted_as_they_are_alone():
+    parents = [load(files("ovule.seeds") / "fox.svg"), random_genome(1, 20), random_genome(2, 9)]
+    broods = [breed([parent], 12, seed=1) for parent in parents]
+    programs = [prepare(child) for child in broods[0]]
+    assert len(tape_of(programs, BIAS).steps) < 0.7 * sum(len(it.steps) for it in programs)
+    mixed = [child for triple in zip(*broods, strict=True) for child in triple] + parents * 2
+    for size, samples in ((250, 220), 1), ((130, 70), 2):
+        alone = [render(each, size, samples) for each in mixed]
+        assert np.array_equal(render_many(mixed, size, samples), alone)
+
+
+@pytest.mark.parametrize(("scale", "samples"), [(0.7, 2), (1.5, 3), (3, 2)])
+def test_fitted_tiles_match_float64(scale, samples):
+    for seed in range(15):
+        genome = random_genome(seed, 12, COLOURS[seed % 3], scale)
+        assert share_within_2(genome, (300, 60)) >= 0.999
+        assert share_within_2(genome, (150, 37), samples) >= 0.999
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [("gaussian", 300, 0)],
+        [("sigmoid", 400, 0), ("gaussian", 3, 0)],
+        [("abs", 1, 0), ("gaussian", 300, 0)],
+        [("square", 1, 0), ("gaussian", 1e5, 0)],
+        [("abs", 1, 0), ("relu", -200, 1)],
+        [("gaussian", 30, 0), ("gaussian", 60, -60)],
+        [("cos", 2, 200 * np.pi), ("gaussian", 1e5, -1e5)],
+        [("saw", 0.02, 0.5)],
+    ],
+)
+def test_a_thin_line_does_not_slip_between_the_points(layers):
+    (activation, weight, bias), *rest = layers
+    for column in range(160, 176):  # Every place in a tile.
+        x = (column + 0.6) / 128 - 1
+        genome = chain((activation, weight, bias - weight * x), *rest)
+        expected = 255 * reference.picture(genome, 256, 16)
+        assert abs(render(genome, (256, 16)) - expected).max() <= 4
+
+
+@pytest.mark.parametrize("width", [1, 2, 31, 32, 33, 97, 130])
+def test_only_what_is_symmetric_is_mirrored(width):
+    for first in Activation:
+        for last in "identity", "gaussian", "relu":
+            genome = chain((first, 1.3, 0), (last, 0.7, 0), ("identity", 0.3, 0.5))
+            assert share_within_2(genome, (width, 9)) == 1
+    even = chain(("abs", 1, 0))
+    assert render(even, (width, 1), view=View(0.5))[0, :, 0].argmin() <= width / 4 + 1
+
+
+def test_a_product_of_two_odd_factors_is_even_and_of_three_is_not():
+    nodes = (
+        Node("a", Activation.SIN),
+        Node("b", Activation.TANH),
+        Node("out", Activation.RELU, "product"),
+    )
+    links = Link("x", "a", 2), Link("x", "b", 3), Link("a", "out", 1), Link("b", "out", 1)
+    for more in (), (Link("x", "out", 1),), (Link("angle", "out", 0.3),):
+        assert share_within_2(Genome(nodes, links + more, ("out",)), (70, 40)) == 1
+
+
+@pytest.mark.parametrize("path", outside_files("picbreeder/*.xml"))
+def test_children_of_picbreeder_genomes_match_float64(path):
+    for child in breed([load(path)], 3, seed=7):
+        assert share_within_2(child, (256, 256)) >= 0.999
