@@ -36,7 +36,7 @@ def with_pillow(genome: Genome, path: Path, size: tuple[int, int], **options: in
 WRITERS = {
     "Ovule": save_picture,
     "Pillow, fastest level": partial(with_pillow, compress_level=1),
-    "Pillow, run lengths as in Ovule": partial(with_pillow, compress_type=zlib.Z_RLE),
+    "Pillow, run lengths": partial(with_pillow, compress_type=zlib.Z_RLE),
 }
 
 

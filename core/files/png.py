@@ -8,6 +8,7 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from ovule.core import limits
@@ -41,10 +42,9 @@ def pack(strip: NDArray[np.uint8]) -> Packed:
     lines[0, 0], lines[1:, 0] = _FILTER_SUB, _FILTER_UP
     lines[0, 1:] = np.diff(strip[0], axis=0, prepend=np.uint8(0)).ravel()
     np.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
-    # Smooth pictures filter down to runs, for which a search for longer matches does no better.
-    packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
+    packer = isal_zlib.compressobj(wbits=-zlib.MAX_WBITS)  # Four times zlib's speed, and as small.
     blocks = packer.compress(lines.data) + packer.flush(zlib.Z_SYNC_FLUSH)
-    return Packed(blocks, zlib.adler32(lines.data), lines.size, strip.shape[2] == 4)
+    return Packed(blocks, isal_zlib.adler32(lines.data), lines.size, strip.shape[2] == 4)
 
 
 def write_png(
