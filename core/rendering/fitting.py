@@ -46,7 +46,7 @@ _WAVE, _SLOPE, _BUMP, _SHORT_OF_ZERO, _LEVEL = 3.0, 3.0, 1.8, 0.8, 0.5
 """How far z may stray from its value in the middle: so much in a sine, a sigmoid and any other, or
 this share of the way to a jump. Far from 0 the last two are level, which adds this share of it."""
 
-TOLERANCE = 1 / 255
+TOLERANCE = 0.8 / 255
 """For the last two coefficients. A level then seldom changes, and hardly ever by more than 1."""
 
 

@@ -42,6 +42,7 @@ from ovule.core.rendering.raster import (
     TILE,
     Raster,
     bound_parts,
+    holds_origin,
     place_fitting_points,
     place_points,
 )
@@ -213,6 +214,9 @@ def _fit(
     if not tried:
         return
     place_fitting_points(raster, x, y, count, tile.reads, tile.registers)
+    for place in range(count):
+        if holds_origin(tile.registers[place * WIDE :]):  # Where `d` comes to a point.
+            tile.smooth[place] = 0
     run(steps, terms, tile.registers, variable(N_INPUTS), count * WIDE, tried, tile.smooth)
     for picture in range(len(pictures.colours)):
         colour = pictures.colours[picture]

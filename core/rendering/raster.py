@@ -84,6 +84,13 @@ def place_fitting_points(
         _place(raster, corner, grid, TILE * raster.samples - 1, reads, registers[tile * WIDE :])
 
 
+@inlined
+def holds_origin(points: Floats) -> bool:
+    """Whether it lies between the first and the last of one tile's fitting points."""
+    x, y = points[X * BATCH :], points[Y * BATCH :]
+    return bool(x[0] <= 0 <= x[WIDE - 1] and y[0] <= 0 <= y[WIDE - 1])
+
+
 @routine
 def _place(
     raster: Raster,
