@@ -1,4 +1,4 @@
-"""A picture that repeats without a seam, as a plain genome. docs/tiles.md has the method."""
+"""A picture that repeats without a seam, as a plain genome. docs/export.md has the method."""
 
 import math
 from collections import defaultdict

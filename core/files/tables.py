@@ -1,4 +1,4 @@
-"""Opening a file of rows as a truth table or a data set. docs/data.md gives the rules."""
+"""Opening a file of rows as a truth table or a data set. docs/tasks.md gives the rules."""
 
 from collections.abc import Sequence
 from contextlib import suppress
