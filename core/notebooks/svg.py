@@ -65,8 +65,8 @@ def heat_map(values: NDArray[np.float64], at: complex, side: int) -> str:
     """White for 0. A matrix that is larger than the square is sampled."""
     rows, columns = [np.arange(2 * side) * count // (2 * side) for count in values.shape]
     shares = values[np.ix_(rows, columns)][..., None] / (abs(values).max() or 1.0)
-    warm, cold = [[*bytes.fromhex(colour[1:])] for colour in (EXCITES, INHIBITS)]
-    pixels = 255 + abs(shares) * (np.where(shares > 0, warm, cold) - 255)
+    positive, negative = [[*bytes.fromhex(colour[1:])] for colour in (EXCITES, INHIBITS)]
+    pixels = 255 + abs(shares) * (np.where(shares > 0, positive, negative) - 255)
     box = f'x="{at.real:.0f}" y="{at.imag:.0f}" width="{side}" height="{side}"'
     data = b64encode(png(pixels.astype(np.uint8))).decode()
     return (

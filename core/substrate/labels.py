@@ -5,7 +5,7 @@ from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.individual import INPUT, OUTPUT, Sheet
 from ovule.core.text import shortened
 
-EXCITES, INHIBITS = "#d9730d", "#2b6cb0"
+EXCITES, INHIBITS = "#2b6cb0", "#d9730d"  # Blue and orange, as in Grow.
 
 
 def is_drawn_whole(network: Substrate) -> bool:
