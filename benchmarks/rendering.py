@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from random import Random
 from tempfile import TemporaryDirectory
@@ -17,7 +18,7 @@ import numpy as np
 
 from benchmarks import peers
 from benchmarks.harness import OUTSIDE_DATA, ROOT, best_time, duration, print_table, race
-from ovule.core import load
+from ovule.core import breed, load
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing.model import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.genome import Genome
@@ -26,6 +27,7 @@ from ovule.core.rendering.pool import core_count
 
 SIZE = 256
 NEAT_SIZE = 32
+FIRST_SEED = 1_000_000
 
 _AVX2_ONLY = {
     "NUMBA_CPU_NAME": "x86-64-v3",
@@ -92,6 +94,19 @@ def compare(title: str, genomes: Sequence[Genome]) -> None:
     )
 
 
+def broods(parents: Sequence[Genome]) -> None:
+    """Beside C written for each child."""
+    rows = []
+    for parent in parents:
+        children = breed([parent], seed=FIRST_SEED)
+        with ThreadPoolExecutor(core_count()) as compilers:
+            paintings = list(compilers.map(partial(checked, peers.with_c, size=SIZE), children))
+        rivals = {"Ovule": partial(render_many, children, SIZE)} | peers.on_threads("C", paintings)
+        ours, *theirs = race(rivals).values()
+        rows.append([len(parent.nodes), duration(ours), f"{min(theirs) / ours:.2f}"])
+    print_table(f"A brood of 24 at {SIZE} × {SIZE}", ["Nodes", "Ovule", "C, times Ovule's"], rows)
+
+
 def growth() -> None:
     rows = []
     for count in (24, 240, 1000):
@@ -132,6 +147,8 @@ def main() -> None:
     bred = [path for path in OUTSIDE_DATA.glob("picbreeder/*") if path.suffix in (".xml", ".zip")]
     if bred:
         compare("Picbreeder genomes", [load(path) for path in bred])
+    if bred and shutil.which("gcc"):
+        broods([load(path) for path in sorted(bred) if path.suffix == ".xml"])
     compare("Bundled drawings", [load(path) for path in ROOT.glob("seeds/*.svg")])
     compare("Drawings of 24 scattered ellipses", [scattered(24, seed) for seed in range(4)])
     growth()
