@@ -1,7 +1,7 @@
 """A generation: children of every kind, each worth a look and none like another."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache
 from itertools import cycle
@@ -115,6 +115,17 @@ def brood(
     beside: Sequence[Genome] = (),
 ) -> list[Offspring]:
     """Like `breed`, with each child's story. None will be a twin of one in `beside`."""
+    return list(one_by_one(parents, options, count, seed, beside))
+
+
+def one_by_one(
+    parents: Sequence[Genome],
+    options: BreedOptions,
+    count: int = 24,
+    seed: int | None = None,
+    beside: Sequence[Genome] = (),
+) -> Iterator[Offspring]:
+    """The children of `brood`, each bred only when it is asked for."""
     if not parents:
         raise OvuleError("breeding needs at least one parent")
     if not 0 <= count <= limits.BROOD:
@@ -123,11 +134,11 @@ def brood(
     rng = Random(Random(None if seed is None else index(seed)).random() + len(beside))
     if options.paper:
         couples = _couples(range(len(parents)), len(parents), count, rng)
-        children = [paper_child([parents[i] for i in couple], rng) for couple in couples]
-        return [
+        children = (paper_child([parents[i] for i in couple], rng) for couple in couples)
+        return (
             Offspring(each, "plain NEAT", couple)
             for each, couple in zip(children, couples, strict=True)
-        ]
+        )
     for name in (*options.lock, *([options.vary] if options.vary else [])):
         check_name(name, *parents)
     probe = _probe(parents, options)
@@ -138,9 +149,9 @@ def brood(
     couples = _couples(leaders, len(parents), count, rng)
     if len(options.palette) == 1:  # No move can show.
         plain = [Colourings(each).nearest().genome for each in studied]
-        return [Offspring(plain[couple[0]], "colour", couple) for couple in couples]
+        return (Offspring(plain[couple[0]], "colour", couple) for couple in couples)
     breeder = _Breeder(studied, leaders, options, count, beside, rng)
-    return [breeder.child(slot, couple) for slot, couple in enumerate(couples)]
+    return (breeder.child(slot, couple) for slot, couple in enumerate(couples))
 
 
 class _Breeder:
