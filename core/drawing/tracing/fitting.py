@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ovule.core.drawing.tracing import kernels
-from ovule.core.drawing.tracing.kernels import CENTRED, PAIRED, SINGLE, Floats
+from ovule.core.drawing.tracing.kernels import CENTRED, PAIRED, SINGLE, Floats, Gains
 from ovule.core.drawing.tracing.refining import EllipseStack, Fit, measured, neighbours, refined
 from ovule.core.drawing.tracing.target import TraceTarget
 
@@ -172,30 +172,28 @@ class _Search:
             y, x = divmod(int(pixel), wrong.shape[1])
             colour = target.pixels[y, x].round() if target.is_silhouette else target.pixels[y, x]
             depth = int(owners[y, x]) if start % 2 else len(fit.stack.shapes)
-            kernels.sum_gains(
-                target.pixels,
-                target.weights,
-                fit.measurements,
-                colour[np.newaxis],
-                depth,
-                caution,
-                self.sums,
-            )
+            gains = self._gains(fit, colour, depth, caution)
             for kind in (PAIRED, SINGLE if start % 2 else CENTRED) if target.mirror else (SINGLE,):
                 shape = np.array([x + 0.5 - target.axis, y + 0.5, 2, 1, self.rng.uniform(0, np.pi)])
-                gain = self._climb(shape, kind, colour)
+                gain = self._climb(gains, shape, kind, colour)
                 breaks_symmetry = target.mirror and kind == SINGLE
                 if gain > (self.detail if breaks_symmetry else 0):
                     proposals.append(_Proposal(gain, depth, shape, kind, colour))
         return max(proposals, key=lambda each: each.gain * _PREFERENCE[each.kind], default=None)
 
-    def _climb(self, shape: Floats, kind: int, colour: Floats) -> float:
+    def _gains(self, fit: Fit, colour: Floats, depth: int, caution: float) -> Gains:
+        errors, owners, *_ = fit.measurements
+        picture = self.target.pixels, self.target.weights, errors, owners
+        is_summed = np.zeros(len(self.sums), bool)
+        return Gains(*picture, colour[np.newaxis], depth, caution, self.sums, is_summed)
+
+    def _climb(self, gains: Gains, shape: Floats, kind: int, colour: Floats) -> float:
         target = self.target
         rent = float(self._rents(colour))
         first = self.rng.integers(len(self.dice) - _NUDGES)
         dice = self.dice[first : first + _NUDGES]
         return kernels.climb(
-            self.sums, target.axis, target.bounds_of(kind), kind, rent, dice, shape, np.empty(5)
+            gains, target.axis, target.bounds_of(kind), kind, rent, dice, shape, np.empty(5)
         )
 
     def _rents(self, colours: Floats) -> Floats:

@@ -24,27 +24,60 @@ _BLUR = 0.85
 
 
 class Measurements(NamedTuple):
-    """What `paint` finds. `normal` and `slope` are the Gauss–Newton equations of the free shapes.
+    """What `paint` finds: the first three if no shape is free, and else the rest.
 
-    `errors` and `owners` (the colour that shows) are by pixel, and the next three by colour: the
-    area that shows, the summed difference there, and how much the error would grow without it.
+    `errors` and `owners` (the colour that shows) are by pixel, and the next three by colour: how
+    much the error would grow without it, and for a free one the area that shows and the summed
+    difference there. `normal` and `slope` are the Gauss–Newton equations of the free shapes.
     """
 
     errors: Floats
     owners: Ints
+    worths: Floats
     areas: Floats
     tints: Floats
-    worths: Floats
     normal: Floats
     slope: Floats
 
 
 class RowScratch(NamedTuple):
-    """Scratch space: by pixel, the top three colours' numbers and the soft edges that cross it."""
+    """What lies on each pixel of a row."""
 
-    layers: Ints
+    top: NDArray[np.int32]
+    """The colour that shows."""
+    second: NDArray[np.int32]
+    """The one that would show without it."""
+    solid: NDArray[np.int32]
+    """The highest that covers all of the pixel."""
+    counts: NDArray[np.int32]
+    """How many soft edges lie on that."""
+    colours: NDArray[np.int32]
+    """By edge, its colour."""
     edges: Floats
-    pixel: Floats
+    """By edge, how fast its cover changes with each of the shape's numbers, and last its cover."""
+    contrasts: Floats
+    """By edge, for one pixel at a time: how much of its colour comes through."""
+
+    @classmethod
+    def of_width(cls, width: int) -> "RowScratch":
+        top, second, solid, counts = np.empty((4, width), np.int32)
+        colours, edges = np.empty((width, EDGES), np.int32), np.empty((width, EDGES, 6))
+        return cls(top, second, solid, counts, colours, edges, np.empty(EDGES))
+
+
+class Gains(NamedTuple):
+    """What a `colour` would gain if laid over the lowest `depth` shapes. `caution` weighs harm."""
+
+    target: Floats
+    weights: Floats
+    errors: Floats
+    owners: Ints
+    colour: Floats
+    depth: int
+    caution: float
+    sums: Floats
+    """Running along each row. Most rows are never reached, so each is summed when it first is."""
+    is_summed: NDArray[np.bool_]
 
 
 @inlined
@@ -60,49 +93,83 @@ def _chord(rx: float, ry: float, cos: float, sin: float, dy: float) -> tuple[flo
 
 @inlined
 def _misfit(target: Floats, y: int, x: int, colours: Floats, colour: int) -> float:
-    total = 0.0
-    for channel in range(target.shape[2]):
-        total += (target[y, x, channel] - colours[colour, channel]) ** 2
+    total: float = (target[y, x, 0] - colours[colour, 0]) ** 2
+    if target.shape[2] == 3:  # Spelt out, as a loop this short costs more than its body.
+        total += (target[y, x, 1] - colours[colour, 1]) ** 2
+        total += (target[y, x, 2] - colours[colour, 2]) ** 2
     return total
 
 
-@routine
+@inlined
+def _unsigned(index: int) -> int:
+    """Spares the test for a negative index, so that a loop can use vectors."""
+    return np.uintp(index)  # type: ignore[return-value]
+
+
+@inlined
+def _lay_rim(
+    shapes: Floats, k: int, is_free: bool, x: int, dx: float, dy: float, row: RowScratch
+) -> None:
+    """Lay shape `k` over a pixel near its edge, at (dx, dy) from its centre."""
+    colour, rx, ry, cos, sin = k + 1, shapes[k, 2], shapes[k, 3], shapes[k, 5], shapes[k, 6]
+    u, v = (dx * cos + dy * sin) / rx, (dy * cos - dx * sin) / ry
+    radius = math.sqrt(u * u + v * v) + 1e-9
+    steepness = math.sqrt((u / rx) ** 2 + (v / ry) ** 2) + 1e-9
+    depth = (1 - radius) * radius / steepness / _BLUR
+    edges, count = row.edges, row.counts[x]
+    if depth >= 1:
+        row.solid[x], row.counts[x] = colour, 0
+    elif depth > -1 and count < EDGES:
+        if is_free:
+            rate = 0.75 * (1 - depth * depth) / _BLUR / steepness
+            edges[x, count, 0] = rate * (u * cos / rx - v * sin / ry)
+            edges[x, count, 1] = rate * (u * sin / rx + v * cos / ry)
+            edges[x, count, 2] = rate * u * u / rx
+            edges[x, count, 3] = rate * v * v / ry
+            edges[x, count, 4] = rate * u * v * (rx / ry - ry / rx)
+        edges[x, count, 5] = 0.5 + depth * (0.75 - 0.25 * depth * depth)
+        row.colours[x, count], row.counts[x] = colour, count + 1
+    if depth > 0 and row.top[x] != colour:
+        row.top[x], row.second[x] = colour, row.top[x]
+
+
+@inlined
 def _lay(
-    shapes: Floats, k: int, side: float, y: int, axis: float, left: int, right: int, row: RowScratch
+    shapes: Floats,
+    k: int,
+    is_free: bool,
+    side: float,
+    y: int,
+    axis: float,
+    left: int,
+    right: int,
+    row: RowScratch,
 ) -> None:
     """Lay one copy of shape `k` over a row. Columns 5 and 6 hold its cosine and sine."""
-    layers, edges, _ = row
     cx, dy, rx, ry = shapes[k, 0], y + 0.5 - shapes[k, 1], shapes[k, 2], shapes[k, 3]
-    cos, sin = shapes[k, 5], shapes[k, 6]
+    colour, cos, sin = k + 1, shapes[k, 5], shapes[k, 6]
     start, end = _chord(rx + _BLUR, ry + _BLUR, cos, sin, dy)
-    solid_start, solid_end = _chord(rx - _BLUR, ry - _BLUR, cos, sin, dy)
     first = axis + min(side * (cx + start), side * (cx + end)) + 0.5
-    for x in range(max(left, int(first)), min(right, int(first + end - start))):
-        dx = side * (x + 0.5 - axis) - cx
-        depth = 1.0
-        if not solid_start < dx < solid_end:
-            u, v = (dx * cos + dy * sin) / rx, (dy * cos - dx * sin) / ry
-            radius = math.sqrt(u * u + v * v) + 1e-9
-            steepness = math.sqrt((u / rx) ** 2 + (v / ry) ** 2) + 1e-9
-            depth = (1 - radius) * radius / steepness / _BLUR
-            count = layers[x, 3]
-            if -1 < depth < 1 and count < EDGES:
-                rate = 0.75 * (1 - depth * depth) / _BLUR / steepness
-                edges[x, count, 0] = rate * (u * cos / rx - v * sin / ry)
-                edges[x, count, 1] = rate * (u * sin / rx + v * cos / ry)
-                edges[x, count, 2] = rate * u * u / rx
-                edges[x, count, 3] = rate * v * v / ry
-                edges[x, count, 4] = rate * u * v * (rx / ry - ry / rx)
-                edges[x, count, 5] = 0.5 + depth * (0.75 - 0.25 * depth * depth)
-                layers[x, 4 + count] = k + 1
-                layers[x, 3] = count + 1
-        if depth >= 1:
-            layers[x, 2], layers[x, 3] = k + 1, 0
-        if depth > 0 and layers[x, 0] != k + 1:
-            layers[x, 0], layers[x, 1] = k + 1, layers[x, 0]
+    left, right = max(left, int(first)), min(right, int(first + end - start))
+    if left >= right:
+        return
+    solid_start, solid_end = _chord(rx - _BLUR, ry - _BLUR, cos, sin, dy)
+    # The rim is laid from either end, which leaves the solid middle.
+    for from_left in (True, False):
+        while left < right:
+            rim = left if from_left else right - 1
+            dx = side * (rim + 0.5 - axis) - cx
+            if dx > solid_start and dx < solid_end:
+                break
+            _lay_rim(shapes, k, is_free, _unsigned(rim), dx, dy, row)
+            left, right = (left + 1, right) if from_left else (left, right - 1)
+    top, second, solid, counts = row.top, row.second, row.solid, row.counts
+    for x in range(_unsigned(left), _unsigned(right)):
+        second[x] = second[x] if top[x] == colour else top[x]
+        top[x], solid[x], counts[x] = colour, colour, 0
 
 
-@routine
+@inlined
 def _blend(
     target: Floats,
     y: int,
@@ -114,31 +181,31 @@ def _blend(
     found: Measurements,
 ) -> float:
     """The error of a pixel that soft edges cross. Adds how it changes with them to `found`."""
-    layers, edges, pixel = row
-    count, error = layers[x, 3], 0.0
+    edges, contrasts, count, error = row.edges, row.contrasts, row.counts[x], 0.0
     for channel in range(target.shape[2]):
-        value = colours[layers[x, 2], channel]
+        value = colours[row.solid[x], channel]
         for i in range(count):
-            contrast = colours[layers[x, 4 + i], channel] - value
+            contrast = colours[row.colours[x, i], channel] - value
             value += edges[x, i, 5] * contrast
             for j in range(i):
-                pixel[j] *= 1 - edges[x, i, 5]
-            pixel[i] = contrast
+                contrasts[j] *= 1 - edges[x, i, 5]
+            contrasts[i] = contrast
         miss = target[y, x, channel] - value
         error += miss * miss
         for i in range(count):
-            first = slots[layers[x, 4 + i] - 1]
-            if first < 0 or pixel[i] == 0:
+            first = slots[row.colours[x, i] - 1]
+            if first < 0 or contrasts[i] == 0:
                 continue
             for p in range(5):
-                found.slope[first + p] += weight * miss * pixel[i] * edges[x, i, p]
+                found.slope[first + p] += weight * miss * contrasts[i] * edges[x, i, p]
             for j in range(count):
-                second = slots[layers[x, 4 + j] - 1]
+                second = slots[row.colours[x, j] - 1]
                 if second >= 0:
                     for p in range(5):
-                        factor = weight * pixel[i] * pixel[j] * edges[x, i, p]
+                        factor = weight * contrasts[i] * contrasts[j] * edges[x, i, p]
                         for q in range(5):
-                            found.normal[first + p, second + q] += factor * edges[x, j, q]
+                            at = _unsigned(first + p), _unsigned(second + q)
+                            found.normal[at] += factor * edges[x, j, q]
     return error
 
 
@@ -157,49 +224,41 @@ def paint(
 ) -> float:
     """The weighted error in `window`. `slots` gives the free shapes' places in the equations."""
     left, top, right, bottom = window
-    layers, total = row.layers, 0.0
+    is_refining, is_coloured, total = len(found.slope) > 0, target.shape[2] == 3, 0.0
     for y in range(top, bottom):
-        for x in range(left, right):
-            layers[x, 0] = layers[x, 1] = layers[x, 2] = layers[x, 3] = 0
+        for x in range(_unsigned(left), _unsigned(right)):
+            row.top[x] = row.second[x] = row.solid[x] = row.counts[x] = 0
         for k in range(len(shapes)):
             if abs(y + 0.5 - shapes[k, 1]) < max(shapes[k, 2], shapes[k, 3]) + _BLUR:
                 for copy in range(2 if kinds[k] == PAIRED else 1):
-                    _lay(shapes, k, 1.0 - 2 * copy, y, axis, left, right, row)
-        for x in range(left, right):
-            owner = layers[x, 0]
+                    _lay(shapes, k, slots[k] >= 0, 1.0 - 2 * copy, y, axis, left, right, row)
+        for x in range(_unsigned(left), _unsigned(right)):
+            owner, weight = row.top[x], weights[y, x]
             error = _misfit(target, y, x, colours, owner)
-            if owner:
-                beneath = _misfit(target, y, x, colours, layers[x, 1])
-                found.worths[owner] += weights[y, x] * (beneath - error)
-            found.errors[y, x], found.owners[y, x] = weights[y, x] * error, owner
-            if layers[x, 3]:
-                error = _blend(target, y, x, weights[y, x], colours, slots, row, found)
-            else:
+            if not is_refining:
+                if owner:
+                    beneath = _misfit(target, y, x, colours, row.second[x])
+                    found.worths[owner] += weight * (beneath - error)
+                found.errors[y, x], found.owners[y, x] = weight * error, owner
+            if row.counts[x]:
+                error = _blend(target, y, x, weight, colours, slots, row, found)
+            elif is_refining and is_coloured and owner and slots[owner - 1] >= 0:
                 found.areas[owner] += 1
-                for channel in range(target.shape[2]):
+                for channel in range(3):
                     found.tints[owner, channel] += target[y, x, channel] - colours[owner, channel]
-            total += weights[y, x] * error
+            total += weight * error
     return total
 
 
-@kernel
-def sum_gains(
-    target: Floats,
-    weights: Floats,
-    found: Measurements,
-    colour: Floats,
-    depth: int,
-    caution: float,
-    sums: Floats,
-) -> None:
-    """Running sums, by row, of what `colour` would gain if laid over the lowest `depth` shapes."""
-    for y in range(target.shape[0]):
-        total = 0.0
-        for x in range(target.shape[1]):
-            if found.owners[y, x] <= depth:
-                gain = found.errors[y, x] - weights[y, x] * _misfit(target, y, x, colour, 0)
-                total += gain if gain > 0 else caution * gain
-            sums[y, x + 1] = total
+@inlined
+def _sum_row(gains: Gains, y: int) -> None:
+    target, weights, errors, owners, colour, depth, caution, sums, is_summed = gains
+    total, is_summed[y] = 0.0, True
+    for x in range(target.shape[1]):
+        if owners[y, x] <= depth:
+            gain = errors[y, x] - weights[y, x] * _misfit(target, y, x, colour, 0)
+            total += gain if gain > 0 else caution * gain
+        sums[y, x + 1] = total
 
 
 @inlined
@@ -211,7 +270,7 @@ def _between(sums: Floats, y: int, start: float, end: float) -> float:
 
 @routine
 def _gain(
-    sums: Floats, axis: float, bounds: Floats, kind: int, rent: float, shape: Floats
+    gains: Gains, axis: float, bounds: Floats, kind: int, rent: float, shape: Floats
 ) -> float:
     cx, cy, rx, ry = shape[0], shape[1], shape[2], shape[3]
     cos, sin = math.cos(shape[4]), math.sin(shape[4])
@@ -221,8 +280,10 @@ def _gain(
         return -math.inf
     if cx + wide > bounds[2] or cy + tall > bounds[3]:
         return -math.inf
-    total = 0.0
+    sums, total = gains.sums, 0.0
     for y in range(max(0, int(cy - tall + 0.5)), min(len(sums), int(cy + tall + 0.5))):
+        if not gains.is_summed[y]:
+            _sum_row(gains, y)
         start, end = _chord(rx, ry, cos, sin, y + 0.5 - cy)
         start, end = start + cx, end + cx
         if kind == PAIRED:
@@ -234,7 +295,7 @@ def _gain(
 
 @kernel
 def climb(
-    sums: Floats,
+    gains: Gains,
     axis: float,
     bounds: Floats,
     kind: int,
@@ -272,8 +333,8 @@ def climb(
         trial[1] += along * sin + across * cos
         if kind == CENTRED:
             trial[0] = trial[4] = 0.0
-        gain = _gain(sums, axis, bounds, kind, rent, trial)
-        if gain > best and max(trial[2], trial[3]) < sum(sums.shape):
+        gain = _gain(gains, axis, bounds, kind, rent, trial)
+        if gain > best and max(trial[2], trial[3]) < sum(gains.sums.shape):
             best = gain
             for p in range(5):
                 shape[p] = trial[p]

@@ -75,10 +75,6 @@ def measured(
         normal=np.zeros((5 * len(free), 5 * len(free))),
         slope=np.zeros(5 * len(free)),
     )
-    edges = kernels.EDGES
-    row = RowScratch(
-        np.empty((width, 4 + edges), np.int64), np.empty((width, edges, 6)), np.empty(edges)
-    )
     shapes = np.hstack([shapes, np.cos(shapes[:, 4:]), np.sin(shapes[:, 4:])])
     window = window or (0, 0, width, height)
     error = kernels.paint(
@@ -90,7 +86,7 @@ def measured(
         kinds,
         colours,
         slots,
-        row,
+        RowScratch.of_width(width),
         found,
     )
     return Fit(stack, error, found)
@@ -144,10 +140,8 @@ def _moved(target: TraceTarget, fit: Fit, free: Ints, step: Floats) -> EllipseSt
     moved[:, 2:4] = np.clip(moved[:, 2:4], kernels.THINNEST, sum(target.pixels.shape))
     shrink = np.minimum((room / _reach(moved)).min(axis=1), 1)
     if not target.is_silhouette:
-        tints = fit.measurements.tints[free + 1] / (
-            fit.measurements.areas[free + 1, np.newaxis] + 2
-        )
-        colours[free + 1] += tints
+        found, own = fit.measurements, free + 1
+        colours[own] += found.tints[own] / (found.areas[own, np.newaxis] + 2)
     moved[:, 2:4] = np.maximum(moved[:, 2:4] * shrink[:, np.newaxis], kernels.THINNEST)
     shapes[free] = moved
     return EllipseStack(shapes, kinds, colours)
