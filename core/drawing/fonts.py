@@ -260,7 +260,8 @@ def _by_name() -> dict[str, list[_Installed]]:
 def _faces() -> Iterator[Any]:
     """Files are mapped, not read, so only their names are fetched from the disk."""
     for folder in _FOLDERS:
-        top = Path(os.path.expandvars(folder)).expanduser()
+        # Unlike pathlib, this does not fail for a user who has no home.
+        top = Path(os.path.expanduser(os.path.expandvars(folder)))  # noqa: PTH111
         for path in sorted(top.rglob("*")) if top.is_absolute() else ():
             if path.suffix.lower() in _SUFFIXES:
                 try:

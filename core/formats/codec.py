@@ -11,6 +11,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.formats.migration import picture_from_version_1
 from ovule.core.genome.model import ColourModel, Genome, Link, Node, Part
 from ovule.core.genome.validation import check_size, validated
+from ovule.core.text import shortened
 
 FORMAT = "ovule-genome"
 VERSION = 2
@@ -74,8 +75,10 @@ def read_header(data: bytes) -> Header:
 def decode_file(data: bytes, shape: type[T], format_name: str, newest: int) -> T:
     """Decode one of Ovule's JSON files, refusing another format or a version from the future."""
     header = read_header(data)
+    if not header.format:
+        raise OvuleError(f"it is not one of Ovule's files: its format, {format_name!r}, is missing")
     if header.format != format_name:
-        raise OvuleError(f"its format is {header.format or 'missing'!r}, not {format_name!r}")
+        raise OvuleError(f"its format is {shortened(header.format)!r}, not {format_name!r}")
     if header.version > newest:
         raise OvuleError(
             f"it is version {header.version}, from a newer Ovule than this one, which reads up to "

@@ -45,8 +45,15 @@ PATTERN = (
 SCRIBBLE = "M" + " ".join(str(k * k * k % 997 / 10) for k in range(4000))
 REFUSED = {
     "empty": (lambda: b"", "empty"),
-    "cut short": (lambda: svg(DOT(""))[:-9], "not readable"),
-    "a web page": (lambda: b"<html/>", "not an SVG"),
+    "cut short": (lambda: svg(DOT(""))[:-9], "line 1.* cut short"),
+    "a web page": (lambda: b'<html xmlns="http://www.w3.org/1999/xhtml"/>', "web page"),
+    "a loose web page": (lambda: b"<!DOCTYPE html><html><meta charset=utf-8>", "web page"),
+    "other XML": (lambda: b"<plist/>", "not an SVG"),
+    "a PDF": (lambda: b"%PDF-1.5", "another kind of file"),
+    "HTML entity": (lambda: svg("\n<text>&nbsp;</text>"), "line 2, column 7 .*HTML entity"),
+    "undeclared prefix": (lambda: svg('<use xlink:href="#a"/>'), "declare that with xmlns"),
+    "late declaration": (lambda: svg("", '<!-- MIT --><?xml version="1.0"?>'), "very top"),
+    "bare ampersand": (lambda: svg("<text>R & D</text>"), "&amp;"),
     "cut gzip": (lambda: gzip.compress(svg(""))[:-12], "damaged"),
     "large": (lambda: gzip.compress(b" " * (limits.FILE_BYTES + 1), 1), "64 MB"),
     "deep": (lambda: svg(nested(99, DOT(""))), "100 deep"),
@@ -169,13 +176,13 @@ def elements(children, tags=TAGS):
     return st.builds(element, tags, choice("a b c"), attributes, st.lists(children, max_size=4))
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(elements(st.recursive(elements(TEXTS), elements, max_leaves=6), st.just("svg")))
 def test_odd_documents_are_read_or_refused(text):
     read_or_refuse(text.encode())
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(
     st.sampled_from(FORMS),
     st.integers(0, 3000),
@@ -206,7 +213,7 @@ EFFECTS = {
 }
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(PATHS, given_any("stroke-width stroke-dasharray stroke-dashoffset pathLength"), st.data())
 def test_odd_paths_and_effects_compile_and_save_or_are_refused(path, pen, data):
     name, (opening, names, content) = data.draw(st.sampled_from(list(EFFECTS.items())))

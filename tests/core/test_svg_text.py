@@ -267,3 +267,19 @@ def test_odd_text_is_read_or_refused(outer, inner, words, on_path):
         read(f'{CURVE}<text y="50" {outer}>{words}<{tag} href="#p" {inner}>{words}</{tag}></text>')
     except OvuleError as error:
         assert "\n" not in str(error)  # noqa: PT017
+
+
+def test_a_label_from_draw_io_is_read_from_its_plain_twin_unless_that_is_cut_short():
+    def label(twin):
+        html = '<div xmlns="http://www.w3.org/1999/xhtml"> Two <b>words</b></div>'
+        body = f"<switch><foreignObject>{html}</foreignObject>{TEXT('', twin)}</switch>"
+        return read_svg(svg(body).encode())
+
+    assert label("Two words") == read_svg(svg(TEXT("", "Two words")).encode())
+    assert label("Two...").skipped == ("“Two words”",)
+
+
+def test_fonts_are_found_for_a_user_who_has_no_home(monkeypatch):
+    monkeypatch.setattr("os.path.expanduser", lambda path: path)  # As it does for such a user.
+    fonts._by_name.cache_clear()
+    assert fonts.any_installed()

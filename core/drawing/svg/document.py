@@ -7,6 +7,7 @@ import zlib
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from xml.parsers.expat import ErrorString, errors
 
 import tinycss2
 
@@ -28,6 +29,21 @@ _LONGEST_ESCAPED = 200
 
 _ATTRIBUTES = 20 * limits.SVG_ELEMENTS
 
+_WEB_PAGE = re.compile(rb"<(!doctype\s+)?html", re.IGNORECASE)
+_A_WEB_PAGE = "it is a web page, not an SVG drawing; download the drawing itself"
+_NOT_SVG = f"it is XML but not an SVG drawing, whose root is <svg xmlns={SVG!r}>; export it as SVG"
+_XML_FAULTS = {
+    errors.XML_ERROR_UNDEFINED_ENTITY: "has an HTML entity such as &nbsp;, so type the character",
+    errors.XML_ERROR_UNBOUND_PREFIX: "has a prefix such as xlink:, so declare that with xmlns",
+    errors.XML_ERROR_MISPLACED_XML_PI: "has the <?xml line, so move that to the very top",
+    errors.XML_ERROR_INVALID_TOKEN: "has a stray character, such as an & that should be &amp;",
+    errors.XML_ERROR_TAG_MISMATCH: "closes a tag that is not the open one",
+    errors.XML_ERROR_DUPLICATE_ATTRIBUTE: "gives an attribute twice",
+    **dict.fromkeys(
+        (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN),
+        "is where it was cut short, so save it again",
+    ),
+}
 _TOO_BIG = f"it holds more than {limits.FILE_BYTES // 2**20} MB once unpacked, the limit for a file"
 _TOO_DEEP = f"its elements are nested more than {limits.SVG_DEPTH} deep, the limit; ungroup some"
 _TOO_MANY = (
@@ -67,7 +83,8 @@ class SvgDocument:
         self.root = _parse(_unpacked(data), builder)
         self.linked_sheets = builder.linked_sheets
         if self.root.tag != "svg":
-            raise OvuleError("it is XML but not an SVG drawing; export it as SVG")
+            is_page = self.root.tag.rpartition("}")[2] == "html"
+            raise OvuleError(_A_WEB_PAGE if is_page else _NOT_SVG)
         self._by_id = {each.get("id"): each for each in reversed(list(self.root.iter()))}
         self._sizes: dict[Element, _Size | None] = {}  # None while it is being measured
         if self._measured(self.root, 1).elements > limits.SVG_ELEMENTS:
@@ -205,5 +222,15 @@ def _parse(data: bytes, builder: _BoundedBuilder) -> Element:
             start, size = start + size, size * 2
         root: Element = parser.close()
     except ParseError as error:
-        raise OvuleError(f"it is not readable as SVG ({error}); save it again as SVG") from None
+        raise OvuleError(_why_unreadable(data, error)) from None
     return root
+
+
+def _why_unreadable(data: bytes, error: ParseError) -> str:
+    if _WEB_PAGE.match(data):
+        return _A_WEB_PAGE
+    if not data.startswith(b"<"):
+        return "it is not readable as SVG, and may be another kind of file under that name"
+    cause = _XML_FAULTS.get(ErrorString(error.code), "has an error in its XML")
+    line, column = error.position
+    return f"it is not readable as SVG: line {line}, column {column + 1} {cause}"

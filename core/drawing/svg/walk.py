@@ -62,12 +62,8 @@ class DocumentWalk:
         )
         self.annotated = False
         style = Style(source, root, None, self._scale)
-        self.layer = layers.stacked(
-            [
-                _page_colour(style),
-                self._visit(style, Surroundings(scaling(*layout.stretch, (0, 0)), layout.page)),
-            ]
-        )
+        on_page = Surroundings(scaling(*layout.stretch, (0, 0)), layout.page)
+        self.layer = layers.stacked([_page_colour(style), self._visit(style, on_page)])
 
     def _visit(self, style: Style, around: Surroundings, user: Style | None = None) -> ItemStack:
         element, opacity = style.element, style.opacity()
@@ -145,7 +141,7 @@ class DocumentWalk:
             around = around._replace(matrix=around.matrix @ matrix, clips=clips)
         children = [child for child in element if child.tag in _DRAWN and not is_copy(child)]
         if element.tag == "switch":
-            children = [child for child in children if _conditions_hold(child)][:1]
+            children = _chosen([child for child in children if _conditions_hold(child)])
         if len(children) > 1 or element.tag == "g":
             around = around._replace(alias="")
         zoom = float(np.abs(around.matrix[:2, :2]).sum())
@@ -189,9 +185,8 @@ class DocumentWalk:
             unpainted = (unfilled or style.opacity("fill-opacity") == 0) and not style.has("stroke")
             if element.tag == "foreignObject":
                 if text or len(element):
-                    self.shapes.leave_out(
-                        f"“{text}”" if text else label_of(element), Departure.FOREIGN
-                    )
+                    label = f"“{text}”" if text else label_of(element)
+                    self.shapes.leave_out(label, Departure.FOREIGN)
             elif text and (len(element) or not unpainted):
                 cause = Departure.SKIPPED if element.tag == "text" else Departure.FOREIGN
                 self.shapes.leave_out(shortened(name_of(element)) or f"“{text}”", cause)
@@ -215,6 +210,15 @@ def _is_angular(element: Element, page_width: float) -> bool:
 def _conditions_hold(element: Element) -> bool:
     language = element.get("systemLanguage", "en")
     return "requiredExtensions" not in element.attrib and bool(_ENGLISH.search(language))
+
+
+def _chosen(options: list[Element]) -> list[Element]:
+    """A <switch> shows its first option. For HTML, draw.io offers the same words again as text."""
+    if [each.tag for each in options[:2]] == ["foreignObject", "text"]:
+        html, text = ("".join("".join(each.itertext()).split()) for each in options[:2])
+        if html == text:  # Long labels are cut short there.
+            return options[1:2]
+    return options[:1]
 
 
 def _page_colour(root: Style) -> ItemStack:
