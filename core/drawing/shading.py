@@ -87,9 +87,10 @@ def stop_moved(gradient: Gradient, index: int, to: Point) -> Gradient:
 def stop_painted(gradient: Gradient, index: int, paint: Paint | None) -> Gradient | Paint:
     """None removes the stop."""
     stops = list(gradient.stops)
-    stops[index : index + 1] = [
-        each._replace(paint=paint) for each in stops[index : index + 1] if paint
-    ]
+    if paint:
+        stops[index : index + 1] = [Stop(offset, paint) for offset, _ in stops[index : index + 1]]
+        return replace(gradient, stops=tuple(stops))
+    del stops[index : index + 1]
     if len(stops) == 1:
         return stops[0].paint
     stops[0], stops[-1] = stops[0]._replace(offset=0.0), stops[-1]._replace(offset=1.0)

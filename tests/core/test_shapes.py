@@ -10,9 +10,10 @@ from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Regularity, Shape
 from ovule.core.drawing.copies import place
 from ovule.core.drawing.geometry import rotation, scaling
-from ovule.core.drawing.model import WHITE
+from ovule.core.drawing.model import BLACK, WHITE, Gradient, Paint, Stop
 from ovule.core.drawing.outlines import Outline, Subpath
 from ovule.core.drawing.regions import region_of, regions_of
+from ovule.core.drawing.shading import stop_painted
 from ovule.core.drawing.shapes import frame_of, reach_of, transformed
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.drawing.svg.writer import write_svg
@@ -96,3 +97,10 @@ def test_a_soft_edge_ends_at_its_reach(softness):
     glow = Ellipse(Oval(50, 50, 35, 35), softness=softness)
     lit = render(compile_drawing(Drawing(PAGE, (glow,))), 300)[..., 0] > 0
     assert np.hypot(X - 50, Y - 50)[lit].max() == pytest.approx(35 + reach_of(glow), abs=0.5)
+
+
+def test_recolouring_a_stop_moves_none():
+    stops = Stop(0.3, WHITE), Stop(0.5, BLACK), Stop(0.7, WHITE)
+    gradient, red = Gradient(stops, (1, 0, 0, 0, 1, 0)), Paint(1, 0, 0)
+    assert stop_painted(gradient, 1, red).stops == (stops[0], Stop(0.5, red), stops[2])
+    assert stop_painted(gradient, 0, None).stops == (Stop(0, BLACK), Stop(1, WHITE))
