@@ -1,7 +1,5 @@
 """Drawings: the live preview's cost, and accuracy against resvg."""
 
-import sys
-
 import numpy as np
 
 from benchmarks.harness import ROOT, best_time, duration, print_table
@@ -11,10 +9,8 @@ from ovule.core.drawing import Drawing
 from ovule.core.drawing.model import shapes_in
 from ovule.core.drawing.svg.reader import read_svg
 from ovule.core.rendering import View
-
-sys.path.append(str(ROOT / "tests"))
-from support.drawings import SIDE, random_drawing
-from support.resvg import overlap, resvg_picture
+from tests.support.drawings import SIDE, random_drawing
+from tests.support.resvg import overlap, resvg_picture
 
 FRAME = 1 / 60
 UNTESTED_SEEDS = range(10_000, 10_200)

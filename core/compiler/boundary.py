@@ -98,14 +98,8 @@ def _is_arc(points: Floats, start: int, end: int, tolerance: float, arc: Floats)
     for index in range(start + 1, end):
         t, a = _on_chord(points, start, end, points[index, 0], points[index, 1])
         b, c, rest = t * a, a * a, 1 - t * t
-        aa, ab, ac, bb, bc, cc = (
-            aa + a * a,
-            ab + a * b,
-            ac + a * c,
-            bb + b * b,
-            bc + b * c,
-            cc + c * c,
-        )
+        aa, ab, ac = aa + a * a, ab + a * b, ac + a * c
+        bb, bc, cc = bb + b * b, bc + b * c, cc + c * c
         ar, br, cr = ar + a * rest, br + b * rest, cr + c * rest
     # For each weight of n², the other two follow.
     pair = aa * bb - ab * ab

@@ -37,24 +37,34 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page, ground
         return np.asarray(owners[near[shapely.dwithin(own, regions[near], TOUCHING)]])
 
     areas = shapely.area(regions[firsts[:-1]])
-    solid = np.array([is_solid(each.shape) for each in placed])
-    floors = np.full(len(placed), -1)
-    upper, under = tree.query(regions[firsts[:-1]])
-    is_floor = (owners[under] < upper) & solid[owners[under]]
-    is_floor &= areas[owners[under]] > areas[upper]
-    boxes = shapely.bounds(regions) * (-1, -1, 1, 1)
-    is_floor &= (boxes[firsts[upper]] <= boxes[under]).all(axis=1)
-    upper, under = upper[is_floor], under[is_floor]
-    shapely.prepare(regions[under])
-    lies_on = shapely.covers(regions[under], regions[firsts[upper]])
-    np.maximum.at(floors, upper[lies_on], owners[under[lies_on]])
+    floors = _floors(placed, tree, owners, firsts[:-1])
     backdrops = backdrops_in(genome)
+    glows = [_is_glow(shape, ground) or shape.name in backdrops for shape, _ in placed]
     extents = [
-        Extent(shape.name, area, len(matrices), is_glow or shape.name in backdrops, floor)
-        for (shape, matrices), area, floor in zip(placed, areas, floors, strict=True)
-        for is_glow in [_is_glow(shape, ground)]
+        Extent(shape.name, area, len(copies), is_glow, floor)
+        for (shape, copies), area, is_glow, floor in zip(placed, areas, glows, floors, strict=True)
     ]
     return attached(genome, extents, touching)
+
+
+def _floors(
+    placed: list[Placed], tree: shapely.STRtree, owners: Indices, firsts: Indices
+) -> Indices:
+    """For each shape the topmost solid one on which its first copy wholly lies, or else −1."""
+    regions = tree.geometries
+    areas, boxes = shapely.area(regions[firsts]), shapely.bounds(regions) * (-1, -1, 1, 1)
+    solid = np.array([is_solid(each.shape) for each in placed])
+    upper, under = tree.query(regions[firsts])
+    # The quick tests come first.
+    may_lie_on = (owners[under] < upper) & solid[owners[under]]
+    may_lie_on &= areas[owners[under]] > areas[upper]
+    may_lie_on &= (boxes[firsts[upper]] <= boxes[under]).all(axis=1)
+    upper, under = upper[may_lie_on], under[may_lie_on]
+    shapely.prepare(regions[under])
+    lies_on = shapely.covers(regions[under], regions[firsts[upper]])
+    floors = np.full(len(placed), -1)
+    np.maximum.at(floors, upper[lies_on], owners[under[lies_on]])
+    return floors
 
 
 def backdrop_among(items: tuple[Item, ...], page: Page) -> str:

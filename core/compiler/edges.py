@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 Axes = tuple[str, str]
 _Add = Callable[[Activation, Sum], str]
 
+REMEMBERED = 512
+"""Outlines. While one shape is dragged, all the others are compiled again and again."""
 _STEP = 1e9
 """Makes positive_tanh a step so steep that no pixel lands on its slope."""
 _VETO = 1e15
@@ -45,7 +47,7 @@ def add_region(
     return genes.add(Activation.POSITIVE_TANH, inputs, part, Role.MASK, label="edge")
 
 
-@lru_cache(maxsize=128)  # While one shape is dragged, the others are compiled again and again.
+@lru_cache(maxsize=REMEMBERED)
 def _genes(
     packed_region: bytes, packed_frame: bytes, part: str, axes: Axes, tolerance: float
 ) -> tuple[list[Node], list[Link], list[tuple[str, int]]]:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ovule.core.compiler.edges import Axes, add_region
+from ovule.core.compiler.edges import REMEMBERED, Axes, add_region
 from ovule.core.compiler.ellipses import DrawnShape, PaintedMask, add_frame
-from ovule.core.drawing.geometry import matrix_of, scaling, translation
+from ovule.core.drawing.geometry import matrix_of, reflection, translation
 from ovule.core.drawing.model import Fill, Oval, Shape
-from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.raster import coverage
 from ovule.core.drawing.regions import Region, clipped, mapped_region, painted_regions
 from ovule.core.drawing.shapes import blur_of, is_opaque
@@ -59,9 +58,9 @@ def add_outline(
     if plan.fold is not None:
         fold = genes.add(Activation.ABS, {axes[plan.fold]: 1.0}, part, Role.SYMMETRY)
         axes = (axes[0], fold) if plan.fold else (fold, axes[1])
-    clips = (
-        [] if plan.clip is None else [add_region(genes, part, plan.clip, frame, whole, tolerance)]
-    )
+    clips = []
+    if plan.clip is not None:
+        clips.append(add_region(genes, part, plan.clip, frame, whole, tolerance))
     layers = []
     for region, fill, name in plan.layers:
         if plan.blur:
@@ -72,7 +71,7 @@ def add_outline(
     return DrawnShape(local, plan.frame, layers)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=REMEMBERED)
 def _plan(shape: Shape, tolerance: float) -> _OutlinePlan | None:
     flatness = FLATNESS * tolerance
     fill, stroke = painted_regions(shape, flatness)
@@ -88,13 +87,11 @@ def _plan(shape: Shape, tolerance: float) -> _OutlinePlan | None:
         return None
     blur = blur_of(shape)
     left, top, right, bottom = shapely.total_bounds([each[0] for each in layers]).tolist()
-    blur *= blur * _CELL * _MOST_CELLS > max(right - left, bottom - top)
-    clip = (
-        clipped(shapely.box(left, top, right, bottom).buffer(4 * blur, 1), shape, flatness)
-        if blur and shape.clips
-        else None
-    )
-
+    if blur * _CELL * _MOST_CELLS <= max(right - left, bottom - top):
+        blur = 0.0  # Too slight for so few cells to show.
+    clip = None
+    if blur and shape.clips:
+        clip = clipped(shapely.box(left, top, right, bottom).buffer(4 * blur, 1), shape, flatness)
     kept = []
     for region, paint, name in layers:
         region = region & _WORLD if max(-left, -top, right, bottom) > _WORLD.bounds[2] else region
@@ -130,14 +127,12 @@ def _frame_round(regions: list[Region], blur: float) -> tuple[Oval, int | None]:
     return Oval(middle.real, middle.imag, abs(b - a) / 2, abs(c - b) / 2, angle), None
 
 
-def _flip(frame: Oval, axis: int) -> Matrix:
-    return scaling(*((1, -1) if axis else (-1, 1)), frame[:2])
-
-
 def _is_symmetric(region: Region, frame: Oval, axis: int) -> bool:
     if abs(shapely.get_coordinates(region.centroid)[0, axis] - frame[axis]) > _ASYMMETRY:
         return False
-    return bool(region.buffer(_ASYMMETRY, 2).covers(mapped_region(_flip(frame, axis), region)))
+    return bool(
+        region.buffer(_ASYMMETRY, 2).covers(mapped_region(reflection(axis, frame[:2]), region))
+    )
 
 
 def _half(region: Region, frame: Oval, axis: int) -> Region:

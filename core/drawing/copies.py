@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ovule.core import limits
-from ovule.core.drawing.geometry import matrix_of, rotation, scaling, translation
+from ovule.core.drawing.geometry import matrix_of, reflection, rotation, translation
 from ovule.core.drawing.model import Axis, Group, Item, Oval, Page, Point, Regularity, Repeat, Shape
 from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.shapes import frame_of, reach_of
@@ -61,8 +61,7 @@ def copy_matrix(step: CopyStep, index: int) -> Matrix:
     if isinstance(step, Radial):
         return rotation(360 * index / step.copies, step.centre)
     if isinstance(step, Mirror):
-        sign = -1.0 if index % 2 else 1.0
-        return scaling(*((sign, 1.0) if step.axis == "x" else (1.0, sign)), step.centre)
+        return reflection("xy".index(step.axis), step.centre) if index % 2 else np.eye(3)
     shift = index * step.spacing
     return translation(shift, 0.0) if step.axis == "x" else translation(0.0, shift)
 

@@ -63,6 +63,11 @@ def scaling(sx: float, sy: float, centre: Point) -> Matrix:
     return np.array([[sx, 0.0, x - sx * x], [0.0, sy, y - sy * y], [0.0, 0.0, 1.0]])
 
 
+def reflection(axis: int, centre: Point) -> Matrix:
+    """Left to right for `axis` 0, and top to bottom for 1."""
+    return scaling(1, -1, centre) if axis else scaling(-1, 1, centre)
+
+
 def rotation(degrees: float, centre: Point) -> Matrix:
     x, y = centre
     return matrix_of(Oval(x, y, 1.0, 1.0, degrees)) @ translation(-x, -y)

@@ -1,11 +1,15 @@
 """The ground for a transparent page, against which nothing that touches it vanishes."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.drawing.model import Paint
 
 Plane = NDArray[np.float32]
+_Level = TypeVar("_Level", bound=np.generic)
 
 _WHITE, _BLACK = 0, 1
 _GREYS = np.array([255, 0, *sorted(range(32, 225, 8), key=lambda level: abs(level - 128))]) / 255
@@ -38,6 +42,11 @@ def ground_for(rgba: Plane, tint: Paint = _NO_TINT) -> Paint:
     return Paint(*grounds[chosen].tolist())
 
 
+def stand_out_on_white(paints: Iterable[Paint]) -> bool:
+    """Whether white is sure to serve, wherever these paints lie."""
+    return all(each.alpha == 1 and min(each[:3]) < 1 - _CONTRAST - 1 / 255 for each in paints)
+
+
 def _touching(rgba: Plane) -> tuple[Plane, NDArray[np.intp]]:
     """The paints that border on the ground or let it through, and how many pixels of each do."""
     alpha = rgba[..., 3]
@@ -45,17 +54,20 @@ def _touching(rgba: Plane) -> tuple[Plane, NDArray[np.intp]]:
     # The outer half of a smoothed edge often has the colour of some earlier ground.
     body = (alpha > _UNSEEN) & (alpha >= peak / 2)
     # A crack between shapes that were meant to abut is not the ground.
-    near_ground = _spread(-peak, 3) > -_CLEAR
-    rim = near_ground & (_spread((~body).astype(np.float32), 1) > 0)
+    rim = _spread(peak < _CLEAR, 3) & _spread(~body, 1)
     touching = body & (rim | (peak < _OPAQUE))
     # A feathered edge counts as the paint that it fades from.
-    paints = np.column_stack([rgba[touching, :3], _spread(alpha, _FEATHER)[touching]])
-    packed = np.ascontiguousarray((paints * 255).round(), np.uint8).view(np.uint32).ravel()
-    kinds, counts = np.unique(packed, return_counts=True)
+    paints = _as_bytes(rgba[touching])
+    paints[:, 3] = _spread(_as_bytes(alpha), _FEATHER)[touching]
+    kinds, counts = np.unique(paints.view(np.uint32), return_counts=True)
     return np.divide(kinds.view(np.uint8).reshape(-1, 4), 255, dtype=np.float32), counts
 
 
-def _spread(plane: Plane, steps: int) -> Plane:
+def _as_bytes(levels: Plane) -> NDArray[np.uint8]:
+    return np.ascontiguousarray((levels * 255).round(), np.uint8)
+
+
+def _spread(plane: NDArray[_Level], steps: int) -> NDArray[_Level]:
     """The largest value within so many steps up, down, left or right."""
     for _ in range(steps):
         before, plane = plane, plane.copy()

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ovule.core import limits
-from ovule.core.drawing.geometry import half_extents, matrix_of, scaling
+from ovule.core.drawing.geometry import half_extents, matrix_of, reflection
 from ovule.core.drawing.model import (
     BLACK,
     WHITE,
@@ -115,7 +115,7 @@ def _inked(drawn: list[Shape], drawing: Drawing) -> Iterator[Shape]:
         copies = [each]
         if _is(each, RED) or "x" in each.regularity.mirror:
             centre = each.regularity.centre or drawing.page.centre
-            copies.append(transformed(each, scaling(-1, 1, centre)))
+            copies.append(transformed(each, reflection(0, centre)))
         if marked := _is(each, RED) or _is(each, YELLOW):
             reach = boxes[:count, 2:] + half_extents(oval)
             near = np.flatnonzero((abs(boxes[:count, :2] - oval[:2]) < reach).all(axis=1))

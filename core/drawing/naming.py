@@ -46,9 +46,8 @@ class UniqueNames:
         """If it is taken, with a number: the one in `aliases`, else the next."""
         if name in self._given:
             own = (each for each in aliases if each.rpartition(" ")[0] == name)
-            name = next((each for each in own if each not in self._given), "") or self.numbered(
-                name, 2
-            )
+            free = next((each for each in own if each not in self._given), "")
+            name = free or self.numbered(name, 2)
         self._given.add(name)
         return name
 

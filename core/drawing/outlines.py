@@ -1,6 +1,7 @@
 """Geometry of any form, as cubic Bézier curves."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -74,7 +75,7 @@ class Subpath(Struct, frozen=True, dict=True):
         return moved
 
 
-class Outline(Struct, frozen=True):
+class Outline(Struct, frozen=True, dict=True):
     """Subpaths and their fill rule, even-odd or else non-zero. An open one is filled as if shut."""
 
     subpaths: tuple[Subpath, ...]
@@ -84,6 +85,10 @@ class Outline(Struct, frozen=True):
     def polygons(self) -> list[Points]:
         return [each.polygon for each in self.subpaths]
 
+    @cached_property
+    def box(self) -> tuple[float, float, float, float]:
+        return box_of(self.polygons)
+
     def mapped(self, matrix: Matrix) -> "Outline":
         if matrix.tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]:
             return self
@@ -92,6 +97,14 @@ class Outline(Struct, frozen=True):
 
 def mapped(matrix: Matrix, points: Points) -> Points:
     return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+
+def box_of(polygons: Sequence[Points]) -> tuple[float, float, float, float]:
+    """Left, top, width and height."""
+    # Copied into rows, along which numpy is many times quicker.
+    rows = np.concatenate(polygons).T.copy()
+    (x, y), (right, bottom) = rows.min(axis=1).tolist(), rows.max(axis=1).tolist()
+    return x, y, right - x, bottom - y
 
 
 def arc(start: float, sweep: float, segments: int) -> Points:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.drawing.model import Page
-from ovule.core.drawing.outlines import Outline, Points
+from ovule.core.drawing.outlines import Outline, Points, box_of
 
 _EDGES_AT_ONCE = 2048
 
@@ -17,10 +17,7 @@ def corners(box: Page) -> Points:
 
 
 def bounds(polygons: Sequence[Points]) -> Page:
-    # Copied into rows, along which numpy is many times quicker.
-    rows = np.concatenate(polygons).T.copy()
-    (x, y), (right, bottom) = rows.min(axis=1).tolist(), rows.max(axis=1).tolist()
-    return Page(x, y, right - x, bottom - y)
+    return Page(*box_of(polygons))
 
 
 def grown(box: Page, margin: float) -> Page:

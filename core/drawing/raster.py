@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ovule.core import limits
 from ovule.core.drawing.copies import Placed, own_copies
 from ovule.core.drawing.geometry import matrix_of, oval_of, scaling, translation
-from ovule.core.drawing.grounds import Plane
-from ovule.core.drawing.model import Item, Oval, Page, Shape, shapes_in
+from ovule.core.drawing.grounds import Plane, ground_for, stand_out_on_white
+from ovule.core.drawing.model import WHITE, Item, Oval, Page, Paint, Shape, shapes_in, walk
 from ovule.core.drawing.outlines import Matrix, Outline, Points, mapped
 from ovule.core.drawing.polygons import bounds, common, grown
 from ovule.core.drawing.regions import Region, rings_of
@@ -44,7 +44,16 @@ class _ShapeCopy(NamedTuple):
     masks: _Masks
 
 
-def rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
+def ground_under(items: tuple[Item, ...], page: Page, tint: Paint) -> Paint:
+    """`ground_for` the items on a page that is clear but for a `tint`."""
+    fills = (mean_paint(fill) for each in shapes_in(items) for fill in (each.fill, each.stroke))
+    is_unfaded = not tint.alpha and all(item.opacity == 1 for item in walk(items))
+    if is_unfaded and stand_out_on_white(filter(None, fills)):
+        return WHITE
+    return ground_for(_rough_picture(items, page), tint)
+
+
+def _rough_picture(items: tuple[Item, ...], page: Page) -> Plane:
     """Straight RGBA of the part of the page that has paint on it, with hard edges."""
     copies = list(islice(_copies(items, page, np.eye(3), 1.0, _MOST_COPIES), _MOST_COPIES + 1))
     if len(copies) > _MOST_COPIES:
@@ -157,10 +166,10 @@ def _oval_masks(shape: Shape, view: Matrix, size: tuple[int, ...]) -> tuple[Mask
     inside = within(frame)
     for hole in holes_of(shape):
         inside &= ~within(frame @ matrix_of(hole))
+    if not shape.stroke:
+        return inside, np.zeros(size, bool)
     half = max(shape.stroke_width * math.hypot(*view[:2, 0]) / 2, _THINNEST)
-    return inside, within(frame, half) & ~within(frame, -half) if shape.stroke else np.zeros(
-        size, bool
-    )
+    return inside, within(frame, half) & ~within(frame, -half)
 
 
 def _band(line: Points, width: float) -> Points:

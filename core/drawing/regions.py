@@ -108,7 +108,8 @@ def inside(outline: Outline, tolerance: float) -> Region:
     faces = shapely.get_parts(shapely.polygonize([edges]))
     turns = winding(shapely.get_coordinates(shapely.point_on_surface(faces)), lines)
     faces = faces[(turns % 2 if outline.even_odd else turns) != 0]
-    return shapely.union_all(faces) if len(faces) else NOTHING
+    # The faces share whole edges, so joining them needs no search for crossings.
+    return shapely.coverage_union_all(faces) if len(faces) else NOTHING
 
 
 def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: float) -> Outline:

@@ -11,7 +11,7 @@ from ovule.core.drawing.model import Axis, Item, Oval, Point
 from ovule.core.drawing.shapes import box_around
 
 # How far apart two edges may be and still count as the same, as a share of the mean radius.
-TOLERANCE = 0.05
+_TOLERANCE = 0.05
 _GAP = 0.2
 
 
@@ -22,32 +22,30 @@ class Row(NamedTuple):
     spacing: float
 
 
-def reflected(oval: Oval, axis: Axis, centre: Point) -> Oval:
+def _reflected(oval: Oval, axis: Axis, centre: Point) -> Oval:
     """The oval flipped left to right (`x`) or top to bottom (`y`)."""
     if axis == "x":
         return oval._replace(cx=2 * centre[0] - oval.cx, angle=-oval.angle)
     return oval._replace(cy=2 * centre[1] - oval.cy, angle=-oval.angle)
 
 
-def mirror_pairs(
-    ovals: Sequence[Oval], axis: Axis, centre: Point, tolerance: float = TOLERANCE
-) -> list[tuple[int, int]]:
+def mirror_pairs(ovals: Sequence[Oval], axis: Axis, centre: Point) -> list[tuple[int, int]]:
     """Indices of ovals that are each other's reflection, the earlier first. None is used twice."""
     forms = _forms(ovals)
-    images = _forms([reflected(oval, axis, centre) for oval in ovals])
+    images = _forms([_reflected(oval, axis, centre) for oval in ovals])
     free = np.ones(len(ovals), dtype=bool)
     pairs = []
     for index, oval in enumerate(ovals):
         if free[index]:
             free[index] = False
             errors = np.where(free, abs(forms - images[index]).max(axis=1), np.inf)
-            if errors.min() <= _slack(oval, tolerance):
+            if errors.min() <= _slack(oval):
                 pairs.append((index, int(errors.argmin())))
                 free[errors.argmin()] = False
     return pairs
 
 
-def even_rows(ovals: Sequence[Oval], axis: Axis, tolerance: float = TOLERANCE) -> list[Row]:
+def even_rows(ovals: Sequence[Oval], axis: Axis) -> list[Row]:
     """Runs of two or more equal ovals at equal steps along `axis`. None is used twice."""
     forms, along = _forms(ovals), "xy".index(axis)
     positions, rest = forms[:, along], np.delete(forms, along, axis=1)
@@ -55,7 +53,7 @@ def even_rows(ovals: Sequence[Oval], axis: Axis, tolerance: float = TOLERANCE) -
     rows = []
     for index, oval in enumerate(ovals):
         if free[index]:
-            slack = _slack(oval, tolerance)
+            slack = _slack(oval)
             line = np.flatnonzero(free & (abs(rest - rest[index]).max(axis=1) <= slack))
             free[line] = False
             line = line[np.argsort(positions[line])]
@@ -89,8 +87,8 @@ def even_runs(
         start = stop if stop - start >= fewest else start + 1
 
 
-def _slack(oval: Oval, tolerance: float) -> float:
-    return tolerance * (oval.rx + oval.ry) / 2
+def _slack(oval: Oval) -> float:
+    return _TOLERANCE * (oval.rx + oval.ry) / 2
 
 
 def _forms(ovals: Sequence[Oval]) -> NDArray[np.float64]:

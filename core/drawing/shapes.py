@@ -43,7 +43,7 @@ def frame_of(shape: Shape) -> Oval:
     """An oval itself, or the one that fits the upright box round an outline within its clips."""
     if isinstance(shape.geometry, Oval):
         return shape.geometry
-    box = bounds(shape.geometry.polygons)
+    box = Page(*shape.geometry.box)
     for clip in shape.clips:
         box = common(box, bounds([polygon for each in clip for polygon in each.polygons]))
     return Oval(*box.centre, *(max(side / 2, _THINNEST_FRAME) for side in box[2:]))

@@ -131,9 +131,8 @@ def _with_faded_shares(genome: Genome) -> Genome:
     for depth, fade in enumerate(structure.stack):
         if 0 < fade.opacity < 1:
             (since,) = structure.inputs(fade.exit).keys() - {fade.entry}
-            for layer in structure.stack[
-                entries.index(since) if since in entries else depth : depth
-            ]:
+            top = entries.index(since) if since in entries else depth
+            for layer in structure.stack[top:depth]:
                 fading[layer.visible] = fading.get(layer.visible, 1.0) * fade.opacity
     if not fading:
         return genome
@@ -187,9 +186,8 @@ def _with_attachments(structure: Structure) -> Genome:
     areas = dict.fromkeys(places, 0.0)
     for name, shape, inside in zip(places, shapes, pixels, strict=True):
         if len(inside):
-            y, x = (
-                np.array(np.divmod(inside[:: len(inside) // 16 + 1], _SIDE)) * 2 + 1
-            ) / _SIDE - 1
+            some = inside[:: len(inside) // 16 + 1]
+            y, x = (np.array(np.divmod(some, _SIDE)) * 2 + 1) / _SIDE - 1
             points = inputs_at(np.stack([x, x + _NUDGE, x]), np.stack([y, y, y + _NUDGE]))
             u, v = evaluate(bare.program(shape.frames[0][:2]), points).reshape(2, 3, -1)
             stretch = abs((u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]))
@@ -212,9 +210,8 @@ def _with_attachments(structure: Structure) -> Genome:
     extents = []
     for place, (name, inside) in enumerate(zip(order, pixels, strict=True)):
         shared = covers.reshape(len(covers), -1)[:place, inside].sum(axis=1)
-        beneath = (shared > _MOSTLY * len(inside)) & (is_solid & (pictures == pictures[place]))[
-            :place
-        ]
+        could_hold = is_solid & (pictures == pictures[place])
+        beneath = (shared > _MOSTLY * len(inside)) & could_hold[:place]
         floors = [at for at in np.flatnonzero(beneath).tolist() if areas[order[at]] > areas[name]]
         copies = 1 + len(structure.folds(shapes[place].frames[0]))  # Enough to compare.
         extents.append(Extent(name, areas[name], copies, is_glow[place], max(floors, default=-1)))

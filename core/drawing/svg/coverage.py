@@ -4,7 +4,7 @@ import numpy as np
 
 from ovule.core.drawing.model import Clip, Page, Shape
 from ovule.core.drawing.outlines import Points
-from ovule.core.drawing.polygons import bounds, corners, filled, grown, in_box
+from ovule.core.drawing.polygons import corners, filled, grown, in_box
 from ovule.core.drawing.shapes import outline_of
 
 # Backgrounds drawn by hand, or shifted by half a pixel, miss the page's edge by about this share.
@@ -30,7 +30,7 @@ def covers_all_but_corners(shape: Shape, page: Page) -> bool:
 
 def spans(shape: Shape, page: Page, inset: float = 0.0) -> bool:
     """Whether the box round the shape, less `inset`, holds the page."""
-    box, area = grown(bounds(outline_of(shape).polygons), -inset), _trimmed(page)
+    box, area = grown(Page(*outline_of(shape).box), -inset), _trimmed(page)
     return all(0 < area[k] - box[k] < box[k + 2] - area[k + 2] for k in (0, 1))
 
 

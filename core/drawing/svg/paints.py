@@ -100,11 +100,8 @@ class PaintReader:
             if axis.real > 0:
                 # A focal circle is a slice of the cone from a focus that lies further out.
                 inner = min(max(given.length("fr", "0") / axis.real, 0), 0.999)
-                focus = (
-                    (given.point("fx", "fy", repr(start.real), repr(start.imag)) - start)
-                    / axis
-                    / (1 - inner)
-                )
+                centre = given.point("fx", "fy", repr(start.real), repr(start.imag))
+                focus = (centre - start) / axis / (1 - inner)
                 if abs(focus) > _JUST_OUTSIDE:
                     user.style.source.report.add(Departure.FOCUS, label_of(user.style.element))
                 stops = [Stop(inner + at * (1 - inner), paint) for at, paint in stops]

@@ -20,6 +20,7 @@ _NUMBER, _FLAG = rf"[\s,]*+((?>{NUMBER}))", r"[\s,]*+([01])"
 _COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2}
 _ARGUMENTS = {letter: re.compile(_NUMBER * count) for letter, count in _COUNTS.items()}
 _ARGUMENTS["A"] = re.compile(_NUMBER * 3 + _FLAG * 2 + _NUMBER * 2)
+_AFTER_MOVE = {"M": "L", "m": "l"}
 _ARC_SEGMENT = math.pi / 3.999
 """A cubic follows an eighth of a circle to within four millionths of the radius."""
 
@@ -92,10 +93,7 @@ def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
             if max(map(abs, numbers)) > LARGEST:
                 raise OvuleError(OUT_OF_RANGE)
             yield letter, numbers
-            letter, position = (
-                "L" if letter == "M" else "l" if letter == "m" else letter,
-                match.end(),
-            )
+            letter, position = _AFTER_MOVE.get(letter, letter), match.end()
         if position == command.end():
             return
 

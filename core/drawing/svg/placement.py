@@ -73,10 +73,9 @@ class Attributes(NamedTuple):
 
     def region(self, units: str, box: Callable[[], Page], start: str, size: str) -> Page:
         """That of a mask, filter or pattern, by default in shares of its user's box."""
-        is_relative = self.text(units) != "userSpaceOnUse"
-        given, (x, y, across, down) = (
-            (self.in_box(), box()) if is_relative else (self, (0, 0, 1, 1))
-        )
+        given, (x, y, across, down) = self, Page(0, 0, 1, 1)
+        if self.text(units) != "userSpaceOnUse":
+            given, (x, y, across, down) = self.in_box(), box()
         at, extent = given.point("x", "y", start, start), given.point("width", "height", size, size)
         return Page(
             x + at.real * across, y + at.imag * down, extent.real * across, extent.imag * down

@@ -5,11 +5,11 @@ from msgspec import Struct
 
 from ovule.core.choices import Marks
 from ovule.core.drawing.copies import check_copies
-from ovule.core.drawing.grounds import ground_for
 from ovule.core.drawing.marks import has_marks, is_marked_drawing, read_marks
 from ovule.core.drawing.model import Drawing, Page, Paint
-from ovule.core.drawing.raster import rough_picture
+from ovule.core.drawing.raster import ground_under
 from ovule.core.drawing.svg.annotations import turns_of
+from ovule.core.drawing.svg.colours import over
 from ovule.core.drawing.svg.document import SvgDocument
 from ovule.core.drawing.svg.placement import UNSIZED, PageLayout, layout_of
 from ovule.core.drawing.svg.style import Style, StyleSource
@@ -54,14 +54,9 @@ def read_svg(
     items, backdrop = walk.layer
     check_copies(items, layout.page)
     if ground:
-        backdrop = Paint(
-            *np.add(
-                np.multiply(backdrop[:3], backdrop.alpha),
-                np.multiply(ground[:3], 1 - backdrop.alpha),
-            ).tolist()
-        )
+        backdrop = over(backdrop, ground)
     elif backdrop.alpha < 1:
-        backdrop = ground_for(rough_picture(items, layout.page), backdrop)
+        backdrop = ground_under(items, layout.page, backdrop)
     drawing = Drawing(layout.page, items, backdrop, turns_of(document.root))
     markable = has_marks(drawing)
     wish = document.root.get("data-marks", "").strip().lower() if marks == "auto" else marks
@@ -71,11 +66,16 @@ def read_svg(
     if marks_read:
         drawing = read_marks(drawing)
         check_copies(drawing.items, drawing.page)
-    notices = (MARKS_NOTICE,) * marks_read + source.report.notices()
-    root = document.root
-    origin = walk.annotated, root.get("data-marks") == "off", root.findtext("title", "")
     return OpenedSvg(
-        drawing, notices, marks_read, markable, source.report.skipped(), could_be_marked, *origin
+        drawing,
+        (MARKS_NOTICE,) * marks_read + source.report.notices(),
+        marks_read,
+        has_marks=markable,
+        skipped=source.report.skipped(),
+        could_be_marked=could_be_marked,
+        annotated=walk.annotated,
+        saved_by_ovule=document.root.get("data-marks") == "off",
+        title=document.root.findtext("title", ""),
     )
 
 

@@ -95,7 +95,7 @@ class ShapeReader:
         shape = self._shape(user, around, geometry)
         if shape is None:
             return EMPTY
-        box = bounds(outline_of(shape).polygons)
+        box = Page(*outline_of(shape).box)
         if not all(abs(number) <= LARGEST for number in (*box, shape.stroke_width)):
             raise OvuleError(OUT_OF_RANGE)
         shows = around.copied or meet(grown(box, reach_of(shape)), around.window)

@@ -29,11 +29,8 @@ def outlined(palette: Palette, paints: list[Paint], importance: Planes, page: Pa
     is_rough = palette.is_noisy or _is_jagged(palette.shares)
     tolerance = (_ROUGH_TOLERANCE if is_rough else _TOLERANCE) * zoom**0.5
     shares = [_enlarged(plane, zoom) for plane in palette.shares]
-    speck = (
-        max(_SPECK * height * width, min(1.5, height * width / 80))
-        * zoom**2
-        * (4 if is_rough else 1)
-    )
+    speck = max(_SPECK * height * width, min(1.5, height * width / 80))
+    speck *= zoom**2 * (4 if is_rough else 1)
 
     def worth(ring: Points) -> float:
         x, y = ((ring.mean(axis=0) - _MARGIN) / zoom).clip(0, (width - 1, height - 1)).astype(int)

@@ -7,7 +7,7 @@ import shapely
 from msgspec.structs import replace
 
 from ovule.core.drawing.curves import smoothed
-from ovule.core.drawing.geometry import oval_of, scaling
+from ovule.core.drawing.geometry import oval_of, reflection
 from ovule.core.drawing.model import PLAIN, Ellipse, Paint, Pen, Regularity, Shape
 from ovule.core.drawing.outlines import CIRCLE, Matrix, Outline, Points, Subpath, mapped
 from ovule.core.drawing.tracing.halves import symmetric
@@ -27,10 +27,8 @@ def shapes_of(patches: list[Patch], tolerance: float, onto_page: Matrix) -> tupl
     """Two patches that reflect each other in the subject's middle become one mirrored shape."""
     if not patches:
         return ()
-    middle, slack = (
-        _middle(np.concatenate([patch.rings[0] for patch in patches])),
-        _SLACK * tolerance,
-    )
+    middle = _middle(np.concatenate([patch.rings[0] for patch in patches]))
+    slack = _SLACK * tolerance
     x, y = mapped(onto_page, middle).round(3).tolist()
     shapes: list[Shape] = []
     waiting = list(patches)
@@ -38,7 +36,9 @@ def shapes_of(patches: list[Patch], tolerance: float, onto_page: Matrix) -> tupl
         rings, paint = waiting.pop(0)
         regularity = PLAIN
         for index, other in enumerate(waiting):
-            if other.paint == paint and _match(rings, other.rings, _mirror(0, middle), slack):
+            if other.paint == paint and _match(
+                rings, other.rings, reflection(0, tuple(middle)), slack
+            ):
                 regularity = Regularity(mirror="x", centre=(x, y))
                 del waiting[index]
                 break
@@ -67,10 +67,6 @@ def _middle(points: Points) -> Points:
     return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
 
 
-def _mirror(axis: int, centre: Points) -> Matrix:
-    return scaling(*((1, -1) if axis else (-1, 1)), tuple(centre))
-
-
 def _match(rings: list[Points], others: list[Points], mirror: Matrix, slack: float) -> bool:
     if abs(_middle(mapped(mirror, rings[0])) - _middle(others[0])).max() > slack:
         return False
@@ -82,7 +78,7 @@ def _match(rings: list[Points], others: list[Points], mirror: Matrix, slack: flo
 def _subpaths(rings: list[Points], centre: Points, tolerance: float) -> list[Subpath]:
     """A symmetric patch is made of one half, and that half's reflection."""
     slack = _SLACK * tolerance
-    axes = [axis for axis in (0, 1) if _match(rings, rings, _mirror(axis, centre), slack)]
+    axes = [axis for axis in (0, 1) if _match(rings, rings, reflection(axis, tuple(centre)), slack)]
     subpaths = []
     for ring in rings:
         if any(ring[:, axis].max() < centre[axis] for axis in axes):
@@ -97,7 +93,7 @@ def _subpaths(rings: list[Points], centre: Points, tolerance: float) -> list[Sub
             for axis in crossed:
                 copies = [symmetric(copies[0], axis, centre[axis], slack)]
         for axis in set(axes) - set(crossed):
-            copies += [each.mapped(_mirror(axis, centre)) for each in copies]
+            copies += [each.mapped(reflection(axis, tuple(centre))) for each in copies]
         subpaths += copies
     return subpaths
 
