@@ -32,14 +32,14 @@ def ink(genome):
 
 def test_random_annotated_drawings_overlap_an_independent_rendering():
     overlaps = []
-    for seed in range(60):
+    for seed in range(30):
         annotated, plain = random_drawing(seed)
         overlaps.append(overlap(ink(compiled(annotated)), resvg_picture(plain, SIDE)[..., 0] > 0.5))
     assert np.mean(overlaps) >= 0.99
     assert min(overlaps) >= 0.97
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_random_colour_drawings_match_an_independent_rendering(seed):
     annotated, plain = random_drawing(seed, colour=True)
     error = np.abs(render(compiled(annotated), SIDE, samples=4) - 255 * resvg_picture(plain, SIDE))

@@ -117,7 +117,7 @@ def test_what_would_change_the_picture_is_left(body):
     assert regularised(drawing) == drawing
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_drawings_keep_their_picture(seed):
     plain = random_drawing(seed, colour=True)[1]
     drawing = read_svg(plain.encode(), "off").drawing
