@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ovule.core.drawing.tracing.dithering import undithered
 from ovule.core.drawing.tracing.palette import flatness, palette_of
 from ovule.core.errors import OvuleError
 from ovule.core.palettes.parsing import MOST_COLOURS, hex_of, parse_palette
@@ -23,6 +24,7 @@ _AREA_POWER = 0.25
 
 def colours_in(picture: NDArray[np.uint8]) -> tuple[str, ...]:
     """A flat picture's exact colours, or a few that sum up any other. `picture` is RGBA."""
+    picture = undithered(picture)
     alpha = picture[..., 3]
     if not alpha.any():
         raise OvuleError("the picture is all transparent, so it has no colours")

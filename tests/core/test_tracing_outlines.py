@@ -13,6 +13,8 @@ from ovule.core.drawing.model import BLACK, WHITE, shapes_in
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.drawing.tracing.pictures import style_for, trace
 from ovule.core.files.photos import load_picture
+from ovule.core.palettes import rgb_of
+from ovule.core.palettes.pictures import colours_in
 from support.outside import outside_files
 from support.resvg import overlap, resvg_picture
 from support.subjects import COLOURED, LOGO, as_jpeg, pixels_of
@@ -204,3 +206,17 @@ def test_a_slanted_glow_is_not_taken_for_symmetric():
     drawing = trace(picture, style="ellipses")
     assert "data-mirror" not in write_svg(drawing).decode()
     assert (abs(shown(drawing) - glow).max(axis=2) > 0.15).mean() < 0.02
+
+
+def test_a_dithered_gif_gets_the_colours_that_its_specks_stand_for():
+    picture = pixels_of(
+        '<rect width="400" height="400" fill="#8bd"/><circle cx="170" cy="200" r="90" fill="#c74"/>'
+    )
+    dithered = Image.fromarray(picture).convert("RGB").convert("P").convert("RGBA")
+    drawing = trace(np.array(dithered))
+    (disc,) = drawing.items
+    colours = np.multiply([drawing.background[:3], disc.fill[:3]], 255)
+    assert abs(colours - [(0x88, 0xBB, 0xDD), (0xCC, 0x77, 0x44)]).max() <= 4
+    found = np.array([rgb_of(each) for each in colours_in(np.array(dithered))])
+    assert found.shape == (2, 3)
+    assert abs(255 * found - colours).max() <= 4

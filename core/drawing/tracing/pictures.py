@@ -10,6 +10,7 @@ from PIL import Image
 from ovule.core import limits
 from ovule.core.drawing.model import Drawing, Page, Paint
 from ovule.core.drawing.tracing.contours import outlined
+from ovule.core.drawing.tracing.dithering import undithered
 from ovule.core.drawing.tracing.fitting import fits, fits_until_recognisable, without_false_mirror
 from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot, cropped, importance_of, salience
 from ovule.core.drawing.tracing.kernels import Floats
@@ -56,7 +57,7 @@ def trace(
     if style == "auto":
         style = style_for(picture) if ellipses is None else "ellipses"
     if style == "outlines":
-        drawing = _in_outlines(picture, importance)
+        drawing = _in_outlines(undithered(picture), importance)
     else:
         drawing = _in_ellipses(picture, importance, ellipses, progress)
     if not drawing.items:
@@ -66,10 +67,9 @@ def trace(
 
 def style_for(picture: Pixels) -> Style:
     """Outlines for a flat-coloured picture or a sketch, and ellipses for a photo."""
-    is_flat = read_tones(picture, bold=False).ink is not None or (
-        flatness(*opaque(picture, 256)) > _FLAT
-    )
-    return "outlines" if is_flat else "ellipses"
+    picture = undithered(picture)
+    has_one_ink = read_tones(picture, bold=False).ink is not None
+    return "outlines" if has_one_ink or flatness(*opaque(picture, 256)) > _FLAT else "ellipses"
 
 
 def _in_outlines(picture: Pixels, importance: Planes) -> Drawing:
