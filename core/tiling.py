@@ -17,7 +17,7 @@ from ovule.core.genome.roles import PAGE, Pattern, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.coats import without_coats
 from ovule.core.parts.frames import Coordinates
-from ovule.core.parts.paints import add_paint, in_colour, with_channels
+from ovule.core.parts.paints import add_paint, in_colour, repainted, with_channels
 from ovule.core.rendering import View, evaluate, inputs_at, prepare
 
 _WHOLE = View()
@@ -58,7 +58,7 @@ def repeat_frame(
 
 def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = False) -> Genome:
     """What a render of that aspect shows through `view`, repeated over the whole plane."""
-    genome = _unframed(prune(in_colour(genome)))
+    genome = _without_bare_inputs(_unframed(prune(in_colour(genome))))
     paints = paints_in(genome)
     width, height = 2 * min(aspect, 1) / view.zoom, 2 * min(1 / aspect, 1) / view.zoom
     figure = _bounded(genome, paints, view, width, height)
@@ -110,6 +110,21 @@ def _unframed(genome: Genome) -> Genome:
         if each.part in grounds and each.pattern in _FRAMES and each.node not in round_coats
     ]
     return without_coats(genome, frames)
+
+
+def _without_bare_inputs(genome: Genome) -> Genome:
+    """A plain NEAT mutation may link an input to a colour, and only a node can be copied."""
+    paints = paints_in(genome)
+    if not any(each.node in genome.inputs for each in paints):
+        return genome
+    genes = Builder(genome)
+    shares = [
+        each._replace(node=genes.add(Activation.IDENTITY, {each.node: 1.0}, each.part, Role.SHARE))
+        if each.node in genome.inputs
+        else each
+        for each in paints
+    ]
+    return repainted(genes.genome(), shares)
 
 
 def _joined(genes: Builder, first: _Cell, second: _Cell, across: Sum, along: Sum) -> _Cell:

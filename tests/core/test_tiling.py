@@ -5,10 +5,12 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from ovule.core import breed, load, random_genomes, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
+from ovule.core.genome import Link
 from ovule.core.genome.validation import validated
 from ovule.core.rendering import View
 from ovule.core.tiling import repeat_frame, tiled
@@ -79,3 +81,15 @@ def test_a_woodcut_loses_the_border_that_would_draw_a_grid():
     for child in framed:
         assert darkest_line(pixels(child, SIDE)) > 0.95
         assert darkest_line(pixels(tiled(child, 1), SIDE)) < 0.8
+
+
+@pytest.mark.parametrize("source", ["x", "d", "bias"])
+def test_an_input_that_is_linked_straight_to_a_colour_repeats_too(source):
+    plain = load(files("ovule.seeds") / "owl.svg")
+    genome = replace(plain, links=(*plain.links, Link(source, "red", -0.6)))
+    repeat = validated(tiled(genome, 1.0))
+    middle = View(zoom=3)
+    wanted = pixels(genome, 32, middle)
+    assert abs(wanted - pixels(plain, 32, middle)).mean() > 2
+    for view in middle, middle._replace(x=2):
+        assert abs(pixels(repeat, 32, view) - wanted).mean() < 0.5
