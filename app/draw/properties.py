@@ -98,7 +98,7 @@ class Properties(QWidget):
             swatch.setFixedWidth(32)
             self._stops.addWidget(swatch, *divmod(index, _STOPS_A_ROW))
             self._bind(swatch, partial(self._stop_painted, index))
-        self._adder.setFixedWidth(32)
+        self._adder.setFixedSize(32, 32)  # Else it is squeezed to nothing as its row appears.
         self._stops.addWidget(self._adder, *divmod(_MOST_STOPS, _STOPS_A_ROW))
         self._bind(self.page_shape, lambda aspect: editing.with_aspect(document.drawing, aspect))
         for index, box in enumerate(self.page_size):

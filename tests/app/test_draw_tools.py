@@ -146,6 +146,16 @@ def test_the_count_of_sides_changes_the_shape_just_drawn_and_the_next(studio, ar
     assert [len(shape.geometry.polygons[0]) for shape in artist.drawing.items] == [8 * each + 1] * 2
 
 
+@pytest.mark.qt_log_level_fail("WARNING")
+@pytest.mark.qt_log_ignore("This plugin does not support")
+def test_a_gradients_row_can_be_painted_before_it_is_laid_out(studio, artist):
+    studio.resize(studio.minimumSize())
+    artist.drag(40, 40, 360, 160)
+    artist.panel.commands.shadings[0].trigger()
+    studio.repaint()
+    assert artist.panel.properties.stops[1].isVisible()
+
+
 def test_a_gradient_is_given_aimed_and_recoloured(studio, artist):
     press(studio, "U")
     artist.drag(40, 40, 360, 160)
