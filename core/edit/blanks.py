@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ovule.core.edit.footprints import Footprint
+from ovule.core.edit.footprints import Footprint, once_for_each
 from ovule.core.edit.layers import erase, handed_on, lay
 from ovule.core.edit.placement import Line
 from ovule.core.genome import Node
@@ -130,7 +130,7 @@ def relaid(structure: Structure, plans: tuple[Plan, ...]) -> tuple[Builder, list
     return Builder(genome), [[blank.renamed(ids) for blank in own] for own in laid]
 
 
-@lru_cache(maxsize=256)
+@once_for_each
 def _page_nodes(footprint: Footprint) -> dict[str, object]:
     """The fields that depend on nothing of the part's own, with the lines that they depend on."""
     structure, placement = footprint.structure, footprint.placement

@@ -1,8 +1,10 @@
 """Where a part's drawn copy lies on the page, with all its bends, and as though nothing hid it."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -25,6 +27,8 @@ _FAINT, _CLEAR = 0.01, 0.3
 _AROUND = 0.02 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _MOST_DISTORTION, _UNSEEN = 3.0, 0.005
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+
+T = TypeVar("T")
 
 
 class Footprint:
@@ -216,3 +220,16 @@ def _hull(points: Points, step: float) -> Points:
     )
     grown = (corners[:, np.newaxis] + step * _CORNERS).reshape(-1, 2)
     return np.asarray(shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(grown))))[:-1]
+
+
+def once_for_each(work_out: Callable[[Footprint], T]) -> Callable[[Footprint], T]:
+    """A cache that lets go with the footprint, which holds a whole picture."""
+    known = WeakKeyDictionary[Footprint, T]()
+
+    @wraps(work_out)
+    def cached(footprint: Footprint) -> T:
+        if footprint not in known:
+            known[footprint] = work_out(footprint)
+        return known[footprint]
+
+    return cached

@@ -1,7 +1,7 @@
 """Drawing parts afresh, in another place or with other copies, from the genes that they have."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from ovule.core.drawing.outlines import Matrix, Outline, Subpath
 from ovule.core.drawing.shapes import frame_of
 from ovule.core.edit.blanks import Blank, Plan, lay_blanks, relaid
 from ovule.core.edit.cloning import clone
-from ovule.core.edit.footprints import Footprint
+from ovule.core.edit.footprints import Footprint, once_for_each
 from ovule.core.edit.layers import handed_on
 from ovule.core.edit.placement import Copying, Placement, all_copies
 from ovule.core.edit.rigid import read_through
@@ -223,7 +223,7 @@ def _share_twins(genes: Builder, laid: list[str]) -> None:
             genes.rewire(genes.out_of(name).values(), source=twin)
 
 
-@lru_cache(maxsize=256)
+@once_for_each
 def _stand_in(footprint: Footprint) -> tuple[Shape, Matrix]:
     """For finding a part's cells: a shape that reaches as far, in its colours, and its frame."""
     paints = footprint.structure.shapes[footprint.part].paints
