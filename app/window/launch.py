@@ -1,6 +1,5 @@
 """Starting the application."""
 
-import ctypes
 import gc
 import os
 import signal
@@ -16,6 +15,7 @@ from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import app_icon
 from ovule.app.widgets.worker import Worker
 from ovule.app.window.crashes import catch_errors
+from ovule.app.window.memory import return_freed_memory
 from ovule.app.window.routing import Contents, read_any
 from ovule.app.window.signals import on_stop_signal
 from ovule.app.window.studio import Studio
@@ -31,18 +31,13 @@ It waits again after many a call into Qt, so hundreds of times in one step.
 """
 _YOUNG_OBJECTS = 5000
 """Between collections. A full one stops every thread, and a large genome would set off several."""
-_MALLOC_SETTINGS = {-1: 4_000_000, -3: 500_000}
-"""M_TRIM_THRESHOLD and M_MMAP_THRESHOLD. Left to itself, glibc raises them after the first large
-picture, and from then on keeps tens of freed megabytes for each worker thread."""
 _FIRST_PAINT_MS = 40
 
 
 def favour_the_interface() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.set_threshold(_YOUNG_OBJECTS)
-    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
-        for setting, size in _MALLOC_SETTINGS.items():
-            tune(setting, size)
+    return_freed_memory()
 
 
 def launch(path: Path | None, marks: Marks = "auto") -> int:
