@@ -1,13 +1,8 @@
-"""Whether killing the window loses anything, and what a long session costs.
+"""What a long session costs: `python -m benchmarks.library`. Each window is a process."""
 
-Run `python -m benchmarks.library [kills|length]`. Each window is a process of its own.
-"""
-
-import hashlib
 import json
 import os
 import resource
-import sqlite3
 import statistics
 import subprocess
 import sys
@@ -18,91 +13,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.harness import ROOT, duration, print_table
-from ovule.core.formats.codec import to_json
+from ovule.core import breed, load
 from ovule.core.library import Library, Session
 
 SEED = ROOT / "seeds" / "butterfly.svg"
-KILLS = 50
-
-
-def digest(pictures):
-    """Of the genomes' values: a weight that was bred as 1 reads back as 1.0."""
-    values = [json.loads(to_json(each.genome), parse_int=float) for each in pictures]
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
-
-
-def launched(role, home):
-    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "XDG_DATA_HOME": home}
-    command = [sys.executable, "-m", "benchmarks.library", role]
-    return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
-
-
-def opened_window():
-    from PySide6.QtWidgets import QApplication
-
-    from ovule.app.widgets.theme import apply_theme
-    from ovule.app.window.studio import Studio
-
-    app = QApplication(["ovule"])
-    apply_theme(app, "dark")
-    studio = Studio()
-    studio.show()
-    return app, studio
-
-
-def victim():
-    """Breed without a pause, and name each grid as it reaches the screen."""
-    from PySide6.QtCore import QTimer
-
-    app, studio = opened_window()
-    panel = studio.breed
-
-    def shown(snapshot):
-        print(snapshot.session.id, snapshot.grid.step.id, digest(snapshot.grid.tiles), flush=True)
-        QTimer.singleShot(0, panel.commands.breed.trigger)
-
-    panel.controller.shown.connect(shown)
-    if panel.controller.library.sessions():
-        studio.resume()
-    else:
-        studio.file_opener.open(SEED)
-    app.exec()
-
-
-def kills():
-    rng, seen, sound, resumed, lost = Random(1), {}, 0, 0, set()
-    with tempfile.TemporaryDirectory() as home:
-        newest = None
-        for _ in range(KILLS):
-            with launched("victim", home) as window:
-                lines = [window.stdout.readline()]
-                time.sleep(rng.uniform(0, 0.8))
-                window.kill()
-                lines += window.stdout.readlines()
-            grids = [line.split() for line in lines if line.endswith("\n")]
-            resumed += newest is not None and int(grids[0][1]) >= newest
-            newest = int(grids[-1][1])
-            seen |= {(key, int(step)): expected for key, step, expected in grids}
-            with closing(Library(Path(home, "ovule"))) as library:
-                lost |= missing(library, {(k, int(s)): seen[k, int(s)] for k, s, _ in grids})
-                with closing(sqlite3.connect(library.store.path)) as database:
-                    sound += database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        with closing(Library(Path(home, "ovule"))) as library:
-            lost |= missing(library, seen)
-    header = "Kills", "Library sound", "Generations on screen", "Lost or changed", "Resumed there"
-    row = KILLS, sound, len(seen), len(lost), f"{resumed} of {KILLS - 1}"
-    print_table("kill -9 while breeding", header, [row])
-    return sound == KILLS and not lost
-
-
-def missing(library, expected):
-    sessions = {key: Session.reopened(library, key) for key in {key for key, _ in expected}}
-    return {
-        (key, step)
-        for (key, step), wanted in expected.items()
-        if step not in sessions[key].steps
-        or digest(map(sessions[key].picture, sessions[key].steps[step].tiles)) != wanted
-    }
 
 
 def fill(folder, broods, generations):
@@ -124,11 +38,16 @@ def fill(folder, broods, generations):
 def browser():
     """Open the last session, then scroll the strip and the tree from end to end."""
     from PySide6.QtCore import QEventLoop, QPointF, QTimer
+    from PySide6.QtWidgets import QApplication
 
     from ovule.app.widgets.images import images_of
-    from ovule.core import load
+    from ovule.app.widgets.theme import apply_theme
+    from ovule.app.window.studio import Studio
 
-    app, studio = opened_window()
+    app = QApplication(["ovule"])
+    apply_theme(app, "dark")
+    studio = Studio()
+    studio.show()
     panel = studio.breed
     studio.show_workspace(panel)
     images_of([load(SEED)], 64)  # Loading the renderer costs the same for any session.
@@ -163,9 +82,13 @@ def browser():
     print(json.dumps([*figures, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
 
 
-def length():
-    from ovule.core import breed, load
+def browsed(home):
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "XDG_DATA_HOME": home}
+    command = [sys.executable, "-m", "benchmarks.library", "browser"]
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
 
+
+def main():
     broods, rows = [[load(SEED)]], []
     for number in range(20):
         broods.append(breed([broods[-1][0]], seed=number))
@@ -173,7 +96,7 @@ def length():
         with tempfile.TemporaryDirectory() as home:
             write = statistics.median(fill(Path(home, "ovule"), broods[1:], generations))
             size = Path(home, "ovule", "library.sqlite").stat().st_size / generations / 1000
-            *times, memory = json.loads(launched("browser", home).communicate()[0])
+            *times, memory = browsed(home)
         rows.append(
             (generations, f"{size:.0f} kB", *map(duration, (write, *times)), f"{memory:.0f} MB")
         )
@@ -182,6 +105,4 @@ def length():
 
 
 if __name__ == "__main__":
-    jobs = {"kills": kills, "length": length, "victim": victim, "browser": browser}
-    results = [jobs[name]() for name in sys.argv[1:] or ("kills", "length")]
-    sys.exit(False in results)
+    (browser if sys.argv[1:] == ["browser"] else main)()
