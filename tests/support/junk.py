@@ -11,6 +11,11 @@ from ovule.core.files.genomes import save
 from ovule.core.files.opening import load
 from ovule.core.files.pictures import save_picture
 
+_MARKED = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 400">
+<rect width="400" height="400"/><circle cx="200" cy="200" r="120" fill="white"/>
+<circle cx="150" cy="170" r="20" fill="red"/><circle cx="200" cy="130" r="12" fill="yellow"/>
+</svg>"""
+
 
 def fill(folder, rng):
     """Sessions and champions are not among them: whoever uses the folder saves those."""
@@ -23,6 +28,7 @@ def fill(folder, rng):
     (folder / "&lt;&[!] é.csv").write_text("a,b,out\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n")
     _add_data_sets(folder, np.random.default_rng(rng.getrandbits(32)))
     (folder / "blank.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    (folder / "marked.svg").write_text(_MARKED)
     photo = Image.new("RGB", (120, 80), "white")
     ImageDraw.Draw(photo).polygon([(10, 70), (60, 5), (110, 60)], "teal")
     for suffix in ("png", "jpg", "webp"):

@@ -29,7 +29,7 @@ _ANYWHERE = {
 }  # fmt: skip
 _IN_A_MAIN_WINDOW = _ANYWHERE | {
     "menu": 24, "switch": 3, "drop": 1.5, "paste": 0.5, "draw": 5, "edit": 6, "steer": 3,
-    "export": 3, "grow": 5, "field": 3, "trace": 1,
+    "export": 3, "grow": 5, "field": 3, "trace": 1.5, "inspect": 3, "cancel": 1,
 }  # fmt: skip
 _IN_A_DIALOG = _ANYWHERE | {"answer": 25}
 _IN_AN_EXPORT = _ANYWHERE | {"answer": 40, "export": 40}

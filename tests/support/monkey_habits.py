@@ -9,7 +9,9 @@ from ovule.app.draw.tool_canvas import ToolCanvas
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.plane_view import PlaneView
 from ovule.app.grow.task_list import TaskList
+from ovule.app.inspector.panel import InspectorPanel
 from ovule.app.widgets.exporting.form import ExportDialog
+from ovule.app.widgets.exporting.queue import ExportQueue
 
 from .monkey_hands import HELD, Hands, shown
 from .window import LEFT, NO_KEYS, let_go, pause
@@ -17,11 +19,29 @@ from .window import LEFT, NO_KEYS, let_go, pause
 
 class Habits(Hands):
     def draw(self, window):
-        self._use_tools(window, "draw", "Ctrl+1", "BPPNNNEUYSV", "K Ins Del G Shift+G M A")
+        commands = "K Ins Del G Shift+G M A Ctrl+A Ctrl+A L Shift+L"
+        self._use_tools(window, "draw", "Ctrl+1", "BPPNNNEUYSV", commands)
 
     def edit(self, window):
         commands = "Del M R A Ctrl+D Ctrl+Up Ctrl+Down Ctrl+Shift+C Ctrl+Shift+V Ctrl+A Left Esc"
         self._use_tools(window, "edit", "Ctrl+2 E", "VVVVVBPEUYSKW", commands)
+
+    def inspect(self, window):
+        """Open the inspector, or pick a gene there and change it."""
+        if not (panels := shown(window, InspectorPanel)):
+            self._go(window, "Ctrl+2 I")
+            return
+        for _ in range(self.rng.randint(1, 4)):
+            part = self.rng.choice([panels[0].genes, panels[0].network, panels[0].editor])
+            spot = part.mapTo(window, self._spot_in(part))
+            QTest.mouseClick(window.windowHandle(), LEFT, NO_KEYS, spot)
+        self.menu(window)
+
+    def cancel(self, window):
+        """Stop an export that holds others up, as one of a billion pixels would."""
+        for queue in shown(window, ExportQueue):
+            if len(queue.unfinished()) > 1:
+                queue.findChild(QAbstractButton).click()
 
     def steer(self, window):
         """Open one of Breed's choosers, or press a few of the buttons in the one that is open."""
@@ -58,8 +78,10 @@ class Habits(Hands):
                 self.undo(window)
             QTest.mouseRelease(handle, LEFT, NO_KEYS, spots[1])
         elif self.rng.random() < 0.6:
-            QTest.keyClick(lists[0], self.rng.choice("ccmsssyyyxbfap"))
-            self._note(f"from {lists[0].currentText()}")
+            index = self.rng.randrange(lists[0].count())
+            self._note(lists[0].itemText(index))
+            if lists[0].model().item(index).isEnabled():
+                lists[0].activated.emit(index)
         else:
             self._press(window, self.rng.choice(["Ctrl+Return", "Ctrl+Right"]))
 
