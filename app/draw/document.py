@@ -44,6 +44,7 @@ class Document(Editable[Drawing]):
         super().__init__(parent, BLANK)
         self._state = State(BLANK, frozenset(), uuid4().hex)
         self.sources = {self._state.key: DrawingOrigin("Untitled", self._state.key, BLANK)}
+        self._latest: dict[str, State] = {}
 
     @property
     def key(self) -> str:
@@ -76,6 +77,14 @@ class Document(Editable[Drawing]):
         self.sources[key] = DrawingOrigin(printable(name), key, None if draft else drawing, path)
         self._step(State(drawing, frozenset(), key), None)
 
+    def resume(self, drawing: Drawing) -> bool:
+        """Go back to the piece of work that was left like this. Tells whether there is one."""
+        left = (each for each in reversed(self._latest.values()) if each.drawing == drawing)
+        if drawing != self.drawing and (state := next(left, None)):
+            self.leaving.emit()
+            self._step(state, None)
+        return drawing == self.drawing
+
     def select(self, names: Iterable[str]) -> None:
         self._state = self._state._replace(selection=frozenset(names))
         self.changed.emit()
@@ -107,6 +116,6 @@ class Document(Editable[Drawing]):
         self.history.push(Change(self._show, self._state, state, gesture))
 
     def _show(self, state: State) -> None:
-        self._state = state
+        self._state = self._latest[state.key] = state
         self.sketch(None)
         self.settled.emit()

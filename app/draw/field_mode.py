@@ -7,22 +7,31 @@ from uuid import uuid4
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QActionGroup, QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from ovule.app.draw.canvas import Canvas
 from ovule.app.draw.document import Document
 from ovule.app.draw.field_preview import FieldPreview
 from ovule.app.draw.painting import colour_of
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, button, choice, column, label, number, row, section
-from ovule.app.widgets.field_drawings import field_openers, lesson_of, task_for
+from ovule.app.widgets.controls import (
+    action,
+    button,
+    choice,
+    column,
+    label,
+    number,
+    row,
+    section,
+    with_menu,
+)
+from ovule.app.widgets.field_drawings import field_openers, lesson_of, open_field, task_for
 from ovule.app.widgets.shape_dialog import ask_for_shape, title_of
 from ovule.app.widgets.workspace import Workspace
 from ovule.core import limits
 from ovule.core.drawing import Drawing, Page, Paint, Shape, editing
-from ovule.core.drawing.describing import with_helpful_names
 from ovule.core.drawing.model import BLACK, WHITE
-from ovule.core.files.fields import bundled_fields, read_field_drawing
+from ovule.core.files.fields import bundled_fields
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.builtin import SIDE, built_in
 from ovule.core.substrate.drawn_shapes import finding, shape_named
@@ -59,11 +68,15 @@ class FieldMode(QWidget):
         self._is_field: dict[str, bool] = {}
         self._copies: dict[str, int] = {}
         """By key, the step of the history at which a field was copied from a picture."""
-        self._key = ""
+        self._lessons: dict[str, str] = {}
+        """By key, so that a bundled field keeps its lesson while it is changed."""
+        self._suited: tuple[str, tuple[int, int] | None] = "", None
+        """The drawing and the cells for which the brush was last set."""
         act = partial(action, panel)
         tip = "Draw what a neuron looks at, and grow a network from it"
         self.use = act("Use as a fiel&d", tip, self._switch, "Shift+F", checkable=True)
-        self.grow = act("&Grow this", "Grow a network from this field", self._grow, "Ctrl+G")
+        tip = "Grow a network from this field"
+        self.grow = act("&Grow this", tip, self._grow, "Ctrl+Return", "Ctrl+G")
         self.shape = act("Shape to find…", "Draw the shape to be found", self._ask_for_shape)
         self.another = act("Another sample", "Try it on another image", self.preview.next_sample)
         self.paints = QActionGroup(self)
@@ -98,10 +111,11 @@ class FieldMode(QWidget):
         self._canvas.toolbox.take("brush")
         self._take(WHITE)
 
-    def edit(self, drawing: Drawing, name: str, path: Path | None = None) -> None:
-        """As a field, whatever its ground."""
-        if drawing != self._document.drawing:
-            self._document.start(drawing, name, path)
+    def resume(self, drawing: Drawing, name: str) -> None:
+        """As a field, whatever its ground. If Draw no longer has it, it is an unsaved drawing."""
+        if not self._document.resume(drawing):
+            is_bundled = bool(lesson_of(name, drawing))
+            self._document.start(drawing, name, draft="" if is_bundled else uuid4().hex)
         self._set(True)
 
     def try_on(self, task: DataSet) -> None:
@@ -113,6 +127,7 @@ class FieldMode(QWidget):
             self.tasks.addItem(title_of(task), task)
         self.tasks.setCurrentIndex(at)
         self._follow()
+        self._suit_the_tools()
 
     def _lay_out(self) -> None:
         paints = [button(each, text=True) for each in self.paints.actions()]
@@ -120,15 +135,14 @@ class FieldMode(QWidget):
             each.setIconSize(each.iconSize() * 0.6)
             each.setStyleSheet("padding: 5px 3px")
         starts = button(action(self, "Examples ▾", "Start from a blank or a bundled field"))
-        starts.setMenu(self.starts)
-        starts.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        starts.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-        self.tasks.setMinimumWidth(60)
-        fields = section(
-            "", Turns=self.turns, Task=column(self.tasks, button(self.shape, role="card"))
-        )
+        with_menu(starts, self.starts)
+        self.tasks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        shape = button(self.shape, role="card")
+        shape.setSizePolicy(self.tasks.sizePolicy())
+        self.shape.enabledChanged.connect(shape.setVisible)
+        fields = section("", Turns=self.turns, Task=self.tasks)
         heading = row(label("Field", "heading"), None, starts)
-        self.setLayout(column(heading, self.lesson, row(*paints, spacing=2), fields))
+        self.setLayout(column(heading, self.lesson, row(*paints, spacing=2), fields, shape))
 
     def _switch(self) -> None:
         document, wanted = self._document, self.use.isChecked()
@@ -154,30 +168,36 @@ class FieldMode(QWidget):
     def _follow(self) -> None:
         is_on, drawing = self.is_on, self._document.drawing
         self.use.setChecked(is_on)
+        has_shape = self.task is not None and shape_named(self.task.name) is not None
         for each in self.entries:
-            each.setEnabled(is_on)
+            each.setEnabled(is_on and (has_shape or each is not self.shape))
         self._canvas.show_cells((self.task and self.task.encoding.image) or (SIDE, SIDE), is_on)
         self.switched.emit(is_on)
         if not is_on:
             return
-        self.lesson.setText(lesson_of(self._document.source.name) or _GUIDE)
+        if (key := self._document.key) not in self._lessons:
+            self._lessons[key] = lesson_of(self._document.source.name, drawing)
+        self.lesson.setText(self._lessons[key] or _GUIDE)
         with QSignalBlocker(self.turns):
             self.turns.setValue(drawing.turns)
         if self.task:
-            self.shape.setEnabled(shape_named(self.task.name) is not None)
             self.preview.show_field(drawing, self.task)
         elif not self._loader.is_busy:
             self._load_task()
 
     def _suit_the_tools(self) -> None:
         """A line starts one cell wide, since a thinner one may miss every cell's middle."""
-        if self.is_on and self._key != self._document.key and (cells := self._canvas.cells):
-            toolbox = self._canvas.toolbox
-            toolbox.widths[False] = toolbox.page_side / max(cells)
+        toolbox, cells = self._canvas.toolbox, self._canvas.cells
+        before, self._suited = self._suited, (self._document.key, cells)
+        if before == self._suited or not (cells or before[1]):
+            return
+        if cells:
+            toolbox.line_width = toolbox.page_side / max(cells)
             if toolbox.colour not in (WHITE, BLACK):
                 toolbox.colour = WHITE
-            toolbox.changed.emit()
-        self._key = self._document.key if self.is_on else ""
+        else:
+            toolbox.reset_widths()
+        toolbox.changed.emit()
 
     def _take(self, paint: Paint) -> None:
         """With a tool that draws, the shape just drawn is selected, and must keep its paint."""
@@ -212,12 +232,14 @@ class FieldMode(QWidget):
     def _open(self, path: Path) -> None:
         def show(drawing: Drawing) -> None:
             is_bundled = path in bundled_fields().values()
-            self.edit(drawing, path.stem, None if is_bundled else path)
-            if is_bundled and (name := task_for(path.stem)):
+            if drawing != self._document.drawing:
+                self._document.start(drawing, path.stem, None if is_bundled else path)
+            self._set(True)
+            if name := task_for(path):
                 self.tasks.setCurrentIndex(self.tasks.findData(name))
                 self._load_task()
 
-        self._worker.replace(lambda: with_helpful_names(read_field_drawing(path)), show)
+        self._worker.replace(partial(open_field, path), show)
 
     def _grow(self) -> None:
         """A field that cannot start a run is refused here, where it can be put right."""

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.widgets.controls import column, label, row
 from ovule.app.widgets.drawing_pad import inks_of
+from ovule.app.widgets.images import to_image
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.view_painting import ViewPainter, channels, heat_image, tinted_image
+from ovule.app.widgets.view_painting import ViewPainter, heat_image
 from ovule.app.widgets.worker import Worker
 from ovule.core.drawing import Drawing
 from ovule.core.errors import OvuleError
@@ -23,7 +24,7 @@ from ovule.core.substrate.fields import field_from_drawing
 _Turns = list[tuple[Numbers, Numbers]]
 
 
-class Tiles(QWidget):
+class CellPictures(QWidget):
     """Pictures of cells, as large as they fit. One cell of each may have a ring."""
 
     clicked = Signal()
@@ -45,16 +46,18 @@ class Tiles(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         count = max(1, len(self.images))
-        side, across = max(
+        # Negated, so that of arrangements as large the narrowest wins.
+        side, narrowness = max(
             (min(self.width() / n, self.height() / math.ceil(count / n)), -n)
             for n in range(1, count + 1)
         )
-        left = (self.width() + across * side) / 2
+        across = -narrowness
+        left = (self.width() - across * side) / 2
         with ViewPainter(self) as painter:
             if not self.images:
                 painter.box(QRectF(left + 1, 1, side - 3, side - 3), COLOURS.raised, COLOURS.line)
             for at, image in enumerate(self.images):
-                down, right = divmod(at, -across)
+                down, right = divmod(at, across)
                 cell = (side - 3) / max(image.width(), image.height())
                 corner = QPointF(left + right * side + 1, down * side + 1)
                 painter.picture(QRectF(corner, image.size().toSizeF() * cell), image)
@@ -72,9 +75,11 @@ class FieldPreview(QWidget):
         self._asked: tuple[Drawing, DataSet] | None = None
         self.row = 0
         self.turns: _Turns = []
-        self.cells = Tiles("Cells", "Its weights: blue excites, and orange inhibits", 100)
-        self.sample = Tiles("Sample", "Click for another sample", 100)
-        self.response = Tiles("Response", "How much each neuron of the sheet is excited", 100)
+        self.cells = CellPictures("Cells", "Its weights: blue excites, and orange inhibits", 100)
+        self.sample = CellPictures("Sample", "Click for another sample", 100)
+        self.response = CellPictures(
+            "Response", "How much each neuron of the sheet is excited", 100
+        )
         self.note = label(role="hint", wrap=True)
         self.note.setMinimumHeight(34)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -112,7 +117,7 @@ class FieldPreview(QWidget):
 
     def _show(self, task: DataSet, at: int, result: tuple[Numbers, _Turns | str]) -> None:
         sample, turns = result
-        self.sample.show_images([tinted_image(sample, channels([COLOURS.text])[0])])
+        self.sample.show_images([to_image(np.dstack([(255 * sample).astype(np.uint8)] * 3))])
         self.turns = [] if isinstance(turns, str) else turns
         strongest = max((abs(it).max() for _, it in self.turns), default=1)
         points = len(self.turns) == 1 and task.encoding.picks_cell
@@ -132,8 +137,9 @@ class FieldPreview(QWidget):
 
 def _tried(drawing: Drawing, task: DataSet, at: int) -> tuple[Numbers, _Turns | str]:
     """The sample from 0 to 1, and each turn's cells and response, or else why there are none."""
-    paper, ink, _ = inks_of(task)
-    sample = np.nan_to_num((task.x[at].astype(np.float64) - paper) / (ink - paper)).clip(0, 1)
+    # High values are light in either theme, since they are what white paint answers to.
+    low, high = sorted(inks_of(task)[:2])
+    sample = np.nan_to_num((task.x[at].astype(np.float64) - low) / (high - low)).clip(0, 1)
     try:
         return sample, responses(
             field_from_drawing(drawing, "The field"), task.encoding, task.x[at]

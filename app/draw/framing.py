@@ -11,10 +11,10 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from ovule.app.widgets.controls import action, button, column, label, row
-from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.controls import action, button, column, dialog_buttons, label, row
+from ovule.app.widgets.theme import COLOURS, faded
 from ovule.app.widgets.tiles import fitted
 from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot
 
@@ -76,15 +76,13 @@ class FramingView(QWidget):
             brushed.addEllipse(self._point(x, y), radius * box.width(), radius * box.width())
         cut.addRect(box)
         cut.addRect(kept)
-        tint = QColor(COLOURS.accent)
-        tint.setAlpha(110)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setClipRect(box)
             painter.fillRect(box, Qt.GlobalColor.gray)
             painter.drawImage(box, self._image)
-            painter.fillPath(brushed, tint)
+            painter.fillPath(brushed, faded(COLOURS.accent, 0.43))
             painter.fillPath(cut, QColor(0, 0, 0, 160))
             painter.setPen(QPen(COLOURS.accent, 2))
             painter.drawRect(kept)
@@ -122,12 +120,8 @@ class FramingDialog(QDialog):
             self.addAction(tools.addAction(tool))
         crop.setChecked(True)
         reset = action(self, "Reset", "Take the whole picture, with no focus", view.reset)
-        buttons = QDialogButtonBox()
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.addButton("Trace", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.finished.connect(self.deleteLater)
+        buttons, trace = dialog_buttons(self, "Trace")
+        trace.setDefault(True)
         bar = row(button(crop, text=True), button(self._brush, text=True), None, button(reset))
         layout = column(bar, view, row(self._hint, None, buttons), margin=12, spacing=10)
         layout.setStretchFactor(view, 1)

@@ -3,25 +3,18 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QSizePolicy, QToolButton
 
 from ovule.app.draw.part_actions import PartActions
 from ovule.app.draw.tool_canvas import ToolCanvas
-from ovule.app.widgets.controls import button, column, label, panel, row
+from ovule.app.widgets.controls import button, column, holding, label, panel, row, scrolling
 
 
 def around_canvas(
     fields: QLayout, canvas: ToolCanvas[Any], beside: QLayout, width: int
 ) -> QHBoxLayout:
     """`beside` is on the right, and so wide."""
-    scrolled = QWidget()
-    scrolled.setLayout(fields)
-    scroller = QScrollArea(widgetResizable=True)
-    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroller.setWidget(scrolled)
-    left, right = panel("side", column(scroller)), panel("side", beside)
+    left, right = panel("side", column(scrolling(holding(fields)))), panel("side", beside)
     left.setProperty("edge", "left")
     left.setFixedWidth(260)
     right.setFixedWidth(width)

@@ -45,7 +45,7 @@ class ToolOptions(QWidget):
         self._show()
 
     def _set_width(self, width: float) -> None:
-        self._toolbox.widths[self._toolbox.marks_regions] = width * self._unit
+        self._toolbox.width = width * self._unit
 
     def _set_sides(self, value: float) -> None:
         self._toolbox.sides[self._toolbox.tool] = int(value)

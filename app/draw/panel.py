@@ -19,7 +19,7 @@ from ovule.app.draw.properties import Properties
 from ovule.app.draw.swatch import Swatch
 from ovule.app.draw.tracing import Tracing
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, button, column, label, row
+from ovule.app.widgets.controls import action, button, changes_pixel_ratio, column, label, row
 from ovule.app.widgets.history import undo_actions
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.tiles import PictureBox
@@ -78,6 +78,14 @@ class DrawPanel(Workspace):
         self.tracing.finish()
         self.document.start(BLANK, "Untitled")
 
+    def edit_field(self, name: str, drawing: Drawing | None) -> None:
+        """One that comes back from Grow, or else a blank one."""
+        self.tracing.finish()
+        if drawing:
+            self.field.resume(drawing, name)
+        else:
+            self.field.start_blank()
+
     def shut_down(self) -> None:
         self.canvas.pen.finish()
         self.tracing.finish()
@@ -88,14 +96,14 @@ class DrawPanel(Workspace):
         self.preview.setMaximumHeight(min(PREVIEW_SIDE, self.height() // 2 - _HEADINGS))
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DevicePixelRatioChange:
+        if changes_pixel_ratio(event):
             self._follow()
         return super().event(event)
 
     def _build_actions(self) -> None:
         act, commands = partial(action, self), self.commands
         tools = list(self.canvas.toolbox.actions.values())
-        pages = QMenu("Shape of the pa&ge", self)
+        pages = QMenu("&Shape of the page", self)
         pages.addActions(commands.page_shapes)
         add = act("Add an &ellipse", "Add an ellipse without the mouse", self._add, "Ctrl+Shift+E")
         find = act(

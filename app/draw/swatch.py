@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton
+from PySide6.QtWidgets import QColorDialog, QMenu
 
 from ovule.app.draw.painting import colour_of
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
+from ovule.app.widgets.controls import with_menu
 from ovule.core.drawing import Paint
 
 
@@ -25,10 +26,9 @@ class Swatch(Chip):
         self._none = none
         self.setToolTip(f"Choose the {name.lower()}")
         self._picker: ColourPicker | None = None
-        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self)
         menu.aboutToShow.connect(partial(self._fill_menu, optional))
-        self.setMenu(menu)
+        with_menu(self, menu)
 
     def show_paint(self, paint: Paint | None) -> None:
         if paint != self.paint:

@@ -72,8 +72,7 @@ class Toolbox(QObject):
         self._document, self._key = document, ""
         self.tools, self.tool = tools, first
         self.colour = WHITE
-        self.widths: dict[bool, float] = {}
-        """Of lines and, under True, of the brushes that mark regions."""
+        self.line_width = self._region_width = 0.0
         self.sides: dict[Tool, int] = {"polygon": 6, "star": 5}
         self.actions: dict[Tool, QAction] = {}
         group = QActionGroup(self)
@@ -94,7 +93,15 @@ class Toolbox(QObject):
 
     @property
     def width(self) -> float:
-        return self.widths[self.marks_regions]
+        """That of the tool in hand."""
+        return self._region_width if self.marks_regions else self.line_width
+
+    @width.setter
+    def width(self, width: float) -> None:
+        if self.marks_regions:
+            self._region_width = width
+        else:
+            self.line_width = width
 
     @property
     def page_side(self) -> float:
@@ -104,6 +111,10 @@ class Toolbox(QObject):
         self.tool = tool
         self.actions[tool].setChecked(True)
         self.changed.emit()
+
+    def reset_widths(self) -> None:
+        self.line_width = self.page_side / _LINES_A_PAGE
+        self._region_width = self.page_side / _REGIONS_A_PAGE
 
     def with_path(self, drawing: Drawing, subpath: Subpath) -> Drawing:
         """A closed path is filled, and an open one is a line."""
@@ -143,8 +154,7 @@ class Toolbox(QObject):
         """Another drawing may be in other units, or have a ground on which the colour is lost."""
         if self._key != self._document.key:
             self._key, drawing = self._document.key, self._document.drawing
-            side = self.page_side
-            self.widths = {False: side / _LINES_A_PAGE, True: side / _REGIONS_A_PAGE}
+            self.reset_widths()
             ground = drawing.background
             if all(abs(a - b) < 0.15 for a, b in zip(self.colour[:3], ground[:3], strict=True)):
                 self.colour = BLACK if sum(ground[:3]) > 1.5 else WHITE

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QWidget
 
 from ovule.app.draw.document import Document
 from ovule.app.draw.framing import FramingDialog, FramingView
-from ovule.app.widgets.controls import action, button, choice, column, label, row, slider
+from ovule.app.widgets.controls import action, button, choice, column, holding, label, row, slider
 from ovule.app.widgets.dialogs import PICTURES, ask_to_open
+from ovule.app.widgets.images import to_image
 from ovule.app.widgets.worker import Worker
 from ovule.core.drawing import Drawing, Ellipse, Page
 from ovule.core.drawing.describing import with_helpful_names
@@ -22,6 +23,7 @@ from ovule.core.drawing.naming import with_unique_names
 from ovule.core.drawing.tracing.framing import WHOLE, Crop, Spot, cropped
 from ovule.core.drawing.tracing.pictures import trace
 from ovule.core.files.photos import load_picture
+from ovule.core.text import counted
 
 Picture = NDArray[np.uint8]
 
@@ -59,15 +61,15 @@ class Tracing(QWidget):
         ask = partial(
             ask_to_open, self, "Draw over a picture", {"Pictures": PICTURES}, self._load_guide
         )
-        self.go = act("Trace &again", "Replace the drawing with a trace", self._trace, "T")
+        self.go = act("&Trace again", "Replace the drawing with a trace", self._trace, "T")
         self.framer = act(
-            "Crop and &focus…",
+            "&Crop and focus…",
             "Choose what to trace, and where detail matters",
             self._frame,
             "Shift+T",
             symbol="crop",
         )
-        self.stop = act("Sto&p", "Stop tracing, and keep what there is", self.finish, "Ctrl+.")
+        self.stop = act("&Stop", "Stop tracing, and keep what there is", self.finish, "Ctrl+.")
         self.shown = act(
             "Show the &original",
             "Show the picture faintly",
@@ -92,8 +94,7 @@ class Tracing(QWidget):
         )
         self._buttons = button(self.go), button(self.stop)
         heading = row(label("Trace", "heading"), None, button(self.framer), button(self.shown))
-        self._detail_row = QWidget()
-        self._detail_row.setLayout(row(label("Detail", "hint"), self.detail, spacing=20))
+        self._detail_row = holding(row(label("Detail", "hint"), self.detail, spacing=20))
         foot = row(self.status, None, *self._buttons)
         self.setLayout(column(heading, self.kind, self._detail_row, foot, spacing=4))
         worker.busy_changed.connect(self._show_state)
@@ -135,7 +136,7 @@ class Tracing(QWidget):
         self.finish()
         key = self._key
         pixels, crop, focus = self._pictures[key]
-        view = FramingView(_image_of(pixels), crop, focus)
+        view = FramingView(to_image(pixels), crop, focus)
         dialog = FramingDialog(self, view)
         dialog.accepted.connect(framed)
         dialog.open()
@@ -178,7 +179,7 @@ class Tracing(QWidget):
         original, image = self._pictures.get(self._key), QImage()
         if original and self.shown.isChecked():
             crop = self._crops.get((self._key, self._page), WHOLE)
-            image = _image_of(cropped(original.pixels, crop))
+            image = to_image(cropped(original.pixels, crop))
         self.guide_changed.emit(image)
         self._show_state()
 
@@ -195,10 +196,4 @@ class Tracing(QWidget):
             control.setVisible(applies)
         shapes = shapes_in(self._document.drawing.items)
         noun = "ellipse" if {type(each) for each in shapes} == {Ellipse} else "shape"
-        self.status.setText(f"{len(shapes)} {noun}" + "s" * (len(shapes) != 1) + "…" * is_busy)
-
-
-def _image_of(picture: Picture) -> QImage:
-    height, width, _ = picture.shape
-    pixels = np.ascontiguousarray(picture)
-    return QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
+        self.status.setText(counted(len(shapes), noun) + "…" * is_busy)

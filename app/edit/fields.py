@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ovule.app.draw.part_actions import MIRRORS
 from ovule.app.draw.swatch import Swatch
@@ -10,7 +10,18 @@ from ovule.app.edit.changes import Edit, on_picture, with_copies
 from ovule.app.edit.commands import EditCommands
 from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State
-from ovule.app.widgets.controls import action, button, choice, column, label, number, row, section
+from ovule.app.widgets.controls import (
+    action,
+    button,
+    choice,
+    column,
+    holding,
+    label,
+    number,
+    row,
+    section,
+    with_menu,
+)
 from ovule.core import edit, limits
 from ovule.core.drawing import Paint
 from ovule.core.genome.roles import BACKGROUND
@@ -34,15 +45,12 @@ class PictureFields(QWidget):
         self.symmetries.addActions(commands.symmetries)
         tip = "Mirror one half, or make a kaleidoscope"
         opener = button(action(self, "Make symmetric", tip, symbol="butterfly-outline"), text=True)
-        opener.setMenu(self.symmetries)
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._copies = section("Copies", Mirror=self.mirror, Row=self.row, Ring=self.ring)
-        self._page = QWidget()
-        self._page.setLayout(row(label("Flat ground", "heading"), None, self.ground))
-        self._network = QWidget()
+        with_menu(opener, self.symmetries)
+        self._copies = section("Copies", Mirror=self.mirror, Repeat=self.row, Radial=self.ring)
+        self._page = holding(row(label("Flat ground", "heading"), None, self.ground))
         hint = label("A network has no parts to move, but you can draw on it.", "hint", wrap=True)
         brushes = [button(each, text=True) for each in region_tools]
-        self._network.setLayout(
+        self._network = holding(
             column(
                 label("Network", "heading"), hint,
                 row(label("Brush areas to", "hint"), *brushes, None, spacing=0), row(opener, None),

@@ -12,7 +12,16 @@ from ovule.app.edit.commands import EditCommands
 from ovule.app.edit.document import PictureDocument
 from ovule.app.edit.state import State, paint_from
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
-from ovule.app.widgets.controls import action, button, column, label, plain_tip, row, slider
+from ovule.app.widgets.controls import (
+    action,
+    button,
+    column,
+    holding,
+    label,
+    plain_tip,
+    row,
+    slider,
+)
 from ovule.core import edit
 from ovule.core.genome.roles import Pattern
 
@@ -80,7 +89,6 @@ class LookFields(QWidget):
         self.picker = ColourPicker()
         self.chips = [Chip(f"Colour {index + 1}") for index in range(_MOST_CHIPS)]
         self.patterns = {each: PatternRow(document, each) for each in Pattern if each}
-        self._chips, self._patterns, self._buttons = QWidget(), QWidget(), QWidget()
         grid = QGridLayout()
         grid.setSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -90,11 +98,11 @@ class LookFields(QWidget):
             chip.setFixedSize(32, 30)
             chip.clicked.connect(partial(document.in_turn, partial(self._choose, index)))
             grid.addWidget(chip, *divmod(index, _CHIPS_A_ROW))
-        self._chips.setLayout(grid)
+        self._chips = holding(grid)
         self._rows = column(label("Patterns", "heading"), *self.patterns.values(), spacing=0)
-        self._patterns.setLayout(self._rows)
+        self._patterns = holding(self._rows)
         buttons = (button(each, text=True) for each in (commands.copy_look, commands.paste_look))
-        self._buttons.setLayout(row(*buttons, None, spacing=2))
+        self._buttons = holding(row(*buttons, None, spacing=2))
         cells = self.title, self._hint, self._chips, self.picker, self._patterns, self._buttons
         self.setLayout(column(*cells, spacing=8))
         self.picker.tried.connect(lambda colour: document.sketch(recolouring(paint_of(colour))))

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ovule.app.widgets.progressive import Layer, view_of
+from ovule.app.widgets.view_painting import clear_image
 from ovule.core.genome import Genome
 from ovule.core.parts.masks import part_mask
 
@@ -24,8 +25,7 @@ class Marked(NamedTuple):
 def outlines(
     genome: Genome, marks: Iterable[Marked], size: tuple[int, int], place: QRectF
 ) -> Layer:
-    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    image = clear_image(QSize(*size))
     with QPainter(image) as painter:
         for names, colour, tint, level in marks:
             share = part_mask(genome, names, size, view_of(place))

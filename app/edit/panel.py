@@ -106,8 +106,8 @@ class EditPanel(Workspace):
     def _build_actions(self) -> None:
         act, commands, in_turn = partial(action, self), self.commands, self.document.in_turn
         leave = partial(self.before_leaving, self.left.emit)
-        done = act(
-            "&Done", "Keep the edit, and go back to the grid", leave, "Esc", symbol="arrow-left"
+        back = act(
+            "Back to the gri&d", "Leave, and keep the edit", leave, "Esc", symbol="arrow-left"
         )
         tip, breed = "See this picture's children", partial(self.before_leaving, self._breed)
         self.breed = act("&Breed this", tip, breed, "Ctrl+Return", "Ctrl+B")
@@ -123,13 +123,13 @@ class EditPanel(Workspace):
             "&Tools": [*self.canvas.toolbox.actions.values()],
             "&Picture": [
                 *commands.copying, None, self.fields.ground_action,
-                self.fields.symmetries.menuAction(), None, self.breed, done,
+                self.fields.symmetries.menuAction(), None, self.breed, back,
             ],
             "&View": [fit],
         }  # fmt: skip
         self.toolbar.setLayout(
             row(
-                button(done, text=True), button(undo), button(redo), None,
+                button(back, text=True), button(undo), button(redo), None,
                 *(button(each, text=True) for each in commands.copying), None,
                 self.exporter.button(), button(self.breed, role="primary"),
                 spacing=4,

@@ -147,15 +147,6 @@ class Chart(QWidget, Generic[T]):
         pairs = zip(self._sampled(), heights.tolist(), strict=True)
         return [QPointF(self._x(generation), bottom - height * up) for generation, up in pairs]
 
-    def _level(self, painter: ViewPainter, height: float, text: str, is_goal: bool = False) -> None:
-        plot = self._plot
-        y = plot.bottom() - height * plot.height()
-        painter.setPen(
-            QPen(COLOURS.muted, 1, Qt.PenStyle.DashLine) if is_goal else QPen(COLOURS.line)
-        )
-        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-        painter.write(QRectF(0, y - 7, plot.left() - 6, 14), text, at=RIGHT)
-
     def _curve(
         self, painter: ViewPainter, heights: NDArray[np.float64], colour: QColor, fill: float
     ) -> None:
@@ -189,9 +180,9 @@ class ErrorChart(Chart[float]):
         low = max(self.goal, _LEAST_ERROR) / 10
         top = max(errors.max(), self._ancestor or 0, low * 100)
         decades = math.log10(top / low)
-        self._level(painter, 0, "")
-        self._level(painter, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
-        self._level(painter, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
+        painter.level(self._plot, 0, "")
+        painter.level(self._plot, 1, f"{top:.2g}" if top < 10 else f"{top:.0f}")
+        painter.level(self._plot, 1 / decades, f"{low * 10:.2g}", is_goal=self.goal >= _LEAST_ERROR)
         self._curve(painter, np.log10(np.maximum(errors / low, 1)) / decades, COLOURS.accent, 0.14)
         if self._ancestor is not None:
             self._ring(painter, math.log10(max(self._ancestor / low, 1)) / decades, COLOURS.accent)
@@ -235,10 +226,10 @@ class HeldBackChart(Chart[Verdict]):
         if self.goal is not None:
             height = (self.goal - low) / span
             levels = {at: it for at, it in levels.items() if abs(at - height) > 0.2}
-            self._level(painter, height, short(self.goal), is_goal=True)
+            painter.level(self._plot, height, short(self.goal), is_goal=True)
         for height, level in levels.items():
             text = f"{level:.0%}" if self.measure == "accuracy" else short(level)
-            self._level(painter, height, text)
+            painter.level(self._plot, height, text)
         self._name_layers(painter)
         for values, colour in zip(series, SERIES.values(), strict=False):
             self._curve(painter, (values - low) / span, colour, 0.07)
@@ -278,10 +269,10 @@ class SizeChart(Chart[tuple[int, int, int]]):
         top = max(5, sizes.max(), *self._ancestor or ())
         # Beside thousands of genes, a few sheets would lie flat on the axis.
         scale = np.log1p if top > _MOST_ON_A_LINEAR_SCALE else np.asarray
-        self._level(painter, 0, "0")
-        self._level(painter, 1, short(top))
+        painter.level(self._plot, 0, "0")
+        painter.level(self._plot, 1, short(top))
         if top > _MOST_ON_A_LINEAR_SCALE:
-            self._level(painter, scale(10) / scale(top), "10")
+            painter.level(self._plot, scale(10) / scale(top), "10")
         for series, colour in zip(sizes.T, self._series.values(), strict=True):
             self._curve(painter, scale(series) / scale(top), colour, 0.05)
         for size, colour in zip(self._ancestor or (), self._series.values(), strict=False):
@@ -302,8 +293,8 @@ class SpeciesChart(Chart[Mapping[int, int]]):
     def draw(self, painter: ViewPainter) -> None:
         plot, columns = self._plot, []
         population = sum(self.values[-1].values())
-        self._level(painter, 0, "0")
-        self._level(painter, 1, str(population))
+        painter.level(self._plot, 0, "0")
+        painter.level(self._plot, 1, str(population))
         height = math.ceil(plot.height() * painter.deviceTransform().m22())
         levels = (np.arange(height)[::-1] + 0.5) * population / height
         for generation in self._sampled():

@@ -28,7 +28,7 @@ class DataBar(QFrame):
         self._targets: list[str] = []
         self._notes: tuple[str, ...] = ()
         self.choose = action(self, "Choose what to &predict…", "Pick other columns", self._choose)
-        self.notes = action(self, "&Notes on the data", "How the file was read", self.tell_notes)
+        self.notes = action(self, "Notes on the &data", "How the file was read", self.tell_notes)
         self._name, self.size_hint = label(role="heading"), ElidedHint()
         self._buttons = [button(it, role="card") for it in (self.notes, self.choose)]
         layout = row(self._name, self.size_hint, *self._buttons, spacing=10)

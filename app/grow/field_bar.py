@@ -4,17 +4,26 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu
 
 from ovule.app.grow.fitted import ElidedHint
+from ovule.app.grow.kept_fields import keep_drawing, kept_drawing
 from ovule.app.grow.runner import RunSetup
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, add_entries, button, label, plain_entry, row
-from ovule.app.widgets.field_drawings import field_openers, lesson_of, task_for
+from ovule.app.widgets.controls import (
+    action,
+    add_entries,
+    button,
+    label,
+    plain_entry,
+    row,
+    with_menu,
+)
+from ovule.app.widgets.field_drawings import field_openers, lesson_of, open_field, task_for
 from ovule.app.widgets.shape_dialog import ask_for_shape
+from ovule.app.widgets.worker import Worker
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
-from ovule.core.files.fields import read_field_drawing
 from ovule.core.substrate import Problem
 from ovule.core.substrate.builtin import built_in
 from ovule.core.substrate.drawn_shapes import finding, shape_named
@@ -33,11 +42,13 @@ class FieldBar(QFrame):
     editing_wanted = Signal(str, object)
     """A name and its drawing, or None for a blank field."""
 
-    def __init__(self, panel: Workspace, setup: RunSetup) -> None:
+    def __init__(self, panel: Workspace, files: Worker, setup: RunSetup) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._panel, self._worker, self._setup = panel, panel.new_worker(), setup
-        self._drawings: dict[str, tuple[Field, Drawing]] = {}
+        self._files = files
+        self._drawn: tuple[Field, Drawing] | None = None
+        """The last field whose drawing is known."""
         act = partial(action, self)
         new = act("Draw a field", "Draw what each neuron looks at", self._draw)
         self.edit = act("Edit the field", "Change the field in Draw", self._edit)
@@ -52,9 +63,7 @@ class FieldBar(QFrame):
         add_entries(short, starts)
         self._start = act("Start from", "Choose the field to start from")
         chooser, self.hint = button(self._start, role="card"), ElidedHint()
-        chooser.setMenu(short)
-        chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        chooser.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+        with_menu(chooser, short)
         self._buttons = [button(it, role="card") for it in (self.edit, self.race, self.shape)]
         layout = row(label("Start from", "heading"), chooser, self.hint, *self._buttons, spacing=8)
         layout.setContentsMargins(10, 4, 4, 4)
@@ -65,15 +74,13 @@ class FieldBar(QFrame):
         self._setup, fields = setup, setup.settings.fields
         names = shortened(", ".join(it.name for it in fields))
         self._start.setIconText(plain_entry(f"{names or 'no field'} ▾"))
-        self.hint.setText((lesson_of(names) or _DRAWN) if fields else _BLANK)
-        self.hint.setToolTip(self.hint.text())
-        self.edit.setEnabled(self._drawing is not None)
         self.remove.setEnabled(bool(fields) and can_run)
         self.race.setEnabled(bool(fields) and can_run)
         self.shape.setEnabled(shape_named(setup.task.name) is not None)
-        for each in self._buttons:
-            each.setVisible(each.isEnabled())
         self.setVisible(setup.task.encoding.image is not None)
+        self._show_drawing()
+        if fields and not self._drawing:
+            self._files.run(partial(kept_drawing, fields[0]), partial(self._find, fields[0]))
 
     def start_from(self, name: str, drawing: Drawing, task: Problem, run: bool = True) -> None:
         def compiled() -> Field:
@@ -82,25 +89,37 @@ class FieldBar(QFrame):
             return field
 
         def arrive(field: Field) -> None:
-            self._drawings[name] = field, drawing
+            self._drawn = field, drawing
+            self._files.run(partial(keep_drawing, field, drawing))
             self.chosen.emit((field,), task, run)
 
         self._worker.replace(compiled, arrive)
 
     @property
     def _drawing(self) -> Drawing | None:
-        """A champion's file keeps a field's genes, but not its drawing."""
         fields = self._setup.settings.fields
-        kept = self._drawings.get(fields[0].name) if fields else None
-        return kept[1] if kept and fields == kept[:1] else None
+        return self._drawn[1] if self._drawn and fields[:1] == self._drawn[:1] else None
+
+    def _find(self, field: Field, drawing: Drawing | None) -> None:
+        if drawing and field in self._setup.settings.fields:
+            self._drawn = field, drawing
+            self._show_drawing()
+
+    def _show_drawing(self) -> None:
+        fields, drawing = self._setup.settings.fields, self._drawing
+        lesson = lesson_of(fields[0].name, drawing) if drawing else ""
+        self.hint.setText(lesson or (_DRAWN if fields else _BLANK))
+        self.edit.setEnabled(drawing is not None)
+        for each in self._buttons:
+            each.setVisible(each.isEnabled())
 
     def _open(self, path: Path, suited: bool = False) -> None:
         task, name = self._setup.task, printable(path.stem)
         if task.encoding.image or suited:
             self._worker.replace(
                 lambda: (
-                    read_field_drawing(path),
-                    built_in(task_for(name) or "find") if suited else task,
+                    open_field(path),
+                    built_in(task_for(path) or "find") if suited else task,
                 ),
                 lambda found: self.start_from(name, *found, run=False),
             )

@@ -3,14 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.fitted import ElidedHint, Picture
-from ovule.app.widgets.controls import action, button, column, label, row
+from ovule.app.widgets.controls import action, button, column, holding, label, row, scrolling
 from ovule.app.widgets.view_painting import heat_image
 from ovule.core.substrate.field_responses import FieldChange
 
+_HEADINGS, _ROW = 48, 84
 _PICTURES = {
     "drawn": "The field that the run started from. Blue excites, and orange inhibits.",
     "now": "The field of the network on show",
@@ -53,11 +54,8 @@ class FieldCard(QFrame):
         self.setProperty("role", "card")
         self.changes: list[FieldChange] = []
         self.rows: list[FieldRow] = []
-        self._column, inner = column(None, spacing=6), QWidget()
-        inner.setLayout(self._column)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(inner)
+        self._column = column(None, spacing=6)
+        scroller = scrolling(holding(self._column))
         captions = [label(name, "hint") for name in _PICTURES]
         for each in captions:
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -79,6 +77,8 @@ class FieldCard(QFrame):
                 name = display.diagram.sheets[mapping.target].name
                 turn = f", turned {mapping.turn:.0f}°" if mapping.turn else ""
                 each.show_change(name + turn, changes[at])
+        # A lone field leaves the rest of the room to the CPPN.
+        self.setMaximumHeight(_HEADINGS + _ROW * len(changes))
         self.setVisible(bool(changes))
 
     def _ask_to_breed(self, at: int) -> None:

@@ -1,19 +1,27 @@
 """A line of text and a picture that fit whatever room they are given."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from ovule.app.widgets.controls import plain_tip
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.view_painting import LEFT, Align, ViewPainter
+from ovule.app.widgets.tiles import draw_hint, fitted
+from ovule.app.widgets.view_painting import LEFT, ViewPainter
 
 
 class ElidedHint(QLabel):
-    """A hint that takes what room there is, and ends in an ellipsis if that is too little."""
+    """A hint that takes what room there is, and is cut short, with a tooltip, if need be."""
 
     def __init__(self, text: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            is_cut = self.fontMetrics().horizontalAdvance(self.text()) > self.width()
+            self.setToolTip(plain_tip(self.text()) if is_cut else "")
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with ViewPainter(self) as painter:
@@ -39,14 +47,8 @@ class Picture(QWidget):
         whole = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         with ViewPainter(self) as painter:
             if self.image:
-                shape = self.image.size().toSizeF()
-                box = QRectF(
-                    QPointF(), shape.scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
-                )
-                box.moveCenter(whole.center())
-                painter.picture(box, self.image)
+                painter.picture(fitted(self.image.size(), whole), self.image)
             else:
+                margin = whole.width() / 20
                 painter.box(whole, COLOURS.raised)
-                painter.setPen(COLOURS.muted)
-                flags = Align.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(whole.adjusted(16, 0, -16, 0), flags, self.words)
+                draw_hint(painter, whole.adjusted(margin, 0, -margin, 0), self.words)

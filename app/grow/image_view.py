@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.answer_bars import AnswerBars, bars_of
 from ovule.app.grow.answer_view import AnswerView
@@ -14,7 +13,7 @@ from ovule.app.grow.outcomes import NO_ROWS, Outcomes, Rows, numbered, outcomes_
 from ovule.app.grow.results import Results, figure_text
 from ovule.app.grow.sheet_pictures import on_example
 from ovule.app.grow.stepper import Stepper
-from ovule.app.widgets.controls import action, button, column, label, row
+from ovule.app.widgets.controls import action, button, column, holding, label, row
 from ovule.app.widgets.drawing_pad import DrawingPad, Inks, inks_of
 from ovule.app.widgets.view_painting import heat_image
 from ovule.core.substrate import OUTPUT, DataSet
@@ -38,8 +37,7 @@ class ImageView(AnswerView[ImageAnswers]):
         self.pad, self.bars, self.stepper = DrawingPad(), AnswerBars(), Stepper("image")
         self.results, self.note = Results(), label(role="hint", wrap=True)
         self.map, self.true_map = Picture("Predicted map"), Picture("True map")
-        self._maps = QWidget()
-        self._maps.setLayout(row(self.map, self.true_map))
+        self._maps = holding(row(self.map, self.true_map))
         tip = "Show the next image that the network gets wrong"
         self.mistake = action(self, "Next &mistake", tip, self._next_mistake, "M")
         tip = "Start from a blank image, and draw on it"

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QScrollArea
 
 from ovule.app.grow import task_list
 from ovule.app.grow.data_bar import DataBar
@@ -34,7 +33,7 @@ from ovule.app.grow.views import GrowViews
 from ovule.app.grow.waiting import COMPILING, PAINTING, STARTING, CompilerWatch
 from ovule.app.grow.wording import obstacle
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, panel, row
+from ovule.app.widgets.controls import action, panel, row, scrolling
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion, export_run, export_study, save_champion
@@ -72,14 +71,11 @@ class GrowPanel(Workspace):
         self._wait = QTimer(self, singleShot=True)
         self.controls = bar = RunControls(self.toolbar)
         self.data_bar, self.form = DataBar(), SettingsForm()
-        self.field_bar = FieldBar(self, self.runner.setup)
+        self.field_bar = FieldBar(self, self._files, self.runner.setup)
         self.views = GrowViews(bar.more, self.data_bar, self.field_bar)
         self.race_dialog = RaceDialog(self, self.new_worker())
         self.study_dialog = StudyDialog(self, self.new_worker())
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(self.form)
-        self._side = panel("side", row(scroller))
+        self._side = panel("side", row(scrolling(self.form)))
         self._side.setFixedWidth(220)
         self._side.hide()
         self.setLayout(row(self.views, self._side, spacing=0))
@@ -160,7 +156,7 @@ class GrowPanel(Workspace):
     def _add_menus(self) -> None:
         act, keys, bar = partial(action, self), QKeySequence.StandardKey, self.controls
         opener = act(
-            "Open da&ta or a champion…", "Grow for your own data", self.loader.ask_for_file
+            "Open &data or a champion…", "Grow for your own data", self.loader.ask_for_file
         )
         self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
         self.network_exporter = act(

@@ -20,7 +20,7 @@ from ovule.app.grow.plot_parts import (
 )
 from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.view_painting import ViewPainter, class_colour
+from ovule.app.widgets.view_painting import KeptLayer, ViewPainter, class_colour
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.datasets import Mask
 from ovule.core.substrate.decoding import Numbers
@@ -49,6 +49,7 @@ class PlaneCanvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._backdrop = KeptLayer(self)
         self.setAccessibleName("Points and boundary")
         self.setMouseTracking(True)
         self.setMinimumSize(160, 160)
@@ -60,7 +61,6 @@ class PlaneCanvas(QWidget):
         self._last = QPointF()
         self._pointer: QPointF | None = None
         self._scatter = Random(0)
-        self._backdrop: QImage | None = None
 
     @property
     def square(self) -> QRectF:
@@ -69,7 +69,7 @@ class PlaneCanvas(QWidget):
 
     def show_data(self, data: DataSet, boundary: Boundary | None) -> None:
         self.data, self.boundary = data, boundary
-        self._redraw()
+        self._backdrop.clear()
 
     def drop_stroke(self) -> None:
         self._stroke = None
@@ -82,22 +82,14 @@ class PlaneCanvas(QWidget):
         return float(np.interp(x, side, across)), float(np.interp(y, side, up))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        # A thousand dots are too many to draw for each move of the pointer.
-        if not self._backdrop or self._backdrop.size() != self.size() * ratio:
-            self._backdrop = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-            self._backdrop.setDevicePixelRatio(ratio)
-            self._backdrop.fill(COLOURS.panel)
-            with ViewPainter(self._backdrop, self) as painter:
-                self._draw(painter)
         with ViewPainter(self) as painter:
-            painter.drawImage(0, 0, self._backdrop)
+            self._backdrop.draw(painter, self._draw)
             if self._pointer and self.brush is not None:
                 colour = COLOURS.text if self.brush == ERASER else class_colour(self.brush)
                 painter.dot(self._pointer, self._reach, QColor(0, 0, 0, 0), colour)
 
     def changeEvent(self, event: QEvent) -> None:
-        self._redraw()
+        self._backdrop.clear()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_inside = self.square.contains(event.position())
@@ -135,10 +127,6 @@ class PlaneCanvas(QWidget):
         plane = projection_of(self.data, 0, 1, 0)
         return [axis.ends or (0, 1) for axis in (plane.across, plane.up)]
 
-    def _redraw(self) -> None:
-        self._backdrop = None
-        self.update()
-
     def _scattered(self, spot: QPointF) -> QPointF:
         turn, away = self._scatter.uniform(0, math.tau), math.sqrt(self._scatter.random())
         return spot + QPointF(math.cos(turn), math.sin(turn)) * away * self._reach
@@ -152,7 +140,7 @@ class PlaneCanvas(QWidget):
         elif self.brush is not None:
             points = with_added(points, places, self.brush)
         self._stroke = points
-        self._redraw()
+        self._backdrop.clear()
 
     def _reading(self) -> str:
         if not self._pointer or not self.boundary:

@@ -20,7 +20,7 @@ from ovule.app.grow.plane_canvas import (
 from ovule.app.grow.plot_parts import answers_picture, point_mark, wrong_mark
 from ovule.app.grow.projection import projection_of, shown_rows
 from ovule.app.grow.sheet_pictures import chances
-from ovule.app.widgets.controls import action, button, column, label, row
+from ovule.app.widgets.controls import action, button, column, holding, label, row
 from ovule.app.widgets.theme import COLOURS, icon
 from ovule.app.widgets.view_painting import LEFT, ViewPainter, class_colour, sign_colour
 from ovule.core.substrate import DataSet, Problem
@@ -64,9 +64,8 @@ class PlaneView(AnswerView[tuple[Boundary, int]]):
             self, "Clear the points", "Remove all points", partial(self.painted.emit, ())
         )
         self._colour_icons()
-        self._tools = QWidget()
         brushes = map(button, self.brushes.actions())
-        self._tools.setLayout(
+        self._tools = holding(
             row(label("Paint ", "hint"), *brushes, None, button(self.clear), spacing=2)
         )
         layout = column(self.canvas, self._key, self._tools, self.reading, self._guide, spacing=4)

@@ -76,12 +76,10 @@ class RaceChart(QWidget):
             return plot.bottomLeft() + QPointF(across * plot.width(), -up * plot.height())
 
         with ViewPainter(self) as painter:
-            for value in low, (low + top) / 2, top:
-                start = place(1, value)
-                painter.setPen(COLOURS.line)
-                painter.drawLine(start, place(10**decades, value))
+            for share in 0, 0.5, 1:
+                value = low + share * (top - low)
                 text = f"{value:.0%}" if self.measure == "accuracy" else figure(value, self.measure)
-                painter.write(QRectF(0, start.y() - 7, start.x() - 10, 14), text, at=RIGHT)
+                painter.level(plot, share, text)
             for tick in (10**power for power in range(decades + 1)):
                 painter.write(
                     QRectF(place(tick, low).x() - 30, plot.bottom() + 4, 60, 14), f"{tick:,}"

@@ -1,17 +1,18 @@
 """Rows as dots, over a picture or beside a line."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.outcomes import Rows
 from ovule.app.grow.plot_parts import point_mark, round_numbers, tick_text, wrong_mark
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.app.widgets.view_painting import ViewPainter
+from ovule.app.widgets.view_painting import KeptLayer, ViewPainter
 from ovule.core.substrate.decoding import Numbers
 
 _AXIS, _REACH = 17, 9
@@ -50,12 +51,12 @@ class ScatterPlot(QWidget):
         self.lit: Rows | None = None
         self.marked: Numbers | None = None
         self._pointed = -1
-        self._backdrop: QImage | None = None
+        self._backdrop = KeptLayer(self)
 
     def show_scatter(self, scatter: Scatter | None) -> None:
-        self.scatter, self._backdrop = scatter, None
+        self.scatter = scatter
         self._point(-1)
-        self.update()
+        self._backdrop.clear()
 
     def light(self, rows: Rows | None) -> None:
         """Bring these rows forward."""
@@ -69,9 +70,6 @@ class ScatterPlot(QWidget):
     def point_of(self, place: Numbers) -> QPointF:
         box = self._box
         return box.bottomLeft() + QPointF(place[0] * box.width(), -place[1] * box.height())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._backdrop = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         row, box = -1, self._box
@@ -95,10 +93,7 @@ class ScatterPlot(QWidget):
         if not (scatter := self.scatter):
             return
         with ViewPainter(self) as painter:
-            ratio = painter.deviceTransform().m11()
-            if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
-                self._backdrop = self._painted(scatter, ratio)
-            painter.drawImage(0, 0, self._backdrop)
+            self._backdrop.draw(painter, partial(self._draw_plot, scatter))
             if self.lit is not None:
                 painter.fillRect(self._box, faded(COLOURS.panel, 0.7))
                 self._draw_dots(painter, scatter, np.flatnonzero(np.isin(scatter.rows, self.lit)))
@@ -121,26 +116,22 @@ class ScatterPlot(QWidget):
             self.pointed.emit(row)
             self.update()
 
-    def _painted(self, scatter: Scatter, ratio: float) -> QImage:
+    def _draw_plot(self, scatter: Scatter, painter: ViewPainter) -> None:
         box = self._box
-        with ViewPainter.on_image_of(self, ratio) as painter:
-            painter.fillRect(box, COLOURS.raised)
-            if scatter.ground:
-                painter.drawImage(box, scatter.ground)
-            painter.setPen(QPen(COLOURS.line, 1))
-            painter.drawRect(box)
-            self._draw_dots(painter, scatter, np.arange(len(scatter.rows)))
-            _name_axis(
-                painter, QRectF(box.left(), box.bottom() + 2, box.width(), 15), scatter.across
-            )
-            if scatter.line is not None:
-                painter.setClipRect(box)
-                painter.setPen(QPen(COLOURS.text, 1.3))
-                painter.drawPolyline([self.point_of(place) for place in scatter.line])
-                painter.setClipping(False)
-            painter.rotate(-90)
-            _name_axis(painter, QRectF(-box.bottom(), 0, box.height(), 15), scatter.up)
-            return painter.image
+        painter.fillRect(box, COLOURS.raised)
+        if scatter.ground:
+            painter.drawImage(box, scatter.ground)
+        painter.setPen(QPen(COLOURS.line, 1))
+        painter.drawRect(box)
+        self._draw_dots(painter, scatter, np.arange(len(scatter.rows)))
+        _name_axis(painter, QRectF(box.left(), box.bottom() + 2, box.width(), 15), scatter.across)
+        if scatter.line is not None:
+            painter.setClipRect(box)
+            painter.setPen(QPen(COLOURS.text, 1.3))
+            painter.drawPolyline([self.point_of(place) for place in scatter.line])
+            painter.setClipping(False)
+        painter.rotate(-90)
+        _name_axis(painter, QRectF(-box.bottom(), 0, box.height(), 15), scatter.up)
 
     def _draw_dots(self, painter: ViewPainter, scatter: Scatter, dots: Rows) -> None:
         radius = 3.2 if len(scatter.rows) <= _MOST_LARGE_DOTS else 2.1

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter
+from ovule.app.widgets.view_painting import LEFT, ViewPainter
 from ovule.core.substrate import Figure
 
 _MOST_BARS = 50
@@ -38,10 +38,7 @@ class Histogram(QWidget):
 
         with ViewPainter(self) as painter:
             for count in {0, tallest // 2, tallest} if bars else {0}:
-                y = plot.bottom() - plot.height() * count / tallest
-                painter.setPen(COLOURS.line)
-                painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-                painter.write(QRectF(0, y - 7, plot.left() - 6, 14), str(count), at=RIGHT)
+                painter.level(plot, count / tallest, str(count))
             for bar, count in bars.items():
                 left, height = x(bar * width + 0.5), plot.height() * count / tallest
                 box = QRectF(left + 1, plot.bottom() - height, unit * width - 2, height)

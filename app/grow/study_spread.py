@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ovule.app.grow.charts import SERIES
 from ovule.app.grow.number_text import figure, plain
 from ovule.app.widgets.theme import COLOURS
-from ovule.app.widgets.view_painting import LEFT, RIGHT, ViewPainter
+from ovule.app.widgets.view_painting import LEFT, ViewPainter
 from ovule.core.substrate import Study
 
 _MOST_TICKS = 20
@@ -40,10 +40,7 @@ class SpreadPlot(QWidget):
             low, high = min(map(min, pairs)), max(map(max, pairs))
             low = low if low < high else low - 0.01 * (abs(low) or 1)
             for share in 0, 0.5, 1:
-                y, level = plot.bottom() - share * plot.height(), low + share * (high - low)
-                painter.setPen(COLOURS.line)
-                painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-                painter.write(QRectF(0, y - 7, 50, 14), figure(level, measure), at=RIGHT)
+                painter.level(plot, share, figure(low + share * (high - low), measure))
             for at, (run, pair) in enumerate(zip(runs, pairs, strict=True)):
                 x = plot.left() + plot.width() * (at + 0.5) / len(runs)
                 ys = [plot.bottom() - plot.height() * (it - low) / (high - low) for it in pair]

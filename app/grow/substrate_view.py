@@ -1,5 +1,6 @@
 """The substrate view: it animates growth, and answers the pointer and the arrow keys."""
 
+from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import (
@@ -13,26 +14,21 @@ from PySide6.QtCore import (
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow import substrate_painting
 from ovule.app.grow.details import Details, mapping_details, neuron_details
 from ovule.app.grow.substrate_diagram import DrawnSheet, Neuron, SubstrateDiagram
 from ovule.app.grow.substrate_layout import Boxes, SubstrateLayout, between, sheet_boxes
+from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
-from ovule.app.widgets.view_painting import ViewPainter, small_font
+from ovule.app.widgets.view_painting import KeptLayer, ViewPainter, small_font
 from ovule.core.substrate import INPUT, OUTPUT
 
 _GROWTH_MILLISECONDS = 550
 _MOST_LIT_LINKS = 120
 _LABEL_SHARE = 0.2
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class SubstrateView(QWidget):
@@ -55,7 +51,7 @@ class SubstrateView(QWidget):
         self._pinned: Neuron | None = None
         self._origins: Boxes = {}
         self._newcomers: set[str] = set()
-        self._backdrop: QImage | None = None
+        self._backdrop = KeptLayer(self)
         self._growth = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._growth.setDuration(_GROWTH_MILLISECONDS)
         self._growth.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -80,7 +76,7 @@ class SubstrateView(QWidget):
         """The same substrate with other pictures in its neurons. Any growth plays on."""
         if self.placed and _shapes(sheets) == _shapes(self.placed.diagram.sheets):
             self.placed.diagram = self.placed.diagram._replace(sheets=sheets)
-            self._backdrop = None
+            self._backdrop.clear()
             self._point(self._focus)
 
     def light(self, nodes: list[str]) -> None:
@@ -127,9 +123,9 @@ class SubstrateView(QWidget):
         self._point(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key(event.key())
-        if self.placed and key in _ARROWS:
-            self._point(self.placed.neighbour(self._focus, *_ARROWS[key]))
+        key = event.key()
+        if self.placed and key in ARROWS:
+            self._point(self.placed.neighbour(self._focus, *ARROWS[key]))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pin()
         elif key == Qt.Key.Key_Escape:
@@ -142,13 +138,9 @@ class SubstrateView(QWidget):
         if not (layout := self.placed):
             return
         with ViewPainter(self) as painter:
-            # The painter's own ratio, which is higher than the screen's in a saved picture.
-            ratio = painter.deviceTransform().m11()
-            if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
-                self._backdrop = self._painted(layout, ratio)
             is_picking = bool(self._focus or self.lit)
             painter.setOpacity(0.3 if is_picking else 1)
-            painter.drawImage(0, 0, self._backdrop)
+            self._backdrop.draw(painter, partial(self._draw_substrate, layout))
             painter.setOpacity(1)
             if is_picking:
                 self._draw_lit(painter, layout)
@@ -191,8 +183,8 @@ class SubstrateView(QWidget):
         for key, box in boxes.items() if self._origins and share < 1 else ():
             seed = QRectF(box.center(), box.center())
             boxes[key] = between(self._origins.get(key, seed), box, max(share, 0.01))
-        self.placed, self._backdrop = SubstrateLayout(diagram, boxes, area), None
-        self.update()
+        self.placed = SubstrateLayout(diagram, boxes, area)
+        self._backdrop.clear()
 
     def _exists(self, thing: Neuron | str | None) -> bool:
         assert self.placed
@@ -222,20 +214,17 @@ class SubstrateView(QWidget):
             self.details_changed.emit()
         self.update()
 
-    def _painted(self, layout: SubstrateLayout, ratio: float) -> QImage:
-        """Everything that pointing does not change, kept so that pointing costs little."""
-        with ViewPainter.on_image_of(self, ratio) as painter:
-            old = [node for node in layout.paths if node not in self._newcomers]
-            substrate_painting.draw_mappings(painter, layout, old)
-            painter.setOpacity(self._grown**2)
-            substrate_painting.draw_mappings(painter, layout, sorted(self._newcomers))
-            painter.setOpacity(1)
-            for key in self.tags.keys() & layout.boxes.keys():
-                spread = 5 + 22 * (1 - self._grown)
-                halo = layout.boxes[key].adjusted(-spread, -spread, spread, spread)
-                painter.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
-            substrate_painting.draw_sheets(painter, layout, layout.boxes)
-            return painter.image
+    def _draw_substrate(self, layout: SubstrateLayout, painter: ViewPainter) -> None:
+        old = [node for node in layout.paths if node not in self._newcomers]
+        substrate_painting.draw_mappings(painter, layout, old)
+        painter.setOpacity(self._grown**2)
+        substrate_painting.draw_mappings(painter, layout, sorted(self._newcomers))
+        painter.setOpacity(1)
+        for key in self.tags.keys() & layout.boxes.keys():
+            spread = 5 + 22 * (1 - self._grown)
+            halo = layout.boxes[key].adjusted(-spread, -spread, spread, spread)
+            painter.box(halo, faded(COLOURS.accent, 0.16), faded(COLOURS.accent, 0.7))
+        substrate_painting.draw_sheets(painter, layout, layout.boxes)
 
     def _draw_lit(self, painter: ViewPainter, layout: SubstrateLayout) -> None:
         diagram, focus = layout.diagram, self._focus

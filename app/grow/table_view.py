@@ -20,7 +20,7 @@ from ovule.app.grow.row_form import RowForm
 from ovule.app.grow.row_plots import fitted_curve, projected
 from ovule.app.grow.scatter_plot import Scatter, ScatterPlot
 from ovule.app.grow.sheet_pictures import Sheets, on_example, over_plane
-from ovule.app.widgets.controls import choice, column, label, row
+from ovule.app.widgets.controls import choice, column, holding, label, row
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.view_painting import LEFT, ViewPainter
 from ovule.core.substrate import DataSet
@@ -52,16 +52,14 @@ class TableView(AnswerView[TableAnswers]):
         )
         self.form, self.bars, self.caption = RowForm(), AnswerBars(), ElidedHint()
         self.bars.setFixedHeight(54)
-        page = QWidget()
-        page.setLayout(column(self.caption, self.bars, self.form, spacing=4))
+        page = holding(column(self.caption, self.bars, self.form, spacing=4))
         tip = "Change a row's values, and see each neuron's activity and the answer"
         self.trying = self.results.add_tab("Try a &row", tip, page)
         self.addActions(self.results.actions())
-        self._axes = QWidget()
         axes = row(label("Across", "hint"), self.across, label(" Up", "hint"), self.up)
         for at in 1, 3:
             axes.setStretch(at, 1)
-        self._axes.setLayout(axes)
+        self._axes = holding(axes)
         layout = column(self.target, self._axes, self.plot, self.key, self.results, spacing=4)
         layout.setStretch(2, 6)
         layout.setStretch(4, 5)

@@ -6,13 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QListWidget,
-    QPushButton,
     QWidget,
 )
 
-from ovule.app.widgets.controls import choice, column, label
+from ovule.app.widgets.controls import choice, column, dialog_buttons, label
 
 _SUGGESTED = "MountainCar-v0", "MountainCarContinuous-v0"
 _KINDS = {
@@ -20,7 +18,6 @@ _KINDS = {
     "Its numbers name classes": ":class",
     "Its numbers are amounts": ":value",
 }
-_Role = QDialogButtonBox.ButtonRole
 
 
 def ask_for_environment(parent: QWidget, then: Callable[[str], object]) -> None:
@@ -30,7 +27,7 @@ def ask_for_environment(parent: QWidget, then: Callable[[str], object]) -> None:
     name.addItems(_SUGGESTED)
     dialog.accepted.connect(lambda: then(name.currentText().strip().removeprefix("gym:")))
     hint = label("The id of a Gymnasium environment that observes a list of numbers", "hint")
-    dialog.setLayout(column(hint, name, _buttons(dialog, "Open")[0], margin=14, spacing=8))
+    dialog.setLayout(column(hint, name, dialog_buttons(dialog, "Open")[0], margin=14, spacing=8))
     dialog.open()
 
 
@@ -51,7 +48,7 @@ def ask_for_targets(
     names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     names.addItems(columns)
     kinds = choice("What its numbers are", _KINDS)
-    buttons, accept = _buttons(dialog, "Predict")
+    buttons, accept = dialog_buttons(dialog, "Predict")
     accept.setEnabled(False)
     names.itemSelectionChanged.connect(lambda: accept.setEnabled(bool(names.selectedItems())))
     names.itemDoubleClicked.connect(accept.click)
@@ -63,13 +60,3 @@ def ask_for_targets(
     dialog.setLayout(column(*cells, margin=14, spacing=8))
     dialog.resize(340, 420)
     dialog.open()
-
-
-def _buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
-    buttons = QDialogButtonBox()
-    accept = buttons.addButton(verb, _Role.AcceptRole)
-    buttons.addButton("Cancel", _Role.RejectRole)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.finished.connect(dialog.deleteLater)
-    return buttons, accept

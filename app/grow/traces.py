@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ovule.app.grow.outcomes import value_text
@@ -10,6 +10,7 @@ from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.view_painting import (
     LEFT,
     RIGHT,
+    KeptLayer,
     ViewPainter,
     channels,
     class_colour,
@@ -35,14 +36,11 @@ class Traces(QWidget):
         self.setMinimumSize(120, 3 * _LOWEST)
         self.step = 0
         self._lines: list[tuple[Column, Numbers]] = []
-        self._backdrop: QImage | None = None
+        self._backdrop = KeptLayer(self)
 
     def show_lines(self, lines: list[tuple[Column, Numbers]]) -> None:
-        self._lines, self._backdrop = lines, None
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._backdrop = None
+        self._lines = lines
+        self._backdrop.clear()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -58,10 +56,7 @@ class Traces(QWidget):
             return
         boxes = self._boxes()
         with ViewPainter(self) as painter:
-            ratio = painter.deviceTransform().m11()
-            if not self._backdrop or self._backdrop.devicePixelRatio() != ratio:
-                self._backdrop = self._painted(ratio)
-            painter.drawImage(0, 0, self._backdrop)
+            self._backdrop.draw(painter, self._draw_lines)
             for box, (column, values) in zip(boxes, self._lines, strict=False):
                 strip = QRectF(box.right(), box.top(), _FIGURES, box.height())
                 painter.write(strip, value_text(column, values[self.step]), COLOURS.text, RIGHT)
@@ -75,14 +70,10 @@ class Traces(QWidget):
         width = self.width() - left - _FIGURES
         return [QRectF(left, at * pitch + 2, width, pitch - 4) for at in range(count)]
 
-    def _painted(self, ratio: float) -> QImage:
-        with ViewPainter.on_image_of(self, ratio) as painter:
-            for box, (column, values) in zip(self._boxes(), self._lines, strict=False):
-                painter.write(
-                    QRectF(0, box.top(), box.left() - 4, box.height()), column.name, at=LEFT
-                )
-                _draw_line(painter, box, column, values)
-            return painter.image
+    def _draw_lines(self, painter: ViewPainter) -> None:
+        for box, (column, values) in zip(self._boxes(), self._lines, strict=False):
+            painter.write(QRectF(0, box.top(), box.left() - 4, box.height()), column.name, at=LEFT)
+            _draw_line(painter, box, column, values)
 
 
 def _draw_line(painter: ViewPainter, box: QRectF, column: Column, values: Numbers) -> None:

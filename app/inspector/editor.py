@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from ovule.app.widgets.controls import button, choice, column, label, number, row, slider
+from ovule.app.widgets.controls import button, choice, column, holding, label, number, row, slider
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.tiles import Tile, TileGrid
 from ovule.app.widgets.worker import Worker
@@ -59,9 +59,7 @@ class GeneEditor(QStackedWidget):
             link_page,
             column(self._node_name, node_row, None, margin=14),
         ):
-            page = QWidget()
-            page.setLayout(layout)
-            self.addWidget(page)
+            self.addWidget(holding(layout))
         self.slider.valueChanged.connect(lambda notch: self._move(notch / _NOTCHES))
         self.sweep.tile_size_changed.connect(self._draw_sweep)
         self.slider.sliderReleased.connect(self.weight_settled)

@@ -73,7 +73,7 @@ class GeneList(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.entered.connect(lambda index: self.pointed.emit(self.rows.genes[index.row()]))
         self.list.selectionModel().selectionChanged.connect(self._choose)
-        self._key = label("● changed since the parent", "hint")
+        self._key = label("● changed since the parent", "changed")
         self._heading.setMinimumHeight(self._all.sizeHint().height())
         self.setLayout(
             column(

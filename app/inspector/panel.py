@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QImage, QKeySequence, QUndoStack
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter
 
 from ovule.app.inspector.editor import GeneEditor
 from ovule.app.inspector.genes import GeneList, gene_names
 from ovule.app.inspector.picture import PictureView
-from ovule.app.widgets.controls import action, button, column, panel, row
+from ovule.app.widgets.controls import action, button, column, holding, panel, row
 from ovule.app.widgets.exporting import Exporter, Subject
 from ovule.app.widgets.history import Change, undo_actions
 from ovule.app.widgets.images import signed_image
@@ -100,11 +100,14 @@ class InspectorPanel(Workspace):
     def _build_actions(self) -> None:
         act, network = partial(action, self), self.network
         back = act(
-            "&Back to the grid", "Leave the inspector", self._leave, "Esc", symbol="arrow-left"
+            "&Back to the grid",
+            "Leave the inspector, and keep any edit",
+            self._leave,
+            "Esc",
+            symbol="arrow-left",
         )
-        breed = act(
-            "B&reed this", "Add it to the family tree and breed it", self._breed, "Ctrl+Return"
-        )
+        tip = "Add it to the family tree and breed it"
+        breed = act("B&reed this", tip, self._breed, "Ctrl+Return", "Ctrl+B")
         fit = act(
             "&Whole picture",
             "Show the whole page and network",
@@ -134,7 +137,7 @@ class InspectorPanel(Workspace):
             "&Add a link", "Link this node to another", self._begin_link, "Ctrl+L", symbol="plus"
         )
         self._remove_link = act(
-            "&Remove", "Remove this link", self._cut, "Del", symbol="trash-can-outline"
+            "Re&move", "Remove this link", self._cut, "Del", symbol="trash-can-outline"
         )
         undo, redo = undo_actions(self._history, self)
         self.exporter = Exporter(self, lambda use: (subject := self.subject()) and use(subject))
@@ -156,8 +159,7 @@ class InspectorPanel(Workspace):
         genes, foot = panel("side", column(self.genes)), panel("foot", column(self.editor))
         genes.setFixedWidth(240)
         foot.setFixedHeight(150)
-        anatomy = QWidget()
-        anatomy.setLayout(column(row(self.network, genes, spacing=0), foot, spacing=0))
+        anatomy = holding(column(row(self.network, genes, spacing=0), foot, spacing=0))
         self.picture.setMinimumWidth(240)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.picture)

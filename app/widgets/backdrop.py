@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from ovule.app.widgets.theme import COLOURS
+from ovule.app.widgets.view_painting import clear_image
 from ovule.app.widgets.viewport import Viewport
 from ovule.app.widgets.worker import Worker
 
@@ -42,9 +43,7 @@ class Backdrop:
 
 
 def _painted(paint: Paint, size: QSize, ratio: float) -> QImage:
-    image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
+    image = clear_image(size, ratio)
     with QPainter(image) as painter:
         paint(painter)
     return image

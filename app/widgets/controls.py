@@ -10,6 +10,8 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QFrame,
@@ -17,6 +19,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
     QSlider,
     QToolButton,
     QVBoxLayout,
@@ -123,6 +128,25 @@ def button(source: QAction, *, text: bool = False, role: str = "") -> QToolButto
     return made
 
 
+def with_menu(opener: QToolButton, menu: QMenu) -> QToolButton:
+    """Makes a click on the button open the menu."""
+    opener.setMenu(menu)
+    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    menu.setToolTipsVisible(True)
+    return opener
+
+
+def dialog_buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
+    """Cancel and `verb`, and the second by itself. The dialog is deleted once it closes."""
+    buttons, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+    accept = buttons.addButton(verb, roles.AcceptRole)
+    buttons.addButton("Cancel", roles.RejectRole)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.finished.connect(dialog.deleteLater)
+    return buttons, accept
+
+
 def check_box(source: QAction) -> QCheckBox:
     """A box for a checkable action."""
     box = QCheckBox(source.text())
@@ -135,7 +159,7 @@ def check_box(source: QAction) -> QCheckBox:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A label that shows any text as typed. Its role is "title", "heading", "hint" or none."""
+    """A label that shows any text as typed. Its role, such as "hint", is styled in the sheet."""
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
@@ -204,6 +228,22 @@ def panel(role: str, layout: QLayout) -> QFrame:
     return frame
 
 
+def holding(layout: QLayout) -> QWidget:
+    """A plain widget around a layout, so that it can be hidden or sized as one."""
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Up and down only."""
+    made = QScrollArea(widgetResizable=True)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setWidget(content)
+    return made
+
+
 def section(title: str, **rows: QWidget | QLayout) -> QWidget:
     """Captioned fields, under a heading if there is a `title`."""
     form = QFormLayout()
@@ -214,9 +254,11 @@ def section(title: str, **rows: QWidget | QLayout) -> QWidget:
     for name, field in rows.items():
         caption = label(name, "hint")
         caption.setMinimumWidth(58)
+        # A form centres a caption only on a field that is about as low as it is.
+        caption.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.MinimumExpanding)
         form.addRow(caption, field)
-    made = QWidget()
-    made.setLayout(form)
+    made = holding(form)
+    made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     return made
 
 

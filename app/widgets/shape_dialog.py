@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from ovule.app.widgets.controls import column, label
+from ovule.app.widgets.controls import column, dialog_buttons, label
 from ovule.app.widgets.drawing_pad import DrawingPad
 from ovule.app.widgets.theme import COLOURS
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate import Problem
 from ovule.core.substrate.drawn_shapes import LARGEST, shape_named
 
-_HINT = "Click or drag to fill cells. The right button rubs out."
+_HINT = "Click or drag to fill cells.\nThe right button rubs out."
 
 
 class _RuledPad(DrawingPad):
@@ -26,11 +26,9 @@ class _RuledPad(DrawingPad):
 
 def ask_for_shape(parent: QWidget, task_name: str, then: Callable[[Floats], object]) -> None:
     """It starts from the shape of the task so named, if that has one."""
-    dialog, pad, kinds = QDialog(parent), _RuledPad(), QDialogButtonBox.ButtonRole
+    dialog, pad = QDialog(parent), _RuledPad()
     dialog.setWindowTitle("The shape to find")
-    buttons = QDialogButtonBox()
-    accept = buttons.addButton("Find this", kinds.AcceptRole)
-    buttons.addButton("Cancel", kinds.RejectRole)
+    buttons, accept = dialog_buttons(dialog, "Find this")
     pad.setAccessibleName("Shape")
     pad.setMinimumSize(250, 250)
 
@@ -47,13 +45,10 @@ def ask_for_shape(parent: QWidget, task_name: str, then: Callable[[Floats], obje
         top, left = (LARGEST // 2 - side // 2 for side in shape.shape)
         pad.cells[top : top + shape.shape[0], left : left + shape.shape[1]] = shape
     follow()
-    buttons.addButton("Clear", kinds.ResetRole).clicked.connect(clear)
+    buttons.addButton("Clear", buttons.ButtonRole.ResetRole).clicked.connect(clear)
     pad.drawn.connect(follow)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(label(_HINT, "hint", wrap=True), pad, buttons, margin=14, spacing=10))
     dialog.accepted.connect(lambda: then(pad.cells))
-    dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 
 

@@ -1,11 +1,11 @@
 """The painter and the colours that the views of networks and fields share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -91,22 +91,10 @@ def small_font(font: QFont) -> QFont:
 class ViewPainter(QPainter):
     """An antialiased painter with the panel's small type."""
 
-    image: QImage
-
     def __init__(self, target: QWidget | QImage, owner: QWidget | None = None) -> None:
         super().__init__(target)
         self.setRenderHints(self.RenderHint.Antialiasing | self.RenderHint.SmoothPixmapTransform)
         self.setFont(small_font(owner.font() if owner else self.font()))
-
-    @classmethod
-    def on_image_of(cls, widget: QWidget, ratio: float) -> Self:
-        """For what is painted once and kept. Its `image` starts clear."""
-        image = QImage(widget.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        image.setDevicePixelRatio(ratio)
-        image.fill(0)
-        painter = cls(image, widget)
-        painter.image = image
-        return painter
 
     def __enter__(self) -> Self:
         return self
@@ -117,6 +105,13 @@ class ViewPainter(QPainter):
         self.setPen(colour)
         fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         self.drawText(box, at | Qt.TextFlag.TextSingleLine, fitted)
+
+    def level(self, plot: QRectF, share: float, text: str, *, is_goal: bool = False) -> None:
+        """A line across a plot, at a share of its height, with its figure on the left."""
+        y = plot.bottom() - share * plot.height()
+        self.setPen(QPen(COLOURS.muted, 1, Qt.PenStyle.DashLine) if is_goal else QPen(COLOURS.line))
+        self.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+        self.write(QRectF(0, y - 7, plot.left() - 6, 14), text, at=RIGHT)
 
     def box(
         self, box: QRectF, fill: QColor | None, edge: QColor | None = None, width: float = 1.0
@@ -150,6 +145,34 @@ class ViewPainter(QPainter):
         edge = 1.5 if box.width() > 24 else 0.8
         self.setPen(QPen(COLOURS.text, 2 * edge) if is_bold else QPen(COLOURS.muted, edge))
         self.drawRoundedRect(box, 36, 36, Qt.SizeMode.RelativeSize)
+
+
+class KeptLayer:
+    """What a widget paints that pointing does not change, kept so that pointing costs little."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self._widget, self._image = widget, QImage()
+
+    def clear(self) -> None:
+        """It is painted afresh next time, as it is after a change of size or pixel ratio."""
+        self._image = QImage()
+        self._widget.update()
+
+    def draw(self, painter: QPainter, paint: Callable[[ViewPainter], None]) -> None:
+        # The painter's own ratio, which is higher than the screen's in a saved picture.
+        size, ratio = self._widget.size(), painter.deviceTransform().m11()
+        if (self._image.size(), self._image.devicePixelRatio()) != (size * ratio, ratio):
+            self._image = clear_image(size, ratio)
+            with ViewPainter(self._image, self._widget) as own:
+                paint(own)
+        painter.drawImage(0, 0, self._image)
+
+
+def clear_image(size: QSize, pixel_ratio: float = 1.0) -> QImage:
+    image = QImage(size * pixel_ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(pixel_ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
 
 
 def growth_mark(painter: ViewPainter, centre: QPointF, kind: str, radius: float) -> None:

@@ -285,12 +285,8 @@ class Studio(Shell):
         self._images = task
 
     def _edit_field(self, name: str, drawing: "Drawing | None") -> None:
-        def edit() -> None:
-            self.draw.tracing.finish()
-            self.draw.field.edit(drawing, name) if drawing else self.draw.field.start_blank()
-
         self._show_draw()
-        self._with("draw", edit)
+        self._with("draw", lambda: self.draw.edit_field(name, drawing))
 
     def _grow_field(self, name: str, drawing: "Drawing", task: "DataSet") -> None:
         self._show_grow()

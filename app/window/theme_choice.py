@@ -19,7 +19,7 @@ def follow_theme(app: QApplication) -> None:
 
 
 def theme_menu(parent: QWidget) -> QAction:
-    menu, group = QMenu("T&heme", parent), QActionGroup(parent)
+    menu, group = QMenu("The&me", parent), QActionGroup(parent)
     for scheme, text in _SCHEMES.items():
         entry = action(
             menu, text, "Choose the window's colours", partial(_choose, scheme), checkable=True

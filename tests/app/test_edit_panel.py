@@ -517,14 +517,16 @@ def test_the_ground_shows_while_it_is_chosen_and_closing_the_picker_gives_it_up(
     assert doll.steps == 0
 
 
-@pytest.mark.parametrize("way", ["Done", "Ctrl+0", "Ctrl+2", "another file", "quitting"])
+@pytest.mark.parametrize(
+    "way", ["Back to the grid", "Ctrl+0", "Ctrl+2", "another file", "quitting"]
+)
 def test_however_one_leaves_the_edit_is_kept_with_a_half_drawn_path(open_studio, studio, doll, way):
     session = studio.breed.controller.snapshot.session.id
     doll.drag(0.7, -0.7, -0.7, -0.7)
     press(studio, "P")
     doll.click(-0.8, 0.8)
     doll.click(-0.4, 0.8)
-    if way == "Done":
+    if way == "Back to the grid":
         click(button_for(studio, way))
     elif way == "another file":
         drop(studio, bundled_seeds()[0])

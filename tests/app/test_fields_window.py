@@ -13,7 +13,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion
 from ovule.core.files.fields import bundled_fields, load_field
 from ovule.core.files.stored_problems import restored, stored
-from ovule.core.substrate import Settings
+from ovule.core.substrate import Settings, data_set
 from ovule.core.substrate.builtin import T, built_in
 from ovule.core.substrate.drawn_shapes import finding
 from ovule.core.substrate.field_moves import Correction, corrected
@@ -206,12 +206,6 @@ def test_a_picture_on_grey_is_unchanged_and_breeds_once_it_is_no_field(studio):
     assert studio.pages.currentWidget() is studio.breed
 
 
-def test_ctrl_return_grows_a_field(studio):
-    draw_t(studio)
-    press(studio, "Ctrl+Return")
-    assert studio.pages.currentWidget() is studio.grow
-
-
 def test_a_stored_task_of_a_drawn_shape_gets_its_trials_back():
     task = finding(ELL)
     assert np.array_equal(restored(stored(task)).x, task.x)
@@ -228,3 +222,45 @@ def test_a_field_of_ones_own_keeps_its_file_whatever_its_name(studio, tmp_path):
     panel.field.starts.actions()[-1].trigger()
     choose_file(studio, path)
     assert panel.document.source.path == path
+
+
+def test_a_field_of_ones_own_has_no_lesson_whatever_its_name(studio, tmp_path):
+    field = draw_t(studio).panel.field
+    guide = field.lesson.text()
+    press(studio, "Ctrl+S")
+    choose_file(studio, tmp_path / "template.svg")
+    press(studio, "Ctrl+N")
+    drop(studio, tmp_path / "template.svg")
+    assert field.lesson.text() == guide
+    press(studio, "Ctrl+Return")
+    assert studio.grow.field_bar.hint.text().startswith("Did drawing help?")
+    trigger(studio, studio.grow.field_bar.menu, "Template")
+    click(button_for(studio, "Edit the field"))
+    assert studio.grow.field_bar.hint.text() == field.lesson.text() != guide
+
+
+def test_the_brush_is_a_cell_wide_only_in_a_field(studio):
+    artist = draw_t(studio)
+    toolbox = artist.canvas.toolbox
+    assert toolbox.width == 440 / 11
+    artist.panel.field.try_on(data_set(np.eye(8)[:, None].repeat(8, 1), np.arange(8) % 2))
+    assert toolbox.width == 440 / 8
+    press(studio, "Shift+F")
+    assert toolbox.width == 440 / 50
+
+
+def test_a_grown_drawing_comes_back_after_draw_has_moved_on(studio, open_studio, tmp_path):
+    artist = draw_t(studio)
+    grown, key = artist.drawing, artist.panel.document.key
+    press(studio, "Ctrl+Return", "Ctrl+S")
+    choose_file(studio, tmp_path / "champion.json")
+    press(studio, "Ctrl+1", "Ctrl+N", "Ctrl+3")
+    click(button_for(studio, "Edit the field"))
+    assert (artist.drawing, artist.panel.document.key) == (grown, key)
+    press(studio, "Ctrl+A", "Del")  # Which leaves no draft.
+    studio.close()
+    later = open_studio()
+    drop(later, tmp_path / "champion.json")
+    click(button_for(later, "Edit the field"))
+    assert later.draw.document.drawing == grown
+    assert later.draw.document.is_unsaved

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton
+from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu
 
 from ovule.app.widgets.colour_picker import Chip, ColourPicker
-from ovule.app.widgets.controls import choice, label, row
+from ovule.app.widgets.controls import choice, label, row, with_menu
 from ovule.app.widgets.exporting.fields import Field, Row, rule_out, tick_box
 from ovule.app.widgets.exporting.preview import Preview
 from ovule.core.files.options import AUTO, RenderOptions
@@ -64,8 +64,7 @@ class BackgroundFields(QObject):
         self.chip, self._picker = Chip("Colour to key out", width=30), ColourPicker()
         self.chip.setToolTip("The colour to key out; at first, the one at the picture's edges")
         self.chip.setProperty("slim", True)
-        self.chip.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.chip.setMenu(menu := QMenu(self.chip))
+        with_menu(self.chip, menu := QMenu(self.chip))
         self._picker.join(menu)
         menu.addAction("The colour at the edges").triggered.connect(lambda: self.key_out(None))
         self.note = label(role="hint", wrap=True)

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
-from ovule.app.widgets.controls import Key, action, add_entries, button
+from ovule.app.widgets.controls import Key, action, add_entries, button, with_menu
 from ovule.app.widgets.dialogs import ask_for_folder, ask_to_save, unused_path
 from ovule.app.widgets.exporting.animation import AnimationDialog
 from ovule.app.widgets.exporting.handover import Handover
 from ovule.app.widgets.exporting.picture import PictureDialog
 from ovule.app.widgets.exporting.queue import ExportQueue, Write
-from ovule.app.widgets.exporting.sets import Named, SetDialog, ask_to_replace, counted
+from ovule.app.widgets.exporting.sets import Named, SetDialog, ask_to_replace
 from ovule.app.widgets.exporting.shader import ShaderDialog
 from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.workspace import Workspace
@@ -26,6 +26,7 @@ from ovule.core.files.names import file_names
 from ovule.core.files.options import RenderOptions
 from ovule.core.files.sets import export_set
 from ovule.core.genome import Genome
+from ovule.core.text import counted
 
 Use = Callable[[Subject], object]
 
@@ -63,11 +64,8 @@ class Exporter(QObject):
         tip = "Take the picture out: as a poster, an animation, a shader…"
         made = button(action(self, "Export", tip, symbol="export-variant"), text=True)
         menu = QMenu(made)
-        menu.setToolTipsVisible(True)
         add_entries(menu, self.entries)
-        made.setMenu(menu)
-        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return made
+        return with_menu(made, menu)
 
     def enable(self, *, picture: bool, grid: bool, lineage: bool) -> None:
         """Say what there is to export."""
@@ -84,7 +82,8 @@ class Exporter(QObject):
 
         def ask() -> None:
             write = partial(self._write_set, named, dialog.suffix, dialog.options())
-            ask_for_folder(self._workspace, f"Choose a folder for {counted(named)}", write)
+            title = f"Choose a folder for {counted(len(named), 'picture')}"
+            ask_for_folder(self._workspace, title, write)
 
         dialog.accepted.connect(ask)
         dialog.open()
@@ -125,7 +124,7 @@ class Exporter(QObject):
             def write(path: Path, progress: Progress) -> None:
                 export_set(named, path, suffix, options, progress, replace)
 
-            ExportQueue.of(self._workspace).add(write, folder, counted(named))
+            ExportQueue.of(self._workspace).add(write, folder, counted(len(named), "picture"))
 
         paths = [folder / name for name in file_names([name for name, _ in named], suffix)]
         if taken := [path for path in paths if os.path.lexists(path)]:

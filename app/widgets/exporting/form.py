@@ -7,7 +7,17 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLayout, QPushButton, QWidget
 
-from ovule.app.widgets.controls import Cell, action, button, choice, column, label, panel, row
+from ovule.app.widgets.controls import (
+    Cell,
+    action,
+    button,
+    choice,
+    column,
+    holding,
+    label,
+    panel,
+    row,
+)
 from ovule.app.widgets.exporting.background import BackgroundFields, Format
 from ovule.app.widgets.exporting.fields import Field, Row, keep, restore, rule_out
 from ovule.app.widgets.exporting.framing import FramingFields
@@ -199,7 +209,6 @@ def _form_of(rows: Iterable[Row]) -> QFormLayout:
 
 
 def _column_of(width: int, *cells: Cell) -> QWidget:
-    made = QWidget()
-    made.setLayout(column(*cells, None, spacing=10))
+    made = holding(column(*cells, None, spacing=10))
     made.setFixedWidth(width)
     return made

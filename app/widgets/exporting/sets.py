@@ -14,14 +14,11 @@ from ovule.app.widgets.exporting.subject import Subject
 from ovule.app.widgets.worker import Worker
 from ovule.core.files.options import RenderOptions
 from ovule.core.genome import Genome
+from ovule.core.text import counted
 
 Named = Sequence[tuple[str, Genome]]
 
 _BUTTONS_WIDTH = 80
-
-
-def counted(named: Named) -> str:
-    return f"{len(named):,} picture{'s' * (len(named) > 1)}"
 
 
 class SetDialog(PictureDialog):
@@ -30,7 +27,7 @@ class SetDialog(PictureDialog):
     def __init__(self, parent: QWidget, named: Named, painter: Worker) -> None:
         self.named, self._index = named, 0
         super().__init__(parent, self._member(), painter, [genome for _, genome in named])
-        self.setWindowTitle(f"Export {counted(named)}")
+        self.setWindowTitle(f"Export {counted(len(named), 'picture')}")
         for at, text, by, key, way in (
             (0, "Previous", -1, "PgUp", "left"),
             (2, "Next", 1, "PgDown", "right"),

@@ -52,7 +52,7 @@ class Diagram:
         self._points = (_BEZIER @ points).astype(np.float32)
         self._low, self._high = points.min(axis=1), points.max(axis=1)
         plumbing = {BIAS, *(name for name, node in nodes.items() if node.role is Role.UNCOVERED)}
-        self.bundles: dict[tuple[bool, float, int], QPainterPath] = defaultdict(QPainterPath)
+        self.bundles: dict[tuple[int, float, int], QPainterPath] = defaultdict(QPainterPath)
         """Links by sign and prominence, in batches: Qt holds the interpreter during a stroke."""
         drawn = set()
         for key, link in self.links.items():
@@ -60,7 +60,8 @@ class Diagram:
                 drawn.add(ends)
                 prominence = 0.14 if link.source in plumbing else _prominence(link)
                 batch = len(drawn) // _BATCH
-                self.bundles[link.weight >= 0, prominence, batch].addPath(self.curve(key))
+                sign = 1 if link.weight >= 0 else -1
+                self.bundles[sign, prominence, batch].addPath(self.curve(key))
 
     def curve(self, key: LinkKey) -> QPainterPath:
         start, *rest = (QPointF(*point) for point in self._controls[key])

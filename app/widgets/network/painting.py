@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QTransform
 from ovule.app.widgets.network.diagram import Diagram
 from ovule.app.widgets.network.layout import CAPTION, GAP, HEADER, NODE
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.view_painting import sign_colour
 from ovule.core.genome.model import Gene
 
 _READABLE = 0.55
@@ -58,13 +59,13 @@ class DiagramState(NamedTuple):
         dimming = 0.45 if self.lit or self.pointed else 1.0
         # Qt strokes hairlines many times faster than wider lines.
         width = 1.4 if len(diagram.links) < 80 else 0
-        for (is_positive, prominence, _), path in diagram.bundles.items():
-            painter.strokePath(path, _pen(faded(_sign(is_positive), prominence * dimming), width))
+        for (sign, prominence, _), path in diagram.bundles.items():
+            painter.strokePath(path, _pen(faded(sign_colour(sign), prominence * dimming), width))
         for key, link in diagram.links.items():
             if key in focus:
-                painter.strokePath(diagram.curve(key), _pen(_sign(link.weight >= 0), 3))
+                painter.strokePath(diagram.curve(key), _pen(sign_colour(link.weight), 3))
             elif isinstance(self.pointed, str) and self.pointed in key:
-                painter.strokePath(diagram.curve(key), _pen(_sign(link.weight >= 0), width))
+                painter.strokePath(diagram.curve(key), _pen(sign_colour(link.weight), width))
             elif key in self.marked:
                 painter.strokePath(diagram.curve(key), _pen(COLOURS.changed, width))
 
@@ -117,10 +118,6 @@ def _write(
     painter.setPen(colour)
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)
-
-
-def _sign(is_positive: bool) -> QColor:
-    return COLOURS.positive if is_positive else COLOURS.negative
 
 
 def _pen(colour: QColor, pixels: float) -> QPen:
