@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from ovule.app.grow import task_list
 from ovule.app.grow.data_bar import DataBar
@@ -17,7 +17,6 @@ from ovule.app.grow.painted_points import (
     MOST_POINTS,
     Points,
     as_data_set,
-    export_points,
     is_painted,
     points_of,
 )
@@ -25,7 +24,7 @@ from ovule.app.grow.points_history import PointsHistory
 from ovule.app.grow.race_dialog import RaceDialog
 from ovule.app.grow.run_controls import RunControls
 from ovule.app.grow.runner import Runner, RunSetup
-from ovule.app.grow.saving import CSV, ask_and_write, write_png
+from ovule.app.grow.saving import Saving
 from ovule.app.grow.settings_form import SettingsForm
 from ovule.app.grow.study_dialog import StudyDialog
 from ovule.app.grow.task_loader import TaskLoader
@@ -36,8 +35,7 @@ from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, panel, row, scrolling
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.errors import OvuleError
-from ovule.core.files.champions import Champion, export_run, export_study, save_champion
-from ovule.core.files.networks import save_network
+from ovule.core.files.champions import Champion
 from ovule.core.genome import Genome
 from ovule.core.substrate import TASKS, DataSet, Individual, Problem, Report, Settings, decode
 from ovule.core.substrate.field_pictures import field_picture
@@ -61,7 +59,6 @@ class GrowPanel(Workspace):
         self.runner = Runner(runs, RunSetup(TASKS["xor"], Settings(), 1))
         self._display_worker, self._judge = self.new_worker(), self.new_worker()
         self._files = self.new_worker()
-        self._write = partial(ask_and_write, self, self._files)
         self.loader, self.painted = TaskLoader(self), PointsHistory(self, self._files)
         self._is_stale, self._is_following = False, True
         self._generation = 0
@@ -73,6 +70,7 @@ class GrowPanel(Workspace):
         self.data_bar, self.form = DataBar(), SettingsForm()
         self.field_bar = FieldBar(self, self._files, self.runner.setup)
         self.views = GrowViews(bar.more, self.data_bar, self.field_bar)
+        self.saving = Saving(self, self._files, self.runner, self._on_show, self.views.picture)
         self.race_dialog = RaceDialog(self, self.new_worker())
         self.study_dialog = StudyDialog(self, self.new_worker())
         self._side = panel("side", row(scrolling(self.form)))
@@ -115,10 +113,9 @@ class GrowPanel(Workspace):
         self.runner.advanced.connect(self._advance)
         self.runner.state_changed.connect(self._show_state)
         self.views.timeline.valueChanged.connect(self._look_back)
-        for chart in self.views.charts:
-            chart.chosen.connect(self._show_generation)
+        self.views.charts.chosen.connect(self._show_generation)
         self.views.example_changed.connect(self._paint)
-        self.study_dialog.export_wanted.connect(self._export_study)
+        self.study_dialog.export_wanted.connect(self.saving.export_study)
         self._display_worker.busy_changed.connect(self._paint_if_stale)
         self.restart(self.runner.setup)
 
@@ -154,24 +151,14 @@ class GrowPanel(Workspace):
         super().shut_down()
 
     def _add_menus(self) -> None:
-        act, keys, bar = partial(action, self), QKeySequence.StandardKey, self.controls
+        act, bar = partial(action, self), self.controls
         opener = act(
             "Open &data or a champion…", "Grow for your own data", self.loader.ask_for_file
         )
-        self.saver = act("&Save champion…", "Save the network on show", self._save, keys.Save)
-        self.network_exporter = act(
-            "Export &network…", "Save it as ONNX or Graphviz", self._export_network, "Ctrl+Shift+E"
-        )
-        self.exporter = act("Export run as &CSV…", "Save a row for each generation", self._export)
-        self.points_exporter = act(
-            "Export painted po&ints…", "Save them as a CSV table", self._export_points
-        )
-        picture = act("Save view as &picture…", "Save a PNG", self._save_picture, "Ctrl+E")
         self.undo = act("&Bring back the last champion", "Undo a restart", self._bring_back)
-        exports = self.network_exporter, self.exporter, self.points_exporter
         plane, data = self.views.plane, self.data_bar
         self.menus = {
-            "&File": [opener, self.saver, *exports, picture],
+            "&File": [opener, *self.saving.entries],
             "&Edit": [
                 *(self.undo, None, self.painted.undo, self.painted.redo),
                 *(*plane.brushes.actions(), plane.clear),
@@ -231,7 +218,14 @@ class GrowPanel(Workspace):
             settings = replace(settings, learn=False if is_answer else None)
         self.loader.drop()
         self._load(RunSetup(task, replace(settings, fields=fields), seed))
-        self.runner.set_running(True) if run else self.runner.step()
+        self._begin(run)
+
+    def _begin(self, run: bool) -> None:
+        """Run, or else show the first generation and wait."""
+        if run:
+            self.runner.set_running(True)
+        else:
+            self.runner.step()
 
     def _breed_field(self, at: int) -> None:
         if (display := self.views.display) and at < len(changes := self.views.fields.changes):
@@ -267,6 +261,9 @@ class GrowPanel(Workspace):
     def _champion(self, individual: Individual) -> Champion:
         return Champion(individual, *self.runner.setup, self._verdicts.get(individual))
 
+    def _on_show(self) -> Champion | None:
+        return self._champion(self.views.ancestor) if self.views.ancestor else None
+
     def _bring_back(self) -> None:
         if self._displaced:
             self.show_opened(self._displaced)
@@ -277,7 +274,6 @@ class GrowPanel(Workspace):
         self.undo.setShortcuts(
             [] if self.painted.take_keys(is_painting) else self.painted.undo_keys
         )
-        self.points_exporter.setEnabled(is_painting)
 
     def _keep_points(self, points: Points) -> None:
         def keep() -> None:
@@ -293,11 +289,10 @@ class GrowPanel(Workspace):
 
     def _follow_points(self) -> None:
         """Once a run has been started, each stroke starts the next."""
-        runner = self.runner
-        was_started = runner.is_running or runner.is_finished
+        was_started = self.runner.is_running or self.runner.is_finished
         self.loader.drop()
         self._load(self._setup_for(as_data_set(self.painted.points)))
-        runner.set_running(True) if was_started else runner.step()
+        self._begin(was_started)
 
     def _change_settings(self, settings: Settings) -> None:
         if self.runner.extend(settings):
@@ -330,7 +325,7 @@ class GrowPanel(Workspace):
 
     def _advance(self, reports: list[Report]) -> None:
         self._verdicts |= {report.champion: report.verdict for report in reports}
-        self.views.chart(reports)
+        self.views.charts.add(reports)
         if self._is_following:
             self._show_report(self.runner.reports[-1])
 
@@ -359,13 +354,11 @@ class GrowPanel(Workspace):
         elif not generation:
             headline = f"A champion from generation {shown.born}"
         else:
-            headline = headline_of(runner, generation, self.views.growth_in(generation))
+            headline = headline_of(runner, generation, self.views.charts.growth_in(generation))
         self.views.headline.setText(headline)
-        self.views.mark_charts(generation)
+        self.views.charts.mark(generation, is_ancestor=not self.views.timeline.is_at_end)
         self.controls.show_state(runner)
-        self.saver.setEnabled(shown is not None)
-        self.network_exporter.setEnabled(shown is not None)
-        self.exporter.setEnabled(bool(runner.reports))
+        self.saving.show_state()
 
     def _note_compiling(self) -> None:
         if not self.views.display and not self._is_compiling:
@@ -424,30 +417,6 @@ class GrowPanel(Workspace):
             self._verdicts[individual] = verdict
         if self.views.display and self.views.display.individual is individual:
             self.views.show_verdict(verdict)
-
-    def _save(self) -> None:
-        if shown := self.views.ancestor:
-            write = partial(save_champion, self._champion(shown))
-            self._write("champion", {"Ovule champion": ".json"}, write)
-
-    def _export_network(self) -> None:
-        if shown := self.views.ancestor:
-            kinds = {"ONNX model": ".onnx", "Graphviz diagram": ".dot .gv"}
-            self._write("network", kinds, partial(save_network, self._champion(shown)))
-
-    def _export(self) -> None:
-        self._write("run", CSV, partial(export_run, list(self.runner.reports)))
-
-    def _export_points(self) -> None:
-        if is_painted(task := self.runner.setup.task):
-            self._write("table", CSV, partial(export_points, points_of(task)))
-
-    def _export_study(self) -> None:
-        if self.study_dialog.study:
-            self._write("runs", CSV, partial(export_study, self.study_dialog.study))
-
-    def _save_picture(self) -> None:
-        self._write("view", {"PNG picture": ".png"}, partial(write_png, self.views.picture()))
 
 
 def _judged(individual: Individual, task: Problem, settings: Settings) -> Verdict | None:

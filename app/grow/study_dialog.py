@@ -39,7 +39,7 @@ def usual_runs(setup: RunSetup) -> int:
 class StudyDialog(QDialog):
     """Closing it abandons the runs that are left."""
 
-    export_wanted = Signal()
+    export_wanted = Signal(object)
 
     def __init__(self, parent: QWidget, worker: Worker) -> None:
         super().__init__(parent)
@@ -64,7 +64,7 @@ class StudyDialog(QDialog):
         for each in buttons.findChildren(QPushButton):
             each.setAutoDefault(False)  # Return belongs to the number of runs.
         self.export.setToolTip("Save a row for each run")
-        self.export.clicked.connect(self.export_wanted)
+        self.export.clicked.connect(lambda: self.export_wanted.emit(self.study))
         buttons.rejected.connect(self.reject)
         self.finished.connect(worker.drop)
         worker.failed.connect(self.reject)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QWidget
 
 from ovule.app.grow.answer_view import AnswerView
 from ovule.app.grow.answers import view_for
-from ovule.app.grow.charts import SERIES, ErrorChart, HeldBackChart, SizeChart, SpeciesChart
+from ovule.app.grow.chart_row import ChartRow
+from ovule.app.grow.charts import SERIES
 from ovule.app.grow.details import DetailsCard
 from ovule.app.grow.display_data import DisplayData
 from ovule.app.grow.field_card import FieldCard
@@ -19,17 +20,16 @@ from ovule.app.grow.runner import RunSetup
 from ovule.app.grow.substrate_view import SubstrateView
 from ovule.app.grow.timeline import Timeline
 from ovule.app.grow.waiting import WaitingCard
-from ovule.app.grow.wording import goal_of
-from ovule.app.widgets.controls import Cell, button, column, label, panel, row
+from ovule.app.widgets.controls import Cell, button, column, holding, label, panel, row
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.view_painting import RIGHT, ViewPainter
 from ovule.core.genome.model import Gene
-from ovule.core.substrate import DataSet, Individual, Problem, Report, Task
+from ovule.core.substrate import DataSet, Individual, Problem, Task
 from ovule.core.substrate.problems import Verdict
 from ovule.core.text import counted
 
-_NARROWEST_ANSWERS, _ROOM_FOR_THREE_CHARTS = 232, 730
+_NARROWEST_ANSWERS = 232
 
 
 class GrowViews(QWidget):
@@ -44,17 +44,9 @@ class GrowViews(QWidget):
         self.plane = PlaneView()
         self._answer_views: dict[type, AnswerView[Any]] = {PlaneView: self.plane}
         self._problem: Problem | None = None
-        self.charts = self.errors, self.held_back, self.sizes, self.species = (
-            ErrorChart(),
-            HeldBackChart(),
-            SizeChart(),
-            SpeciesChart(),
-        )
+        self.charts = ChartRow()
         self.headline, self.summary = label(role="heading"), ElidedHint()
         self.figures, self.waiting = _Figures(), WaitingCard()
-        self._growth: dict[int, str] = {}
-        self._size = (0, 0, 0)
-        self._colours: dict[str, int] = {}
         self.network.setAccessibleName("CPPN")
         self.substrate.pointed.connect(self.network.light)
         self.network.pointed.connect(self._light_mappings)
@@ -71,23 +63,20 @@ class GrowViews(QWidget):
         cppn.setStretch(1, 1)
         self.network.setMinimumWidth(130)
         self.network.margin = 6
-        self.fields, genes = FieldCard(), QWidget()
-        genes.setLayout(stack := column(self.fields, _card(cppn, self.network), spacing=8))
+        self.fields = FieldCard()
+        stack = column(self.fields, _card(cppn, self.network), spacing=8)
         stack.setStretch(0, 3)
         stack.setStretch(1, 2)
-        split.addWidget(genes)
+        split.addWidget(holding(stack))
         ancestry = row(label("Ancestors", "heading"), self.timeline, spacing=10)
         ancestry.setContentsMargins(10, 4, 6, 2)
-        self._chart_cards = {chart: panel("card", row(chart)) for chart in self.charts}
-        charts = row(*self._chart_cards.values(), spacing=8)
-        self._chart_row = charts
         self._top = QStackedWidget()
         for page in split, self.waiting:
             self._top.addWidget(page)
         bars = row(data_bar, field_bar, spacing=8)
         bars.setStretch(0, 1)
         bars.setStretch(1, 2)
-        self._left = left = column(bars, self._top, panel("card", ancestry), charts, spacing=8)
+        self._left = left = column(bars, self._top, panel("card", ancestry), self.charts, spacing=8)
         heading = row(label("Answers", "heading"), self.figures)
         heading.setStretch(1, 1)
         self._answer_column = column(heading, self.plane, None, margin=10)
@@ -121,12 +110,7 @@ class GrowViews(QWidget):
             self.plane.show_points(problem)
         else:
             self.plane.offer_brushes(False)
-        is_table = isinstance(problem, Task)
-        self._chart_cards[self.errors].setVisible(is_table)
-        self._chart_cards[self.held_back].setVisible(not is_table)
-        for at, share in enumerate((0, 0, 0, 0) if is_table else (0, 5, 3, 1)):
-            self._chart_row.setStretch(at, share)
-        self._left.setStretch(1, 5 if is_table else 3)
+        self._left.setStretch(1, 5 if isinstance(problem, Task) else 3)
         self._left.setStretch(3, 1)
         self._share_width()
 
@@ -139,8 +123,7 @@ class GrowViews(QWidget):
 
     def show_verdict(self, verdict: Verdict | None) -> None:
         """On the network on show."""
-        self.errors.on_show = verdict.error if verdict else None
-        self.held_back.on_show = verdict
+        self.charts.show_verdict(verdict)
         self.figures.parts = []
         if verdict and isinstance(self._problem, Task):
             self.figures.parts = [(f"error {verdict.error:.3g}", COLOURS.muted)]
@@ -153,8 +136,7 @@ class GrowViews(QWidget):
                 for it, (name, colour) in named
                 if it is not None
             ]
-        for widget in self.figures, self.errors, self.held_back:
-            widget.update()
+        self.figures.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
@@ -163,8 +145,7 @@ class GrowViews(QWidget):
         share = self.answers.width_share if self.answers else 0
         width = max(_NARROWEST_ANSWERS, round(share * self.width()))
         self._answer_card.setFixedWidth(width)
-        has_room = self.width() - width >= _ROOM_FOR_THREE_CHARTS
-        self._chart_cards[self.species].setVisible(has_room or isinstance(self._problem, Task))
+        self.charts.fit_into(self.width() - width)
 
     def show_display(self, display: DisplayData, answers: object, animate: bool) -> None:
         before, self.display = self.display, display
@@ -186,9 +167,7 @@ class GrowViews(QWidget):
         hidden = f"{counted(layers, 'hidden layer')} · {counted(sheets, 'sheet')}"
         links = counted(sum(mapping.links for mapping in diagram.mappings.values()), "link")
         self.summary.setText(f"{hidden if layers else 'No hidden layer'} · {links}")
-        self.sizes.on_show = _size_of(individual)
-        for chart in self.charts:
-            chart.update()
+        self.charts.show_individual(individual)
 
     def picture(self) -> QImage:
         """The views as they stand, at twice their size."""
@@ -202,45 +181,12 @@ class GrowViews(QWidget):
         """Forget the run. Its picture stays up until the next arrives."""
         self.display = None
         self.timeline.set_champion(None)
-        self._growth, self._size, self._colours = {}, (0, 0, 0), {}
-        self.errors.goal, task = setup.settings.solved_below, setup.task
-        self.held_back.start_over(task.measure, goal_of(task))
-        self.show_problem(task)
-        if not task.encoding.image:
+        self.charts.start_over(setup)
+        self.show_problem(setup.task)
+        if not setup.task.encoding.image:
             self.fields.show_changes(None, [])
         self.show_verdict(None)
         self.network.fit()
-        for chart in self.charts:
-            chart.values.clear()
-            chart.on_show = None
-
-    def chart(self, reports: list[Report]) -> None:
-        """Add generations to the charts, marking each whose champion outgrew the last."""
-        for report in reports:
-            champion = report.champion
-            mappings, sheets = len(champion.mappings), sum(champion.layout)
-            self.errors.values.append(report.sse)
-            self.held_back.values.append(report.latest)
-            self.sizes.values.append(_size_of(champion))
-            for name, _ in report.species:
-                self._colours.setdefault(name, len(self._colours))
-            self.species.values.append(
-                {self._colours[name]: members for name, members in report.species}
-            )
-            size = len(champion.layout), sheets, mappings
-            grew = zip(("depth", "breadth", "mapping"), size, self._size, strict=True)
-            kinds = [kind for kind, now, before in grew if now > before]
-            if kinds and report.generation > 1:
-                self._growth[report.generation] = kinds[0]
-            self._size = size
-
-    def growth_in(self, generation: int) -> str:
-        """The kind of growth that the champion showed then, if any."""
-        return self._growth.get(generation, "")
-
-    def mark_charts(self, generation: int) -> None:
-        for chart in self.charts:
-            chart.mark(self._growth, generation, is_ancestor=not self.timeline.is_at_end)
 
     @property
     def ancestor(self) -> Individual | None:
@@ -289,11 +235,7 @@ class _Figures(QWidget):
                 right -= width + 8
 
 
-def _size_of(individual: Individual) -> tuple[int, int, int]:
-    return sum(individual.layout), len(individual.mappings), len(individual.genome.links)
-
-
-def _card(caption: Cell, *views: QWidget) -> QFrame:
-    layout = column(caption, *views, margin=10)
-    layout.setStretch((len(views) + 1) // 2, 1)  # The middle view takes the spare room.
+def _card(caption: Cell, view: QWidget) -> QFrame:
+    layout = column(caption, view, margin=10)
+    layout.setStretch(1, 1)
     return panel("card", layout)

@@ -52,7 +52,7 @@ def test_a_run_is_the_engines_run_for_that_seed(grow):
     type_into(grow.controls.seed, "12")
     finish(grow)
     expected = list(evolve(TASKS["xor"], Settings(), 12))
-    assert errors(grow.runner.reports) == errors(expected) == grow.views.errors.values
+    assert errors(grow.runner.reports) == errors(expected) == grow.views.charts.errors.values
     assert grow.views.headline.text() == f"✓ Solved in generation {len(expected)}"
     assert cells(grow, 3) == [f"{output:.2f} ✓" for output in expected[-1].outputs]
 
@@ -93,7 +93,7 @@ def test_the_timeline_and_the_charts_look_back(studio, grow):
     press(studio, *["Right"] * grown)
     assert grow.views.display.individual is lineage[grown]
     assert grow.views.substrate.tags.keys() == {growth.added for growth in lineage[grown].growth}
-    click(grow.views.errors, grow.views.errors.rect().bottomLeft() * 0.5)
+    click(grow.views.charts.errors, grow.views.charts.errors.rect().bottomLeft() * 0.5)
     assert grow.views.display.individual is grow.runner.reports[0].champion
 
 
@@ -107,14 +107,18 @@ def test_error_and_size_read_the_ancestor_on_show_and_say_so(grow):
         click(views.timeline, views.timeline.spot(index).toPoint())
         outputs, sse = assess(ancestor, TASKS["xor"])
         assert [cell[:4] for cell in cells(grow, 3)] == [f"{output:.2f}" for output in outputs]
-        assert views.errors.reading[0][0] == f"{sse:.3g}"
+        assert views.charts.errors.reading[0][0] == f"{sse:.3g}"
         sizes = [sum(ancestor.layout), len(ancestor.mappings), len(ancestor.genome.links)]
-        assert [int(text.split()[0]) for text, _ in views.sizes.reading] == sizes
-        assert views.errors.caption == views.sizes.caption == f"ancestor from {ancestor.born}"
-    QTest.mouseMove(views.errors, views.errors.rect().topRight() + QPoint(-2, 40))
+        assert [int(text.split()[0]) for text, _ in views.charts.sizes.reading] == sizes
+        assert (
+            views.charts.errors.caption
+            == views.charts.sizes.caption
+            == f"ancestor from {ancestor.born}"
+        )
+    QTest.mouseMove(views.charts.errors, views.charts.errors.rect().topRight() + QPoint(-2, 40))
     QTest.qWait(1)
-    assert views.errors.caption == f"champion of {len(reports)}"
-    assert views.errors.reading[0][0] == f"{reports[-1].sse:.3g}"
+    assert views.charts.errors.caption == f"champion of {len(reports)}"
+    assert views.charts.errors.reading[0][0] == f"{reports[-1].sse:.3g}"
 
 
 @pytest.mark.parametrize("way", ["restart", "rewind"])
@@ -164,7 +168,7 @@ def test_a_saved_champion_reopens_and_replays(open_studio, studio, grow, tmp_pat
 
 def test_a_run_exports_as_csv_and_the_view_as_a_picture(studio, grow, tmp_path):
     finish(grow)
-    grow.exporter.trigger()
+    grow.saving.run.trigger()
     choose_file(studio, tmp_path / "run.csv")
     rows = csv.DictReader((tmp_path / "run.csv").read_text().splitlines())
     assert [float(row["sse"]) for row in rows] == errors(grow.runner.reports)

@@ -97,7 +97,7 @@ def test_spirals_run_as_in_the_engine_and_chart_both_kinds_of_row(studio, grow):
     choose(grow, "Spirals")
     press(studio, "Space")
     expected = list(evolve(built_in("spirals"), QUICK, 1))
-    assert grow.views.held_back.values == verdicts(expected)
+    assert grow.views.charts.held_back.values == verdicts(expected)
     data, network = built_in("spirals"), decode(expected[-1].champion)
     is_right = data.encoding.answers(network, data.x).argmax(axis=1) == data.y[:, 0]
     assert figures(grow)[1:] == [
@@ -181,7 +181,7 @@ def test_painted_points_outlast_the_window_and_travel_in_files(open_studio, stud
     choose(grow, "Your own points")
     paint(grow, "Paint orange", 0.25)
     points = paint(grow, "Paint green", 0.75)
-    for save, name in (grow.saver, "mine.json"), (grow.points_exporter, "mine.csv"):
+    for save, name in (grow.saving.champion, "mine.json"), (grow.saving.points, "mine.csv"):
         save.trigger()
         choose_file(studio, tmp_path / name)
     assert points_of(open_champion(tmp_path / "mine.json").task) == points
@@ -277,7 +277,7 @@ def test_a_champion_without_rows_shows_and_runs_once_its_data_is_open(
 ):
     drop(studio, flowers)
     click(grow.controls.run_button)
-    grow.saver.trigger()
+    grow.saving.champion.trigger()
     choose_file(studio, tmp_path / "best.json")
     other = open_studio()
     drop(other, tmp_path / "best.json")
@@ -296,7 +296,7 @@ def test_the_network_on_show_exports(studio, grow, flowers, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
     drop(studio, flowers)
     for name in "net.onnx", "net.dot":
-        grow.network_exporter.trigger()
+        grow.saving.network.trigger()
         choose_file(studio, tmp_path / name)
     data, session = grow.runner.setup.task, onnxruntime.InferenceSession(tmp_path / "net.onnx")
     (scores,) = session.run(None, {session.get_inputs()[0].name: data.x})
@@ -313,7 +313,7 @@ def test_an_environment_is_named_by_its_id_and_a_wrong_one_loses_nothing(studio)
         click(button_for(dialog_of(grow), "Open"))
         assert grow.controls.tasks.currentText() == title
     assert "NoSuch-v0" in studio.banner.notice.text
-    assert grow.views.held_back.goal == 475
+    assert grow.views.charts.held_back.goal == 475
     assert figures(grow)[0] == "reward"
 
 
