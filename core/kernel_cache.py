@@ -8,6 +8,7 @@ from typing import Any
 from zlib import crc32
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -17,8 +18,10 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: object, context: object) -> Any:
+        # numba's own first imports all of its compiler, which takes longer than most commands.
+        rtsys.initialize(context)
         with suppress(OSError):
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         return None
 
     def save_overload(self, signature: object, compiled: object) -> None:

@@ -4,8 +4,8 @@ import atexit
 import gc
 import logging
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +22,8 @@ from ovule.app.cli.stopping import tidy_stop
 from ovule.app.cli.streams import allow_any_character
 from ovule.app.cli.trace import trace_command
 from ovule.core.errors import OvuleError
+
+_YOUNG_OBJECTS = 100_000
 
 
 def open_command(
@@ -65,9 +67,8 @@ def main(arguments: list[str] | None = None) -> int:
         if arguments[0] in (name, "-h", "--help"):  # Building each one's parser takes time.
             app.command(name)(command)
     app.callback()(lambda: None)  # Or a lone command would lose its name.
-    atexit.register(gc.freeze)  # Spares a last search of all numba's objects for garbage.
     try:
-        with nullcontext() if arguments[0] == "open" else tidy_stop():
+        with _seldom_collecting(), nullcontext() if arguments[0] == "open" else tidy_stop():
             return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)
     except OvuleError as error:
         tell(str(error))
@@ -75,3 +76,15 @@ def main(arguments: list[str] | None = None) -> int:
     except typer.TyperException as error:
         tell(f"{error.format_message()} See ovule --help.")
         return 2
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Imports and genomes make many objects and little garbage, so searching them is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -5,11 +5,26 @@ from typing import Annotated
 
 import typer
 
+from ovule.app.cli.framing import (
+    Centre,
+    Fit,
+    HalfDrop,
+    Key,
+    Margin,
+    Part,
+    Tiled,
+    Transparent,
+    Zoom,
+    about,
+    framed_as_asked,
+    refuse_cutout,
+    tile_of,
+)
 from ovule.app.cli.options import MarksOption, Output, ShapesOption, opening, progress_bar
-from ovule.app.cli.render import about, framed_as_asked, refuse_cutout
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import blaming
+from ovule.core.files.options import RenderOptions
 from ovule.core.framing import View, parse_sheet
 
 _DEFAULT_SIDE = 512
@@ -39,44 +54,26 @@ def animate_command(
         float | None,
         typer.Option(min=0, max=limits.AMOUNT, help="How much one picture moves. By default 1."),
     ] = None,
-    centre: Annotated[
-        tuple[float, float],
-        typer.Option(metavar="X Y", help="The point in the middle. The page spans −1 to 1."),
-    ] = (0.0, 0.0),
-    zoom: Annotated[float, typer.Option(help="Below 1 shows more than the page.")] = 1.0,
-    margin: Annotated[
-        str | None, typer.Option(metavar="LENGTH", help="Room round the page: 5% or 40px.")
-    ] = None,
-    fit: Annotated[
-        bool | None, typer.Option("--fit/--crop", help="Show the whole page, or fill the size.")
-    ] = None,
-    transparent: Annotated[
-        bool, typer.Option("--transparent", help="Leave the background out.")
-    ] = False,
-    part: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this part, on transparency.")
-    ] = None,
-    key: Annotated[
-        str | None,
-        typer.Option(metavar="COLOUR", help="Make a colour transparent; auto takes the edges'."),
-    ] = None,
-    tile: Annotated[bool, typer.Option("--tile", help="Repeat without a seam.")] = False,
-    half_drop: Annotated[
-        bool, typer.Option("--half-drop", help="A tile of two columns, one half a step lower.")
-    ] = False,
+    centre: Centre = (0.0, 0.0),
+    zoom: Zoom = 1.0,
+    margin: Margin = None,
+    fit: Fit = None,
+    transparent: Transparent = False,
+    part: Part = None,
+    key: Key = None,
+    tile: Tiled = False,
+    half_drop: HalfDrop = False,
     marks: MarksOption = "auto",
     shapes: ShapesOption = "approximate",
 ) -> None:
     """Morph through pictures, or sway one in a loop, as .gif, .webp, .png or .mp4."""
-    from ovule.core.files.options import RenderOptions
-
     options = RenderOptions(
         _DEFAULT_SIDE,
         view=View(*centre, zoom),
         transparent=transparent,
         part=part,
         key=key,
-        tile="half-drop" if half_drop else "straight" if tile else None,
+        tile=tile_of(tile, half_drop),
     )
     with blaming(output):
         if amount is not None and len(sources) > 1:

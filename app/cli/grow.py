@@ -1,12 +1,13 @@
 """The command that runs Deep HyperNEAT."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from ovule.app.cli.options import Seed, parse_size
+from ovule.app.cli.options import Seed
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
@@ -74,7 +75,7 @@ def grow_command(
     as_json: Annotated[bool, typer.Option("--json", help="Print every run as JSON.")] = False,
 ) -> None:
     """Grow a neural network with Deep HyperNEAT."""
-    shape = None if sheet is None else parse_size(sheet, "--sheet", limits.SHEET_SIDE)
+    shape = None if sheet is None else _sheet_shape(sheet)
     if checkpoint and runs > 1:
         raise OvuleError("a checkpoint keeps one run; leave out --runs or --checkpoint")
     _check_outputs([Path(task), *(field or ())], output, checkpoint)
@@ -106,6 +107,17 @@ def grow_command(
             save_champion(champion, output)
     finally:  # If the disk has filled up, the seed in the results can still replay the run.
         (print_json if as_json else print_tables)(result)
+
+
+def _sheet_shape(text: str) -> tuple[int, int]:
+    """From "N" or "RxC"."""
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x×]\s*(\d{1,9})\s*)?", text.lower())
+    if not match:
+        raise OvuleError(f"--sheet takes a number, or two joined by x, not {text!r}")
+    shape = int(match[1]), int(match[2] or match[1])
+    if min(shape) < 1 or max(shape) > limits.SHEET_SIDE:
+        raise OvuleError(f"--sheet {text} is outside the limit of 1 to {limits.SHEET_SIDE} a side")
+    return shape
 
 
 def _check_outputs(inputs: list[Path], output: Path | None, checkpoint: Path | None) -> None:

@@ -15,6 +15,7 @@ from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.labels import label
 from ovule.core.substrate.problems import Verdict
 from ovule.core.substrate.studies import Run
+from ovule.core.text import counted
 
 _GROWTH = {
     "generations": "Generations",
@@ -172,7 +173,7 @@ def _subtitle(task: Problem) -> str:
         goal = task.threshold if isinstance(task, Environment) else None
         return "It has no threshold" if goal is None else f"Its threshold is a reward of {goal:g}"
     held, count = int(task.held_back.sum()), len(encoding.inputs)
-    inputs = f"{count:,} column{'s' * (count > 1)}"
+    inputs = counted(count, "column")
     if encoding.image:
         inputs = f"{encoding.image[0]}x{encoding.image[1]} images"
     targets = ", ".join(label(column.name) for column in encoding.targets)

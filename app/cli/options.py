@@ -1,6 +1,5 @@
 """Options and habits that the commands share."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,9 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ovule.core import limits
 from ovule.core.choices import Marks
-from ovule.core.errors import OvuleError
 from ovule.core.text import printable
 
 if TYPE_CHECKING:
@@ -30,17 +27,6 @@ ShapesOption = Annotated[
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
-
-
-def parse_size(text: str, option: str, most: int = limits.PNG_SIDE) -> tuple[int, int]:
-    """Read "N" or "WxH"."""
-    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x×]\s*(\d{1,9})\s*)?", text.lower())
-    if not match:
-        raise OvuleError(f"{option} takes a number, or two joined by x, not {text!r}")
-    size = int(match[1]), int(match[2] or match[1])
-    if min(size) < 1 or max(size) > most:
-        raise OvuleError(f"{option} {text} is outside the limit of 1 to {most:,} a side")
-    return size
 
 
 def tell(text: str) -> None:

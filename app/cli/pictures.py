@@ -5,13 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ovule.app.cli.options import (
-    MarksOption,
-    Output,
-    Seed,
-    ShapesOption,
-    opening,
-)
+from ovule.app.cli.options import MarksOption, Output, Seed, ShapesOption, opening
 from ovule.core import limits
 from ovule.core.palettes import BUILT_IN
 from ovule.core.styles import BACKGROUNDS, PATTERNS, STYLES
@@ -93,7 +87,14 @@ def breed_command(
         check_brood_folder(output)
         colours = () if palette is None else palette_from(palette)
         options = BreedOptions(
-            *(strength, tuple(lock or ()), vary, only, keep_symmetry, add_colour, paper, colours),
+            strength=strength,
+            lock=tuple(lock or ()),
+            vary=vary,
+            only=only,
+            keep_symmetry=keep_symmetry,
+            add_colour=add_colour,
+            paper=paper,
+            palette=colours,
             style=style,
             ban=tuple(ban or ()),
         )

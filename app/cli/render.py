@@ -4,30 +4,40 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
+from msgspec.structs import replace
 
+from ovule.app.cli.framing import (
+    Centre,
+    Fit,
+    HalfDrop,
+    Key,
+    Margin,
+    Part,
+    Tiled,
+    Transparent,
+    Zoom,
+    about,
+    framed_as_asked,
+    refuse_cutout,
+    tile_of,
+)
 from ovule.app.cli.options import MarksOption, ShapesOption, opening, progress_bar, tell
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import Progress, blaming, refuse_to_replace_any, suffix_among
 from ovule.core.files.names import file_names
-from ovule.core.files.stamps import SvgOutput
-from ovule.core.files.suffixes import EXPORTS, JPEG, RASTER, SHADER, VECTOR
+from ovule.core.files.options import RenderOptions
+from ovule.core.files.stamps import refuse_changed
+from ovule.core.files.suffixes import EXPORTS, JPEG, SHADER, VECTOR
 from ovule.core.framing import (
     PRESETS,
     PRINT_DPI,
-    Sheet,
     View,
-    fitted_view,
-    parse_margin,
     parse_sheet,
 )
-
-if TYPE_CHECKING:
-    from ovule.core.files.options import RenderOptions
-    from ovule.core.genome import Genome
 
 _DEFAULT_SIDE = 1024
 _METRIC_DPI = 254
@@ -54,43 +64,22 @@ def render_command(
             min=1, max=limits.SAMPLES, help="N × N samples a pixel. By default 2; 1 in a shader."
         ),
     ] = None,
-    centre: Annotated[
-        tuple[float, float],
-        typer.Option(metavar="X Y", help="The point in the middle. The page spans −1 to 1."),
-    ] = (0.0, 0.0),
-    zoom: Annotated[float, typer.Option(help="Below 1 shows more than the page.")] = 1.0,
-    margin: Annotated[
-        str | None, typer.Option(metavar="LENGTH", help="Room round the page: 5%, 10mm or 40px.")
-    ] = None,
-    fit: Annotated[
-        bool | None,
-        typer.Option(
-            "--fit/--crop",
-            help="Show the whole page, or fill the size with it. A named size, a size on paper "
-            "and a margin fit.",
-        ),
-    ] = None,
+    centre: Centre = (0.0, 0.0),
+    zoom: Zoom = 1.0,
+    margin: Margin = None,
+    fit: Fit = None,
     dpi: Annotated[
         float | None,
         typer.Option(help=f"The print resolution. For a size on paper, {PRINT_DPI} by default."),
     ] = None,
-    transparent: Annotated[
-        bool, typer.Option("--transparent", help="Leave the background out.")
-    ] = False,
-    part: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this part, on transparency.")
-    ] = None,
-    key: Annotated[
-        str | None,
-        typer.Option(metavar="COLOUR", help="Make a colour transparent; auto takes the edges'."),
-    ] = None,
+    transparent: Transparent = False,
+    part: Part = None,
+    key: Key = None,
     layers: Annotated[
         bool, typer.Option("--layers", help="A folder with a file for each part.")
     ] = False,
-    tile: Annotated[bool, typer.Option("--tile", help="Repeat without a seam.")] = False,
-    half_drop: Annotated[
-        bool, typer.Option("--half-drop", help="A tile of two columns, one half a step lower.")
-    ] = False,
+    tile: Tiled = False,
+    half_drop: HalfDrop = False,
     outline: Annotated[
         bool, typer.Option("--outline", help="Only closed paths, for a plotter or cutter.")
     ] = False,
@@ -112,10 +101,6 @@ def render_command(
     shapes: ShapesOption = "approximate",
 ) -> None:
     """Export as .png, .jpg, .webp, .svg, .pdf or a .glsl shader, or as a folder of them."""
-    from msgspec.structs import replace
-
-    from ovule.core.files.options import RenderOptions
-
     target = Path(output)
     is_folder = _is_folder(output, layers or len(sources) > 1 or file_format is not None)
     suffix = f".{file_format or 'png'}" if is_folder else suffix_among(target, *EXPORTS)
@@ -127,7 +112,7 @@ def render_command(
         transparent=transparent,
         part=part,
         key=key,
-        tile="half-drop" if half_drop else "straight" if tile else None,
+        tile=tile_of(tile, half_drop),
         outline=outline,
         moving=float(moving) if amount is None else amount,
     )
@@ -152,7 +137,7 @@ def render_command(
         refuse_to_replace_any(paths, sources)
     with (
         opening(sources, marks, target, shapes) as opened,
-        _guarding(paths if suffix == ".svg" else [], force) as progress,
+        _guarding(paths if suffix == ".svg" and not force else []) as progress,
     ):
         from ovule.core.files.exports import export
         from ovule.core.files.sets import export_layers, export_set, layer_paths
@@ -188,67 +173,17 @@ def _spellings(suffix: str) -> tuple[str, ...]:
     return JPEG if suffix in JPEG else (suffix,)
 
 
-@contextmanager
-def about(option: str) -> Iterator[None]:
-    try:
-        yield
-    except OvuleError as error:
-        raise OvuleError(f"{option} {error}") from None
-
-
-def framed_as_asked(
-    options: "RenderOptions",
-    aspect: float,
-    sheet: Sheet | None,
-    margin: str | None,
-    fit: bool | None,
-) -> "RenderOptions":
-    """With the size and margin in the renderer's terms, for a page of that aspect."""
-    from msgspec.structs import replace
-
-    if sheet:
-        options = replace(options, size=sheet.pixels(options.dpi, aspect))
-    size, _ = options.frame(aspect)
-    if max(size) > limits.PNG_SIDE:
-        raise OvuleError(
-            f"--size comes to {size[0]:,} × {size[1]:,} pixels, outside the limit of 1 to "
-            f"{limits.PNG_SIDE:,} a side" + "; lower --dpi" * bool(sheet and sheet.unit != "px")
-        )
-    if margin is not None:
-        with about("--margin"):
-            options = replace(options, margin=parse_margin(margin, size, options.dpi))
-    if fit is False:
-        return replace(options, view=fitted_view(options.view, aspect, size, crop=True))
-    is_real = sheet is not None and (sheet.unit != "px" or bool(sheet.label))
-    return replace(options, fit=bool(fit or is_real or margin is not None))
-
-
-def refuse_cutout(genome: "Genome", options: "RenderOptions", suffix: str, layers: bool) -> None:
-    from ovule.core.files.exports import check_subject
-    from ovule.core.rendering.cutouts import NoBackgroundError, has_background
-
-    if layers and not has_background(genome):
-        raise OvuleError("this network has no parts to make layers of")
-    try:
-        check_subject(genome, options)
-    except NoBackgroundError as error:
-        where = "" if suffix in RASTER else "in a .png or .webp, "
-        raise OvuleError(
-            f"{error}; {where}--key COLOUR keys one out, and --key auto the colour at its edges"
-        ) from None
-
-
 class _ChangedError(Exception):
     """Carries a refusal past the export, which would put its own file's name in front."""
 
 
 @contextmanager
-def _guarding(svgs: list[Path], force: bool) -> Iterator[Progress]:
+def _guarding(svgs: list[Path]) -> Iterator[Progress]:
     """A progress bar that looks again at the end, as somebody may have saved there meanwhile."""
 
     def check() -> None:
         for path in svgs:
-            SvgOutput(path, "render", force)
+            refuse_changed(path, "render")
 
     def progress(share: float) -> None:
         bar(share)

@@ -42,13 +42,14 @@ def trace_command(
     """Trace a picture into a drawing of outlines or ellipses."""
     from ovule.core.files.disk import blaming, refuse_to_replace, suffix_among
     from ovule.core.files.photos import load_picture
-    from ovule.core.files.stamps import SvgOutput
+    from ovule.core.files.stamps import refuse_changed, write_stamped
 
     left, top, right, bottom = _numbers(crop, 4, "--crop")
     spots = [(x, y, r) for x, y, r in (_numbers(each, 3, "--focus") for each in focus or ())]
     refuse_to_replace(output, [picture])
     suffix_among(output, ".svg")
-    destination = SvgOutput(output, "trace", force)
+    if not force:
+        refuse_changed(output, "trace")
     pixels = load_picture(picture)
 
     from ovule.core.drawing.tracing.fitting import MOST_UNASKED
@@ -66,7 +67,7 @@ def trace_command(
         )
     with blaming(output):
         svg = readable_svg(drawing)
-    destination.write(svg)
+    write_stamped(svg, output, "trace", force)
 
 
 def _numbers(text: str, count: int, option: str) -> list[float]:

@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
-from PIL import GifImagePlugin, Image, PngImagePlugin
+from PIL import GifImagePlugin, Image
 
 from ovule.core.errors import OvuleError
+from ovule.core.files import png
 from ovule.core.rendering.pictures import Pixels
 
 _CLEAR_INDEX, _RESTORES_THE_GROUND = 255, 2
 _WEBP_HEADER, _RIFF_BYTES = 12, 2**32 - 2
 _WEBP_ANIMATED, _WEBP_ALPHA = 0x02, 0x10
-_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _MP4_CRF = "17"
 _BT709, _SRGB_CURVE, _VIDEO_RANGE = 1, 13, 1
 _INDEX_BYTES, _INDEX_BYTES_A_FRAME = 2048, 48
@@ -94,24 +94,18 @@ def write_webp(file: BinaryIO, reel: Reel) -> None:
 
 
 def write_apng(file: BinaryIO, reel: Reel) -> None:
-    def still(pixels: Pixels) -> tuple[bytes, bytes]:
-        chunks = PngImagePlugin.getchunks(Image.fromarray(pixels), compress_level=4)
-        return chunks[0][1], b"".join(data for kind, data, _ in chunks if kind == b"IDAT")
-
-    put = PngImagePlugin.putchunk
-    for number, (header, data) in enumerate(reel.encoded(still)):
-        if number == 0:
-            file.write(_PNG_SIGNATURE)
-            put(file, b"IHDR", header)
-            put(file, b"acTL", struct.pack(">II", reel.length, 0))
+    file.write(png.head(reel.size, reel.has_alpha))
+    file.write(png.chunk(b"acTL", struct.pack(">II", reel.length, 0)))
+    for number, packed in enumerate(reel.encoded(png.pack)):
         # Control and data chunks are numbered together, but for the first frame's data.
-        sequence = max(2 * number - 1, 0)
-        put(file, b"fcTL", struct.pack(">5I2H2B", sequence, *reel.size, 0, 0, 1, reel.fps, 0, 0))
+        sequence, data = max(2 * number - 1, 0), b"".join(png.zlib_stream([packed]))
+        control = struct.pack(">5I2H2B", sequence, *reel.size, 0, 0, 1, reel.fps, 0, 0)
+        file.write(png.chunk(b"fcTL", control))
         if number == 0:
-            put(file, b"IDAT", data)
+            file.write(png.chunk(b"IDAT", data))
         else:
-            put(file, b"fdAT", struct.pack(">I", sequence + 1), data)
-    put(file, b"IEND")
+            file.write(png.chunk(b"fdAT", struct.pack(">I", sequence + 1) + data))
+    file.write(png.chunk(b"IEND", b""))
 
 
 def write_mp4(file: BinaryIO, reel: Reel) -> None:

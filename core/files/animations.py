@@ -34,11 +34,6 @@ def missing_for(suffix: str) -> str | None:
     return None
 
 
-def available_suffixes() -> tuple[str, ...]:
-    """The formats that this installation can write."""
-    return tuple(suffix for suffix in SUFFIXES if not missing_for(suffix))
-
-
 def save_animation(
     frames: Sequence[Genome],
     path: AnyPath,
@@ -91,7 +86,7 @@ def frame_painter(first: Genome, options: RenderOptions) -> FramePainter:
     size, view = options.frame(first.aspect)
     # The size, the view and any key's colour are settled once, so that nothing jumps.
     key = f"#{bytes(picture.key.levels).hex()}" if picture.key else options.key
-    settled = replace(options, size=size, view=view, margin=0.0, fit=False, key=key)
+    settled = replace(options, size=size, view=view, margin=0.0, fit=False, crop=False, key=key)
     return FramePainter(picture.size, lambda genome: framed(genome, settled).pixels())
 
 

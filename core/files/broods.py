@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from ovule.core.files.embedding import SHEET_TEXTS
 from ovule.core.files.strips import Strip, check_export, write_strips
 from ovule.core.formats.codec import to_json
 from ovule.core.genome import Genome
-from ovule.core.rendering import fitted_size, render
+from ovule.core.rendering import fitted_size, render_many
 from ovule.core.rendering.pictures import Pixels
 from ovule.core.replacing import claim, replacing
 
@@ -121,19 +122,21 @@ def _sheet_strips(genomes: Sequence[Genome]) -> tuple[list[Strip], tuple[int, in
         )
     columns = min(len(genomes), math.ceil(math.sqrt(1.5 * len(genomes))))
     side = min(_TILE, (limits.LOSSY_SIDE - _GAP) // columns - _GAP)
-    sizes = [fitted_size(genome, side) for genome in genomes]
-    across, down = (max(lengths) + _GAP for lengths in zip(*sizes, strict=True))
+    size_of = partial(fitted_size, longer_side=side)
+    across, down = (max(lengths) + _GAP for lengths in zip(*map(size_of, genomes), strict=True))
     sheet_width = columns * across + _GAP
 
     def ground(depth: int) -> Pixels:
         return np.full((depth, sheet_width, 3), _GROUND, np.uint8)
 
     def row(first: int) -> Pixels:
-        strip = ground(down)
-        for column, genome in enumerate(genomes[first : first + columns]):
-            width, height = size = sizes[first + column]
+        strip, pictures = ground(down), []
+        for size, alike in groupby(genomes[first : first + columns], size_of):
+            pictures += render_many(alike, size, samples=2)
+        for column, picture in enumerate(pictures):
+            height, width, _ = picture.shape
             left, top = column * across + (across + _GAP - width) // 2, (down + _GAP - height) // 2
-            strip[top : top + height, left : left + width] = render(genome, size, samples=2)
+            strip[top : top + height, left : left + width] = picture
         return strip
 
     rows = [partial(row, first) for first in range(0, len(genomes), columns)]

@@ -1,14 +1,39 @@
-"""Reading and writing drawings as drawings."""
+"""Reading drawings, as drawings or as genomes, and writing them."""
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from ovule.core.choices import Marks
+from ovule.core.compiler.drawings import compiled
+from ovule.core.compiler.regularise import regularised
 from ovule.core.drawing import Drawing
-from ovule.core.drawing.svg.reader import read_svg
+from ovule.core.drawing.describing import with_helpful_names
+from ovule.core.drawing.naming import with_numbers_as_aliases
+from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.drawing.svg.writer import write_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
-from ovule.core.files.opening import as_seed
 from ovule.core.files.stamps import stamped, unstamped
+from ovule.core.genome import Genome
+
+_MARKS_HINT = (
+    "Red and yellow were read as paint. If they are the paper's marks, which mirror and repeat, "
+    'pass --marks on or put data-marks="on" on the root.'
+)
+
+
+def compiled_svg(
+    data: bytes, marks: Marks, approximate: bool
+) -> tuple[Genome, tuple[str, ...], OpenedSvg]:
+    """The genome, what the user should know about it, and the drawing that it was made of."""
+    reading = read_svg(data, marks, approximate)
+    if not reading.drawing.items:
+        raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
+    notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
+    reading = replace(reading, drawing=_as_seed(reading))
+    genome, more = compiled(reading.drawing)
+    return genome, notices + more, reading
 
 
 def load_drawing(path: AnyPath) -> Drawing:
@@ -38,6 +63,13 @@ def holds_only(path: Path, drawing: Drawing) -> bool:
     try:
         svg, expected = unstamped(data := read_limited(path)), write_svg(drawing)
         # Reading rounds numbers and renumbers masks, so only a stamp can vouch for such a file.
-        return svg == expected or (svg != data and write_svg(as_seed(read_svg(svg))) == expected)
+        return svg == expected or (svg != data and write_svg(_as_seed(read_svg(svg))) == expected)
     except (OSError, OvuleError):
         return False
+
+
+def _as_seed(reading: OpenedSvg) -> Drawing:
+    """With a name for every part and, unless its author has said which they are, regularities."""
+    drawing = with_numbers_as_aliases(reading.drawing, keep_automatic=reading.saved_by_ovule)
+    is_plain = not (reading.annotated or reading.marks_read or reading.saved_by_ovule)
+    return with_helpful_names(regularised(drawing) if is_plain else drawing)

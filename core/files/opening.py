@@ -2,17 +2,11 @@
 
 import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ovule.core.choices import Marks
-from ovule.core.compiler.drawings import compiled
-from ovule.core.compiler.regularise import regularised
-from ovule.core.drawing import Drawing
-from ovule.core.drawing.describing import with_helpful_names
-from ovule.core.drawing.naming import with_numbers_as_aliases
-from ovule.core.drawing.svg.reader import OpenedSvg, read_svg
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
 from ovule.core.files.disk import AnyPath, blaming, read_limited
@@ -21,10 +15,8 @@ from ovule.core.files.picbreeder import read_picbreeder, unzipped
 from ovule.core.formats.codec import FORMAT, from_json, read_header
 from ovule.core.genome import Genome
 
-_MARKS_HINT = (
-    "Red and yellow were read as paint. If they are the paper's marks, which mirror and repeat, "
-    'pass --marks on or put data-marks="on" on the root.'
-)
+if TYPE_CHECKING:
+    from ovule.core.drawing.svg.reader import OpenedSvg
 
 _log = logging.getLogger("ovule")
 
@@ -34,7 +26,7 @@ class Opened(Struct, frozen=True):
 
     genome: Genome
     notices: tuple[str, ...] = ()
-    reading: OpenedSvg | None = None
+    reading: "OpenedSvg | None" = None
 
 
 def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) -> Opened:
@@ -45,7 +37,9 @@ def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) ->
     with blaming(path):
         data = read_limited(path)
         if suffix in suffixes.DRAWING:
-            return _compiled(read_svg(data, marks, approximate))
+            from ovule.core.files.drawings import compiled_svg  # Late: a genome needs no compiler.
+
+            return Opened(*compiled_svg(data, marks, approximate))
         if suffix in suffixes.JSON:
             if _is_champion(data):
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
@@ -71,19 +65,3 @@ def _is_champion(data: bytes) -> bool:
     from ovule.core.files import champions
 
     return format_name == champions.FORMAT
-
-
-def _compiled(reading: OpenedSvg) -> Opened:
-    if not reading.drawing.items:
-        raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
-    notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
-    reading = replace(reading, drawing=as_seed(reading))
-    genome, more = compiled(reading.drawing)
-    return Opened(genome, notices + more, reading)
-
-
-def as_seed(reading: OpenedSvg) -> Drawing:
-    """With a name for every part and, unless its author has said which they are, regularities."""
-    drawing = with_numbers_as_aliases(reading.drawing, keep_automatic=reading.saved_by_ovule)
-    is_plain = not (reading.annotated or reading.marks_read or reading.saved_by_ovule)
-    return with_helpful_names(regularised(drawing) if is_plain else drawing)

@@ -39,6 +39,8 @@ class RenderOptions(Struct, frozen=True):
     """Whether a size of another shape shows the whole page, rather than cropping it."""
     moving: float = 0.0
     """How much a shader sways with `iTime`, where 1 is usual."""
+    crop: bool = False
+    """Whether a size of another shape shows nothing but the page, whatever `fit` says."""
 
     @property
     def has_alpha(self) -> bool:
@@ -47,7 +49,9 @@ class RenderOptions(Struct, frozen=True):
     def frame(self, aspect: float) -> tuple[tuple[int, int], View]:
         """The size and the view, margin included, for a page of that aspect."""
         size = size_of(aspect, self.size) if isinstance(self.size, int) else self.size
-        view = fitted_view(self.view, aspect, size) if self.fit else self.view
+        view = (
+            fitted_view(self.view, aspect, size, self.crop) if self.fit or self.crop else self.view
+        )
         return size, view._replace(zoom=view.zoom * (1 - 2 * self.margin))
 
     def check(self, suffix: str | None = None) -> None:

@@ -3,7 +3,7 @@
 import os
 import struct
 import zlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
@@ -15,7 +15,7 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_HEAD = struct.Struct(">I4s")
+_LABEL = struct.Struct(">I4s")
 _CRC_BYTES = 4
 _KEYWORD_BYTES = 80
 _FILTER_SUB, _FILTER_UP = 1, 2
@@ -56,26 +56,41 @@ def write_png(
 ) -> None:
     """Write packed strips, from the top down, as one picture."""
     first = next(strips := iter(strips))
-    colour = _RGBA if first.has_alpha else _RGB
-    file.write(_SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, colour, 0, 0, 0)))
+    file.write(head(size, first.has_alpha))
     if dpi is not None:
         per_metre = round(dpi / _METRES_PER_INCH)
-        file.write(_chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1)))
+        file.write(chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1)))
     for keyword, text in texts.items():
-        file.write(_chunk(b"tEXt", keyword + b"\0" + text))
+        file.write(chunk(b"tEXt", keyword + b"\0" + text))
+    for piece in zlib_stream(chain([first], strips)):
+        file.write(chunk(b"IDAT", piece))
+    file.write(chunk(b"IEND", b""))
+
+
+def head(size: tuple[int, int], has_alpha: bool) -> bytes:
+    colour = _RGBA if has_alpha else _RGB
+    return _SIGNATURE + chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, colour, 0, 0, 0))
+
+
+def chunk(kind: bytes, data: bytes) -> bytes:
+    return _LABEL.pack(len(data), kind) + data + _crc(kind, data)
+
+
+def zlib_stream(strips: Iterable[Packed]) -> Iterator[bytes]:
+    """The strips as one stream, piece by piece."""
     header, adler = _ZLIB_HEADER, 1
-    for strip in chain([first], strips):
-        file.write(_chunk(b"IDAT", header + strip.blocks))
+    for strip in strips:
+        yield header + strip.blocks
         header, adler = b"", _extended(adler, strip)
-    file.write(_chunk(b"IDAT", _LAST_BLOCK + adler.to_bytes(4)) + _chunk(b"IEND", b""))
+    yield _LAST_BLOCK + adler.to_bytes(4)
 
 
 def find_text(file: BinaryIO, keywords: Collection[bytes]) -> tuple[bytes, bytes] | None:
     """The first text under one of the keywords, and which. Pixels are stepped over unread."""
     if file.read(len(_SIGNATURE)) != _SIGNATURE:
         raise OvuleError("it is empty or not a PNG, whatever its name says")
-    while len(head := file.read(_HEAD.size)) == _HEAD.size and head[4:].isalpha():
-        length, kind = _HEAD.unpack(head)
+    while len(label := file.read(_LABEL.size)) == _LABEL.size and label[4:].isalpha():
+        length, kind = _LABEL.unpack(label)
         if kind == b"IEND":
             return None
         is_text = kind in (b"tEXt", b"zTXt", b"iTXt")
@@ -124,10 +139,6 @@ def _extended(adler: int, strip: Packed) -> int:
     (high, low), (strip_high, strip_low) = divmod(adler, 2**16), divmod(strip.adler, 2**16)
     high += strip_high + strip.length * (low - 1)
     return (high % _ADLER_MODULUS) << 16 | (low + strip_low - 1) % _ADLER_MODULUS
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return _HEAD.pack(len(data), kind) + data + _crc(kind, data)
 
 
 def _crc(kind: bytes, data: bytes) -> bytes:

@@ -13,33 +13,17 @@ from ovule.core.files.disk import AnyPath, blaming, read_limited, writing
 _OPENING = b"<!-- ovule "
 
 
-class SvgOutput:
-    """Where `command` is to write. Make it before the slow work, since it may refuse."""
+def refuse_changed(path: AnyPath, command: str) -> None:
+    """Unless there is no such file, or it is as `command` left it. Call it before slow work."""
+    with blaming(path):
+        _check(Path(path), command)
 
-    def __init__(self, path: AnyPath, command: str, force: bool = False) -> None:
-        self._path, self._command, self._force = Path(path), command, force
-        with blaming(path):
-            self._check()
 
-    def write(self, svg: bytes) -> None:
-        with writing(self._path) as file:
-            self._check()  # Somebody may have saved there during the work.
-            file.write(stamped(svg, self._command))
-
-    def _check(self) -> None:
-        if self._force or not self._path.is_file():
-            return
-        try:
-            # Version control may have changed the line ends.
-            data = read_limited(self._path).replace(b"\r\n", b"\n")
-        except OvuleError:
-            data = b""
-        _, command = _split(data)
-        if command != self._command:
-            raise OvuleError(
-                f"it exists, and is not as ovule {self._command} left it; "
-                "choose another name, or pass --force to replace it"
-            )
+def write_stamped(svg: bytes, path: AnyPath, command: str, force: bool = False) -> None:
+    with writing(path) as file:
+        if not force:
+            _check(Path(path), command)  # Somebody may have saved there during the work.
+        file.write(stamped(svg, command))
 
 
 def stamped(svg: bytes, command: str) -> bytes:
@@ -49,6 +33,21 @@ def stamped(svg: bytes, command: str) -> bytes:
 def unstamped(data: bytes) -> bytes:
     """The file without its stamp, if it has one that still holds."""
     return _split(data)[0]
+
+
+def _check(path: Path, command: str) -> None:
+    if not path.is_file():
+        return
+    try:
+        # Version control may have changed the line ends.
+        data = read_limited(path).replace(b"\r\n", b"\n")
+    except OvuleError:
+        data = b""
+    if _split(data)[1] != command:
+        raise OvuleError(
+            f"it exists, and is not as ovule {command} left it; "
+            "choose another name, or pass --force to replace it"
+        )
 
 
 def _split(data: bytes) -> tuple[bytes, str | None]:

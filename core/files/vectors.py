@@ -8,14 +8,13 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.disk import AnyPath, Progress, suffix_among, writing
 from ovule.core.files.stamps import stamped
 from ovule.core.files.strips import check_dpi
+from ovule.core.files.suffixes import VECTOR
 from ovule.core.files.vector_pdf import pdf_of
 from ovule.core.files.vector_svg import svg_of
 from ovule.core.files.workers import Workers
 from ovule.core.genome import Genome
 from ovule.core.rendering import View
 from ovule.core.vectors.tracing import chosen_parts, outline_of, scene_of
-
-SUFFIXES = ".svg", ".pdf"
 
 _WHOLE = View()
 _SCREEN_DPI, _POINTS_AN_INCH, _MM_AN_INCH = 96, 72, 25.4
@@ -39,7 +38,7 @@ def save_vector(
 
     `outline` gives only closed lines round the figure, or round `part`, for a plotter or cutter.
     """
-    suffix = suffix_among(path, *SUFFIXES)
+    suffix = suffix_among(path, *VECTOR)
     check_dpi(path, dpi)
     inches = [side / (dpi or _SCREEN_DPI) for side in size]
     if min(size) < 1 or max(size) > limits.PNG_SIDE:

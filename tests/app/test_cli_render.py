@@ -96,6 +96,13 @@ def test_where_the_page_lies(framing, box):
     assert Image.open("a.png").getchannel("A").point(lambda a: a > 127).getbbox() == box
 
 
+def test_each_picture_of_a_set_is_cropped_by_its_own_page():
+    Path("wide.svg").write_text(Path("page.svg").read_text().replace("0 0 10 10", "-5 0 20 10"))
+    assert run("page.svg wide.svg -o set/ --size 60x60 --crop") == 0
+    page, wide = (np.asarray(Image.open(f"set/{name}.png"), int) for name in ("page", "wide"))
+    assert abs(page - wide).mean() < 2
+
+
 def test_a_size_on_paper_is_kept_in_the_file():
     assert (
         run("owl.svg -o a.png --size 2x3cm") == run("owl.svg -o a.svg --size 10x7cm --outline") == 0

@@ -5,7 +5,7 @@ from ovule.app.cli import main
 from ovule.core import OvuleError, load, render
 from ovule.core.drawing.model import shapes_in
 from ovule.core.files.drawings import holds_only, load_drawing, save_drawing
-from ovule.core.files.stamps import SvgOutput
+from ovule.core.files.stamps import refuse_changed, write_stamped
 from support.subjects import COLOURED, SPECKLED, pixels_of
 
 
@@ -84,7 +84,7 @@ CHANGES = {
     "edited": lambda path: path.write_text(path.read_text().replace("#ff0000", "#ff0001")),
     "added to": lambda path: path.write_text(path.read_text() + "<!-- mine -->"),
     "saved from Draw": lambda path: save_drawing(load_drawing(path), path),
-    "of another command": lambda path: SvgOutput(path, "render", force=True).write(b"<svg/>"),
+    "of another command": lambda path: write_stamped(b"<svg/>", path, "render", force=True),
 }
 
 
@@ -105,8 +105,8 @@ def test_any_other_svg_is_replaced_only_by_force(change, traced, tmp_path, capsy
 
 def test_a_file_saved_during_the_work_is_kept(tmp_path):
     path = tmp_path / "out.svg"
-    output = SvgOutput(path, "trace")
+    refuse_changed(path, "trace")
     path.write_text("mine")
     with pytest.raises(OvuleError, match="--force"):
-        output.write(b"<svg/>")
+        write_stamped(b"<svg/>", path, "trace")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]

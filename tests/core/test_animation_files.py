@@ -14,11 +14,12 @@ from ovule.core.animation import morph, sway
 from ovule.core.breeding import random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.files import animations
-from ovule.core.files.animations import ALPHA_SUFFIXES, available_suffixes, save_animation
+from ovule.core.files.animations import ALPHA_SUFFIXES, SUFFIXES, missing_for, save_animation
 from ovule.core.files.exports import export
 from ovule.core.files.options import RenderOptions
 from ovule.core.framing import View
 
+AVAILABLE = [suffix for suffix in SUFFIXES if not missing_for(suffix)]
 GENOMES = random_genomes(2, seed=1)
 FISH = str(files("ovule.seeds") / "fish.svg")
 
@@ -33,7 +34,7 @@ def read_back(path, mode="RGB"):
         return [np.asarray(frame.convert(mode)) for frame in ImageSequence.Iterator(image)]
 
 
-@pytest.mark.parametrize("suffix", available_suffixes())
+@pytest.mark.parametrize("suffix", AVAILABLE)
 def test_every_frame_is_written_even_if_it_repeats(tmp_path, suffix):
     frames, path = [*morph(GENOMES, 5), GENOMES[1], GENOMES[1]], tmp_path / f"film{suffix}"
     save_animation(frames, path, (161, 99))
@@ -52,7 +53,7 @@ def test_a_second_lasts_a_second_and_loops(tmp_path, suffix):
         ) == pytest.approx(1000)
 
 
-@pytest.mark.parametrize("suffix", available_suffixes())
+@pytest.mark.parametrize("suffix", AVAILABLE)
 def test_cancelling_spares_the_old_file_and_leaves_no_other(tmp_path, suffix):
     def cancel(share):
         if share > 0.5:

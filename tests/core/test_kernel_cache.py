@@ -1,9 +1,12 @@
 import importlib.util
 import shutil
+import subprocess
 import sys
 
 import numba
 import pytest
+
+from ovule.core import random_genomes, render
 
 SOURCE = """from ovule.core.jit import kernel
 @kernel
@@ -70,3 +73,12 @@ def test_code_for_other_types_is_a_miss(launch, tmp_path):
     integers, floats = sorted(tmp_path.rglob("*.nbc"))
     shutil.copy(integers, floats)
     assert [launch(0.5), launch(0.5), launch(2)] == [False, True, True]
+
+
+def test_a_cached_kernel_runs_without_numbas_compiler():
+    render(random_genomes(1, seed=0)[0], 8)
+    code = (
+        "import sys; from ovule.core import random_genomes, render;"
+        "render(random_genomes(1, seed=0)[0], 8); print('numba.np.linalg' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
