@@ -70,13 +70,17 @@ def size_of(aspect: float, longer_side: int) -> tuple[int, int]:
     return (longer_side, shorter_side) if aspect >= 1 else (shorter_side, longer_side)
 
 
+def half_sides(aspect: float) -> tuple[float, float]:
+    """How far a page reaches from its centre, across and down."""
+    return min(aspect, 1), min(1 / aspect, 1)
+
+
 def fitted_view(view: View, aspect: float, size: tuple[int, int], crop: bool = False) -> View:
     """Shows at `size` all that `view` shows of a page, or with `crop` nothing but that."""
     if size == size_of(aspect, max(size)):
         return view
-    across = size[0] / max(size) / min(1, aspect)
-    down = size[1] / max(size) / min(1, 1 / aspect)
-    return view._replace(zoom=view.zoom * (max if crop else min)(across, down))
+    zooms = [side / max(size) / half for side, half in zip(size, half_sides(aspect), strict=True)]
+    return view._replace(zoom=view.zoom * (max if crop else min)(zooms))
 
 
 def parse_sheet(text: str) -> Sheet:

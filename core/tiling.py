@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core.edit.cloning import clone
 from ovule.core.edit.rigid import read_through
+from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
@@ -60,7 +61,7 @@ def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = 
     """What a render of that aspect shows through `view`, repeated over the whole plane."""
     genome = _without_bare_inputs(_unframed(prune(in_colour(genome))))
     paints = paints_in(genome)
-    width, height = 2 * min(aspect, 1) / view.zoom, 2 * min(1 / aspect, 1) / view.zoom
+    width, height = (2 * half / view.zoom for half in half_sides(aspect))
     figure = _bounded(genome, paints, view, width, height)
     genes = Builder(with_channels(genome))
     originals = [node for node in genes.nodes if node.role is not Role.CHANNEL]

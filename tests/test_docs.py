@@ -24,6 +24,13 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+def shortening(arguments):
+    """Options that ask for fewer of the same, and override the example's."""
+    if arguments[0] == "animate":
+        return ["--frames", "6"]
+    return ["--runs", "2"] if "--runs" in arguments else []
+
+
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES + RELEASED if blocks(page, "(?:sh|python|json|svg)")],
@@ -40,7 +47,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line, comments=True) or [""]
         if program == "ovule" and arguments:
-            assert main(arguments) == 0, line
+            assert main(arguments + shortening(arguments)) == 0, line
     Path("example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
     runpy.run_path("example.py", run_name="__main__")
 

@@ -97,13 +97,11 @@ def _is_steady(parent: Parent, wave: Node) -> bool:
     """Whether its crests and troughs show about equally, wherever they have got to."""
     structure, anatomy = parent.structure, parent.anatomy
     inputs = structure.inputs(wave.id)
-    phase = (
-        np.tensordot([*inputs.values()], anatomy.planes([*inputs]), 1).ravel()
-        if inputs
-        else np.zeros(1)
-    )
+    if not inputs:
+        return False
+    phase = np.tensordot([*inputs.values()], anatomy.planes([*inputs]), 1).ravel()
     shows = anatomy.covered(wave.part) if wave.part in structure.shapes else None
-    if shows is not None and inputs:
+    if shows is not None:
         phase = phase[shows]
     elif any(structure.role(each) is Role.AURA for each in inputs):
         return True  # Echoes fade out where their phase stops changing.
@@ -115,9 +113,8 @@ def drift(works: Clockwork, parent: Parent, amount: float) -> None:
     """Rock the nodes of an undrawn network, but for those that would break a symmetry."""
     genome, rng, draft = parent.genome, Random(0), Draft(parent.genome)
     shaping = {n for shape in parent.structure.shapes.values() for n in shape.frames[0][:2]}
-    used = reachable(genome.outputs, parent.structure.sources) - reachable(
-        shaping, parent.structure.sources
-    )
+    sources = parent.structure.sources
+    used = reachable(genome.outputs, sources) - reachable(shaping, sources)
     nodes = [n for n in genome.nodes if n.id in used and not n.part and n.role is Role.FREE]
     nodes = [node for node in nodes if node.combine == "sum"]
     rng.shuffle(nodes)

@@ -12,6 +12,7 @@ from ovule.core.animation.warps import WHIP, Blink, Drift, Line, Reach, Ripple, 
 from ovule.core.breeding.anatomy import LIES_ON
 from ovule.core.drawing.outlines import Points
 from ovule.core.edit.placement import Copying
+from ovule.core.framing import half_sides
 
 _MOST_BONES, _MOST_WORK = 20, 200_000
 """Each limb takes a pass over all the links, so a huge picture gets fewer."""
@@ -85,7 +86,7 @@ def _motion(
         return None
     copyings = anatomy.footprint(name).copyings
     free = anatomy.points(np.flatnonzero(skeleton.cover({name}) & ~skeleton.contact(name)))
-    page = np.array([min(anatomy.genome.aspect, 1), min(1 / anatomy.genome.aspect, 1)])
+    page = np.array(half_sides(anatomy.genome.aspect))
     limb = _Limb(own, free, whole, contact, page, anatomy.step, anatomy.view.zoom, lag)
     if rings := [each for each in copyings if each.kind == "ring"]:
         return _twist(limb, rings[-1], len(copyings) == 1)

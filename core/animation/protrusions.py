@@ -46,10 +46,8 @@ def wags_of(anatomy: Anatomy, figure: Flags, limbs: Flags, symmetry: Line | None
             side = float(symmetry.side(joint))
             if abs(side) < 2 * step:
                 continue
-            angle, lag = (
-                math.copysign(angle, side),
-                3 * float(symmetry.across(np.zeros(2)).side(joint)),
-            )
+            angle = math.copysign(angle, side)
+            lag = 3 * float(symmetry.across(np.zeros(2)).side(joint))
         wags.append(Wag(joint, direction, length, 1.5 * width + 0.4 * length, angle, lag))
     wags.sort(key=lambda wag: -wag.length)
     # Not one of a pair without the other.

@@ -21,6 +21,7 @@ from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import probe_for
 from ovule.core.edit.rigid import Piece, read_through
 from ovule.core.errors import OvuleError
+from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
@@ -113,8 +114,7 @@ def _symmetry(parent: Parent) -> Line | None:
 
 def _breath(parent: Parent, figure: Flags | None, radial: bool) -> Breath:
     """Without a `figure`, the whole page breathes."""
-    aspect, symmetry = parent.genome.aspect, _symmetry(parent)
-    page = np.array([min(aspect, 1), min(1 / aspect, 1)])
+    page, symmetry = np.array(half_sides(parent.genome.aspect)), _symmetry(parent)
     low, high = -page, page
     if figure is not None and figure.any():
         points = parent.anatomy.points(np.flatnonzero(figure))

@@ -90,10 +90,8 @@ def _paired(old: list[Piece], new: list[Piece]) -> list[Pair]:
     pairs: list[Pair] = []
     i, j = len(old), len(new)
     while i or j:
-        skips_old, skips_new = (
-            i and best[i, j] == best[i - 1, j],
-            j and best[i, j] == best[i, j - 1],
-        )
+        skips_old = i and best[i, j] == best[i - 1, j]
+        skips_new = j and best[i, j] == best[i, j - 1]
         if skips_old and not (skips_new and new[j - 1].radius > old[i - 1].radius):
             pairs.append((old[i := i - 1], None))
         elif skips_new:

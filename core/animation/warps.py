@@ -157,10 +157,8 @@ class Drift(NamedTuple):
     lag: float
 
     def read(self, works: Clockwork, at: Pair, amount: float) -> Pair:
-        along, aside = (
-            self.axis.across(np.zeros(2)),
-            works.node(Activation.ABS, (1, self.axis.read(at))),
-        )
+        along = self.axis.across(np.zeros(2))
+        aside = works.node(Activation.ABS, (1, self.axis.read(at)))
         wave = works.wave(1, self.lag, (2.0, along.read(at)), (3.0, aside))
         return _along(at, along.normal * self.distance * amount, wave)
 

@@ -10,6 +10,7 @@ from ovule.core.drawing import Drawing, Item, Page
 from ovule.core.edit.painting import finished
 from ovule.core.edit.stacking import free_names
 from ovule.core.errors import OvuleError
+from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, prune, renamed
@@ -57,9 +58,8 @@ def add(genome: Genome, other: Genome) -> Genome:
 
 def add_shapes(genome: Genome, items: Iterable[Item]) -> Genome:
     """With a drawing's items on top, as new parts. They are given in page units."""
-    width, height = 2 * min(genome.aspect, 1), 2 * min(1 / genome.aspect, 1)
-    drawing = Drawing(Page(-width / 2, -height / 2, width, height), tuple(items))
-    drawn = compile_drawing(drawing)
+    across, down = half_sides(genome.aspect)
+    drawn = compile_drawing(Drawing(Page(-across, -down, 2 * across, 2 * down), tuple(items)))
     # What is drawn on purpose is no backdrop, even if it fills the page.
     parts = [
         replace(p, aliases=tuple(a for a in p.aliases if a != BACKGROUND)) for p in drawn.parts
@@ -87,9 +87,8 @@ def names_beside(parts: Sequence[Part], host: Genome) -> dict[str, str]:
     """For each part its own name or, if the host uses that, one with the next number."""
     used = {PAGE, BACKGROUND, *names_in(host), *[node.part for node in host.nodes]}
     used |= {part.namesake for part in host.parts}
-    both = replace(host, parts=(*host.parts, *parts))
     clashing = [part.name for part in parts if part.name in used]
-    return {part.name: part.name for part in parts} | free_names(clashing, both.parts)
+    return {part.name: part.name for part in parts} | free_names(clashing, (*host.parts, *parts))
 
 
 def _figure(guest: Genome, host: Genome, page: Frame) -> tuple[Genome, list[PaintShare], bool]:
@@ -154,17 +153,16 @@ def _ids(structure: Structure, figure: Genome, host: Genome, page: Frame) -> dic
 def _parts(parts: list[Part], names: dict[str, str], host: Genome) -> tuple[Part, ...]:
     """Renamed, and found by no name that finds one of the host's."""
     used = names_in(host) | {part.namesake for part in host.parts}
-    return tuple(
-        Part(
-            names[part.name],
-            names.get(part.module, ""),
-            ""
-            if (namesake := names.get(part.namesake, part.namesake)) in (*used, PAGE)
-            else namesake,
-            names.get(part.attached_to, ""),
-            tuple(
-                alias for alias in part.aliases if alias not in used and alias not in names.values()
-            ),
+    taken, renamed_parts = used | {*names.values()}, []
+    for part in parts:
+        namesake = names.get(part.namesake, part.namesake)
+        renamed_parts.append(
+            Part(
+                names[part.name],
+                names.get(part.module, ""),
+                "" if namesake in used or namesake == PAGE else namesake,
+                names.get(part.attached_to, ""),
+                tuple(alias for alias in part.aliases if alias not in taken),
+            )
         )
-        for part in parts
-    )
+    return tuple(renamed_parts)

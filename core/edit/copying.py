@@ -2,6 +2,7 @@
 
 import math
 from types import EllipsisType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,13 +21,20 @@ _ROW_GAP = 1.15
 _SWAP = np.eye(3)[[1, 0, 2]]
 
 
-def counts_of(selection: Selection) -> tuple[str, int | None, int]:
-    """The axes that it is mirrored in, and the copies in its row and in its ring."""
+class Counts(NamedTuple):
+    """The axes that a part is mirrored in, and the copies in its row and in its ring."""
+
+    mirror: str
+    row: int | None
+    ring: int
+
+
+def counts_of(selection: Selection) -> Counts:
     copyings = selection.copyings
     axes = "".join(sorted({_axis(each) for each in copyings if each.kind == "mirror"}))
     row, ring = (_outermost(selection, kind) for kind in ("row", "ring"))
     waved = waved_row(selection.structure, selection.leader.part)
-    return (
+    return Counts(
         axes,
         (waved.copies if waved else 1) if row is None else copyings[row].copies,
         1 if ring is None else copyings[ring].copies or 1,
@@ -46,33 +54,37 @@ def set_copies(
     """
     selection = selection_of(genome, name)
     now = counts_of(selection)
-    wanted = now[0] if mirror is None else mirror, now[1] if row is ... else row, ring or now[2]
-    _check(selection.title, *wanted[:2], now[2] if ring is None else ring)
+    wanted = Counts(
+        now.mirror if mirror is None else mirror,
+        now.row if row is ... else row,
+        now.ring if ring is None else ring,
+    )
+    _check(selection.title, *wanted)
     if wanted == now:
         return genome
     if not selection.leader.placement:
         raise OvuleError(f"the genes of {selection.title!r} have changed too much to copy it anew")
-    if wanted[1] != now[1] and waved_row(selection.structure, selection.leader.part):
+    if wanted.row != now.row and waved_row(selection.structure, selection.leader.part):
         structure = selection.structure
         rows = {part: waved_row(structure, part) for part in selection.parts}
-        alike = [part for part, row in rows.items() if row and row.copies == now[1]]
-        genome = with_length(structure, alike, wanted[1] or limits.COPIES)
+        alike = [part for part, row in rows.items() if row and row.copies == now.row]
+        genome = with_length(structure, alike, wanted.row or limits.COPIES)
         return set_copies(genome, selection.names, mirror, ..., ring)
 
     counts: dict[int, int | None] = {
         place: 1
         for place, each in enumerate(selection.copyings)
-        if each.kind == "mirror" and _axis(each) not in wanted[0]
+        if each.kind == "mirror" and _axis(each) not in wanted.mirror
     }
-    new = [_new_mirror(selection, axis) for axis in wanted[0] if axis not in now[0]]
+    new = [_new_mirror(selection, axis) for axis in wanted.mirror if axis not in now.mirror]
     if (place := _outermost(selection, "row")) is not None:
-        counts[place] = wanted[1]
-    elif wanted[1] != now[1]:
-        new.insert(0, _new_row(selection, wanted[1]))
+        counts[place] = wanted.row
+    elif wanted.row != now.row:
+        new.insert(0, _new_row(selection, wanted.row))
     if (place := _outermost(selection, "ring")) is not None:
-        counts[place] = wanted[2]
-    elif wanted[2] != 1:
-        new.append(Copying("ring", translation(*-_middle(selection)), wanted[2]))
+        counts[place] = wanted.ring
+    elif wanted.ring != 1:
+        new.append(Copying("ring", translation(*-_middle(selection)), wanted.ring))
     layouts = [_layout(selection, each, counts, new) for each in selection.followers]
     return refolded(selection.structure, [each for each in layouts if each])
 
@@ -103,7 +115,8 @@ def _layout(
                 each = each._replace(copies=count)
             copyings += [each] * (each.copies != 1)
     new = [_in_base(selection, each).carried(onto_own) for each in new]
-    rows, others = ([each for each in new if (each.kind == "row") == is_row] for is_row in (1, 0))
+    rows = [each for each in new if each.kind == "row"]
+    others = [each for each in new if each.kind != "row"]
     chain = (*own, *rows, *copyings, *others)
     if math.prod(each.copies or len(each.matrices()) // 3 for each in chain) > limits.COPIES:
         raise OvuleError(
@@ -155,7 +168,7 @@ def _new_row(selection: Selection, count: int | None) -> Copying:
     """Side by side where that keeps the picture's symmetry, and towards the roomier side."""
     low, high = selection.hull.min(axis=0), selection.hull.max(axis=0)
     (x, _), (width, height) = (low + high) / 2, high - low
-    axis = int(abs(x) < width / 10 or "x" in counts_of(selection)[0] or width > height)
+    axis = int(abs(x) < width / 10 or "x" in counts_of(selection).mirror or width > height)
     shift = np.eye(2)[axis] * _ROW_GAP * (high - low)
     return row_along(-shift if (low + high)[axis] > (high - low)[axis] / 5 else shift, count)
 

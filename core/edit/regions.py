@@ -14,6 +14,7 @@ from ovule.core.drawing.regions import Region, region_of
 from ovule.core.edit.adding import names_beside, opened
 from ovule.core.edit.painting import finished
 from ovule.core.errors import OvuleError
+from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Activation, Genome, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import PAGE, Role
@@ -51,7 +52,7 @@ def add_region(genome: Genome, shape: Shape, name: str = "region") -> Genome:
     structure = Structure(host)
     if not (is_on_a_network(structure) and structure.stack):
         raise OvuleError("only a network has regions; in a drawing, lock or vary its parts")
-    reach = np.array([min(genome.aspect, 1), min(1 / genome.aspect, 1)]) + FEATHER
+    reach = np.array(half_sides(genome.aspect)) + FEATHER
     area = region_of(shape, _FLATNESS) & shapely.box(*-reach, *reach)
     if not area.area:
         raise OvuleError("the brush covers nothing on the page")

@@ -35,21 +35,18 @@ def row_of(structure: Structure, surface: Surface) -> Row | None:
 
 
 def waved_row(structure: Structure, part: str) -> Row | None:
-    row = (
-        row_of(structure, structure.shapes[part].surfaces[0]) if part in structure.shapes else None
-    )
+    shape = structure.shapes.get(part)
+    row = row_of(structure, shape.surfaces[0]) if shape else None
     return row if row and row.is_waved else None
 
 
 def with_length(structure: Structure, parts: Iterable[str], copies: int) -> Genome:
     """With the parts' rows ending after so many copies."""
-    surfaces = [each for part in parts for each in structure.shapes[part].surfaces]
-    rises = {
-        (BIAS, row.last_gate): (copies - row.copies) * gain
-        for row in [row_of(structure, each) for each in surfaces]
-        if row
-        for gain in [max(abs(w) for s, w in structure.inputs(row.last_gate).items() if s != BIAS)]
-    }
+    rises = {}
+    for surface in [each for part in parts for each in structure.shapes[part].surfaces]:
+        if row := row_of(structure, surface):
+            gain = max(abs(w) for s, w in structure.inputs(row.last_gate).items() if s != BIAS)
+            rises[BIAS, row.last_gate] = (copies - row.copies) * gain
     links = [
         replace(link, weight=link.weight + rises[link.key]) if link.key in rises else link
         for link in structure.genome.links

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from ovule.core.edit.layers import Instance, erase, handed_on, instance_of, lay
 from ovule.core.edit.moving import move
 from ovule.core.edit.refolding import Layout, draw_again
+from ovule.core.edit.runs import Run, runs_of
 from ovule.core.edit.selection import Names, Selection
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Genome, Node, Part
@@ -20,7 +20,7 @@ from ovule.core.genome.graph import prune, reachable
 from ovule.core.genome.roles import PAGE, Role
 from ovule.core.genome.validation import check_size
 from ovule.core.parts.stack import chain, links_from_entry
-from ovule.core.parts.structure import Layer, Structure
+from ovule.core.parts.structure import Structure
 from ovule.core.rendering import prepare, sample
 
 _ASIDE = 0.06
@@ -97,7 +97,7 @@ def reorder(genome: Genome, name: Names, steps: int) -> Genome:
     moving = selection.named | _lying_on(selection)
     genes = Builder(structure.genome)
     for stack in structure.stacks:
-        runs = _shifted(_runs(structure, stack), moving, selection.named, steps)
+        runs = _shifted(runs_of(structure, stack[:-1]), moving, selection.named, steps)
         layers = [*[layer for run in runs for layer in run.layers()], stack[-1]]
         if layers != stack:
             entries = {BIAS, *[layer.exit for layer in layers]}
@@ -145,12 +145,9 @@ def _as_duplicate(names: dict[str, str], node: Node) -> Node:
 
 
 def _list_duplicates(genes: Builder, names: dict[str, str], grown: bool) -> None:
-    genes.parts += tuple(
-        Part(names[old.name], names.get(module, module), "", names.get(held, held), grown=grown)
-        for old in genes.parts
-        if old.name in names
-        for module, held in [(old.module, old.attached_to)]
-    )
+    for old in [part for part in genes.parts if part.name in names]:
+        module, holder = (names.get(each, each) for each in (old.module, old.attached_to))
+        genes.parts += (Part(names[old.name], module, "", holder, grown=grown),)
 
 
 def _places_for_copies(
@@ -159,41 +156,17 @@ def _places_for_copies(
     """All on top of the originals; but within a faded group, each beside its own."""
     stack = structure.stack
     depths = {layer.exit: depth for depth, layer in enumerate(stack)}
-    faded = {
-        part for run in _runs(structure, stack) if len(run.parts()) > 1 for part in run.parts()
-    }
+    groups = [run.parts() for run in runs_of(structure, stack[:-1])]
+    faded = {part for parts in groups if len(parts) > 1 for part in parts}
     if any(each.exit not in depths or each.surface.frame.part in faded for each in instances):
         return [(each.exit, [each]) for each in instances]
     instances = sorted(instances, key=lambda each: depths[each.exit])
     return [(instances[0].entry, instances)]
 
 
-class _Run(NamedTuple):
-    """A layer, or a fade with the runs above it that it fades."""
-
-    layer: Layer
-    faded: tuple["_Run", ...] = ()
-
-    def layers(self) -> list[Layer]:
-        return [*[layer for run in self.faded for layer in run.layers()], self.layer]
-
-    def parts(self) -> set[str]:
-        return {layer.part for layer in self.layers()}
-
-
-def _runs(structure: Structure, stack: list[Layer]) -> tuple[_Run, ...]:
-    runs: list[_Run] = []
-    for layer in stack[:-1]:
-        since = structure.inputs(layer.exit).keys() - {layer.entry, layer.visible}
-        starts = [at for at, run in enumerate(runs) if since and run.layers()[0].entry in since]
-        top = starts[0] if starts else len(runs)
-        runs[top:] = [_Run(layer, tuple(runs[top:]))]
-    return tuple(runs)
-
-
 def _shifted(
-    runs: tuple[_Run, ...], moving: set[str], leading: set[str], steps: int
-) -> tuple[_Run, ...]:
+    runs: tuple[Run, ...], moving: set[str], leading: set[str], steps: int
+) -> tuple[Run, ...]:
     """A part of a faded group stays within it."""
     is_moving = [run.parts() <= moving for run in runs]
     places = [at for at, run in enumerate(runs) if is_moving[at] and run.parts() & leading]

@@ -49,9 +49,9 @@ class RenderOptions(Struct, frozen=True):
     def frame(self, aspect: float) -> tuple[tuple[int, int], View]:
         """The size and the view, margin included, for a page of that aspect."""
         size = size_of(aspect, self.size) if isinstance(self.size, int) else self.size
-        view = (
-            fitted_view(self.view, aspect, size, self.crop) if self.fit or self.crop else self.view
-        )
+        view = self.view
+        if self.fit or self.crop:
+            view = fitted_view(view, aspect, size, self.crop)
         return size, view._replace(zoom=view.zoom * (1 - 2 * self.margin))
 
     def check(self, suffix: str | None = None) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.drawing.curves import smoothed
-from ovule.core.jit import kernel, routine
+from ovule.core.jit import inlined, kernel, routine
 from ovule.core.rendering.lanes import Floats
 from ovule.core.vectors.scene import Rings
 
@@ -90,7 +90,7 @@ def _fit(
         size = len(run) - 1
         along, area = np.zeros(size + 1), 0.0
         for at in range(size):
-            along[at + 1] = along[at] + abs(run[at + 1] - run[at])
+            along[at + 1] = along[at] + _length(run[at + 1] - run[at])
             area += ((run[at] - run[0]).conjugate() * (run[at + 1] - run[0])).imag / 2
         if abs(area) < least:
             continue
@@ -106,8 +106,7 @@ def _fit(
             for step in (-2, -1, 1, 2):
                 is_corner[at] &= turns[at] <= turns[(at + step) % size]
             if not is_corner[at]:
-                mean = leaving[at] + arriving[at]
-                leaving[at] = arriving[at] = mean / max(abs(mean), 1e-9)
+                leaving[at] = arriving[at] = _unit(leaving[at] + arriving[at])
 
         first = 0
         while first < size:
@@ -129,6 +128,17 @@ def _fit(
     return rings
 
 
+@inlined
+def _length(vector: complex) -> float:
+    """`abs` guards against overflow, at several times the cost."""
+    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
+
+
+@inlined
+def _unit(vector: complex) -> complex:
+    return vector * (1 / max(_length(vector), 1e-9))
+
+
 @routine
 def _way(run: Run, along: Doubles, start: int, step: int, reach: float) -> complex:
     """The direction from a ring's point to one that is `reach` further on, or further back."""
@@ -137,8 +147,7 @@ def _way(run: Run, along: Doubles, start: int, step: int, reach: float) -> compl
     while gone < reach:
         side = at if step > 0 else (at - 1) % size
         gone, at = gone + along[side + 1] - along[side], (at + step) % size
-    away = run[at] - run[start]
-    return complex(away / max(abs(away), 1e-9))
+    return _unit(run[at] - run[start])
 
 
 @routine
@@ -161,8 +170,7 @@ def _cubic(
     ab, ay, by = 0.0, aa * length / 3, bb * length / 3
     for at in range(first + 1, last):
         t = (along[at] - along[first]) / length
-        tangent = run[at + 1] - run[at - 1]
-        across = tangent.conjugate() / max(abs(tangent), 1e-9)
+        across = _unit(run[at + 1] - run[at - 1]).conjugate()
         a = 3 * t * (1 - t) ** 2 * (leaving * across).imag
         b = -3 * t * t * (1 - t) * (arriving * across).imag
         y = ((run[at] - start - t * t * (3 - 2 * t) * (end - start)) * across).imag
@@ -182,8 +190,8 @@ def _cubic(
                 + 2 * s * t * (curve[1] - curve[0])
                 + t * t * (end - curve[1])
             )
-            step = miss / speed if abs(speed) > 1e-9 else 0j
+            step = miss * speed.conjugate() * (1 / max(_length(speed) ** 2, 1e-18))
             t, miss = min(max(t + step.real, 0.0), 1.0), step.imag * speed + 0.1 * step.real * speed
-        if abs(miss) > slack[at]:
+        if _length(miss) > slack[at]:
             return False
     return True

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +57,10 @@ class Tracer:
         self.structure = structure = Structure(genome)
         self._size, self._view, self._thrift = size, view, thrift
         self._page = Window(-_BLEED, -_BLEED, size[0] + 2 * _BLEED, size[1] + 2 * _BLEED)
-        genes, layers = (
-            Builder(structure.genome),
-            [each for each in structure.stack if each.visible],
-        )
+        genes = Builder(structure.genome)
         self._shown = numbered(structure.genome)
         # What each layer would cover if nothing hid it, and each paint if its surface were whole.
-        masks = {each.visible: self._bare(each) for each in layers}
+        masks = {each.visible: self._bare(each) for each in structure.stack if each.visible}
         surfaces = [
             n.id for r in (Role.VISIBLE, Role.GROUND, Role.REST) for n in structure.with_role[r]
         ]
@@ -105,10 +103,7 @@ class Tracer:
         if outline is None:
             return []
         near = _near(mask > peak / 2) if layer.visible and len(paints) > 1 else 1.0
-        washes = [
-            Wash(cover * near, paint.rgb, corner, self._thrift)
-            for paint, cover in zip(paints, covers, strict=True)
-        ]
+        washes = self._washes(paints, [cover * near for cover in covers], corner)
         fills = [Fill(outline, as_bytes(paints[0].rgb)), *_painted(washes, seen)]
         clip = outline if layer.visible and len(fills) > 1 else None
         return [Group(layer.part, tuple(fills), round(peak, 3), clip)]
@@ -123,20 +118,16 @@ class Tracer:
                 f"a tile or a mix of pictures can be vector art with up to {_MOST_PAINTS} paints, "
                 f"and this has {len(paints)}; export a PNG"
             )
-        shares = self._sampled(self._shown, [each.node for each in paints], self._page, 2).clip(
-            0, 1
-        )
+        nodes = [each.node for each in paints]
+        shares = self._sampled(self._shown, nodes, self._page, 2).clip(0, 1)
         is_shown = shares.max(axis=(1, 2), initial=0) > _FAINT
-        paints, shares = (
-            [p for p, shown in zip(paints, is_shown, strict=True) if shown],
-            shares[is_shown],
-        )
+        paints, shares = list(compress(paints, is_shown)), shares[is_shown]
         if not paints:
             return []
         corner, total = self._page[:2], shares.sum(axis=0)
         clear = np.zeros_like(total) if names is None else (1 - total).clip(0, 1)
         covers = _in_turn(shares, clear + _FAINT / 2 * (len(paints) > _FEW_PAINTS))
-        washes = [Wash(c, p.rgb, corner, self._thrift) for p, c in zip(paints, covers, strict=True)]
+        washes = self._washes(paints, covers, corner)
         seen = np.ones_like(total[::SPARSE, ::SPARSE])
         jobs: list[Job] = []
         if names is None:
@@ -190,11 +181,14 @@ class Tracer:
             left = (left - shares[-1]).astype(np.float32)
         covers = _in_turn(np.array([left, *shares[::-1]]), 1 - mask)
         seen = (seen / np.maximum(mask[::SPARSE, ::SPARSE], 1e-3)).astype(np.float32)
-        washes = [
-            Wash(cover, paint.rgb, corner, self._thrift)
-            for paint, cover in zip(paints, covers, strict=True)
-        ]
+        washes = self._washes(paints, covers, corner)
         return [fill for wash in washes for fill in fills_of(wash, None, seen.clip(0, 1))]
+
+    def _washes(
+        self, paints: list[PaintShare], covers: Sequence[Floats], corner: tuple[int, int]
+    ) -> list[Wash]:
+        pairs = zip(paints, covers, strict=True)
+        return [Wash(cover, paint.rgb, corner, self._thrift) for paint, cover in pairs]
 
     def _window_of(self, name: str) -> Window | None:
         (mask,) = self._sampled(self._masks, [name], self._page, 1) > _FAINT

@@ -5,6 +5,7 @@ from functools import partial
 
 from ovule.core.breeding.palette_rule import adds_up
 from ovule.core.breeding.probing import Probe
+from ovule.core.edit.runs import Run, runs_of
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import prune
 from ovule.core.genome.lookup import paints_in
@@ -54,16 +55,15 @@ def _traced(tracer: Tracer, parts: set[str] | None, run: Runner, aside: Aside) -
     layers = [each for each in structure.stack if each.visible or each is structure.stack[-1]]
     layers = [each for each in layers if parts is None or each.part in parts]
     traced = dict(zip(layers, run([partial(tracer.layer, each) for each in layers]), strict=True))
-    runs: list[tuple[str, list[Item]]] = []
-    for layer in structure.stack:
-        since = structure.inputs(layer.exit).keys() - {layer.entry, layer.visible}
-        top = next((at for at, (entry, _) in enumerate(runs) if entry in since), None)
-        if top is None:
-            runs.append((layer.entry, traced.get(layer, [])))
-        else:
-            faded = _merged([item for _, items in runs[top:][::-1] for item in items])
-            runs[top:] = [(runs[top][0], [Group(layer.part, faded, layer.opacity)] * bool(faded))]
-    return _merged([item for _, items in runs[::-1] for item in items])
+
+    def stacked(runs: Sequence[Run]) -> tuple[Item, ...]:
+        items: list[Item] = []
+        for layer, faded in runs[::-1]:
+            group = Group(layer.part, stacked(faded), layer.opacity)
+            items += [group] if faded else traced.get(layer, [])
+        return _merged(items)
+
+    return stacked(runs_of(structure, structure.stack))
 
 
 def outline_of(genome: Genome, aspect: float, view: View, parts: set[str]) -> Scene:

@@ -13,9 +13,9 @@ from sklearn import datasets
 from ovule.app.window.routing import read_any
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.cells import number
 from ovule.core.files.problems import find_problem
 from ovule.core.files.tables import columns_of, load_task
+from ovule.core.files.tables.cells import number
 from ovule.core.substrate import TASKS, DataSet, Settings, Task, evolve
 
 WINE = datasets.load_wine()
@@ -354,8 +354,8 @@ def test_wine_is_learnt_from_a_spreadsheet(read):
 
 
 def test_the_manuals_table_reads_as_it_says(read):
-    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
-    data = read(re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1])
+    manual = (Path(__file__).parents[2] / "docs" / "tasks.md").read_text("utf-8")
+    data = read(re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)[-1])
     assert inputs(data) == ["weight", "origin", "organic"]
     assert data.x[3].tolist() == [1020, 1, 1]
 

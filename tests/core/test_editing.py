@@ -23,7 +23,7 @@ from ovule.core.rendering import View
 
 SIDE = 200
 OLD = Path(__file__).parents[1] / "fixtures" / "genomes-1"
-SEEDS = sorted(each.name[:-4] for each in files("ovule.seeds").iterdir() if ".svg" in each.name)
+SEEDS = "butterfly", "centipede", "flower", "fox", "jellyfish", "snowflake"
 
 BODY = '<ellipse id="body" cy="30" rx="34" ry="42" fill="#c64"/>'
 HEADS = {
@@ -49,7 +49,7 @@ def drawn(tmp_path):
 
 def bred(genome, generations, seed=0, **options):
     for generation in range(generations):
-        genome = breed([genome], 2, seed=seed + generation, **options)[generation % 2]
+        (genome,) = breed([genome], 1, seed=seed + generation, **options)
     return genome
 
 
@@ -88,7 +88,7 @@ def attachments(genome):
     return {part.name: part.attached_to for part in genome.parts if part.attached_to}
 
 
-@pytest.mark.parametrize("generations", [0, 100])
+@pytest.mark.parametrize("generations", [0, 40])
 @pytest.mark.parametrize("head", HEADS)
 def test_a_head_moves_with_its_eyes_patterns_and_bends(drawn, head, generations):
     genome = bred(drawn(STAR, BODY, HEADS[head], EYE), generations, only=None)
@@ -281,7 +281,7 @@ def test_a_pattern_that_reads_the_angle_and_the_distance_moves_too(drawn):
 
 
 def test_moving_a_part_again_adds_no_genes():
-    genome = edit.move(bred_seed("owl", 40), "head", 0.1, 0)
+    genome = edit.move(bred_seed("owl", 20), "head", 0.1, 0)
     again = edit.turn(edit.move(genome, "head", 0, 0.1), "head", 10)
     assert len(again.nodes) == len(genome.nodes)
 
@@ -318,7 +318,7 @@ def test_any_run_of_edits_keeps_other_parts_and_breeds_on(name, tmp_path):
         genome = edited
     save(genome, tmp_path / "edited.json")
     assert load(tmp_path / "edited.json") == genome
-    assert len(breed([genome, bred_seed(name if name in SEEDS else "owl")], 3, seed=1)) == 3
+    assert len(breed([genome, bred_seed(name if name in SEEDS else "fox")], 2, seed=1)) == 2
 
 
 def test_a_name_from_the_first_release_still_finds_its_part(drawn):

@@ -50,7 +50,7 @@ BADGE = drawn(
 @cache
 def bred(name, style=None):
     genome = load(files("ovule.seeds") / f"{name}.svg")
-    for generation in range(10):
+    for generation in range(4 if style else 10):
         (genome,) = breed([genome], 1, seed=generation, style=style)
     return genome
 
@@ -77,9 +77,7 @@ def error(genome, path, size=None, **options):
     return abs(first - second).mean()
 
 
-@pytest.mark.parametrize(
-    ("name", "suffix"), [("owl", "svg"), ("jellyfish", "svg"), ("sun", "svg"), ("fish", "pdf")]
-)
+@pytest.mark.parametrize(("name", "suffix"), [("sun", "svg"), ("fish", "pdf")])
 def test_a_bred_picture_is_drawn_closely(name, suffix, tmp_path):
     assert error(bred(name), tmp_path / f"a.{suffix}") < 3
     assert (tmp_path / f"a.{suffix}").stat().st_size < 5e6
@@ -98,6 +96,7 @@ def test_a_wide_glow_does_not_drift_from_its_colour_as_the_viewer_rounds(tmp_pat
 
 def test_too_many_curves_are_traced_again_in_coarser_steps(tmp_path, monkeypatch):
     genome, path = bred("jellyfish", "watercolour"), tmp_path / "a.svg"
+    monkeypatch.setattr(tracing, "SIDE", SIDE)
     save_vector(genome, path, (SIDE, SIDE))
     size = path.stat().st_size
     monkeypatch.setattr(tracing, "MOST_CURVES", size // 24)

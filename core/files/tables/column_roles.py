@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.cells import TRUTH
-from ovule.core.files.columns import TableColumn
+from ovule.core.files.tables.cells import TRUTH
+from ovule.core.files.tables.columns import TableColumn
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.preparation import prepared

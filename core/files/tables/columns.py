@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ovule.core import limits
-from ovule.core.files.cells import (
+from ovule.core.files.tables.cells import (
     GAPS,
     GAPS_AMONG_NUMBERS,
     TRUTH,
@@ -19,7 +19,7 @@ from ovule.core.files.cells import (
     number,
     one_spelling,
 )
-from ovule.core.files.delimited import JOINT, Table
+from ovule.core.files.tables.delimited import JOINT, Table
 from ovule.core.text import shortened
 
 _SAMPLE = 2_000  # Characters.
@@ -111,9 +111,8 @@ def _column(column: TableColumn, text: str, usual_mark: str, table: Table) -> Ta
 def _bare(text: str, unit: str, mark: str) -> str:
     """Without the unit, and without separators of thousands if all of them are well placed."""
     if unit:
-        text = f"{JOINT}{text}{JOINT}".replace(unit + JOINT, JOINT).replace(JOINT + unit, JOINT)[
-            1:-1
-        ]
+        fenced = JOINT + text + JOINT
+        text = fenced.replace(unit + JOINT, JOINT).replace(JOINT + unit, JOINT)[1:-1]
     thousands = {".": ",", ",": "."}.get(mark)
     if thousands and thousands in text and not _MISPLACED[thousands].search(text):
         return text.replace(thousands, "")

@@ -5,8 +5,8 @@ from string import ascii_lowercase
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.cells import TRUTH, label
-from ovule.core.files.delimited import DELIMITERS, Line, lines_of
+from ovule.core.files.tables.cells import TRUTH, label
+from ovule.core.files.tables.delimited import DELIMITERS, Line, lines_of
 from ovule.core.substrate import Task
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.cells import GAPS_AMONG_NUMBERS, is_value, label
+from ovule.core.files.tables.cells import GAPS_AMONG_NUMBERS, is_value, label
 from ovule.core.substrate.preparation import check_size
 from ovule.core.text import counted
 

@@ -52,9 +52,8 @@ def _shape(archive: zipfile.ZipFile, member: str) -> tuple[int, ...]:
     """From its header alone, so that nothing past the limits is unpacked."""
     with archive.open(member) as file:
         is_first = npy.read_magic(file) == (1, 0)
-        shape, _, kind = (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(
-            file
-        )
+        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        shape, _, kind = read_header(file)
     name = member.removesuffix(".npy")
     if kind.hasobject:
         raise OvuleError(

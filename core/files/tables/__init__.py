@@ -1,4 +1,8 @@
-"""Opening a file of rows as a truth table or a data set. docs/tasks.md gives the rules."""
+"""Opening a file of rows as a truth table or a data set. docs/tasks.md gives the rules.
+
+`delimited` splits text into columns, `columns` reads their `cells`, and `column_roles` chooses the
+inputs and targets. `truth_tables` and `arrays` read the other two kinds of file.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,13 +13,13 @@ import numpy as np
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
-from ovule.core.files.arrays import read_arrays
-from ovule.core.files.cells import label
-from ovule.core.files.column_roles import refuse_one_hot_ending, table_data_set
-from ovule.core.files.columns import read_columns
-from ovule.core.files.delimited import read_table
 from ovule.core.files.disk import AnyPath, blaming, read_limited
-from ovule.core.files.truth_tables import NotTruthTableError, read_truth_table
+from ovule.core.files.tables.arrays import read_arrays
+from ovule.core.files.tables.cells import label
+from ovule.core.files.tables.column_roles import refuse_one_hot_ending, table_data_set
+from ovule.core.files.tables.columns import read_columns
+from ovule.core.files.tables.delimited import read_table
+from ovule.core.files.tables.truth_tables import NotTruthTableError, read_truth_table
 from ovule.core.substrate import DataSet, Task
 from ovule.core.text import decoded, printable
 
