@@ -1,6 +1,7 @@
 """A checkpoint's bytes: a line that names the format, a SHA-256 of the rest, and MessagePack."""
 
 import hashlib
+import re
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -84,7 +85,7 @@ def read_checkpoint(path: Path, task_digest: bytes, encoding: Encoding) -> Check
         head = file.read(HEAD_BYTES)
         if not is_checkpoint(head):
             raise OvuleError("it is not a checkpoint; choose another name")
-        if not head.startswith(_FIRST_LINE) and len(head) == HEAD_BYTES:
+        if re.match(_FORMAT + rb"\d+\n", head) and not head.startswith(_FIRST_LINE):
             raise OvuleError("it is from a newer Ovule than this one; update Ovule to go on")
         body = file.read()
     if head != _FIRST_LINE + hashlib.sha256(body).digest():

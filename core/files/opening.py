@@ -45,7 +45,8 @@ def open_file(path: AnyPath, marks: Marks = "auto", approximate: bool = True) ->
                 raise OvuleError("it is a substrate champion, not a picture; open it in Grow")
             return Opened(from_json(data))
         if suffix in suffixes.PICBREEDER:
-            return Opened(*read_picbreeder(unzipped(data) if suffix == ".zip" else data))
+            is_zipped = suffix == ".zip" or data.startswith(b"PK")
+            return Opened(*read_picbreeder(unzipped(data) if is_zipped else data))
         raise OvuleError(f"Ovule opens files that end in {', '.join(suffixes.GENOMES)}")
 
 

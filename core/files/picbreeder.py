@@ -34,6 +34,8 @@ _MARKUP_PER_GENE = 24
 """More angle brackets than any node or link is written with."""
 _OTHER_MARKUP = 200_000
 _MOST_ZIP_ENTRIES = 1_000
+_NO_GENOME = re.compile(r"(^|/)(\.|__MACOSX/)|\.(db|ini|png|jpe?g|gif)$", re.IGNORECASE)
+"""What lies beside it in a zipped folder: its picture, and what macOS and Windows leave there."""
 
 
 def unzipped(data: bytes) -> bytes:
@@ -45,7 +47,7 @@ def unzipped(data: bytes) -> bytes:
             members = [
                 member
                 for member in archive.infolist()
-                if not member.is_dir() and not re.search(r"(^|/)(\.|__MACOSX/)", member.filename)
+                if not member.is_dir() and not _NO_GENOME.search(member.filename)
             ]
             if len(members) != 1:
                 raise OvuleError(f"a Picbreeder zip holds one genome, not {len(members)} files")

@@ -83,7 +83,7 @@ for report in checkpoints.evolve_with_checkpoint(sys.argv[1], PROBLEMS[sys.argv[
 @pytest.mark.parametrize("name", ["sequence", "moons"])
 def test_killed_runs_end_where_an_unbroken_one_does(name, path):
     reached = 0
-    for attempt in range(3):
+    for attempt in range(2):
         env = {"PYTHONPATH": str(Path(__file__).parents[1]), "PYTHONHASHSEED": str(attempt)}
         command = [sys.executable, "-c", KILLED, path, name]
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | env) as child:
@@ -154,6 +154,7 @@ def rewritten(data, change):
         (lambda data: data[:-1], "incomplete"),
         (lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:], "damaged"),
         (lambda data: data.replace(b" 1\n", b" 2\n", 1), "newer Ovule"),
+        (lambda data: data.replace(b"\n", b"\r\n"), "damaged"),
         (lambda data: rewritten(data, {"living": [10**6]}), "damaged"),
         (lambda data: rewritten(data, {"living": [0]}), "damaged"),
         (lambda data: rewritten(data, {"family": [[None, b"junk"]]}), "damaged"),

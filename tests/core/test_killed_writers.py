@@ -1,5 +1,6 @@
 """What a killed process leaves is cleared away; what a live one or the user has written is not."""
 
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,12 @@ def paused_then_killed(script, folder):
         process.kill()
 
 
+@pytest.fixture(scope="module")
+def half_a_brood(tmp_path_factory):
+    with paused_then_killed(BREED, folder := tmp_path_factory.mktemp("brood")):
+        return folder
+
+
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
@@ -76,9 +83,8 @@ def test_half_a_brood_gives_way_once_its_writer_is_dead(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["child-02.json", "child-09.json", "sheet.png"])
-def test_the_users_files_in_half_a_brood_are_never_replaced(tmp_path, name):
-    with paused_then_killed(BREED, tmp_path):
-        pass
+def test_the_users_files_in_half_a_brood_are_never_replaced(tmp_path, half_a_brood, name):
+    shutil.copytree(half_a_brood, tmp_path, dirs_exist_ok=True)
     (tmp_path / name).write_text("mine")
     before = contents(tmp_path)
     with pytest.raises(OvuleError, match="already holds"):

@@ -66,11 +66,13 @@ def test_the_link_that_closes_a_cycle_reads_as_zero_and_is_announced():
     assert "cycle" in notices[0]
 
 
-def test_a_zip_opens_like_its_xml_even_with_macos_litter(tmp_path):
-    with zipfile.ZipFile(tmp_path / "spot.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+@pytest.mark.parametrize("name", ["spot.zip", "spot.xml"])
+def test_a_zip_opens_like_its_xml_whatever_lies_beside_that(name, tmp_path):
+    with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a", SPOT)
-        archive.writestr("__MACOSX/._a", b"\0")
-    assert load(tmp_path / "spot.zip") == read_picbreeder(SPOT)[0]
+        for other in "__MACOSX/._a", "Thumbs.db", "desktop.ini", "spot.PNG":
+            archive.writestr(other, b"\0")
+    assert load(tmp_path / name) == read_picbreeder(SPOT)[0]
 
 
 def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path):
