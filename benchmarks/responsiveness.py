@@ -1,16 +1,19 @@
 """The longest that each action keeps the interface thread from its events, and idle CPU time.
 
-Run with `python -m benchmarks.responsiveness`. The pause is by the clock, so it counts waiting for
-the interpreter and for a core; the thread's own CPU time beside it does not. The WebP is 8,192
-pixels a side for the seed, and 4K for the large drawing.
+Run with `python -m benchmarks.responsiveness`, or add `clicks` for only the times from a click to
+its grid. The pause is by the clock, so it counts waiting for the interpreter and for a core; the
+thread's own CPU time beside it does not. The WebP is 8,192 pixels a side for the seed, and 4K for
+the large drawing.
 """
 
 import os
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageFilter
@@ -19,7 +22,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
-from benchmarks.harness import ROOT, print_table
+from benchmarks.harness import OUTSIDE_DATA, ROOT, duration, print_table
 from ovule.app.widgets.settings import settings
 from ovule.app.widgets.theme import apply_theme
 from ovule.app.widgets.worker import Worker
@@ -33,6 +36,10 @@ _LEFT, _NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 _FRAME = 0.016
 _QUIET = 0.15
 _IDLE_MS = 2000
+_CLICKS = 5
+_REST_FRAMES = 30
+_HEAVIEST = OUTSIDE_DATA / "svg-art" / "flags" / "mx.svg"
+"""It has the most links of all in that folder."""
 
 
 def longest_pause(studio: Studio, steps: list[Step]) -> tuple[float, float]:
@@ -62,6 +69,53 @@ def idle_share() -> float:
     QTimer.singleShot(_IDLE_MS, loop.quit)
     loop.exec()
     return (time.process_time() - used) / (_IDLE_MS / 1000)
+
+
+def time_to_grid(studio: Studio, before: list[Step], click: Step) -> tuple[float, float, float]:
+    """Seconds from the click until the first tiles and all are painted, and the longest pause."""
+    times: list[float] = []
+
+    def begin() -> None:
+        times.append(time.perf_counter())
+        click()
+
+    def note() -> None:
+        studio.repaint()
+        times.append(time.perf_counter())
+
+    connection = studio.breed.controller.shown.connect(note)
+    pause, _ = longest_pause(studio, [*before, begin])
+    studio.breed.controller.disconnect(connection)
+    return times[1] - times[0], times[-1] - times[0], pause
+
+
+def _breed_tile(studio: Studio, index: int, rests: bool) -> tuple[float, float, float]:
+    tile = studio.breed.grid.tiles[index]
+    rest = [partial(QTest.mouseMove, tile, QPoint(30, 20 + n % 2)) for n in range(_REST_FRAMES)]
+    return time_to_grid(studio, rest if rests else [], partial(QTest.mouseDClick, tile, _LEFT))
+
+
+def _time_clicks(studio: Studio) -> None:
+    rows = []
+
+    def add(name: str, action: str, times: list[tuple[float, float, float]]) -> None:
+        first, whole, pause = zip(*times, strict=True)
+        rows.append([name, action, *map(duration, (median(first), median(whole), max(pause)))])
+
+    seeds = [ROOT / "seeds" / f"{name}.svg" for name in ("insect", "flower", "fox")]
+    for path in [*seeds, *filter(Path.exists, [_HEAVIEST])]:
+        add(path.name, "Open", [time_to_grid(studio, [], partial(studio.file_opener.open, path))])
+        for rests in (False, True) if path in seeds else (False,):
+            times = []
+            for index in range(_CLICKS if path in seeds else 1):
+                times.append(_breed_tile(studio, index, rests))
+                longest_pause(studio, [studio.breed.commands.back.trigger])
+            add(path.name, "Click, after half a second on the tile" if rests else "Click", times)
+    print_table(
+        f"From a click to a grid of 24, the median of {_CLICKS} for a seed",
+        ["File", "Action", "First tiles", "Whole grid", "Longest pause"],
+        rows,
+    )
 
 
 def _drag(widget: QWidget, start: QPoint) -> list[Step]:
@@ -142,15 +196,8 @@ def _large_inputs(folder: Path) -> tuple[Path, Path, Path]:
     return drawing, folder / "small.jpg", folder / "large.jpg"
 
 
-def main(folder: Path) -> None:
-    os.environ["XDG_DATA_HOME"] = str(folder)
-    settings().setValue("folder", str(folder))
-    favour_the_interface()
-    apply_theme(QApplication(["ovule", "-platform", "offscreen"]), "dark")
+def _time_actions(studio: Studio, folder: Path) -> None:
     crowd, small, large = _large_inputs(folder)
-    studio = Studio()
-    studio.show()
-    longest_pause(studio, [studio.activateWindow, studio.warm_up])
     pauses: dict[str, dict[Path, tuple[float, float]]] = {}
     idle: dict[str, float] = {}
     inputs = (ROOT / "seeds" / "insect.svg", small), (crowd, large)
@@ -163,7 +210,6 @@ def main(folder: Path) -> None:
             if (page := type(studio.pages.currentWidget()).__name__) not in idle:
                 idle[page] = idle_share()
     nodes = len(studio.inspector.genome.nodes)
-    studio.close()
     print_table(
         "Longest pause in ms (the interface thread's own CPU time)",
         ["Action", "A bundled seed, first use", f"1,000 ellipses, {nodes:,} nodes, a 12 MP photo"],
@@ -173,6 +219,21 @@ def main(folder: Path) -> None:
         ],
     )
     print_table("Idle", ["Page", "Of one core"], [(page, f"{idle[page]:.2%}") for page in idle])
+
+
+def main(folder: Path) -> None:
+    os.environ["XDG_DATA_HOME"] = str(folder)
+    settings().setValue("folder", str(folder))
+    favour_the_interface()
+    apply_theme(QApplication(["ovule", "-platform", "offscreen"]), "dark")
+    studio = Studio()
+    studio.show()
+    longest_pause(studio, [studio.activateWindow, studio.warm_up])
+    if "clicks" not in sys.argv[1:]:
+        _time_actions(studio, folder)
+        longest_pause(studio, [studio.gallery.cards[0].click])
+    _time_clicks(studio)
+    studio.close()
 
 
 if __name__ == "__main__":

@@ -78,9 +78,10 @@ class BreedCommands(QObject):
         )
 
     def enable(self, snapshot: Snapshot | None, is_grid_shown: bool) -> None:
-        for each in (self.reroll, self.tile.pin, self.tile.reroll, self.tile.breed):
+        for each in (self.breed, self.reroll, self.tile.pin, self.tile.reroll, self.tile.breed):
             each.setEnabled(bool(snapshot) and is_grid_shown)
-        self.breed.setEnabled(bool(snapshot) and is_grid_shown)
+        if snapshot and snapshot.gaps:  # It would end the breeding of all the others.
+            self.tile.reroll.setEnabled(False)
         self.back.setEnabled(bool(snapshot))
         self.forward.setEnabled(bool(snapshot and snapshot.can_redo))
         self.other.setEnabled(bool(snapshot and len(snapshot.alternatives) > 1))
@@ -143,7 +144,10 @@ class BreedCommands(QObject):
             grid.choose_focused()
             grid.focused_tile.is_pinned ^= True
             grid.focused_tile.update()
-            self._controller.ask(partial(snapshot.session.pin, snapshot.grid.step.id, grid.pins()))
+            refs = {each.ref for each in grid.pinned()}
+            self._controller.ask(
+                partial(snapshot.session.pin_pictures, snapshot.grid.step.id, refs)
+            )
 
     def _star(self, current: Loaded) -> None:
         choice, genome, library = current.choice, current.picture.genome, self._controller.library

@@ -23,7 +23,7 @@ from ovule.app.breed.session_controller import Snapshot
 from ovule.app.widgets.controls import ARROWS, plain_tip, show_context_menu
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.theme import COLOURS, faded, icon
-from ovule.app.widgets.tiles import Tile, TileGrid, current_pen, draw_hint
+from ovule.app.widgets.tiles import RIM, Tile, TileGrid, current_pen, draw_blank, draw_hint
 from ovule.app.widgets.worker import Worker
 from ovule.core.library import Picture, Ref
 
@@ -161,12 +161,11 @@ class BroodGrid(TileGrid):
         self.setAccessibleName("Offspring")
         self.pictures: Sequence[Picture] = ()
         self.hint = ""
-        self._parents: tuple[Ref, ...] = ()
         self._painter = painter
-        self._plain: Sequence[QImage] = ()
         self.repeats = Repeats(self)
         self.repeats.changed.connect(self._redraw)
         self._own: list[BroodTile] = []
+        self._snapshot: Snapshot | None = None
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._sharpen)
         self.tile_size_changed.connect(self._resized.start)
@@ -182,25 +181,21 @@ class BroodGrid(TileGrid):
     def picked(self) -> list[Picture]:
         return [p for p, tile in zip(self.pictures, self._own, strict=True) if tile.isChecked()]
 
-    def pins(self) -> frozenset[int]:
-        return frozenset(index for index, tile in enumerate(self._own) if tile.is_pinned)
+    def pinned(self) -> list[Picture]:
+        return [p for p, tile in zip(self.pictures, self._own, strict=True) if tile.is_pinned]
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         """Tiles that survive a reroll stay picked."""
-        parents = snapshot.grid.step.parents if snapshot else ()
-        picked = {each.ref for each in self.picked()} if parents == self._parents else set()
-        self.pictures, self._parents = snapshot.grid.tiles if snapshot else (), parents
-        count = len(self.pictures)
-        self._own = self._own[:count] + [self._new_tile() for _ in range(len(self._own), count)]
-        self.set_tiles(self._own, self.aspect)
+        before, self._snapshot = self._snapshot, snapshot
+        if snapshot and snapshot.continues(before):
+            self._add_tiles(snapshot)
+        else:
+            self._replace_tiles(snapshot, before)
+        for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
+            tile.setToolTip(plain_tip(picture.kind))
+            tile.setAccessibleName(f"Picture {index + 1}: {picture.kind}")
         if snapshot:
-            for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
-                tile.setChecked(picture.ref in picked)
-                tile.is_pinned = index in snapshot.grid.step.pins
-                tile.setToolTip(plain_tip(picture.kind))
-                tile.setAccessibleName(f"Picture {index + 1}: {picture.kind}")
             self.show_favourites(snapshot.favourites)
-        self._plain = snapshot.images if snapshot else ()
         self._redraw()
         self.picks_changed.emit()
         self.update()
@@ -232,9 +227,30 @@ class BroodGrid(TileGrid):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.tiles:
-            with QPainter(self) as painter:
+        with QPainter(self) as painter:
+            if not self.tiles:
                 draw_hint(painter, QRectF(self.rect()), self.hint)
+            for cell in self.empty_cells:
+                draw_blank(painter, QRectF(cell).adjusted(RIM, RIM, -RIM, -RIM))
+
+    def _replace_tiles(self, snapshot: Snapshot | None, before: Snapshot | None) -> None:
+        is_reroll = snapshot and before and snapshot.grid.step.parents == before.grid.step.parents
+        picked = {each.ref for each in self.picked()} if is_reroll else set()
+        self.pictures = snapshot.grid.tiles if snapshot else ()
+        count = len(self.pictures)
+        self._own = self._own[:count] + [self._new_tile() for _ in range(len(self._own), count)]
+        self.set_tiles(self._own, self.aspect, snapshot.gaps if snapshot else ())
+        for index, (tile, picture) in enumerate(zip(self._own, self.pictures, strict=True)):
+            tile.setChecked(picture.ref in picked)
+            tile.is_pinned = bool(snapshot and index in snapshot.grid.step.pins)
+
+    def _add_tiles(self, snapshot: Snapshot) -> None:
+        """Those on show stay as they are: picked, pinned, focused or half clicked."""
+        shown = {each.ref: tile for each, tile in zip(self.pictures, self._own, strict=True)}
+        focused, self.pictures = self.focused_tile, snapshot.grid.tiles
+        self._own = [shown.get(each.ref) or self._new_tile() for each in self.pictures]
+        self.current = self._own.index(focused)
+        self.set_tiles(self._own, self.aspect, snapshot.gaps)
 
     def _new_tile(self) -> BroodTile:
         tile = BroodTile(self.tile_actions)
@@ -257,12 +273,12 @@ class BroodGrid(TileGrid):
 
     def _redraw(self) -> None:
         self._painter.drop()
-        repeat = self.repeats.tile
-        self._show_images([rough_repeat(each, repeat) if repeat else each for each in self._plain])
+        repeat, plain = self.repeats.tile, self._snapshot.images if self._snapshot else ()
+        self._show_images([rough_repeat(each, repeat) if repeat else each for each in plain])
         self._sharpen()
 
     def _sharpen(self) -> None:
-        if not self.pictures:
+        if not self._snapshot or self._snapshot.gaps:
             return
         side, image = self.picture_side(len(self.pictures), self.aspect), self._own[0].image
         genomes = [each.genome for each in self.pictures]

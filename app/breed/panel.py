@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ovule.app.breed.anticipation import Anticipation
 from ovule.app.breed.commands import BreedCommands
 from ovule.app.breed.current import CurrentPicture, Loaded
 from ovule.app.breed.current_bar import CurrentBar
@@ -52,6 +53,7 @@ class BreedPanel(Workspace):
         self.edits = Edits(self.controller)
         self.sharing = SessionSharing(self, self.controller)
         self._session: Session | None = None
+        self._snapshot: Snapshot | None = None
         self._starred: frozenset[Ref] = frozenset()
         self._thumbnails = Thumbnails(self.new_worker())
         self.grid = BroodGrid(self.new_worker())
@@ -62,6 +64,7 @@ class BreedPanel(Workspace):
         self.commands = commands = BreedCommands(
             self, self.controller, self.current, self.grid, self.side, self.favourites
         )
+        Anticipation(self.controller, self.grid, self.side.steering, self.new_worker())
         self.sets = PictureSets(self.controller, self.grid, self.favourites)
         self.exporter = Exporter(self, self._fetch_subject, self.sets.entries)
         self.sets.wanted.connect(self.exporter.export_set)
@@ -270,7 +273,10 @@ class BreedPanel(Workspace):
 
     def _show_snapshot(self, snapshot: Snapshot | None) -> None:
         session = snapshot.session if snapshot else None
-        for view in (self.grid, self.side, self.strip, self.tree):
+        is_new = not (snapshot and snapshot.continues(self._snapshot))
+        self._snapshot = snapshot
+        self.grid.show_snapshot(snapshot)
+        for view in (self.side, self.strip, self.tree) if is_new else (self.side.closeup,):
             view.show_snapshot(snapshot)
         if session is not self._session:
             self._session = session
@@ -289,7 +295,7 @@ class BreedPanel(Workspace):
         self._generation.setText(
             f"Generation {snapshot.grid.step.generation:,}" if snapshot else ""
         )
-        if self.grid.isVisible() and not self._is_in_a_chooser():
+        if is_new and self.grid.isVisible() and not self._is_in_a_chooser():
             self.grid.setFocus()
 
     def _is_in_a_chooser(self) -> bool:

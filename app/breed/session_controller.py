@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from ovule.app.breed.instalments import Instalments
 from ovule.app.breed.session_lock import SessionLock
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.previews import preview_of
 from ovule.app.widgets.settings import data_folder
+from ovule.app.widgets.worker import Reporter
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing import Drawing
 from ovule.core.drawing.describing import colours_of_picture, title_for
@@ -23,11 +25,13 @@ from ovule.core.genome import Genome
 from ovule.core.library import Grid, Library, Ref, Session, Steering
 from ovule.core.library.family import Family, line_to
 from ovule.core.library.grid_breeder import GridBreeder, options_for
+from ovule.core.library.orders import HeadStart, Order
 from ovule.core.library.records import Archive
 from ovule.core.rendering import render
 
 T = TypeVar("T")
-_Move = Callable[[], tuple[Session, Grid] | None]
+_Watch = Callable[[Session], Instalments]
+_Move = Callable[[_Watch], tuple[Session, Grid] | None]
 
 _RETRY_SECONDS = 5
 _SET_ASIDE = "Nothing was left to change, so these children ignore the locks and pins."
@@ -47,6 +51,12 @@ class Snapshot(NamedTuple):
     alternatives: list[int]
     can_redo: bool
     favourites: frozenset[Ref]
+    gaps: frozenset[int]
+    """The places on screen whose tiles are still being bred. `grid` has only the others."""
+
+    def continues(self, earlier: "Snapshot | None") -> bool:
+        """Whether this is the same grid, which was not full then."""
+        return bool(earlier and earlier.gaps and earlier.grid.step.id == self.grid.step.id)
 
     def is_edited(self, member: Ref) -> bool:
         """Only an edit is born to a parent in the very step that shows its own children."""
@@ -55,7 +65,10 @@ class Snapshot(NamedTuple):
 
 
 class SessionController(QObject):
-    """A grid is bred, stored and rendered in one pass, and only then `shown`."""
+    """Tiles are bred, stored and rendered, and only then `shown`: a slow grid's, a few at a time.
+
+    Moving on from a grid that is half full leaves it with the tiles that it has.
+    """
 
     shown = Signal(object)
     trouble_changed = Signal()
@@ -77,10 +90,20 @@ class SessionController(QObject):
         """The worker's, which may be ahead of the snapshot's."""
         self._started: tuple[Session, str, list[Genome]] | None = None
         """The worker's: the last session that was started, its first name, and its seeds."""
+        self._latest: Snapshot | None = None
+        """The worker's."""
+        self.head_start: HeadStart | None = None
+        """For the next grid, if that turns out to be the one that it breeds."""
+        self._moves = self._moves_shown = 0
         self._is_breeding = False
         self._retry = QTimer(self, interval=1000 * _RETRY_SECONDS)
         self._retry.timeout.connect(lambda: self.ask(self.library.store.write))
         self.worker.busy_changed.connect(self._check_when_idle)
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether a grid, or the rest of one, is on its way."""
+        return self._moves_shown < self._moves or bool(self.snapshot and self.snapshot.gaps)
 
     def ask(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
         """Use the library, after everything that was asked for earlier."""
@@ -100,16 +123,18 @@ class SessionController(QObject):
         A session that was just started from `instead_of`, and not used, is deleted.
         """
 
-        def begin() -> tuple[Session, Grid]:
+        def begin(watch: _Watch) -> tuple[Session, Grid]:
+            last = self._session
             session = Session(self.library, title_for(drawing, name, title), drawing)
             session.steering = steering
-            grid = _grid_breeder(session, None).breed(guests=seeds)
+            if seeds and not session.name:
+                session.name = f"{_colours_of(seeds[0])} picture"
+            grid = _grid_breeder(session, None, watch if seeds else None).breed(guests=seeds)
             if not session.name:
-                colours = colours_of_picture(render((grid.parents or grid.tiles)[0].genome, 16))
-                session.name = f"{colours} {'picture' if seeds else 'networks'}"
+                session.name = f"{_colours_of(grid.tiles[0].genome)} networks"
                 self.library.rename(session.id, session.name)
-            if instead_of:
-                self._delete_if_unused(instead_of)
+            if instead_of and last:
+                self._delete_if_unused(last, instead_of)
             self._started = session, session.name, seeds
             return session, grid
 
@@ -119,7 +144,7 @@ class SessionController(QObject):
     def reopen(self, source: str | Archive | None = None) -> None:
         """A session of the library, one from a file, or else the last that was visited."""
 
-        def find() -> tuple[Session, Grid] | None:
+        def find(_: _Watch) -> tuple[Session, Grid] | None:
             key = source or next((each.id for each in self.library.sessions()), None)
             if isinstance(key, Archive):
                 self.library.receive(key)
@@ -129,7 +154,7 @@ class SessionController(QObject):
             session = Session.reopened(self.library, key)
             return session, session.go_to(session.place.step)
 
-        def recover() -> tuple[Session, Grid] | None:
+        def recover(_: _Watch) -> tuple[Session, Grid] | None:
             if not (session := self._session) or not (edits := self.library.edits(session.id)):
                 return None
             grids = [self._adopted(session, *edit, show=False) for edit in edits.items()]
@@ -149,9 +174,12 @@ class SessionController(QObject):
     def adopt(self, session: Session, original: Ref, edited: Genome, show: bool) -> None:
         """Add an edited picture to the family tree and, with `show`, go to its children."""
 
-        def add() -> tuple[Session, Grid] | None:
-            grid = self._adopted(session, original, edited, show)
-            return (session, grid) if session is self._session else None
+        def add(watch: _Watch) -> tuple[Session, Grid] | None:
+            is_on_show = session is self._session
+            grid = self._adopted(
+                session, original, edited, show, watch if show and is_on_show else None
+            )
+            return (session, grid) if is_on_show else None
 
         self._move(add)
 
@@ -160,14 +188,19 @@ class SessionController(QObject):
         if (snapshot := self.snapshot) is None or self._is_breeding:
             return
 
-        def make_grid() -> tuple[Session, Grid] | None:
-            session = snapshot.session
+        source = self.head_start.take if self.head_start else Order.children
+
+        def make_grid(watch: _Watch) -> tuple[Session, Grid] | None:
+            session, before = snapshot.session, snapshot.grid
             if session is not self._session:
                 return None
-            before = snapshot.grid._replace(
-                step=session.steps[snapshot.grid.step.id]
-            )  # Newer pins.
-            return session, make(_grid_breeder(session, before, add_colour))
+            if self._latest and self._latest.grid.step.id == before.step.id:
+                before = self._latest.grid  # It may have gained tiles,
+            before = before._replace(step=session.steps[before.step.id])  # and pins.
+            options, count = options_for(session.steering, add_colour), session.steering.count
+            return session, make(
+                GridBreeder(session, before, options, count, watch(session), source)
+            )
 
         self._is_breeding = True
         self._move(make_grid)
@@ -175,7 +208,7 @@ class SessionController(QObject):
     def go(self, choose: Callable[[Session], int | None]) -> None:
         """Show an existing step."""
 
-        def walk() -> tuple[Session, Grid] | None:
+        def walk(_: _Watch) -> tuple[Session, Grid] | None:
             session = self._session
             if session is None or (key := choose(session)) not in session.steps:
                 return None
@@ -192,6 +225,7 @@ class SessionController(QObject):
 
     def close(self) -> None:
         self._retry.stop()
+        self._cut_short()
         self.worker.close(finish=True)
         self._lock.release()
 
@@ -201,24 +235,34 @@ class SessionController(QObject):
         self.library.delete(key)
         self.opened.pop(key, None)
         if self._session and self._session.id == key:
-            self._session = None
+            self._session = self._latest = None
             self._lock.release()
 
-    def _delete_if_unused(self, seed: Genome) -> None:
-        if (session := self._session) and self._started == (session, session.name, [seed]):
+    def _delete_if_unused(self, session: Session, seed: Genome) -> None:
+        if self._started == (session, session.name, [seed]):
             with suppress(OvuleError):  # It is only clutter.
                 first, *later = self.library.steps(session.id)
                 if not (later or first.pins):
                     self._delete(session.id)
 
-    def _adopted(self, session: Session, original: Ref, edited: Genome, show: bool) -> Grid:
+    def _adopted(
+        self,
+        session: Session,
+        original: Ref,
+        edited: Genome,
+        show: bool,
+        watch: _Watch | None = None,
+    ) -> Grid:
         def add(breeder: GridBreeder) -> Grid:
             return (breeder.adopt if show else breeder.keep)(session.picture(original), edited)
 
         before = session.go_to(session.place.step)
         try:
-            grid = add(_grid_breeder(session, before))
+            grid = add(_grid_breeder(session, before, watch))
         except OvuleError:  # Locks or pins that leave nothing to breed must not cost the edit.
+            if session.place.step != before.step.id:  # It is stored, with its first children.
+                self.library.set_edit(session.id, original, None)
+                raise
             unpinned = before._replace(step=replace(before.step, pins=frozenset()))
             free = options_for(replace(session.steering, lock=(), vary=None, only=None))
             grid = add(GridBreeder(session, unpinned, free, session.steering.count))
@@ -227,34 +271,63 @@ class SessionController(QObject):
         self.library.set_edit(session.id, original, None)
         return grid
 
-    def _move(self, move: _Move, aspect: float | None = None) -> None:
-        job = partial(self._snapshot_after, move, *self._sides(aspect))
-        self.ask(job, lambda snapshot: self._show(snapshot) if snapshot else None)
+    def _cut_short(self) -> None:
+        """Whatever is being bred, slowly or ahead of time, is no longer waited for."""
+        self._moves += 1
+        if self.head_start:
+            self.head_start.stop()
+        self.head_start = None
 
-    def _snapshot_after(self, move: _Move, tile_side: int, parent_side: int) -> Snapshot | None:
-        if not (moved := move()):
-            return None
-        session, grid = moved
+    def _move(self, move: _Move, aspect: float | None = None) -> None:
+        self._cut_short()
+        number, sides = self._moves, self._sides(aspect)
+
+        def job(report: Reporter) -> None:
+            def show(session: Session, grid: Grid, gaps: frozenset[int] = frozenset()) -> None:
+                snapshot = self._latest = self._snapshot_of(session, grid, gaps, *sides)
+                report(snapshot)
+                session.remember(preview_of((snapshot.portraits or snapshot.images)[0]))
+
+            def watch(session: Session) -> Instalments:
+                return Instalments(partial(show, session), lambda: number == self._moves)
+
+            # A grid that was cut short is on show already, and keeps its gaps until the next.
+            if (moved := move(watch)) and not (self._latest and self._latest.grid is moved[1]):
+                show(*moved)
+
+        def arrive(snapshot: Snapshot) -> None:
+            self._moves_shown = number
+            if number == self._moves:
+                self._is_breeding = self.is_opening = False
+            self._show(snapshot)
+
+        self.worker.stream(job, arrive)
+
+    def _snapshot_of(
+        self, session: Session, grid: Grid, gaps: frozenset[int], tile_side: int, parent_side: int
+    ) -> Snapshot:
         if session is not self._session:
             self._session = session
             self.opened[session.id] = session.name
             self._lock.move_to(session.id)
-        images = images_of([tile.genome for tile in grid.tiles], tile_side)
-        parents = [each.genome for each in grid.parents]
-        portraits = images_of(parents[:1], parent_side)  # Whole, for it is the preview too.
-        portraits += images_of(parents[1:], parent_side // (math.isqrt(len(parents)) + 1))
-        session.remember(preview_of((portraits or images)[0]))
+        images, portraits = {}, []
+        if (last := self._latest) and last.gaps and last.grid.step.id == grid.step.id:
+            images = dict(zip(last.grid.step.tiles, last.images, strict=True))
+            portraits = last.portraits
+        new = {tile.ref: tile.genome for tile in grid.tiles if tile.ref not in images}
+        images.update(zip(new, images_of([*new.values()], tile_side), strict=True))
         return Snapshot(
             session,
             grid,
-            images,
-            portraits,
+            [images[ref] for ref in grid.step.tiles],
+            portraits or _portraits([each.genome for each in grid.parents], parent_side),
             session.steering,
             dict(session.family),
             line_to(session.family, grid.parents[0].ref) if grid.parents else [],
             session.alternatives(),
             session.next_step() is not None,
             self.library.favourite_refs(),
+            gaps,
         )
 
     def _show(self, snapshot: Snapshot | None) -> None:
@@ -265,6 +338,9 @@ class SessionController(QObject):
         if is_busy:
             return
         self._is_breeding = self.is_opening = False
+        self._moves_shown = self._moves
+        if self.snapshot and self.snapshot.gaps:  # They will never be filled.
+            self._show(self.snapshot._replace(gaps=frozenset()))
         store = self.library.store
         if not store.is_behind:
             self._retry.stop()
@@ -275,6 +351,16 @@ class SessionController(QObject):
             self.trouble_changed.emit()
 
 
-def _grid_breeder(session: Session, before: Grid | None, add_colour: bool = False) -> GridBreeder:
-    steering = session.steering
-    return GridBreeder(session, before, options_for(steering, add_colour), steering.count)
+def _grid_breeder(session: Session, before: Grid | None, watch: _Watch | None) -> GridBreeder:
+    steering, watcher = session.steering, watch(session) if watch else None
+    return GridBreeder(session, before, options_for(steering), steering.count, watcher)
+
+
+def _portraits(parents: list[Genome], side: int) -> list[QImage]:
+    """The first is whole, for it is the session's preview too."""
+    others = images_of(parents[1:], side // (math.isqrt(len(parents)) + 1))
+    return images_of(parents[:1], side) + others
+
+
+def _colours_of(genome: Genome) -> str:
+    return colours_of_picture(render(genome, 16))

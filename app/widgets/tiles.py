@@ -1,7 +1,7 @@
 """Pictures as buttons, and a grid that fits them to the space."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
@@ -46,6 +46,14 @@ def draw_picture(painter: QPainter, box: QRectF, image: QImage, corner: float = 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
     painter.drawRoundedRect(box, corner, corner)
+
+
+def draw_blank(painter: QPainter, box: QRectF) -> None:
+    """Where a picture is to come."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(COLOURS.raised)
+    painter.drawRoundedRect(box, _CORNER, _CORNER)
 
 
 def draw_ring(painter: QPainter, box: QRectF, pen: QPen) -> None:
@@ -127,9 +135,7 @@ class Tile(QAbstractButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             box = self.picture_box()
             if self.image.isNull():
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(COLOURS.raised)
-                painter.drawRoundedRect(box, _CORNER, _CORNER)
+                draw_blank(painter, box)
             else:
                 draw_picture(painter, box, self.image)
             if pen := self.ring():
@@ -177,11 +183,18 @@ class TileGrid(QWidget):
         self.tiles: list[Tile] = []
         self.columns = 1
         self.current = 0
+        self.empty_cells: list[QRect] = []
+        self._places: list[int] = []
+        self._empty: Collection[int] = ()
         self._aspect = 1.0
         self._gap, self._foot, self._largest = gap, foot, largest
 
-    def set_tiles(self, tiles: Sequence[Tile], aspect: float = 1.0) -> None:
-        """Show `tiles`, and delete any earlier ones that are not among them."""
+    def set_tiles(
+        self, tiles: Sequence[Tile], aspect: float = 1.0, empty: Collection[int] = ()
+    ) -> None:
+        """Show `tiles` around the `empty` places, and delete earlier ones that are not wanted."""
+        self._places = [place for place in range(len(tiles) + len(empty)) if place not in empty]
+        self._empty = empty
         leaving = [tile for tile in self.tiles if tile not in tiles]
         self.tiles, self._aspect = list(tiles), aspect
         for tile in tiles:
@@ -217,9 +230,9 @@ class TileGrid(QWidget):
             event.ignore()
             return
         across, down = ARROWS[event.key()]
-        index = self.current + across + down * self.columns
-        if 0 <= index < len(self.tiles):
-            self.tiles[index].setFocus()
+        place = self._places[self.current] + across + down * self.columns
+        if place in self._places:
+            self.tiles[self._places.index(place)].setFocus()
 
     def make_current(self, current: Tile) -> None:
         """Tab stops at this tile only; the arrows reach the others."""
@@ -244,8 +257,10 @@ class TileGrid(QWidget):
 
     def _arrange(self) -> None:
         if not self.tiles:
+            self.empty_cells = []
             return
-        self.columns, picture = self._best_fit(len(self.tiles), self._aspect)
+        count = len(self.tiles) + len(self._empty)
+        self.columns, picture = self._best_fit(count, self._aspect)
         size = picture + QSize(2 * RIM, 2 * RIM + self._foot)
         across, down = size.width() + self._gap, size.height() + self._gap
         if self._foot:  # A caption may be wider than its picture, if there is room.
@@ -255,7 +270,12 @@ class TileGrid(QWidget):
             across = max(across, wanted)
             size.setWidth(max(size.width(), wanted))
         left = (self.width() - (self.columns - 1) * across - size.width()) // 2
-        top = (self.height() - math.ceil(len(self.tiles) / self.columns) * down + self._gap) // 2
-        for index, tile in enumerate(self.tiles):
-            row, column = divmod(index, self.columns)
-            tile.setGeometry(QRect(QPoint(left + column * across, top + row * down), size))
+        top = (self.height() - math.ceil(count / self.columns) * down + self._gap) // 2
+
+        def cell(place: int) -> QRect:
+            row, column = divmod(place, self.columns)
+            return QRect(QPoint(left + column * across, top + row * down), size)
+
+        for tile, place in zip(self.tiles, self._places, strict=True):
+            tile.setGeometry(cell(place))
+        self.empty_cells = [*map(cell, self._empty)]

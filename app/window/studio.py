@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent
 
-from ovule.app.gallery import Gallery, bundled_seeds
+from ovule.app.gallery import Gallery
 from ovule.app.grow.target_question import TargetQuestion
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
@@ -29,6 +29,7 @@ from ovule.app.window.quitting import QuitGuard
 from ovule.app.window.routing import Contents, Photo
 from ovule.app.window.shell import Shell
 from ovule.app.window.theme_choice import theme_menu
+from ovule.app.window.warming import compile_elsewhere, load_kernels
 from ovule.core.text import printable
 
 if TYPE_CHECKING:
@@ -49,8 +50,9 @@ class Studio(Shell):
         super().__init__()
         self._opener = Worker(self)
         self._opener.failed.connect(self.report)
-        self._warmer = Worker(self)
-        self._warmer.failed.connect(self.report)
+        self._warmer, self._importer = Worker(self), Worker(self)
+        for worker in (self._warmer, self._importer):
+            worker.failed.connect(self.report)
         self.quit_guard = QuitGuard(self)
         self.file_opener = file_opener = FileOpener(self, self._opener)
         file_opener.arrived.connect(self.show_opened)
@@ -98,8 +100,13 @@ class Studio(Shell):
 
     def warm_up(self) -> None:
         """Get the renderer and the icons ready while the user is still looking at the seeds."""
-        self._warmer.run(partial(_import_panel, "breed"), lambda _: icon("star"))
-        self._warmer.run(_first_brood)
+
+        def import_breed(_: object) -> None:
+            self._importer.run(partial(_import_panel, "breed"), lambda _: icon("star"))
+
+        self._warmer.run(partial(import_module, "ovule.core.rendering"), import_breed)
+        self._warmer.stream(compile_elsewhere, lambda _: None)
+        self._warmer.run(load_kernels)
 
     @cached_property
     def breed(self) -> "BreedPanel":
@@ -204,7 +211,8 @@ class Studio(Shell):
         if self.floating:
             self.floating.close()
         super().closeEvent(event)
-        self._warmer.close()  # Last, for on the very first launch it may be compiling.
+        self._warmer.close()  # Late, for on the very first launch others may wait for its kernels.
+        self._importer.close()
 
     def show_workspace(self, workspace: Workspace) -> None:
         is_another = workspace is not self.pages.currentWidget()
@@ -324,11 +332,3 @@ def _import_panel(panel: str) -> None:
     if is_new:
         # Modules live for ever, and a collection that scans numba's stalls the interface.
         gc.freeze()
-
-
-def _first_brood() -> None:
-    """Loads the kernels, or on the very first launch compiles them."""
-    from ovule.core import breed, load, render_many
-
-    render_many(breed([load(bundled_seeds()[0])], count=2, seed=0), 16)
-    gc.freeze()

@@ -1,29 +1,45 @@
-"""Breeding a session's next grid. Each is stored before it is returned."""
+"""Breeding a session's next grid. Each is stored before anyone sees it."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, get_args
 
-from msgspec.structs import replace
-
-from ovule.core.breeding import BreedOptions, brood, random_genomes
+from ovule.core.breeding import BreedOptions, Offspring, random_genomes
 from ovule.core.breeding.options import Aspect
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Genome
-from ovule.core.genome.lookup import names_in
+from ovule.core.library.orders import Order
 from ovule.core.library.records import Grid, Picture, Steering
 from ovule.core.library.session import Batch, Session
-from ovule.core.parts.fills import has_body, regions_in
-from ovule.core.parts.structure import Structure
 from ovule.core.styles import BANNABLE, STYLES
+
+
+class Watcher(Protocol):
+    """Follows a grid as it fills."""
+
+    def is_due(self, born: int, unborn: int) -> bool:
+        """Whether to store the grid as it is so far, and `see` it."""
+
+    def see(self, grid: Grid, gaps: frozenset[int]) -> None:
+        """`gaps` are the places of the whole grid that are still empty."""
+
+    def wants_more(self) -> bool:
+        """If not, the grid stays as it was last seen."""
 
 
 class GridBreeder:
     """Makes one grid to follow `before`, whose pinned tiles stay where they are."""
 
     def __init__(
-        self, session: Session, before: Grid | None, options: BreedOptions, count: int
+        self,
+        session: Session,
+        before: Grid | None,
+        options: BreedOptions,
+        count: int,
+        watcher: Watcher | None = None,
+        source: Callable[[Order], Iterator[Offspring]] = Order.children,
     ) -> None:
         self._session, self._before, self._options, self._count = session, before, options, count
+        self._watcher, self._source = watcher, source
         self._batch: Batch = session.new_batch()
         pins = sorted(before.step.pins) if before else []
         self._pinned = {index: before.tiles[index] for index in pins if before}
@@ -61,26 +77,37 @@ class GridBreeder:
         if len(kept) >= self._count:
             raise OvuleError("Pinned pictures fill the grid. Unpin one, or show more pictures.")
         # In a grid that has shrunk, pinned tiles from beyond its end take the first free places.
-        rest = [tile for index, tile in kept.items() if index >= self._count]
-        rest += self._children(parents, self._count - len(kept), list(kept.values()))
-        filling = iter(rest)
-        tiles = [kept.get(index) or next(filling) for index in range(self._count)]
+        placed = {index: tile for index, tile in kept.items() if index < self._count}
+        gaps = [index for index in range(self._count) if index not in placed]
+        for tile in (tile for index, tile in kept.items() if index >= self._count):
+            placed[gaps.pop(0)] = tile
         pinned = {tile.ref for tile in self._pinned.values()}
-        pins = frozenset(index for index, tile in enumerate(tiles) if tile.ref in pinned)
         previous = self._before.step if self._before else None
-        return self._session.record(self._batch, previous, parents, tiles, pins, elders)
 
-    def _children(
-        self, parents: Sequence[Picture], count: int, beside: Sequence[Picture]
-    ) -> list[Picture]:
+        def record() -> Grid:
+            tiles = [placed[index] for index in sorted(placed)]
+            pins = frozenset(index for index, tile in enumerate(tiles) if tile.ref in pinned)
+            return self._session.record(self._batch, previous, parents, tiles, pins, elders)
+
+        watcher, seen = self._watcher, None
+        for born, child in enumerate(self._children(parents, list(kept.values())), 1):
+            placed[gaps.pop(0)] = child
+            if not (watcher and gaps):
+                continue
+            if (not seen or watcher.wants_more()) and watcher.is_due(born, len(gaps)):
+                watcher.see(seen := record(), frozenset(gaps))
+            if seen and not watcher.wants_more():
+                return seen
+        return record()
+
+    def _children(self, parents: Sequence[Picture], kept: Sequence[Picture]) -> Iterator[Picture]:
+        order, add = Order.of(parents, self._options, self._count, kept), self._batch.add
         if not parents:
-            return [self._batch.add(genome, "random network") for genome in random_genomes(count)]
-        genomes = [parent.genome for parent in parents]
-        options = _within(self._options, genomes)
-        return [
-            self._batch.add(child.genome, child.kind, [parents[i] for i in child.parents])
-            for child in brood(genomes, options, count, beside=[tile.genome for tile in beside])
-        ]
+            return (add(genome, "random network") for genome in random_genomes(order.wanted))
+        return (
+            add(child.genome, child.kind, [parents[i] for i in child.parents])
+            for child in self._source(order)
+        )
 
 
 def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
@@ -99,14 +126,3 @@ def options_for(steering: Steering, add_colour: bool = False) -> BreedOptions:
         style=steering.style if steering.style in STYLES else None,
         ban=tuple(name for name in steering.ban if name in BANNABLE and name != steering.style),
     )
-
-
-def _within(options: BreedOptions, parents: Sequence[Genome]) -> BreedOptions:
-    """Without the parts, or the body, that these parents lack."""
-    names = names_in(*parents)
-    lock = tuple(name for name in options.lock if name in names)
-    vary = options.vary if options.vary in names else None
-    is_moot = options.only == "body" and not any(map(has_body, parents))
-    only, style = None if is_moot else options.only, options.style
-    has_shapes = style and any(s.shapes.keys() - regions_in(s) for s in map(Structure, parents))
-    return replace(options, lock=lock, vary=vary, only=only, style=style if has_shapes else None)

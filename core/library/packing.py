@@ -35,8 +35,16 @@ def decompress(data: bytes, most: int) -> bytes:
 
 
 def pack(batch: Sequence[Picture]) -> bytes:
-    lines = ((each.kind, each.parents, msgspec.Raw(to_json(each.genome))) for each in batch)
-    data = b"\n".join(map(msgspec.json.encode, lines))
+    return pack_lines([line_of(each) for each in batch])
+
+
+def line_of(picture: Picture) -> bytes:
+    genome = msgspec.Raw(to_json(picture.genome))
+    return msgspec.json.encode((picture.kind, picture.parents, genome))
+
+
+def pack_lines(lines: Sequence[bytes]) -> bytes:
+    data = b"\n".join(lines)
     if len(data) > limits.BATCH_BYTES:
         raise OvuleError("these genomes are too large to keep so many; choose fewer pictures")
     return compress(data)

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from ovule.core.library.library import (
     steering_entry,
     step_entry,
 )
-from ovule.core.library.packing import pack, picture_from, unpack
+from ovule.core.library.packing import line_of, pack_lines, picture_from, unpack
 from ovule.core.library.records import Grid, Picture, Place, Ref, Steering, Step
 
 _PICTURES_CACHED = 96
@@ -29,12 +29,13 @@ class Batch:
 
     def __init__(self, step: int) -> None:
         self.step = step
-        self.pictures: list[Picture] = []
+        self.lines: list[bytes] = []
 
     def add(self, genome: Genome, kind: str, parents: Iterable[Picture] = ()) -> Picture:
-        ref = self.step, len(self.pictures)
-        self.pictures.append(Picture(ref, genome, kind, tuple(each.ref for each in parents)))
-        return self.pictures[-1]
+        ref = self.step, len(self.lines)
+        picture = Picture(ref, genome, kind, tuple(each.ref for each in parents))
+        self.lines.append(line_of(picture))
+        return picture
 
 
 class Session:
@@ -49,7 +50,9 @@ class Session:
         self.place = Place(0, 0)
         self.steering = Steering()
         self.preview = b""
-        self._lines = lru_cache(1)(lambda step: unpack(library.batch(self.id, step)))
+        self._fresh: dict[int, Grid] = {}
+        """The last grid that was bred and the one before, which an undo need not read."""
+        self._lines = lru_cache(1)(lambda key, _: unpack(library.batch(self.id, key)))
         self.picture: Callable[[Ref], Picture] = lru_cache(_PICTURES_CACHED)(self._read)
 
     @classmethod
@@ -81,7 +84,10 @@ class Session:
         pins: frozenset[int] = frozenset(),
         elders: Sequence[Picture] = (),
     ) -> Grid:
-        """Store a new step and stand on it. `elders` join the family tree beside the parents."""
+        """Store a step and stand on it. `elders` join the family tree beside the parents.
+
+        A step that is still being bred may be recorded again, with more tiles.
+        """
         parent_refs = tuple(each.ref for each in parents)
         step = Step(
             batch.step,
@@ -93,7 +99,7 @@ class Session:
             tuple((each.ref, each.parents) for each in (*elders, *parents)),
         )
         entries = [
-            ("litters", (self.id, step.id, pack(batch.pictures))),
+            ("litters", (self.id, step.id, pack_lines(batch.lines))),
             step_entry(self.id, step),
             place_entry(self.id, step, step.id, self.preview),
         ]
@@ -103,15 +109,20 @@ class Session:
         self.library.store.write(entries)
         self._learn(step)
         self.place = Place(step.id, step.id)
-        return Grid(step, tuple(parents), tuple(tiles))
+        grid = Grid(step, tuple(parents), tuple(tiles))
+        self._fresh = {key: each for key, each in self._fresh.items() if key == step.previous}
+        self._fresh[step.id] = grid
+        return grid
 
     def go_to(self, key: int) -> Grid:
         """Stand on another step. From an earlier one, `next_step` leads back here."""
         step = self.steps[key]
-        grid = Grid(step, *(tuple(map(self.picture, refs)) for refs in (step.parents, step.tiles)))
+        grid = self._fresh.get(key) or Grid(
+            step, *(tuple(map(self.picture, refs)) for refs in (step.parents, step.tiles))
+        )
         self.place = Place(key, self.place.tip if key in self._trail() else key)
         self.remember(self.preview)
-        return grid
+        return grid._replace(step=step)
 
     def remember(self, preview: bytes) -> None:
         """Store where the user stands, with a picture for lists of sessions."""
@@ -121,6 +132,10 @@ class Session:
     def pin(self, key: int, pins: frozenset[int]) -> None:
         self.steps[key] = replace(self.steps[key], pins=pins)
         self.library.store.write([step_entry(self.id, self.steps[key])])
+
+    def pin_pictures(self, key: int, refs: Collection[Ref]) -> None:
+        """Unlike their places, these stay true while the step gains tiles."""
+        self.pin(key, frozenset(at for at, ref in enumerate(self.steps[key].tiles) if ref in refs))
 
     def steer(self, steering: Steering) -> None:
         if steering != self.steering:
@@ -164,6 +179,7 @@ class Session:
 
     def _read(self, ref: Ref) -> Picture:
         try:
-            return picture_from(self._lines(ref[0]), ref)
+            # The step is part of the cache's key, for its batch grows with it.
+            return picture_from(self._lines(ref[0], self.steps.get(ref[0])), ref)
         except OvuleError as error:
             raise OvuleError(f"A picture of “{self.name}” cannot be read: {error}") from error

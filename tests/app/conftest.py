@@ -1,9 +1,11 @@
+import math
 import threading
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from ovule.app.breed import instalments
 from ovule.app.widgets.theme import apply_theme
 from ovule.app.window.studio import Studio
 from support.window import settle
@@ -12,6 +14,12 @@ from support.window import settle
 @pytest.fixture(scope="session", autouse=True)
 def themed(qapp):
     apply_theme(qapp, "dark")
+
+
+@pytest.fixture(autouse=True)
+def whole_grids(monkeypatch):
+    """However slow the machine is, no grid is shown half full unless a test asks for that."""
+    monkeypatch.setattr(instalments, "INTERVAL", math.inf)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from ovule.core.breeding import BreedOptions
-from ovule.core.library import Steering, grid_breeder
+from ovule.core.library import Steering, orders
 from support.window import button_for, choose_file, click, drop, press, settle
 
 
@@ -134,9 +134,9 @@ def test_the_controls_stay_with_their_session(open_studio, monkeypatch):
     settle(first)
     left = Steering(1.0, ("background",), "nose", "shape", keep_symmetry=True, count=6)
 
-    second, asked, brood = resumed(open_studio), [], grid_breeder.brood
+    second, asked, brood = resumed(open_studio), [], orders.one_by_one
     assert second.breed.side.steering() == left
-    monkeypatch.setattr(grid_breeder, "brood", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
+    monkeypatch.setattr(orders, "one_by_one", lambda *a, **k: asked.append(a[1]) or brood(*a, **k))
     press(second, "Return")
     assert asked == [BreedOptions(1.0, ("background",), "nose", "shape", keep_symmetry=True)]
     assert len(second.breed.shown()) == 6

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from ovule.core import load
-from ovule.core.library import grid_breeder
+from ovule.core.library import orders
 from support.window import (
     button_for,
     choose_file,
@@ -49,13 +49,13 @@ def test_arrows_and_space_pick_several_parents(studio):
 
 
 def test_a_double_click_breeds_off_the_interface_thread(studio, monkeypatch):
-    first, threads, breed = start(studio), [], grid_breeder.brood
+    first, threads, breed = start(studio), [], orders.one_by_one
 
     def spy(*args, **options):
         threads.append(threading.current_thread())
         return breed(*args, **options)
 
-    monkeypatch.setattr(grid_breeder, "brood", spy)
+    monkeypatch.setattr(orders, "one_by_one", spy)
     double_click(studio.breed.grid.tiles[5])
     assert shown(studio) != first
     assert threads != [] and threading.main_thread() not in threads  # noqa: PT018
@@ -96,7 +96,7 @@ def test_pins_and_rerolls_change_only_what_they_should_and_can_be_undone(studio)
         press(studio, key)
         assert [i for i, genome in enumerate(panel.shown()) if genome == first[i]] == [2]
     press(studio, *["Ctrl+Z"] * 3)
-    assert (panel.shown(), panel.grid.pins()) == (first, {2})
+    assert (panel.shown(), panel.grid.pinned()) == (first, [panel.grid.pictures[2]])
 
 
 def test_enter_twice_at_once_breeds_one_generation_from_the_focused_tile(studio):

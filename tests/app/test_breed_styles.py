@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from ovule.app.breed.parts import LOCK
 from ovule.app.gallery import bundled_seeds
 from ovule.core import random_genomes, save
-from ovule.core.library import grid_breeder
+from ovule.core.library import orders
 from support.window import (
     button_for,
     choose_from,
@@ -25,13 +25,13 @@ SEED = next(path for path in bundled_seeds() if path.stem == "fish")
 @pytest.fixture
 def asked(monkeypatch):
     """The options of each brood for the grid."""
-    seen, brood = [], grid_breeder.brood
+    seen, brood = [], orders.one_by_one
 
     def noting(parents, options, *rest, **more):
         seen.append(options)
         return brood(parents, options, *rest, **more)
 
-    monkeypatch.setattr(grid_breeder, "brood", noting)
+    monkeypatch.setattr(orders, "one_by_one", noting)
     return seen
 
 
@@ -135,7 +135,8 @@ def test_the_cards_show_the_parent_and_follow_it_but_cost_nothing_while_closed(s
     press(studio, "Shift+Y")
     first = images()
     assert not any(each.isNull() for each in first)
-    double_click(studio.breed.grid.tiles[0])
+    drop(studio, SEED.with_stem("owl"))  # A child may differ only in what a style paints over.
+    assert not any(each.isNull() for each in images())
     assert all(old != new for old, new in zip(first, images(), strict=True))
 
 

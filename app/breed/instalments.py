@@ -1,0 +1,29 @@
+"""When to show a grid that is not full yet."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from ovule.core.library import Grid
+
+INTERVAL = 0.15
+"""The least seconds of breeding between two showings."""
+
+
+class Instalments:
+    """A quick grid comes whole, and a slow one a few tiles at a time."""
+
+    def __init__(
+        self, show: Callable[[Grid, frozenset[int]], object], wants_more: Callable[[], bool]
+    ) -> None:
+        self._show, self.wants_more = show, wants_more
+        self._began = self._shown_at = monotonic()
+
+    def is_due(self, born: int, unborn: int) -> bool:
+        now = monotonic()
+        # Gaps that are about to be filled would only flicker.
+        left = (now - self._began) / born * unborn
+        return now - self._shown_at >= INTERVAL and left >= 2 * INTERVAL
+
+    def see(self, grid: Grid, gaps: frozenset[int]) -> None:
+        self._show(grid, gaps)
+        self._shown_at = monotonic()

@@ -1,0 +1,230 @@
+"""Slow grids that come in instalments, grids bred ahead, and the first launch's kernels."""
+
+from threading import Semaphore
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ovule.app.breed import instalments
+from ovule.app.breed.instalments import Instalments
+from ovule.app.gallery import bundled_seeds
+from ovule.app.widgets.settings import data_folder
+from ovule.app.window import warming
+from ovule.core import render
+from ovule.core.errors import OvuleError
+from ovule.core.library import Library, Session, orders
+from ovule.core.rendering.painting import paint
+from support.window import LEFT, double_click, drop, parent_of, pause, press, settle
+
+SIZE = 6
+
+
+class Nursery:
+    """Notes every brood. Once `slow`, it gives up a child only when it is let to."""
+
+    def __init__(self, real):
+        self.real, self.broods, self.permits, self.fault = real, [], None, None
+
+    def __call__(self, *order, **more):
+        self.broods.append(born := [])
+        permits = self.permits
+        for child in self.real(*order, **more):
+            assert not permits or permits.acquire(timeout=30)
+            if self.fault:
+                raise self.fault
+            born.append(child.genome)
+            yield child
+
+    def slow(self):
+        self.permits = Semaphore(0)
+
+    def hurry(self):
+        permits, self.permits = self.permits, None
+        if permits:
+            permits.release(100)
+
+
+@pytest.fixture
+def nursery(studio, monkeypatch):
+    studio.breed.side.count.setCurrentText(f"{SIZE} pictures")
+    drop(studio, bundled_seeds()[0])
+    monkeypatch.setattr(orders, "one_by_one", made := Nursery(orders.one_by_one))
+    monkeypatch.setattr(instalments, "INTERVAL", 0)
+    yield made
+    made.hurry()
+
+
+def until(is_so):
+    for _ in range(10_000):
+        if is_so():
+            return
+        pause(0.002)
+    raise TimeoutError
+
+
+def key(studio, code, held=Qt.KeyboardModifier.NoModifier):
+    QTest.keyClick(studio.focusWidget(), code, held)
+
+
+def half_full(studio, nursery, born=2):
+    nursery.slow()
+    key(studio, Qt.Key.Key_Return)
+    let_come(studio, nursery, born, SIZE - born - len(studio.breed.grid.pinned()))
+    return studio.breed.shown()
+
+
+def let_come(studio, nursery, count, gaps):
+    nursery.permits.release(count)
+    until(lambda: len(studio.breed.grid.empty_cells) == gaps)
+
+
+def stored():
+    """The grid that a launch after a kill would show."""
+    library = Library(data_folder())
+    session = Session.reopened(library, library.sessions()[0].id)
+    grid = session.go_to(session.place.step)
+    library.close()
+    return [tile.genome for tile in grid.tiles], grid.step.pins
+
+
+def test_tiles_are_stored_as_they_come_and_stay_put_with_their_picks_and_pins(studio, nursery):
+    grid = studio.breed.grid
+    grid.tiles[4].setFocus()
+    press(studio, "P", "Left")
+    pinned, cells = studio.breed.shown()[4], [tile.geometry() for tile in grid.tiles]
+    early = half_full(studio, nursery)
+    assert early == [*nursery.broods[-1], pinned]
+    assert stored() == (early, {2})
+    assert [tile.geometry() for tile in grid.tiles] == [cells[0], cells[1], cells[4]]
+    QTest.mouseClick(grid.tiles[1], LEFT)
+    key(studio, Qt.Key.Key_P)
+    key(studio, Qt.Key.Key_Down)
+    let_come(studio, nursery, 1, 2)
+    assert stored()[0] == studio.breed.shown()
+    nursery.hurry()
+    settle(studio)
+    shown = studio.breed.shown()
+    assert (shown[:2], shown[4], grid.current) == (early[:2], pinned, 4)
+    assert [tile.geometry() for tile in grid.tiles] == cells
+    assert [each.genome for each in grid.picked()] == [early[1]]
+    assert [each.genome for each in grid.pinned()] == [early[1], pinned]
+    assert stored() == (shown, {1, 4})
+
+
+def test_a_tile_of_a_half_full_grid_is_bred_at_once_and_undo_finds_its_siblings(studio, nursery):
+    early = half_full(studio, nursery)
+    QTest.mouseDClick(studio.breed.grid.tiles[1], LEFT)
+    nursery.hurry()
+    settle(studio)
+    assert (parent_of(studio), len(studio.breed.shown())) == (early[1], SIZE)
+    assert len(nursery.broods[0]) <= 3  # The one that was on its way, and no more.
+    press(studio, "Ctrl+Z")
+    assert studio.breed.shown() == early
+    press(studio, "Shift+R")
+    assert len(studio.breed.shown()) == SIZE
+
+
+def test_undo_leaves_a_half_full_grid_for_redo(studio, nursery):
+    before, early = studio.breed.shown(), half_full(studio, nursery)
+    key(studio, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    nursery.hurry()
+    settle(studio)
+    assert studio.breed.shown() == before
+    studio.breed.commands.forward.trigger()
+    settle(studio)
+    assert (studio.breed.shown(), studio.breed.grid.empty_cells) == (early, [])
+
+
+def test_quitting_keeps_the_tiles_on_show_and_breeds_no_others(studio, nursery, monkeypatch):
+    early, worker = half_full(studio, nursery), studio.breed.controller.worker
+    close = worker.close
+    monkeypatch.setattr(worker, "close", lambda **how: (nursery.hurry(), close(**how)))
+    studio.close()
+    assert stored()[0] == early
+    assert len(nursery.broods[0]) <= 3
+
+
+def test_a_failure_halfway_is_told_and_closes_the_gaps(studio, nursery):
+    early = half_full(studio, nursery)
+    nursery.fault = OvuleError("too large")
+    nursery.hurry()
+    settle(studio)
+    assert "too large" in studio.banner.notice.text.lower()
+    assert (studio.breed.shown(), studio.breed.grid.empty_cells) == (early, [])
+
+
+@pytest.mark.parametrize(("seconds", "showings"), [(0.1, 0), (0.4, 0), (2.4, 10)])
+def test_only_a_slow_grid_comes_in_instalments(seconds, showings, monkeypatch):
+    born, seen = 0, []
+    monkeypatch.setattr(instalments, "INTERVAL", 0.15)
+    monkeypatch.setattr(instalments, "monotonic", lambda: seconds * born / 24)
+    watcher = Instalments(lambda *_: seen.append(born), lambda: True)
+    for born in range(1, 24):
+        if watcher.is_due(born, 24 - born):
+            watcher.see(None, frozenset())
+    assert len(seen) == showings
+
+
+def rest_on(studio, nursery, index):
+    count, tile = len(nursery.broods), studio.breed.grid.tiles[index]
+    QTest.mouseMove(tile, tile.rect().center() / 2)
+    QTest.mouseMove(tile, tile.rect().center())
+    until(lambda: len(nursery.broods) > count)
+
+
+def test_a_rest_on_a_tile_breeds_it_once_and_stores_nothing_until_the_click(studio, nursery):
+    before = stored()
+    rest_on(studio, nursery, 2)
+    settle(studio)
+    QTest.mouseMove(studio.breed.grid.tiles[2], studio.breed.grid.tiles[2].rect().center() / 2)
+    pause(0.15)
+    assert stored() == before
+    double_click(studio.breed.grid.tiles[2])
+    pause(0.15)
+    assert nursery.broods == [studio.breed.shown()] == [stored()[0]]
+    assert parent_of(studio) == before[0][2]
+
+
+def test_a_click_takes_over_a_brood_that_is_half_bred_ahead(studio, nursery):
+    nursery.slow()
+    key(studio, Qt.Key.Key_Right)
+    nursery.permits.release(2)
+    until(lambda: nursery.broods and len(nursery.broods[0]) == 2)
+    key(studio, Qt.Key.Key_Return)
+    nursery.hurry()
+    settle(studio)
+    assert nursery.broods == [studio.breed.shown()]
+    assert len(nursery.broods[0]) == SIZE
+
+
+@pytest.mark.parametrize("change", ["tile", "strength", "pin"])
+def test_what_was_bred_ahead_is_not_used_after_a_change(studio, nursery, change):
+    grid = studio.breed.grid
+    rest_on(studio, nursery, 2)
+    settle(studio)
+    if change == "strength":
+        studio.breed.side.change.setValue(90)
+    elif change == "pin":
+        press(studio, "P")
+    double_click(grid.tiles[3 if change == "tile" else 2])
+    assert not any(child in nursery.broods[0] for child in studio.breed.shown())
+
+
+def test_a_click_does_not_wait_for_another_tiles_brood(studio, nursery):
+    nursery.slow()
+    rest_on(studio, nursery, 2)
+    stuck, nursery.permits = nursery.permits, None
+    wanted = studio.breed.shown()[3]
+    QTest.mouseDClick(studio.breed.grid.tiles[3], LEFT)
+    until(lambda: parent_of(studio) == wanted and len(studio.breed.shown()) == SIZE)
+    stuck.release(100)
+    settle(studio)
+    assert len(nursery.broods[0]) == 1
+
+
+def test_the_painter_that_is_compiled_ahead_is_the_one_in_use(studio, nursery, monkeypatch):
+    render(parent_of(studio), 16)
+    assert paint.signatures == [warming.painter_signature()]
+    monkeypatch.setattr(warming.subprocess, "Popen", None)  # With a full cache, none is started.
+    warming.compile_elsewhere(lambda _: None)
