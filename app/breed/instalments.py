@@ -7,6 +7,8 @@ from ovule.core.library import Grid
 
 INTERVAL = 0.15
 """The least seconds of breeding between two showings."""
+_BREEDING_PER_SHOWING = 3
+"""Storing a large grid again takes a while, and may take only so much of the time."""
 
 
 class Instalments:
@@ -16,14 +18,16 @@ class Instalments:
         self, show: Callable[[Grid, frozenset[int]], object], wants_more: Callable[[], bool]
     ) -> None:
         self._show, self.wants_more = show, wants_more
-        self._began = self._shown_at = monotonic()
+        self._began = self._asked_at = monotonic()
+        self._due_at = self._began + INTERVAL
 
     def is_due(self, born: int, unborn: int) -> bool:
-        now = monotonic()
+        now = self._asked_at = monotonic()
         # Gaps that are about to be filled would only flicker.
         left = (now - self._began) / born * unborn
-        return now - self._shown_at >= INTERVAL and left >= 2 * INTERVAL
+        return now >= self._due_at and left >= 2 * INTERVAL
 
     def see(self, grid: Grid, gaps: frozenset[int]) -> None:
         self._show(grid, gaps)
-        self._shown_at = monotonic()
+        now = monotonic()
+        self._due_at = now + INTERVAL + _BREEDING_PER_SHOWING * (now - self._asked_at)

@@ -44,10 +44,12 @@ def line_of(picture: Picture) -> bytes:
 
 
 def pack_lines(lines: Sequence[bytes]) -> bytes:
-    data = b"\n".join(lines)
-    if len(data) > limits.BATCH_BYTES:
+    if (size := sum(map(len, lines)) + len(lines) - 1) > limits.BATCH_BYTES:
         raise OvuleError("these genomes are too large to keep so many; choose fewer pictures")
-    return compress(data)
+    # Line by line, for joined they can take a hundred megabytes.
+    stream = zstandard.ZstdCompressor(compression_params=_SETTINGS).compressobj(max(size, 0))
+    pieces = [piece for line in lines for piece in (b"\n", line)][1:]
+    return b"".join([*map(stream.compress, pieces), stream.flush()])
 
 
 def unpack(packed: bytes) -> list[bytes]:

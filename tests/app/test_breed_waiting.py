@@ -51,6 +51,7 @@ def nursery(studio, monkeypatch):
     drop(studio, bundled_seeds()[0])
     monkeypatch.setattr(orders, "one_by_one", made := Nursery(orders.one_by_one))
     monkeypatch.setattr(instalments, "INTERVAL", 0)
+    monkeypatch.setattr(instalments, "monotonic", lambda: 0)
     yield made
     made.hurry()
 
