@@ -48,6 +48,7 @@ def tick():
     elif "breed" in vars(studio) and len(studio.breed.shown()) == 24:
         pauses = [later - earlier for earlier, later in zip(ticks, ticks[1:])]
         print(times[0], time.time() - times[1], max(pauses), sum(p for p in pauses if p > 0.05))
+        timer.stop()
         studio.close()
 
 app, run = QApplication([]), QApplication.exec
