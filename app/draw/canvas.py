@@ -107,7 +107,7 @@ class Canvas(ToolCanvas[Drawing]):
         painter.setOpacity(1)
         selected, shown = self._document.selected, self._sketch
         many, few = (selected, []) if len(selected) > sketch.MANY else ([], selected)
-        paint = partial(_paint_drawing, shown, many, view, QRectF(self.rect()))
+        paint = partial(_paint_drawing, shown, many, view, self.outside_content())
         self._backdrop.paint(painter, paint, (shown, many), shown.is_slow)
         dragged = list(selected or drawing.items[-1:]) if self._drag else []
         frame = frame_around(dragged) if dragged else None
@@ -167,14 +167,15 @@ class Canvas(ToolCanvas[Drawing]):
 
 
 def _paint_drawing(
-    shown: sketch.Sketch, selected: list[Item], view: QTransform, room: QRectF, painter: QPainter
+    shown: sketch.Sketch,
+    selected: list[Item],
+    view: QTransform,
+    outside: QPainterPath,
+    painter: QPainter,
 ) -> None:
     """What lies off the page is dimmed."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     shown.paint(painter, view)
-    outside = QPainterPath()
-    outside.addRect(room)
-    outside.addRect(view.mapRect(sketch.box_of(shown.drawing.page)))
     painter.fillPath(outside, faded(COLOURS.ground, 0.7))
     shown.paint_annotations(painter, view)
     _outline(painter, view, selected)

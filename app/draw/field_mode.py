@@ -66,6 +66,7 @@ class FieldMode(QWidget):
         self.preview = FieldPreview(panel.new_worker())
         self.task: DataSet | None = None
         self._is_field: dict[str, bool] = {}
+        self._was_on: bool | None = None
         self._copies: dict[str, int] = {}
         """By key, the step of the history at which a field was copied from a picture."""
         self._lessons: dict[str, str] = {}
@@ -172,7 +173,9 @@ class FieldMode(QWidget):
         for each in self.entries:
             each.setEnabled(is_on and (has_shape or each is not self.shape))
         self._canvas.show_cells((self.task and self.task.encoding.image) or (SIDE, SIDE), is_on)
-        self.switched.emit(is_on)
+        if is_on != self._was_on:
+            self._was_on = is_on
+            self.switched.emit(is_on)
         if not is_on:
             return
         if (key := self._document.key) not in self._lessons:

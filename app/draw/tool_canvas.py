@@ -24,6 +24,7 @@ from ovule.app.draw.pen import PenPath
 from ovule.app.draw.tools import BRUSHES, Toolbox
 from ovule.app.widgets.controls import ARROWS
 from ovule.app.widgets.theme import COLOURS, faded
+from ovule.app.widgets.tiles import draw_hint
 from ovule.app.widgets.viewport import Viewport
 from ovule.core.drawing import Drawing, Oval
 
@@ -118,9 +119,8 @@ class ToolCanvas(Viewport, Generic[T]):
                 self.update()
             return
         if not self._drag and self._lasso is None:
-            if (
-                event.position() - self._press
-            ).manhattanLength() < QApplication.startDragDistance() / 2:
+            moved = event.position() - self._press
+            if moved.manhattanLength() < QApplication.startDragDistance() / 2:
                 return
             if self.toolbox.tool == "pen":
                 self.pen.pull(self._pointer(event))
@@ -178,9 +178,7 @@ class ToolCanvas(Viewport, Generic[T]):
                 sketch.paint_pen(painter, view, self.pen.anchors, self._aim)
             if self.is_fitted:
                 foot = QRectF(8, self.height() - self.margin, self.width() - 16, self.margin)
-                painter.setPen(COLOURS.muted)
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(foot, flags, self.hint)
+                draw_hint(painter, foot, self.hint)
             if self._lasso is not None:
                 painter.setPen(COLOURS.accent)
                 painter.setBrush(faded(COLOURS.accent, 0.15))

@@ -77,10 +77,8 @@ class Toolbox(QObject):
         self.actions: dict[Tool, QAction] = {}
         group = QActionGroup(self)
         for tool, (text, key, symbol, hint) in tools.items():
-            tip, take = (
-                f"{text.replace('&', '')}: {hint.split('.')[0].lower()}",
-                partial(self.take, tool),
-            )
+            tip = f"{text.replace('&', '')}: {hint.split('.')[0].lower()}"
+            take = partial(self.take, tool)
             self.actions[tool] = action(self, text, tip, take, key, symbol=symbol, checkable=True)
             group.addAction(self.actions[tool])
         self.actions[self.tool].setChecked(True)

@@ -32,7 +32,7 @@ from ovule.app.grow.views import GrowViews
 from ovule.app.grow.waiting import COMPILING, PAINTING, STARTING, CompilerWatch
 from ovule.app.grow.wording import obstacle
 from ovule.app.widgets.banner import Notice
-from ovule.app.widgets.controls import action, panel, row, scrolling
+from ovule.app.widgets.controls import action, changes_pixel_ratio, panel, row, scrolling
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion
@@ -138,7 +138,7 @@ class GrowPanel(Workspace):
         self._paint_if_stale()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
+        if event.type() == QEvent.Type.PaletteChange or changes_pixel_ratio(event):
             self._paint()
         return super().event(event)
 

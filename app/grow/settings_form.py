@@ -9,12 +9,13 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
 
 from ovule.app.grow.runner import RunSetup
-from ovule.app.widgets.controls import label
+from ovule.app.widgets.controls import add_row, label
 from ovule.core import limits
 from ovule.core.substrate import DataSet, Settings, Task
 
@@ -46,7 +47,7 @@ _CPPN = {
     "add_link": "Add link",
     "delete_link": "Delete link",
 }
-_NOTE = "A change restarts the run, but for more generations or patience."
+_NOTE = "Any change but more generations or patience restarts the run."
 
 
 class SettingsForm(QWidget):
@@ -66,6 +67,7 @@ class SettingsForm(QWidget):
         defaults.setToolTip("Go back to the settings that suit the task")
         defaults.clicked.connect(lambda: self.edited.emit(Settings(fields=self._settings.fields)))
         self._form = form = QFormLayout(self)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         form.setVerticalSpacing(5)
         form.addRow(label("Settings", "heading"))
         form.addRow(self.learn)
@@ -116,7 +118,7 @@ class SettingsForm(QWidget):
         box.setMinimumWidth(70)
         box.valueChanged.connect(partial(self._edit, name))
         self.boxes[name] = box
-        self._form.addRow(title, box)
+        add_row(self._form, label(title), box)
 
     def _edit(self, name: str, value: float) -> None:
         shapes = {"rows": (value, self._shape[1]), "columns": (self._shape[0], value)}

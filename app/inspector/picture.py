@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 
 from ovule.app.widgets.progressive import (
     Layer,
@@ -67,10 +67,7 @@ class PictureView(Viewport):
         with QPainter(self) as painter:
             draw_layers(painter, self, self.rendering.layer, self.spotlight)
             if self.is_fitted:
-                beyond = QPainterPath()
-                beyond.addRect(QRectF(self.rect()))
-                beyond.addRect(self.transform().mapRect(self.content))
-                painter.fillPath(beyond, faded(COLOURS.ground, 0.8))
+                painter.fillPath(self.outside_content(), faded(COLOURS.ground, 0.8))
 
     def _render(self) -> None:
         if (genome := self.genome) and not self.visible().isEmpty():

@@ -244,6 +244,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     return made
 
 
+def add_row(form: QFormLayout, caption: QLabel, field: QWidget | QLayout) -> None:
+    """Left to itself, a form puts a caption level with the top of a tall field."""
+    caption.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.MinimumExpanding)
+    form.addRow(caption, field)
+
+
 def section(title: str, **rows: QWidget | QLayout) -> QWidget:
     """Captioned fields, under a heading if there is a `title`."""
     form = QFormLayout()
@@ -254,9 +260,7 @@ def section(title: str, **rows: QWidget | QLayout) -> QWidget:
     for name, field in rows.items():
         caption = label(name, "hint")
         caption.setMinimumWidth(58)
-        # A form centres a caption only on a field that is about as low as it is.
-        caption.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.MinimumExpanding)
-        form.addRow(caption, field)
+        add_row(form, caption, field)
     made = holding(form)
     made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     return made

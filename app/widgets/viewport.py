@@ -5,6 +5,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QPainterPath,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -86,6 +87,13 @@ class Viewport(QWidget):
     def visible(self) -> QRectF:
         """The part of the plane that is in view."""
         return QRectF(self.to_plane(QPointF()), QRectF(self.rect()).size() / self.scale)
+
+    def outside_content(self) -> QPainterPath:
+        """What lies around the content, in the widget's pixels."""
+        path = QPainterPath()
+        path.addRect(QRectF(self.rect()))
+        path.addRect(self.transform().mapRect(self.content))
+        return path
 
     def hovered(self, point: QPointF | None) -> None:
         """The mouse rests on `point` of the plane, or has left."""

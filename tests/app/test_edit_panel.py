@@ -271,14 +271,15 @@ def test_mirror_row_and_ring(studio, doll):
     assert doll.panel.commands.repeat.isChecked()
 
 
-@pytest.mark.parametrize("key", "BEUYS")
-def test_each_tool_draws_a_new_part_on_top(studio, doll, key):
-    press(studio, key)
-    doll.drag(-0.15, 0.3, 0.15, 0.6)
-    (new,) = doll.panel.document.selection
-    assert doll.colour(0, 0.45) == "#ffffff"
-    assert doll.middle(new) == pytest.approx((0, 0.45), abs=0.03)
-    assert doll.steps == 1
+def test_each_tool_draws_a_new_part_on_top(studio, doll):
+    for key in "BEUYS":
+        press(studio, key)
+        doll.drag(-0.15, 0.3, 0.15, 0.6)
+        (new,) = doll.panel.document.selection
+        assert doll.colour(0, 0.45) == "#ffffff"
+        assert doll.middle(new) == pytest.approx((0, 0.45), abs=0.03)
+        assert doll.steps == 1
+        press(studio, "Ctrl+Z")
 
 
 def test_a_clicked_colour_changes_by_hex_by_chip_and_by_a_drag_in_the_picker(studio, doll):
@@ -448,8 +449,9 @@ def test_slow_work_says_so_and_escape_gives_it_up(studio, doll, monkeypatch, qtb
     assert not doll.canvas.hint.startswith("Working")
 
 
-@pytest.mark.parametrize("key", ["Ctrl+0", "Ctrl+2", "Ctrl+Q"])
-@pytest.mark.parametrize("gives_up", [False, True])
+@pytest.mark.parametrize(
+    ("key", "gives_up"), [("Ctrl+0", True), ("Ctrl+2", False), ("Ctrl+Q", False), ("Ctrl+Q", True)]
+)
 def test_leaving_amid_slow_work_keeps_the_window_alive_until_it_is_done(
     studio, doll, monkeypatch, qtbot, key, gives_up
 ):

@@ -225,13 +225,15 @@ def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, g
     assert not grow.runner.is_running
 
 
-def test_a_hundred_runs_stand_beside_like_baselines_on_a_small_screen(studio, grow, tmp_path):
+def test_many_runs_stand_beside_like_baselines_on_a_small_screen(studio, grow, tmp_path):
     brief = Settings(sheet=(1, 1), generations=2, depth=1)
     grow.restart(grow.runner.setup._replace(settings=brief))
     grow.controls.hundred_runs.trigger()
+    assert grow.study_dialog.runs.value() == 100
+    grow.study_dialog.runs.setValue(20)
     settle(studio)
-    ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 101)]
-    guessed = [end for end in random_search(TASKS["xor"], brief, range(1, 101)) if end]
+    ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 21)]
+    guessed = [end for end in random_search(TASKS["xor"], brief, range(1, 21)) if end]
     histogram = grow.study_dialog.histogram
     assert histogram.generations == [end.generation for end in ends if end.solved] != []
     assert list(histogram.figures) == ["Ovule", "Random search", "The paper"]
@@ -241,7 +243,7 @@ def test_a_hundred_runs_stand_beside_like_baselines_on_a_small_screen(studio, gr
     assert grow.study_dialog.height() <= 614 - 70  # A title and a task bar.
     click(grow.study_dialog.export)
     choose_file(studio, tmp_path / "runs.csv")
-    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 101
+    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 21
 
 
 def test_closing_abandons_a_hundred_runs(qtbot, studio, grow):

@@ -52,3 +52,9 @@ def test_a_click_on_its_name_folds_a_part_and_another_unfolds_it(view):
     assert view.diagram.layout.nodes["arm:u"] == view.diagram.layout.nodes["arm:mask"]
     click(view, view.to_widget(view.diagram.layout.folded_parts["arm"].center()).toPoint())
     assert "arm" in view.diagram.layout.open_parts
+
+
+def test_the_background_comes_after_the_shapes_that_cover_it():
+    genome = load(bundled_seeds()[0])
+    boxes = lay_out(genome, {part.name for part in genome.parts} | {"page"}).folded_parts
+    assert max(boxes, key=lambda part: boxes[part].left()) == "background"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 
 from ovule.core.genome import Genome
-from ovule.core.genome.roles import Role
+from ovule.core.genome.roles import BACKGROUND, Role
 
 NODE = 44.0
 CAPTION = 16.0
@@ -74,6 +74,10 @@ def lay_out(genome: Genome, folded: Container[str]) -> NetworkLayout:
     for name in ids:
         rank[unit_of[name]] = max(rank[unit_of[name]], depth[name])
     between = [(unit_of[s], unit_of[t]) for s, t in edges if rank[unit_of[s]] < rank[unit_of[t]]]
+    if BACKGROUND in members:  # It is what all the layers leave, so it comes after them.
+        ground = members[BACKGROUND][0]
+        between += [(unit_of[name], ground) for name in ids if name in stacking]
+        between = [(source, target) for source, target in between if source != ground]
     boxes = _opened_up(_arranged(sizes, between, GAP, genome.inputs, genome.outputs))
 
     squares = {}

@@ -13,6 +13,7 @@ from ovule.app.widgets.view_painting import sign_colour
 from ovule.core.genome.model import Gene
 
 _READABLE = 0.55
+_MOST_BOLD_MARKS = 30
 _SMALLEST_TYPE, _NARROWEST_CAPTION = 9, 38
 """In pixels."""
 
@@ -61,13 +62,15 @@ class DiagramState(NamedTuple):
         width = 1.4 if len(diagram.links) < 80 else 0
         for (sign, prominence, _), path in diagram.bundles.items():
             painter.strokePath(path, _pen(faded(sign_colour(sign), prominence * dimming), width))
+        # A new style changes hundreds of links, which would bury the captions.
+        changed = faded(COLOURS.changed, 0.35 if len(self.marked) > _MOST_BOLD_MARKS else 1)
         for key, link in diagram.links.items():
             if key in focus:
                 painter.strokePath(diagram.curve(key), _pen(sign_colour(link.weight), 3))
             elif isinstance(self.pointed, str) and self.pointed in key:
                 painter.strokePath(diagram.curve(key), _pen(sign_colour(link.weight), width))
             elif key in self.marked:
-                painter.strokePath(diagram.curve(key), _pen(COLOURS.changed, width))
+                painter.strokePath(diagram.curve(key), _pen(changed, width))
 
     def _draw_nodes(self, painter: QPainter, diagram: Diagram, focus: frozenset[Gene]) -> None:
         squares, visible = diagram.layout.nodes, self.visible.adjusted(-NODE, -NODE, NODE, NODE)
