@@ -108,7 +108,7 @@ class FramingDialog(QDialog):
 
     def __init__(self, parent: QWidget, view: FramingView) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Crop and focus – Ovule")
+        self.setWindowTitle("Crop and focus")
         self.view, self._hint = view, label(role="hint")
         tips = "Drag a box round what to trace", "Brush over what needs more detail, such as a face"
         crop = action(self, "Crop", tips[0], self._follow, "C", symbol="crop", checkable=True)

@@ -196,4 +196,5 @@ class Tracing(QWidget):
             control.setVisible(applies)
         shapes = shapes_in(self._document.drawing.items)
         noun = "ellipse" if {type(each) for each in shapes} == {Ellipse} else "shape"
-        self.status.setText(counted(len(shapes), noun) + "…" * is_busy)
+        found = counted(len(shapes), noun) if shapes or not is_busy else "Tracing"
+        self.status.setText(found + "…" * is_busy)

@@ -91,7 +91,7 @@ class StudyDialog(QDialog):
         (setup, task_title), runs = self._asked, self.runs.value()
         task, settings, seed = setup
         rows, columns = setup.in_force.sheet or (1, 1)
-        self.setWindowTitle(f"{runs} runs – Ovule")
+        self.setWindowTitle(f"{runs} runs")
         self.progress.setMaximum(runs)
         self.histogram.setVisible(isinstance(task, Task))
         self.spread.setVisible(not isinstance(task, Task))

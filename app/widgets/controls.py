@@ -140,7 +140,7 @@ def dialog_buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushB
     """Cancel and `verb`, and the second by itself. The dialog is deleted once it closes."""
     buttons, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
     accept = buttons.addButton(verb, roles.AcceptRole)
-    buttons.addButton("Cancel", roles.RejectRole)
+    buttons.addButton("Cancel", roles.RejectRole).setAutoDefault(False)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     dialog.finished.connect(dialog.deleteLater)

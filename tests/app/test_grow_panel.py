@@ -225,12 +225,14 @@ def test_it_floats_keeps_running_beside_breeding_and_comes_back(qtbot, studio, g
     assert not grow.runner.is_running
 
 
-def test_many_runs_stand_beside_like_baselines_on_a_small_screen(studio, grow, tmp_path):
-    brief = Settings(sheet=(1, 1), generations=2, depth=1)
+def test_many_runs_stand_beside_like_baselines_on_a_small_screen(
+    studio, grow, tmp_path, monkeypatch
+):
+    brief = Settings(sheet=(1, 1), generations=3, depth=1)
     grow.restart(grow.runner.setup._replace(settings=brief))
+    assert grow.controls.hundred_runs.iconText() == "100 runs"
+    monkeypatch.setattr("ovule.app.grow.study_dialog.usual_runs", lambda _: 20)
     grow.controls.hundred_runs.trigger()
-    assert grow.study_dialog.runs.value() == 100
-    grow.study_dialog.runs.setValue(20)
     settle(studio)
     ends = [list(evolve(TASKS["xor"], brief, seed))[-1] for seed in range(1, 21)]
     guessed = [end for end in random_search(TASKS["xor"], brief, range(1, 21)) if end]

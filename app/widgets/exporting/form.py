@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLayout, QWidget
 
 from ovule.app.widgets.controls import (
     Cell,
@@ -13,6 +13,7 @@ from ovule.app.widgets.controls import (
     button,
     choice,
     column,
+    dialog_buttons,
     holding,
     label,
     panel,
@@ -66,7 +67,7 @@ class ExportDialog(QDialog):
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.caption_row = row(self.caption)
         self.summary = label(role="hint", wrap=True)
-        self.export = QPushButton("Export…")
+        self._buttons, self.export = dialog_buttons(self, "Export…")
         tip = "Transparency, parts, framing and margins"
         self.more = action(self, "More", tip, None, "Alt+M", symbol="tune-variant", checkable=True)
         self._form = _form_of([])
@@ -74,7 +75,6 @@ class ExportDialog(QDialog):
         self._remembered: list[Field] = []
         self.preview.picked.connect(self._pick_colour)
         self.finished.connect(painter.drop)
-        self.finished.connect(self.deleteLater)
 
     @property
     def suffix(self) -> str:
@@ -84,10 +84,6 @@ class ExportDialog(QDialog):
         """Ends a subclass's constructor."""
         self._form = _form_of(rows)
         self._remembered = [*remembered, self.format, more := button(self.more, text=True)]
-        cancel = QPushButton("Cancel")
-        cancel.setAutoDefault(False)
-        cancel.clicked.connect(self.reject)
-        self.export.clicked.connect(self.accept)
         fields = _form_of([*self.background.rows, *self.framing.rows])
         if not any(each.grants for each in self.formats.values()):
             for _, field in self.background.rows:
@@ -95,7 +91,7 @@ class ExportDialog(QDialog):
         hint = label("Drag the preview to move the picture, and scroll to zoom.", "hint", wrap=True)
         fold = _column_of(_FOLD_WIDTH, fields, self.background.note, hint)
         columns = row(_column_of(_FORM_WIDTH, self._form, self.summary), fold, spacing=2 * _MARGIN)
-        side = panel("side", column(columns, row(more, None, cancel, self.export), margin=_MARGIN))
+        side = panel("side", column(columns, row(more, None, self._buttons), margin=_MARGIN))
         layout = row(column(self.preview, self.caption_row, margin=_MARGIN), side, spacing=0)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
