@@ -10,7 +10,9 @@ _LONGEST_QUOTE = 40
 
 def decoded(data: bytes, among: tuple[str, ...] | None = _USUAL) -> str:
     """A file's text without its byte order mark."""
-    import chardet  # Only now: launching does not need it.
+    if data.isascii() and b"\0" not in data and b"\x1b" not in data:  # Neither UTF-16 nor JIS.
+        return data.decode()  # The detector takes a tenth of a short command to load.
+    import chardet
 
     escaped = "utf-7", "hz"  # ASCII with escapes, which path data and base64 can resemble.
     guess = chardet.detect(

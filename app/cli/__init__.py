@@ -23,7 +23,7 @@ from ovule.app.cli.streams import allow_any_character
 from ovule.app.cli.trace import trace_command
 from ovule.core.errors import OvuleError
 
-_YOUNG_OBJECTS = 100_000
+_YOUNG_OBJECTS = 300_000
 
 
 def open_command(

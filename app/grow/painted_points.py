@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 
 from ovule.core.errors import OvuleError
-from ovule.core.files.champions import PAINTED
 from ovule.core.files.disk import blaming, read_limited, suffix_among, writing
+from ovule.core.files.stored_problems import PAINTED
 from ovule.core.substrate import DataSet, Problem
 from ovule.core.substrate.builtin import NAMES, built_in
 from ovule.core.substrate.encoding import Column, Encoding

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.files.champions import PAINTED
+from ovule.core.files.stored_problems import PAINTED
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.decoding import Numbers
 

@@ -14,7 +14,6 @@ from ovule.core import limits
 from ovule.core.errors import OvuleError
 from ovule.core.files.checkpoint_format import is_checkpoint
 from ovule.core.files.disk import AnyPath, blaming, read_limited, suffix_among, writing
-from ovule.core.files.stored_problems import PAINTED as PAINTED
 from ovule.core.files.stored_problems import StoredProblem, restored, stored
 from ovule.core.formats.codec import decode_file, read_header
 from ovule.core.formats.migration import substrate_from_version_1

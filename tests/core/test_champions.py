@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from ovule.core import OvuleError
 from ovule.core.files import champions
-from ovule.core.files.champions import PAINTED, open_champion, save_champion
+from ovule.core.files.champions import open_champion, save_champion
+from ovule.core.files.stored_problems import PAINTED
 from ovule.core.substrate import data_set, evolve
 from ovule.core.substrate.builtin import built_in, moons
 from ovule.core.substrate.lineages import thinned
