@@ -179,7 +179,7 @@ class BreedPanel(Workspace):
         )
         self._filing: list[QAction] = [
             act("Re&name the session…", "Give this session a name", self._rename, "F2"),
-            act("S&hare the session…", "Save this session as one file", self.sharing.share_current),
+            act("Share the sess&ion…", "Save this session as one file", self.sharing.share_current),
         ]
         self.menus = {
             "&File": [*self.exporter.entries, None, *self._filing],
