@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
+from itertools import islice
+from operator import and_, or_
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.measures import beside, padded
 from ovule.core.breeding.probing import PROBE_SIZE, Probe
 from ovule.core.drawing.outlines import Matrix, Points
 from ovule.core.edit.footprints import Footprint
@@ -16,13 +19,14 @@ from ovule.core.edit.placement import Copying, unbent_map
 from ovule.core.genome import BIAS
 from ovule.core.genome.roles import Role
 from ovule.core.parts.attachment import Flags, Indices
-from ovule.core.parts.structure import Frame, Structure, Surface
+from ovule.core.parts.structure import Frame, Structure
 from ovule.core.rendering import Program, evaluate, inputs_at, sample
 
 LIES_ON = 0.7
 """A part with so much of itself on its holder lies on it. Any other joins it, as a limb does."""
 _SIDE = 128
 _NUDGE = 2e-3
+_NUDGES = _NUDGE * np.array([[(0, 0)], [(1, 0)], [(0, 1)]])
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 _CONTACT_POINTS, _MOST_ROOTS, _MOST_JOINED, _MOST_INSTANCES = 12, 6, 40, 16
 
@@ -54,7 +58,10 @@ class Anatomy:
         scale = _SIDE // PROBE_SIZE if probe.size[0] * probe.size[1] < 2 * PROBE_SIZE**2 else 1
         self.size = scale * probe.size[0], scale * probe.size[1]
         self.step = 2 / (max(self.size) * probe.view.zoom)
+        self._corner = np.array(self.view[:2]) - np.array(self.size) * self.step / 2
         self._covers: dict[str, Flags] = {}
+        self._factors: dict[str, list[list[str]]] = {}
+        self._shores: dict[str, Points] = {}
         self._contacts: dict[str, Contact | None] = {}
         self.footprint = cache(partial(Footprint, structure))
 
@@ -63,17 +70,17 @@ class Anatomy:
 
     def points(self, pixels: Indices) -> Points:
         """The middles of pixels that are counted row by row."""
-        places = np.column_stack(np.divmod(pixels, self.size[0])[::-1])
-        return np.asarray((places + 0.5 - np.array(self.size) / 2) * self.step + self.view[:2])
+        places = np.empty((len(pixels), 2))
+        places[:, 1], places[:, 0] = np.divmod(pixels, self.size[0])
+        return np.asarray((places + 0.5) * self.step + self._corner)
 
-    def at(self, flags: Flags, points: Points, outside: bool = False) -> Flags:
-        """Look a picture up at points of any shape (…, 2)."""
-        places = np.floor((points - self.view[:2]) / self.step + np.array(self.size) / 2).astype(
-            int
-        )
-        within = np.clip(places, 0, np.array(self.size) - 1)
-        found = flags.reshape(self.size[::-1])[within[..., 1], within[..., 0]]
-        return np.where((places == within).all(axis=-1), found, outside)
+    def at(self, flags: Flags, points: Points) -> Flags:
+        """Look a picture up at points of any shape (…, 2). Beyond its edge nothing is set."""
+        width, height = self.size
+        places = np.floor((points - self._corner) / self.step).astype(int)
+        columns, rows = places[..., 0], places[..., 1]
+        is_within = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        return np.asarray(flags.take(rows * width + columns, mode="clip") & is_within)
 
     @cached_property
     def ground(self) -> str:
@@ -83,17 +90,32 @@ class Anatomy:
     def figure(self) -> Flags:
         return np.asarray(self.planes([self.ground])[0] < 0.5)
 
-    def factors(self, surface: Surface) -> list[str]:
-        """The masks and gates that are all on where a surface would show if nothing hid it."""
-        role, sources = self.structure.role, self.structure.sources[surface.node]
-        return [n for n in sources if n != BIAS and role(n) is not Role.UNCOVERED] or [surface.node]
+    @cached_property
+    def _coast(self) -> Flags:
+        return beside(~self.figure).ravel()
+
+    def shore(self, part: str) -> Points:
+        """Where it is next to the ground."""
+        if part not in self._shores:
+            self._shores[part] = self.points(np.flatnonzero(self.covered(part) & self._coast))
+        return self._shores[part]
+
+    def factors(self, part: str) -> list[list[str]]:
+        """For each instance, the masks and gates that are all on where it lies, hidden or not."""
+        if part not in self._factors:
+            role, sources = self.structure.role, self.structure.sources
+            self._factors[part] = [
+                [n for n in sources[node] if n != BIAS and role(n) is not Role.UNCOVERED] or [node]
+                for node, *_ in self.structure.shapes[part].surfaces
+            ]
+        return self._factors[part]
 
     def cover(self, part: str) -> Flags:
         """For each instance, row by row, the pixels that it would cover if nothing hid it."""
         if part not in self._covers:
-            factors = [self.factors(each) for each in self.structure.shapes[part].surfaces]
+            factors = self.factors(part)
             planes = iter(self.planes([name for each in factors for name in each]) > 0.5)
-            covers = [np.all([next(planes) for _ in each], axis=0) for each in factors]
+            covers = [reduce(and_, islice(planes, len(each))) for each in factors]
             self._covers[part] = np.reshape(covers, (len(factors), -1))
         return self._covers[part]
 
@@ -102,7 +124,7 @@ class Anatomy:
 
     def covered(self, part: str) -> Flags:
         """By any of its instances."""
-        return np.asarray(self.cover(part).any(axis=0))
+        return reduce(or_, self.cover(part))
 
     @cached_property
     def holders(self) -> dict[str, str]:
@@ -151,7 +173,7 @@ class Anatomy:
 
     def _near(self, part: str) -> Flags:
         """The pixels that it covers, and their neighbours."""
-        plane = np.pad(self.covered(part).reshape(self.size[::-1]), 1)
+        plane = padded(self.covered(part).reshape(self.size[::-1]))
         plane = plane[:-2] | plane[1:-1] | plane[2:]
         return np.asarray((plane[:, :-2] | plane[:, 1:-1] | plane[:, 2:]).ravel())
 
@@ -178,27 +200,27 @@ class Anatomy:
         if max(len(own_frames), len(frames)) > _MOST_INSTANCES:
             return None
         own, holder = self.cover(part), self.cover(self.joints[part])
-        inside = np.flatnonzero(own.any(axis=0))
+        inside = np.flatnonzero(self.covered(part))
         if not len(inside):  # A speck that falls between the pixels.
             inside = np.argsort(abs(self.planes(own_frames[0][:2])).sum(axis=0), axis=None)[:1]
-        shared = inside[holder[:, inside].any(axis=0)]
+        shared = inside[self.covered(self.joints[part])[inside]]
         seam = shared if len(shared) else inside[self._near(self.joints[part])[inside]]
         pixels = seam if len(seam) else inside
-        pixels = pixels[np.linspace(0, len(pixels) - 1, _CONTACT_POINTS).astype(int)]
+        pixels = pixels[np.arange(_CONTACT_POINTS) * (len(pixels) - 1) // (_CONTACT_POINTS - 1)]
         points = self.points(pixels)
-        inwards, beside = np.zeros_like(points), holder[:, pixels]
+        inwards, held = np.zeros_like(points), holder[:, pixels]
         if len(seam) and not len(shared):
             around = points[:, np.newaxis] + self.step * _AROUND
             is_held = np.array([self.at(each, around) for each in holder])
-            inwards, beside = is_held.any(axis=0) @ _AROUND, is_held.max(axis=2)
+            inwards, held = is_held.any(axis=0) @ _AROUND, is_held.max(axis=2)
             inwards = self.step * inwards / np.maximum(np.hypot(*inwards.T), 1)[:, np.newaxis]
-        instances = own[:, pixels].argmax(axis=0), beside.argmax(axis=0)
+        instances = own[:, pixels].argmax(axis=0), held.argmax(axis=0)
         readings = (
             self.read(own_frames, points, instances[0]),
             self.read(frames, points, instances[1]),
         )
         # A seam between two samples makes nonsense of a slope.
-        sizes = np.array([abs(np.linalg.det(each.slopes)) for each in readings])
+        sizes = np.array([abs(determinants(each.slopes)) for each in readings])
         usual = np.sort(sizes)[:, _CONTACT_POINTS // 2, np.newaxis]
         is_sound = ((sizes < 5 * usual) & (sizes > usual / 5)).all(axis=0)
         if not is_sound.any():
@@ -209,9 +231,14 @@ class Anatomy:
         return Contact(points[is_sound], first, second, here, there, lies_on, inwards[is_sound])
 
 
+def determinants(matrices: Matrix) -> Matrix:
+    """Of 2 × 2 matrices, several times as fast as `np.linalg.det`."""
+    return matrices[:, 0, 0] * matrices[:, 1, 1] - matrices[:, 0, 1] * matrices[:, 1, 0]
+
+
 def read_frames(program: Program, points: Points, instances: Indices | int) -> Reading:
     """The program's outputs are the two coordinates of each instance in turn."""
-    x, y = (points + _NUDGE * np.array([[(0, 0)], [(1, 0)], [(0, 1)]])).transpose(2, 0, 1)
+    x, y = (points + _NUDGES).transpose(2, 0, 1)
     values = evaluate(program, inputs_at(x, y)).reshape(-1, 2, 3, len(points)).astype(float)
     own = values[instances, :, :, np.arange(len(points))]
     return Reading(own[:, :, 0], (own[:, :, 1:] - own[:, :, :1]) / _NUDGE)

@@ -34,15 +34,13 @@ class Oklch(NamedTuple):
             long = (lightness + 0.39633778 * a + 0.21580376 * b) ** 3
             medium = (lightness - 0.10556135 * a - 0.06385417 * b) ** 3
             short = (lightness - 0.08948418 * a - 1.29148555 * b) ** 3
-            linear = (
-                4.07674166 * long - 3.30771159 * medium + 0.23096993 * short,
-                -1.26843800 * long + 2.60975740 * medium - 0.34131940 * short,
-                -0.00419609 * long - 0.70341861 * medium + 1.70761470 * short,
-            )
-            if min(linear) > -0.01 and max(linear) < 1.15:
+            red = 4.07674166 * long - 3.30771159 * medium + 0.23096993 * short
+            green = -1.26843800 * long + 2.60975740 * medium - 0.34131940 * short
+            blue = -0.00419609 * long - 0.70341861 * medium + 1.70761470 * short
+            if -0.01 < red < 1.15 and -0.01 < green < 1.15 and -0.01 < blue < 1.15:
                 break
             chroma *= 0.8
-        return tuple([from_linear(value) for value in linear])
+        return from_linear(red), from_linear(green), from_linear(blue)
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,8 @@ class Draft(Builder):
         """The parts that any of the child's moves have shifted or reshaped."""
         self.has_jumped = False
         """Whether the move has changed the picture already, in a way that has no degrees."""
-        self._numbered: list[Numbered] = []  # Filled once, for all copies.
+        self._numbered: tuple[Numbered, Sequence[Link]] | None = None
+        """For the last program, with the links as they then were. Copies go on from it."""
 
     def settled(self, amount: float = 0.0) -> "Draft":
         """A new draft, for the next move, in which this one's has been made by `amount`."""
@@ -86,12 +87,19 @@ class Draft(Builder):
 
     def program(self, outputs: Sequence[str] | None = None) -> Program:
         """What `prepare` makes of `genome()`, with a weight for each of `links`."""
-        if not self._numbered:
-            self._numbered.append(numbered(self.base))
-        genes, known = self._numbered[0], len(self.base.links)
-        if self.changed or len(self.links) > known:
-            genes = genes.edited(self.nodes, self.links, [i for i in self.changed if i < known])
+        genes, old = self._numbered or (numbered(self.base), self.base.links)
+        links, known = self.links, len(old)
+        changed = [i for i in self.changed if i < known and links[i] is not old[i]]
+        if changed or len(links) > known or len(self.nodes) > len(genes.kinds):
+            genes, old = genes.edited(self.nodes, links, changed), links[:]
+        self._numbered = genes, old
         return genes.program(self.base.outputs if outputs is None else outputs)
+
+    def touched(self) -> set[str]:
+        """The nodes whose inputs are not what they were in `base`."""
+        old, links = self.base.links, self.links
+        now = [*[links[i] for i in self.changed], *links[len(old) :]]
+        return {link.target for link in (*now, *[old[i] for i in self.changed if i < len(old)])}
 
     def direction(self) -> NDArray[np.float64]:
         """The slopes, one for every link."""

@@ -6,9 +6,11 @@ The *change* from one picture to another is their distance in units of the first
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ovule.core.breeding.probing import BLOCKS, PROBE_SIZE, Probe, ProbePicture, probe_for
 from ovule.core.genome import Genome
+from ovule.core.jit import kernel
 from ovule.core.rendering.statistics import deviation, difference
 
 Axis = Literal["x", "y"]
@@ -79,6 +81,19 @@ def looks_symmetric(genome: Genome) -> bool:
     return symmetric_probe(genome) is not None
 
 
+def padded(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """With a clear pixel all round, in a tenth of the time that `np.pad` takes."""
+    wider = np.zeros((flags.shape[0] + 2, flags.shape[1] + 2), np.bool_)
+    wider[1:-1, 1:-1] = flags
+    return wider
+
+
+def beside(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The pixels that have a side in common with one that is set."""
+    wider = padded(flags)
+    return wider[2:, 1:-1] | wider[:-2, 1:-1] | wider[1:-1, 2:] | wider[1:-1, :-2]
+
+
 class Siblings:
     """The pictures in a grid so far. `scale` shrinks the difference that tells two apart."""
 
@@ -107,10 +122,26 @@ class Siblings:
 
 def _blurred(picture: ProbePicture) -> ProbePicture:
     """The mean of each block."""
+    means = np.empty((len(picture), BLOCKS**2), np.float32)
+    _block_means(np.ascontiguousarray(picture), np.empty(picture.shape[2], np.float32), means)
+    return means
+
+
+@kernel
+def _block_means(picture: ProbePicture, band: ProbePicture, means: ProbePicture) -> None:
     down, across = picture.shape[1] // BLOCKS, picture.shape[2] // BLOCKS
-    bands = np.einsum("ijk->ik", picture.reshape(-1, down, picture.shape[2]))
-    sums = np.einsum("ijk->ij", bands.reshape(len(picture), -1, across))
-    return np.asarray(sums / (down * across))
+    for channel in range(len(picture)):
+        for block in range(BLOCKS):
+            for column in range(len(band)):
+                band[column] = 0
+            for row in range(block * down, (block + 1) * down):
+                for column in range(len(band)):
+                    band[column] += picture[channel, row, column]
+            for place in range(BLOCKS):
+                total = 0.0
+                for column in range(place * across, (place + 1) * across):
+                    total += band[column]
+                means[channel, block * BLOCKS + place] = total / (down * across)
 
 
 def _by_channel(picture: ProbePicture) -> ProbePicture:

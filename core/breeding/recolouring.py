@@ -3,12 +3,11 @@
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ovule.core.breeding.calibration import Trial
 from ovule.core.breeding.colours import Oklch, colour_of
 from ovule.core.breeding.draft import Draft
-from ovule.core.breeding.measures import MOST_USEFUL, distance, spread
+from ovule.core.breeding.measures import MOST_USEFUL, beside, distance, spread
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.schemes import Scheme, ground_lightness, some_mood
 from ovule.core.breeding.styles.colouring import in_keeping
@@ -94,16 +93,19 @@ class _Layout:
         self._paints = paints = paints_in(draft.genome())
         size = parent.probe.size if parent.probe.picks is not None else _halved(parent.probe.size)
         planes = sample(draft.program([each.node for each in paints]), size, parent.probe.view)
-        self._areas = dict(zip(paints, planes.mean(axis=(1, 2)).clip(1e-5).tolist(), strict=True))
+        totals = np.einsum("ijk->i", planes)
+        self._areas = dict(
+            zip(paints, np.maximum(totals / planes[0].size, 1e-5).tolist(), strict=True)
+        )
         self._old = {each: colour_of(each.rgb) for each in paints}
         grounds = parent.structure.grounds if parent.has_figure else ()
         behind = {piece for name in grounds for piece in parent.pieces(name)}
         self._ground = [each for each in paints if each.part in behind]
         self._figure = [each for each in paints if each.part not in behind]
-        shore = _beside(planes[[each.part in behind for each in paints]].sum(axis=0) > 0.5)
-        touches = (planes[:, shore] > 0.5).sum(axis=1)
+        shore = beside(planes[[each.part in behind for each in paints]].sum(axis=0) > 0.5)
+        touches = ((planes > 0.5) & shore).any(axis=(1, 2)).tolist()
         self._exposed = {each.part for each, does in zip(paints, touches, strict=True) if does}
-        self._patches = parent.patches
+        self._groups = {each.node: self._group(each, parent.patches) for each in self._figure}
 
     def coloured(self, scheme: Scheme, flips: bool, daring: float, rng: Random) -> dict[str, Oklch]:
         """For each paint's node. With less `daring`, lightness stays nearer to what it was."""
@@ -147,8 +149,9 @@ class _Layout:
         old_spread /= sum(self._areas[each] for each in self._figure)
         gain = min(max(_RELIEF / max(old_spread, 1e-3), 1.0), _MOST_GAIN)
         turns, colours, placed = self._turns(scheme, rng), {}, dict[str, float]()
-        for each in sorted(self._figure, key=lambda paint: bool(paint.pattern)):
-            lightness = float(np.interp(old + gain * (self._old[each].lightness - old), *stops))
+        paints = sorted(self._figure, key=lambda paint: bool(paint.pattern))
+        raised = [old + gain * (self._old[each].lightness - old) for each in paints]
+        for each, lightness in zip(paints, np.interp(raised, *stops).tolist(), strict=True):
             if each.pattern and each.part in placed:
                 under = placed[each.part]
                 if abs(lightness - under) < _VISIBLE:  # Only its hue set it apart.
@@ -156,7 +159,7 @@ class _Layout:
             elif each.part in self._exposed and abs(lightness - ground) < _APART:
                 lightness = ground + away * _APART
             placed.setdefault(each.part, lightness)
-            turn = turns[self._group(each)]
+            turn = turns[self._groups[each.node]]
             if turn is None and _INK < lightness < _PAPER:
                 mixed = (lightness + scheme.accent.lightness) / 2
                 is_clear = abs(mixed - ground) >= _APART
@@ -171,18 +174,19 @@ class _Layout:
         """The largest group has the scheme's own hues, and a small one None: the accent."""
         sizes: dict[object, float] = {}
         for each in self._figure:
-            sizes[self._group(each)] = sizes.get(self._group(each), 0.0) + self._areas[each]
+            group = self._groups[each.node]
+            sizes[group] = sizes.get(group, 0.0) + self._areas[each]
         largest, *rest = sorted(sizes, key=sizes.__getitem__, reverse=True)
         turns: dict[object, float | None] = {g: rng.choice((0, *scheme.others)) for g in rest}
         if small := [group for group in rest if sizes[group] < _DETAIL * sum(sizes.values())]:
             turns[rng.choice(small[:3])] = None
         return turns | {largest: 0.0}
 
-    def _group(self, paint: PaintShare) -> object:
+    def _group(self, paint: PaintShare, patches: dict[str, list[str]]) -> object:
         """What looked alike goes on doing so, unless it was only black, white or grey."""
         old = self._old[paint]
         if old.chroma < 0.01 and not paint.pattern:
-            return self._patches.get(paint.part, [paint.part])[0]
+            return patches.get(paint.part, [paint.part])[0]
         return round(old.lightness * 5), round(old.hue / 40) * (old.chroma > 0.01)
 
     def _base_of_ground(self) -> float:
@@ -195,8 +199,3 @@ class _Layout:
 
 def _halved(size: tuple[int, int]) -> tuple[int, int]:
     return size[0] // 2, size[1] // 2
-
-
-def _beside(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    padded = np.pad(flags, 1)
-    return np.asarray(padded[2:, 1:-1] | padded[:-2, 1:-1] | padded[1:-1, 2:] | padded[1:-1, :-2])

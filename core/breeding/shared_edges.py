@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ovule.core.breeding.bitsets import overlaps, packed, size
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.probing import Probe
 from ovule.core.rendering import sample
@@ -33,12 +34,12 @@ def sharing_edges(
     near = edges.copy()
     near[:, 1:] |= edges[:, :-1]
     near[:, :, 1:] |= near[:, :, :-1].copy()
-    own, others = (each.reshape(len(masks), -1).astype(np.float32) for each in (edges, near))
-    common = own @ others.T
+    own, others = (packed(each.reshape(len(masks), -1)) for each in (edges, near))
+    common = overlaps(own[:, np.newaxis], others)
     common = np.maximum(common, common.T)
     np.fill_diagonal(common, 0)
     step, found = 2 / (max(width, height) * probe.view.zoom), {}
-    for part, mask, shared, length in zip(masks, inside, common, own.sum(1), strict=True):
+    for part, mask, shared, length in zip(masks, inside, common, size(own), strict=True):
         if partners := set(compress(masks, (shared > _SHARED * length) & (length > 0))):
             pixels = np.argwhere(mask)[:, ::-1] + 0.5 - (width / 2, height / 2)
             points = pixels * step + (probe.view.x, probe.view.y)

@@ -13,6 +13,7 @@ from ovule.core.breeding.measures import Axis, flipped
 from ovule.core.breeding.probing import Probe
 from ovule.core.genome.lookup import PaintShare
 from ovule.core.genome.roles import Role
+from ovule.core.jit import kernel
 from ovule.core.rendering import sample
 
 _SIDE, _FEWEST_ROWS = 32, 12
@@ -74,7 +75,7 @@ class Survey:
 
     def share(self, node: str) -> float:
         """How much of the page a paint covers. One that came after the survey covers none."""
-        return float(self._values[self._rows[node]].mean()) if node in self._rows else 0.0
+        return self._means[self._rows[node]] if node in self._rows else 0.0
 
     def at_centre(self, node: str) -> float:
         values = self.values(node)
@@ -94,6 +95,10 @@ class Survey:
         }
 
     @cached_property
+    def _means(self) -> list[float]:
+        return list(self._values.mean(axis=(1, 2)).tolist())
+
+    @cached_property
     def _totals(self) -> dict[str, list[float]]:
         """For each part its area, and that times each channel."""
         shares = self._values[[self._rows[paint.node] for paint in self._paints]].clip(0, 1)
@@ -107,11 +112,24 @@ class Survey:
 
 
 def _signal(values: NDArray[np.float32], axis: Axis) -> Signal:
-    flat = values.ravel().astype(np.float64)
-    mean = float(flat.sum()) / flat.size
-    deviation = math.sqrt(max(float(np.einsum("i,i->", flat, flat)) / flat.size - mean**2, 0.0))
-    tolerance, image = _MIRROR_TOLERANCE * deviation + 1e-6, flipped(values, axis)
-    if np.count_nonzero(abs(values - image) <= tolerance) > _MOSTLY * flat.size:
+    mean, deviation, even, odd = _moments(values, np.ascontiguousarray(flipped(values, axis)))
+    if even > _MOSTLY:
         return Signal(mean, deviation, Parity.EVEN)
-    is_odd = np.count_nonzero(abs(values + image) <= tolerance) > _MOSTLY * flat.size
-    return Signal(mean, deviation, Parity.ODD if is_odd else Parity.NEITHER)
+    return Signal(mean, deviation, Parity.ODD if odd > _MOSTLY else Parity.NEITHER)
+
+
+@kernel
+def _moments(
+    values: NDArray[np.float32], image: NDArray[np.float32]
+) -> tuple[float, float, float, float]:
+    """The mean and deviation, and the shares of points that equal their image, and its negative."""
+    total = squares = 0.0
+    for value in values.flat:
+        total, squares = total + value, squares + np.float64(value) * value
+    mean, even, odd = total / values.size, 0, 0
+    deviation = math.sqrt(max(squares / values.size - mean * mean, 0.0))
+    tolerance = _MIRROR_TOLERANCE * deviation + 1e-6
+    for at in range(values.size):
+        even += abs(values.flat[at] - image.flat[at]) <= tolerance
+        odd += abs(values.flat[at] + image.flat[at]) <= tolerance
+    return mean, deviation, even / values.size, odd / values.size

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property, reduce
-from operator import and_
+from operator import and_, or_
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ovule.core.breeding.anatomy import LIES_ON, Anatomy
 from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.measures import padded
 from ovule.core.jit import kernel
 from ovule.core.parts.attachment import Flags
 
@@ -48,6 +49,8 @@ class Wholeness:
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
         self._holds: dict[str, _Hold] = {}
+        self._pixels: dict[str, int] = {}
+        """Where each node that has been measured is on in the parent, at a bit a pixel."""
 
     @cached_property
     def most_pieces(self) -> int:
@@ -64,44 +67,70 @@ class Wholeness:
         drawn = [part for part in joints if not alive[part].grown] if may_hide else []
         parts = [*dict.fromkeys([*strained, *drawn])][:_MOST_WATCHED]
         if unknown := [part for part in parts if part not in self._holds]:
-            self._holds |= zip(unknown, self._measured(unknown, None)[1], strict=True)
+            nodes = self._nodes(unknown, [*unknown, *[joints[part] for part in unknown]])
+            self._pixels |= self._measured([n for n in nodes if n not in self._pixels], None)[1]
+            self._holds |= {part: self._hold(part, self._pixels) for part in unknown}
         parts = [part for part in parts if self._holds[part].area >= _LEAST_AREA]
         strained = [
             p for p in parts if p in strained and (self._holds[p].overlap or anatomy.abuts(p))
         ]
-        ground, holds = self._measured(parts, child)
+        outlined = [*parts, *[joints[part] for part in strained]]
+        ground, pixels = self._measured(self._nodes(parts, self._changed(outlined, child)), child)
+        pixels = self._pixels | pixels
         return pieces_in(ground < 0.5) <= self.most_pieces and all(
             (part not in strained or self._holds[part].is_kept_by(hold))
             and (part not in drawn or self._holds[part].still_shows_in(hold))
-            for part, hold in zip(parts, holds, strict=True)
+            for part in parts
+            for hold in [self._hold(part, pixels)]
         )
 
-    def _measured(
-        self, parts: list[str], draft: Draft | None
-    ) -> tuple[NDArray[np.float32], list[_Hold]]:
-        anatomy = self._anatomy
-        names = [*dict.fromkeys([*parts, *[anatomy.joints[part] for part in parts]])]
-        surfaces = [(n, each) for n in names for each in anatomy.structure.shapes[n].surfaces]
-        nodes = [node for _, each in surfaces for node in (each.node, *anatomy.factors(each))]
-        planes = anatomy.planes([anatomy.ground, *nodes], draft)
-        inside = iter(np.packbits(planes[1:] > 0.5).reshape(len(nodes), planes[0].size // 8))
-        covers, shown = dict.fromkeys(names, 0), dict.fromkeys(names, 0)
-        for name, surface in surfaces:
-            visible, *factors = (
-                int.from_bytes(next(inside)) for _ in range(1 + len(anatomy.factors(surface)))
+    def _changed(self, parts: list[str], child: Draft) -> list[str]:
+        """Those whose outlines may not be the parent's."""
+        if not parts or child.base is not self._anatomy.genome:
+            return parts
+        touched, upstream = child.touched(), self._anatomy.structure.upstream
+        return [
+            part
+            for part in parts
+            if not all(
+                touched.isdisjoint(upstream(n)) for own in self._anatomy.factors(part) for n in own
             )
-            covers[name] |= reduce(and_, factors)
-            shown[name] |= visible
-        pairs = [(covers[part], covers[anatomy.joints[part]], shown[part]) for part in parts]
-        holds = [_Hold(a.bit_count(), (a & b).bit_count(), c.bit_count()) for a, b, c in pairs]
-        return planes[0], holds
+        ]
+
+    def _nodes(self, shown: list[str], outlined: list[str]) -> list[str]:
+        """Those that say where some parts show, and where others lie."""
+        shapes = self._anatomy.structure.shapes
+        nodes = [surface.node for part in shown for surface in shapes[part].surfaces]
+        nodes += [node for part in outlined for own in self._anatomy.factors(part) for node in own]
+        return list(dict.fromkeys(nodes))
+
+    def _measured(
+        self, nodes: list[str], draft: Draft | None
+    ) -> tuple[NDArray[np.float32], dict[str, int]]:
+        """The ground, and the nodes' pixels."""
+        planes = self._anatomy.planes([self._anatomy.ground, *nodes], draft)
+        inside = [int.from_bytes(np.packbits(plane > 0.5).data) for plane in planes[1:]]
+        return planes[0], dict(zip(nodes, inside, strict=True))
+
+    def _hold(self, part: str, pixels: dict[str, int]) -> _Hold:
+        own, holder = (
+            reduce(
+                or_,
+                [
+                    reduce(and_, map(pixels.__getitem__, each))
+                    for each in self._anatomy.factors(name)
+                ],
+            )
+            for name in (part, self._anatomy.joints[part])
+        )
+        shown = reduce(or_, [pixels[s.node] for s in self._anatomy.structure.shapes[part].surfaces])
+        return _Hold(own.bit_count(), (own & holder).bit_count(), shown.bit_count())
 
 
 def pieces_in(figure: Flags) -> int:
     """Pixels that touch at a corner are joined. One alone may be all that shows of a hair."""
-    padded = np.zeros((figure.shape[0] + 2, figure.shape[1] + 2), np.bool_)
-    padded[1:-1, 1:-1] = figure
-    return _flooded(padded.ravel(), padded.shape[1], np.empty(padded.size, np.int32))
+    left = padded(figure)
+    return _flooded(left.ravel(), left.shape[1], np.empty(left.size, np.int32))
 
 
 @kernel

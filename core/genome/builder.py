@@ -36,12 +36,19 @@ class _Index:
         self.nodes = {node.id: node for node in genome.nodes}
 
     @cached_property
-    def links_at(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for index, link in enumerate(self._genome.links):
-            found[link.source].append(index)
-            found[link.target].append(index)
-        return found
+    def into(self) -> dict[str, list[int]]:
+        return _places([link.target for link in self._genome.links])
+
+    @cached_property
+    def out_of(self) -> dict[str, list[int]]:
+        return _places([link.source for link in self._genome.links])
+
+
+def _places(ends: list[str]) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for index, end in enumerate(ends):
+        found[end].append(index)
+    return found
 
 
 class Builder:
@@ -56,15 +63,17 @@ class Builder:
         self._index = _Index(genome)
         self._new: dict[str, Node] = {}
         self._uses: dict[str, int] = {}
-        self._new_links_at: dict[str, tuple[int, ...]] = {}
-        self._indexed = len(self.links)
+        # Links that have come to a node since. They may have left it again.
+        self._new_into: dict[str, Sequence[int]] = {}
+        self._new_out_of: dict[str, Sequence[int]] = {}
+        self._listed = len(self.links)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))  # Several times quicker than `copy.copy`.
         vars(twin).update(vars(self))
         twin.nodes, twin.links, twin.changed = self.nodes[:], self.links[:], self.changed.copy()
         twin._new, twin._uses = self._new.copy(), self._uses.copy()
-        twin._new_links_at = self._new_links_at.copy()
+        twin._new_into, twin._new_out_of = self._new_into.copy(), self._new_out_of.copy()
         return twin
 
     def genome(self, **changes: Any) -> Genome:
@@ -80,11 +89,21 @@ class Builder:
 
     def into(self, target: str) -> dict[str, int]:
         """The links that feed `target`, by source."""
-        return {link.source: i for i, link in self._links_at(target) if link.target == target}
+        links, indices = self.links, self._index.into.get(target, ())
+        if target in self._new_into:
+            indices = sorted([*indices, *self._new_into[target]])
+        return {k.source: i for i in indices if (k := links[i]).enabled and k.target == target}
 
     def out_of(self, source: str) -> dict[str, int]:
         """The links that `source` feeds, by target."""
-        return {link.target: i for i, link in self._links_at(source) if link.source == source}
+        if self._listed < len(self.links):
+            self._list_sources()
+        links, indices = self.links, self._index.out_of.get(source, ())
+        if source == BIAS:
+            indices = list(range(len(links)))
+        elif source in self._new_out_of:
+            indices = sorted([*indices, *self._new_out_of[source]])
+        return {k.target: i for i in indices if (k := links[i]).enabled and k.source == source}
 
     def inputs(self, target: str) -> Sum:
         return {source: self.links[index].weight for source, index in self.into(target).items()}
@@ -115,14 +134,13 @@ class Builder:
         if not name and role in _GROWN:
             name = derived_id(str(activation), part, *inputs, round(sum(inputs.values()), 6))
         name = self.free_id(name or f"{part}:{role}")
-        label = label or str(role)
-        links = [
-            Link(source, name, float(weight), True, part, labels.get(source, label))
-            for source, weight in inputs.items()
-        ]
+        label, links, first = label or str(role), self.links, len(self.links)
+        for source, weight in inputs.items():
+            own = labels.get(source, label) if labels else label
+            links.append(Link(source, name, float(weight), True, part, own))
+        self._new_into[name] = range(first, len(links))
         self._new[name] = node = Node(name, activation, combine, part, "", role, **tags)
         self.nodes.append(node)
-        self.links += links
         return name
 
     def multiply(self, factors: Sum, part: str = "", role: Role = Role.FREE, **more: Any) -> str:
@@ -132,19 +150,22 @@ class Builder:
         """Add genes as they are. Their ids must be free."""
         self._new |= {node.id: node for node in nodes}
         self.nodes += nodes
-        self.links += links
+        for link in links:
+            self.join(link)
 
     def include(self, genome: Genome) -> Genome:
         """Add all of another genome's genes. Returns it with the ids that they have here."""
-        taken = [node.id for node in genome.nodes if self.node(node.id)]
-        genome = renamed(genome, fresh_ids(taken, genome, self.genome()))
+        if taken := [node.id for node in genome.nodes if self.node(node.id)]:
+            genome = renamed(genome, fresh_ids(taken, genome, self.genome()))
         self.adopt(genome.nodes, genome.links)
         return genome
 
     def join(self, link: Link) -> int:
         """Add a link between ends that have none."""
+        index, into = len(self.links), self._new_into
         self.links.append(link)
-        return len(self.links) - 1
+        into[link.target] = (*into.get(link.target, ()), index)
+        return index
 
     def feed(self, target: str, inputs: Sum, label: str = "") -> None:
         """Add to the weights into a node that sums them, starting any missing link."""
@@ -164,8 +185,9 @@ class Builder:
         for index in indices:
             self.links[index] = replace(self.links[index], **ends)
             self.changed.add(index)
-            for end in ends.values():
-                self._new_links_at[end] = (*self._new_links_at.get(end, ()), index)
+            for side, end in ends.items():
+                listed = self._new_out_of if side == "source" else self._new_into
+                listed[end] = (*listed.get(end, ()), index)
 
     def cut(self, indices: Iterable[int]) -> None:
         """Remove links. Nodes that no longer matter are for `prune` to clear."""
@@ -180,21 +202,10 @@ class Builder:
         links += [Link(s, target, w) for target, own in inputs.items() for s, w in own.items()]
         return self.genome(links=tuple(links))
 
-    def _links_at(self, node: str) -> list[tuple[int, Link]]:
-        """In order, the enabled links that touch `node` or once did."""
-        links, new = self.links, self._new_links_at
-        if self._indexed < len(links):  # Late, as most new links are never sought.
-            for index, link in enumerate(links[self._indexed :], self._indexed):
-                # The bias feeds too many to be worth listing.
-                if (end := link.source) != BIAS:
-                    new[end] = (*new[end], index) if end in new else (index,)
-                end = link.target
-                new[end] = (*new[end], index) if end in new else (index,)
-            self._indexed = len(links)
-        if node == BIAS:
-            return [
-                (i, link) for i, link in enumerate(links) if link.source == BIAS and link.enabled
-            ]
-        indices = self._index.links_at.get(node, ())
-        indices = sorted([*indices, *new[node]]) if node in new else indices
-        return [(i, link) for i in indices if (link := links[i]).enabled]
+    def _list_sources(self) -> None:
+        """Late, as most new links are never sought. The bias feeds too many to be worth listing."""
+        listed = self._new_out_of
+        for index, link in enumerate(self.links[self._listed :], self._listed):
+            if (source := link.source) != BIAS:
+                listed[source] = (*listed[source], index) if source in listed else (index,)
+        self._listed = len(self.links)

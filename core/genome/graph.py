@@ -65,6 +65,8 @@ def renamed(genome: Genome, ids: Mapping[str, str]) -> Genome:
         replace(
             link, source=ids.get(link.source, link.source), target=ids.get(link.target, link.target)
         )
+        if link.source in ids or link.target in ids
+        else link
         for link in genome.links
     ]
     outputs = tuple([ids.get(name, name) for name in genome.outputs])

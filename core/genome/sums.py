@@ -8,16 +8,14 @@ _ROUNDING_ERROR = 1e-12
 
 def mix(*terms: tuple[float, Sum]) -> Sum:
     """A weighted sum of sums."""
-    if len(terms) == 1:
-        ((factor, weights),) = terms
-        return {s: own for s, w in weights.items() if abs(own := factor * w) > _ROUNDING_ERROR}
     total: Sum = {}
     for factor, weights in terms:
-        for source, weight in weights.items():
+        for source in weights:
             if source in total:
-                total[source] += factor * weight
+                total[source] += factor * weights[source]
             else:
-                total[source] = factor * weight
-    if min(map(abs, total.values()), default=1.0) > _ROUNDING_ERROR:
-        return total
-    return {source: weight for source, weight in total.items() if abs(weight) > _ROUNDING_ERROR}
+                total[source] = factor * weights[source]
+    for weight in total.values():
+        if abs(weight) <= _ROUNDING_ERROR:
+            return {source: w for source, w in total.items() if abs(w) > _ROUNDING_ERROR}
+    return total

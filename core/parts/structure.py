@@ -68,6 +68,7 @@ class Structure:
         for node in genome.nodes:
             self.with_role[node.role].append(node)
         self._upstream: dict[str, set[str]] = {}
+        self._folds: dict[Frame, frozenset[Role]] = {}
 
     def role(self, name: str) -> Role:
         return self.nodes[name].role if name in self.nodes else Role.FREE
@@ -162,10 +163,13 @@ class Structure:
 
     def folds(self, frame: Frame) -> frozenset[Role]:
         """How the frame is copied: X or Y for each mirror, REPEAT for a row and TURN for a ring."""
-        above = self.upstream(frame.x) | self.upstream(frame.y)
-        mirrors = [name for name in above if self.role(name) is Role.MIRROR]
-        axes = {self.role(source) for name in mirrors for source in self.sources[name]}
-        return frozenset(axes & {Role.X, Role.Y} | {*map(self.role, above)} & _COPYING)
+        if frame not in self._folds:
+            above = self.upstream(frame.x) | self.upstream(frame.y)
+            mirrors = [name for name in above if self.role(name) is Role.MIRROR]
+            axes = {self.role(source) for name in mirrors for source in self.sources[name]}
+            copying = {*map(self.role, above)} & _COPYING
+            self._folds[frame] = frozenset(axes & {Role.X, Role.Y} | copying)
+        return self._folds[frame]
 
     def with_attached(self, names: Iterable[str]) -> set[str]:
         """The names, and those of all the parts that hang from them."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ovule.core.breeding.anatomy import Contact, Reading, read_frames
+from ovule.core.breeding.anatomy import Contact, Reading, determinants, read_frames
 from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.parent import Parent
 from ovule.core.drawing.outlines import Matrix
@@ -70,7 +70,7 @@ def _following(contact: Contact, change: Reading) -> Matrix:
     """
     old = contact.holder.slopes
     new = old + change.slopes
-    squeeze = np.linalg.det(new) / np.linalg.det(old)
+    squeeze = determinants(new) / determinants(old)
     is_smooth = (squeeze < _MOST_SQUEEZE) & (squeeze > 1 / _MOST_SQUEEZE)
     inverse = np.linalg.inv(np.where(is_smooth[:, np.newaxis, np.newaxis], new, old))
     shifts, local = -inverse @ change.values[..., np.newaxis], inverse @ old

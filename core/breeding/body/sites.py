@@ -19,6 +19,10 @@ _CANDIDATES, _STEPS = 14, 16
 _PAGE_MARGIN = 0.95
 _SLIM = 1.7
 _CIRCLE = np.array([(math.cos(a), math.sin(a)) for a in np.arange(12) * math.tau / 12])
+_RINGS, _WAYS_OUT = np.vstack([2.5 * _CIRCLE, 5 * _CIRCLE]), np.vstack([_CIRCLE] * 2)
+"""In pixels: where the way out from a point is sought, and the direction of each such place."""
+_CLEAR = np.vstack([1.1 * _CIRCLE, 0.5 * _CIRCLE[::2]])
+_ALONG, _ABREAST = np.linspace(0, 1, _STEPS), np.reshape((-1, 0, 1), (3, 1, 1, 1))
 
 
 class Opening(NamedTuple):
@@ -67,9 +71,7 @@ def opening(
 ) -> Opening | None:
     """The best of a few places on a part's edge for something that faces that way."""
     anatomy, axis = parent.anatomy, "xy".index(parent.axis)
-    open_air = np.pad(~anatomy.figure, 1)
-    beside = open_air[2:, 1:-1] | open_air[:-2, 1:-1] | open_air[1:-1, 2:] | open_air[1:-1, :-2]
-    points = anatomy.points(np.flatnonzero(anatomy.covered(part) & beside.ravel()))
+    points = anatomy.shore(part)
     aside = points[:, axis] - anatomy.view[axis]
     if on_axis:
         points = points[abs(aside) < anatomy.step]
@@ -79,25 +81,25 @@ def opening(
     if not len(points):
         return None
     points = points[[rng.randrange(len(points)) for _ in range(_CANDIDATES)]]
-    rings = np.vstack([radius * anatomy.step * _CIRCLE for radius in (2.5, 5)])
-    is_open = ~anatomy.at(anatomy.figure, points[:, np.newaxis] + rings)
-    outwards = _unit(is_open @ np.vstack([_CIRCLE] * 2))
-    wanted = np.broadcast_to(_FACINGS.get(faces, (0.0, 0.0)), points.shape).copy()
+    is_open = ~anatomy.at(anatomy.figure, points[:, np.newaxis] + anatomy.step * _RINGS)
+    outwards = _unit(is_open @ _WAYS_OUT)
+    wanted = np.full(points.shape, _FACINGS.get(faces, (0.0, 0.0)))
     wanted[:, 0] *= np.where(outwards[:, 0] < 0, -1, 1)
     directions = _unit(outwards + rng.uniform(0, 0.8) * wanted)
     if on_axis:
         directions[:, axis] = 0
         directions = _unit(directions)
-    distances = np.linspace(3 * anatomy.step, 1.2 * length, _STEPS)
+    distances = 3 * anatomy.step * (1 - _ALONG) + 1.2 * length * _ALONG
     rays = points[:, np.newaxis] + distances[:, np.newaxis] * directions[:, np.newaxis]
     aspect = parent.genome.aspect
-    is_off = np.max(abs(rays) / np.minimum((aspect, 1 / aspect), 1), axis=2) > _PAGE_MARGIN
+    across, down = _PAGE_MARGIN * min(aspect, 1), _PAGE_MARGIN * min(1 / aspect, 1)
+    is_off = (abs(rays[..., 0]) > across) | (abs(rays[..., 1]) > down)
     # Its sides need room too.
     sideways = 0.12 * length * directions[:, np.newaxis, ::-1] * (1, -1)
-    taken = sum(anatomy.at(anatomy.figure, rays + k * sideways).astype(int) for k in (-1, 0, 1))
+    taken = anatomy.at(anatomy.figure, rays + _ABREAST * sideways).sum(axis=0)
     is_blocked = is_off | (taken > 1)
     steps = np.where(is_blocked.any(axis=1), is_blocked.argmax(axis=1), _STEPS - 1)
-    crowding = np.mean(taken, axis=1)
+    crowding = taken.sum(axis=1) / _STEPS
     scores = steps / _STEPS + 0.7 * (outwards * wanted).sum(axis=1) - 0.5 * crowding
     best = int((scores + [rng.gauss(0, 0.12) for _ in points]).argmax())
     if not directions[best].any():
@@ -184,8 +186,7 @@ def clearing(
     elif parent.is_symmetric:
         points = points[aside > 1.15 * size[axis]]
     points = points[:: len(points) // 300 + 1]
-    around = np.vstack([1.1 * _CIRCLE, 0.5 * _CIRCLE[::2]]) * size
-    points = points[anatomy.at(shows, points[:, np.newaxis] + around).all(axis=1)]
+    points = points[anatomy.at(shows, points[:, np.newaxis] + _CLEAR * size).all(axis=1)]
     if not len(points):
         return None
     noise = [rng.gauss(0, size[1] / 2) for _ in points]

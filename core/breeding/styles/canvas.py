@@ -72,7 +72,7 @@ class Canvas:
             self.pick(trait, allowed)(self)
 
     def node(self, activation: Activation, *terms: Term, plus: float = 0.0) -> Sum:
-        inputs = mix(*terms, (plus, ONE))
+        inputs = mix(*terms, (plus, ONE)) if plus else mix(*terms)
         return {self.draft.add(activation, inputs, self.part, Role.PATTERN, name=self._stem): 1.0}
 
     def times(self, *factors: Sum) -> Sum:
