@@ -4,15 +4,8 @@ from random import Random
 
 from ovule.core import limits
 from ovule.core.breeding.calibration import CLOSE, Trial, calibrated
-from ovule.core.breeding.moves.kinds import (
-    ASKED_STYLE,
-    COUNT,
-    FIRST_COLOUR,
-    LOSS,
-    MOST_GROWN,
-    Kind,
-    grown_in,
-)
+from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.moves.kinds import MOST_GROWN, Kind, grown_in
 from ovule.core.breeding.palette_rule import keep_to_palette
 from ovule.core.breeding.parent import Parent
 
@@ -34,13 +27,7 @@ def varied(
     """A child that begins with a move of `kind`, and a few words on what changed."""
     child = Trial(parent.draft, parent.picture, 0.0, parent.spread)
     words: list[str] = []
-    # Other moves know only the parts that the parent has, and where it has them.
-    others = [each for each in others if (each.changes == "body") == (kind.changes == "body")]
-    others = [
-        each for each in others if not (each.is_bold or each.restyles or each is COUNT)
-    ] or others
-    if grown_in(parent.draft) < MOST_GROWN:  # A gain costs a loss only when there is no room.
-        others = [each for each in others if (each is LOSS) == (kind is LOSS)] or others
+    others = _following(kind, others, parent)
     sweeping = [each for each in others if each.is_sweeping] or others
     for attempt in range(round(_MOVES_TRIED * max(1, 2 * wanted) ** 1.5)):
         # Ornaments soon reach their limit, so the rest of the way is left to other kinds.
@@ -52,14 +39,8 @@ def varied(
         draft = rng.choice(kind.moves)(draft, parent, rng) or draft
         if parent.options.palette:
             keep_to_palette(draft, len(child.draft.links), parent, rng)
-        most = limits.NODES if kind is ASKED_STYLE else most_nodes
-        is_too_large = len(draft.nodes) > max(most, len(child.draft.nodes))
-        is_too_large |= grown_in(draft) > max(MOST_GROWN, grown_in(child.draft))
-        if (
-            not (draft.slopes or draft.has_jumped)
-            or is_too_large
-            or len(draft.links) > limits.LINKS
-        ):
+        most = limits.NODES if kind.is_asked_for else most_nodes
+        if not (draft.slopes or draft.has_jumped) or _is_too_large(draft, child.draft, most):
             continue
         # A move that shows nowhere would only leave dead genes.
         trial = calibrated(
@@ -79,13 +60,31 @@ def varied(
     return child, ", ".join(dict.fromkeys(words))
 
 
+def _following(first: Kind, kinds: list[Kind], parent: Parent) -> list[Kind]:
+    """Those that may go on where a move of the `first` kind falls short."""
+    # Other moves know only the parts that the parent has, and where it has them.
+    kinds = [each for each in kinds if (each.changes == "body") == (first.changes == "body")]
+    kinds = [each for each in kinds if each.may_follow] or kinds
+    if grown_in(parent.draft) < MOST_GROWN:  # A gain costs a loss only when there is no room.
+        kinds = [each for each in kinds if each.loses == first.loses] or kinds
+    return kinds
+
+
+def _is_too_large(draft: Draft, before: Draft, most_nodes: int) -> bool:
+    return (
+        len(draft.nodes) > max(most_nodes, len(before.nodes))
+        or len(draft.links) > limits.LINKS
+        or (draft.parts is not before.parts and grown_in(draft) > max(MOST_GROWN, grown_in(before)))
+    )
+
+
 def _is_sound(trial: Trial, parent: Parent, kind: Kind) -> bool:
     # Outlines can bring out a lopsidedness that flat colour hid, which is no cause to refuse them.
-    is_asked_for = kind is ASKED_STYLE and not parent.options.keep_symmetry
+    may_tilt = kind.is_asked_for and not parent.options.keep_symmetry
     enough = _PALE_SPREAD if kind.restyles else _RICH_SPREAD
     return (
-        (kind is FIRST_COLOUR or trial.spread >= min(_MOST_FADING * parent.spread, enough))
-        and (is_asked_for or parent.keeps_symmetry(trial.picture, trial.spread))
+        (kind.may_fade or trial.spread >= min(_MOST_FADING * parent.spread, enough))
+        and (may_tilt or parent.keeps_symmetry(trial.picture, trial.spread))
         and parent.keeps_locked_parts(trial.draft)
         and (kind.changes == "colour" or parent.fills_the_page_like(trial.draft))
         and (kind.changes == "colour" or parent.holds_together(trial.draft, trial.draft.moved))

@@ -6,7 +6,7 @@ a signed distance with mitred corners, at one node an edge: min(a, b) = a − re
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 
 import contourpy
 import numpy as np
@@ -70,10 +70,10 @@ class PathEdge:
     def __init__(self, mask: Genome, radii: Pair, fold: int | None) -> None:
         self._radii, self._fold = np.array(radii), fold
         planes = sample(prepare(mask), _SIDE, View(zoom=1 / _REACH))
-        cover = planes.prod(axis=0)
+        cover = reduce(np.multiply, planes)
         inside = cover > max(cover.max() / 2, 1e-3)
-        blocks = inside.reshape(_COARSE, -1, _COARSE, _SIDE // _COARSE)
-        self._cover = blocks.mean(axis=(1, 3))
+        bands = inside.reshape(_COARSE, -1, _SIDE).sum(axis=1, dtype=np.uint8)
+        self._cover = bands.reshape(_COARSE, _COARSE, -1).mean(axis=2) / (_SIDE // _COARSE)
         region = self._region(inside)
         self.thickness = 0.0
         if not region.is_empty:
@@ -146,7 +146,7 @@ class PathEdge:
         ]
 
     def _region(self, inside: Matrix) -> shapely.MultiPolygon:
-        tracer = contourpy.contour_generator(z=np.pad(inside, 1), fill_type="OuterOffset")
+        tracer = contourpy.contour_generator(*_grid(), np.pad(inside, 1), fill_type="OuterOffset")
         points, offsets = tracer.filled(0.5, np.inf)[:2]
         polygons = []
         for own, at in zip(points, offsets, strict=True):
@@ -157,9 +157,9 @@ class PathEdge:
 
     def _on_page(self, ring: Points) -> Points:
         """Without the stairs of the pixels."""
-        points = ring[:-1]
+        points = np.concatenate([ring[-4:-1], ring[:-1], ring[:3]])
         for _ in range(3):
-            points = (np.roll(points, 1, axis=0) + points + np.roll(points, -1, axis=0)) / 3
+            points = (points[:-2] + points[1:-1] + points[2:]) / 3
         return np.asarray(((points - 0.5) / _SIDE * 2 - 1) * _REACH * self._radii)
 
     @cached_property
@@ -210,6 +210,13 @@ def _adopted(genes: Builder, more: Genome) -> tuple[str, ...]:
     if all(genes.role(name) in (Role.INSET, Role.EDGE) for name in more.outputs):
         return more.outputs
     return genes.include(more).outputs
+
+
+@cache
+def _grid() -> tuple[Matrix, Matrix]:
+    """The x and y of a padded mask's points, which take longer to make than to trace."""
+    rows, columns = np.indices((_SIDE + 2, _SIDE + 2), float)
+    return columns, rows
 
 
 def _middles() -> list[float]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core.genome.activations import Activation
 from ovule.core.genome.graph import fresh_ids, renamed
-from ovule.core.genome.model import BIAS, Combine, Genome, Link, Node, derived_id
+from ovule.core.genome.model import Combine, Genome, Link, Node, derived_id
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 
@@ -44,9 +44,9 @@ class _Index:
         return _places([link.source for link in self._genome.links])
 
 
-def _places(ends: list[str]) -> dict[str, list[int]]:
+def _places(ends: list[str], first: int = 0) -> dict[str, list[int]]:
     found = defaultdict(list)
-    for index, end in enumerate(ends):
+    for index, end in enumerate(ends, first):
         found[end].append(index)
     return found
 
@@ -99,9 +99,7 @@ class Builder:
         if self._listed < len(self.links):
             self._list_sources()
         links, indices = self.links, self._index.out_of.get(source, ())
-        if source == BIAS:
-            indices = list(range(len(links)))
-        elif source in self._new_out_of:
+        if source in self._new_out_of:
             indices = sorted([*indices, *self._new_out_of[source]])
         return {k.target: i for i in indices if (k := links[i]).enabled and k.source == source}
 
@@ -150,8 +148,10 @@ class Builder:
         """Add genes as they are. Their ids must be free."""
         self._new |= {node.id: node for node in nodes}
         self.nodes += nodes
-        for link in links:
-            self.join(link)
+        first, into = len(self.links), self._new_into
+        self.links += links
+        for target, indices in _places([link.target for link in self.links[first:]], first).items():
+            into[target] = (*into.get(target, ()), *indices)
 
     def include(self, genome: Genome) -> Genome:
         """Add all of another genome's genes. Returns it with the ids that they have here."""
@@ -203,9 +203,8 @@ class Builder:
         return self.genome(links=tuple(links))
 
     def _list_sources(self) -> None:
-        """Late, as most new links are never sought. The bias feeds too many to be worth listing."""
-        listed = self._new_out_of
-        for index, link in enumerate(self.links[self._listed :], self._listed):
-            if (source := link.source) != BIAS:
-                listed[source] = (*listed[source], index) if source in listed else (index,)
+        """Late, as most new links are never sought."""
+        listed, ends = self._new_out_of, [link.source for link in self.links[self._listed :]]
+        for source, indices in _places(ends, self._listed).items():
+            listed[source] = (*listed[source], *indices) if source in listed else indices
         self._listed = len(self.links)

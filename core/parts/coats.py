@@ -47,6 +47,8 @@ def add_coats(
     **tags: Any,
 ) -> list[int]:
     """Several at once, the topmost first. `tags` are further fields of their nodes."""
+    if not coats:
+        return []
     beneath, regions, strengths = painting_links(genes, surface), _regions_of(genes, surface), []
     for mask, pattern, rgb in coats:
         factors, label = {surface: 1.0, mask: 0.0}, f"{pattern} strength"
@@ -56,8 +58,7 @@ def add_coats(
         if regions:
             coat = genes.multiply(dict.fromkeys([coat, *regions], 1.0), part, Role.SHARE)
         add_paint(genes, coat, part, rgb, pattern)
-    if coats:
-        genes.rewire(beneath, source=surface)
+    genes.rewire(beneath, source=surface)
     return strengths
 
 

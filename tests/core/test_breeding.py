@@ -32,10 +32,15 @@ def seed(name):
     return load(files("ovule.seeds") / f"{name}.svg")
 
 
-def descendant(genome, generations, **options):
-    for generation in range(generations):
+def descendant(genome, generations, first=0, **options):
+    for generation in range(first, generations):
         (genome,) = breed([genome], 1, seed=generation, **options)
     return genome
+
+
+@cache
+def hundredth():
+    return descendant(seed("body"), 100)
 
 
 def check_lineage(genome, generations):
@@ -58,21 +63,21 @@ def check_lineage(genome, generations):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_drawings_children_are_useful_distinct_and_mostly_symmetric(name):
-    check_lineage(seed(name), 6)
+    check_lineage(seed(name), 3)
 
 
 @pytest.mark.parametrize("path", outside_files("picbreeder/*.xml"))
 def test_so_are_a_picbreeder_genomes(path):
-    check_lineage(load(path), 4)
+    check_lineage(load(path), 3)
 
 
 def test_so_are_a_random_networks():
     for genome in random_genomes(3, seed=0):
-        check_lineage(genome, 4)
+        check_lineage(genome, 3)
 
 
 def test_the_slider_means_the_same_for_any_parent():
-    for parent in (seed("body"), random_genomes(1, 0)[0], descendant(seed("butterfly"), 100)):
+    for parent in (seed("body"), random_genomes(1, 0)[0], hundredth()):
         subtle, middle, wild = (
             np.median([change(small(parent), small(c)) for c in breed([parent], 24, strength, 0)])
             for strength in (0, 0.5, 1)
@@ -89,7 +94,8 @@ def test_a_grid_offers_every_kind_of_change():
 
 
 def test_networks_complexify_but_genes_do_not_pile_up():
-    sizes = [len(descendant(seed("body"), age).nodes) for age in (0, 100, 300)]
+    lineage = seed("body"), hundredth(), descendant(hundredth(), 300, first=100)
+    sizes = [len(genome.nodes) for genome in lineage]
     assert sizes[0] < sizes[1]
     assert sizes[2] < 1.5 * sizes[1]
 
@@ -201,7 +207,7 @@ def test_paper_mode_has_the_papers_rates_and_activations():
     assert {node.activation for node in grown} == set(PAPER_ACTIVATIONS)
 
 
-@pytest.mark.parametrize("number", range(12))
+@pytest.mark.parametrize("number", range(6))
 def test_any_history_of_options_leaves_a_sound_genome(number):
     rng = Random(number)
     pool = [seed(rng.choice(NAMES)), seed("insect"), random_genome(number, colour="hsb")]

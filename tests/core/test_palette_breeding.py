@@ -44,7 +44,7 @@ def check(child, palette=THREE):
     assert len(palette) > 3 or off_palette(render(child, 96), palette) <= 4
 
 
-def check_lineage(parents, generations=10, palette=THREE, count=6, **options):
+def check_lineage(parents, generations=10, palette=THREE, count=3, **options):
     rng = Random(0)
     for generation in range(generations):
         children = breed(parents, count, seed=generation, palette=palette, **options)

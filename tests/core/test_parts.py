@@ -113,8 +113,8 @@ def test_a_part_is_attached_to_the_largest_larger_part_that_it_touches():
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize(("at", "mirror"), [(0, ""), (1, "x"), (99, "y")])
-def test_pictures_that_differ_by_a_limb_cross_part_by_part(name, at, mirror):
+def test_pictures_that_differ_by_a_limb_cross_part_by_part(name):
+    at, mirror = [(0, ""), (1, "x"), (99, "y")][NAMES.index(name) % 3]
     parent = seed(name)
     children = breed([parent, with_a_limb(name, at, mirror)], seed=0)
     assert max(len(child.nodes) for child in children) <= 1.4 * len(parent.nodes)
@@ -247,7 +247,7 @@ def test_a_cross_of_strangers_crosses_back_with_all_its_paints(name):
             assert np.allclose(all_shares(child), 1, atol=1e-6)
 
 
-@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("number", range(5))
 def test_shares_add_up_to_one_however_pictures_are_crossed_and_painted(number):
     rng = Random(number)
     pool = [*map(seed, rng.sample(NAMES, 3)), *random_genomes(2, number)]

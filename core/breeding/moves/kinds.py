@@ -39,6 +39,18 @@ class Kind(NamedTuple):
     """Whether it may change a picture far more than is wanted. It then only ever starts a child."""
     restyles: bool = False
     """Whether it draws the whole picture anew, and so is all that happens to a child."""
+    rebuilds: bool = False
+    """Whether it makes a new genome from the parent's, and so cannot follow another move."""
+    is_asked_for: bool = False
+    """Whether every child must have it, however many nodes that takes."""
+    may_fade: bool = False
+    """Whether it may take any amount of a picture's contrast."""
+    loses: bool = False
+    """Whether it takes parts away."""
+
+    @property
+    def may_follow(self) -> bool:
+        return not (self.is_bold or self.restyles or self.rebuilds)
 
     def words(self, part: str) -> str:
         if "{}" in self.name:
@@ -60,7 +72,7 @@ COLOUR = Kind(
     4,
     is_sweeping=True,
 )
-FIRST_COLOUR = COLOUR._replace(moves=(regions.first_colour,), is_bold=True)
+FIRST_COLOUR = COLOUR._replace(moves=(regions.first_colour,), is_bold=True, may_fade=True)
 REGIONS = Kind("coloured region", (*[regions.new_region] * 2, regions.recolour_region), "colour", 3)
 SWAP = COLOUR._replace(moves=(swaps.swap_one, swaps.swap_one, swaps.swap_two), slots=3)
 NEW_SCHEME = Kind("colour", (swaps.swap_all, swaps.swap_largest), "colour", 1, is_bold=True)
@@ -69,7 +81,9 @@ SHADING = Kind("shading", (ornament.shading, ornament.shading, ornament.lighting
 PATTERN = Kind("pattern", (ornament.marking,), "colour", 4)
 SCENERY = Kind("background", (ornament.scenery,), "colour", 2)
 GROWTH = Kind("new structure", (ornament.marbling, ornament.marbling, *_NETWORK), "colour", 2)
-ASKED_STYLE = Kind("{} style", (styling.adopt,), "colour", 1, is_bold=True, restyles=True)
+ASKED_STYLE = Kind(
+    "{} style", (styling.adopt,), "colour", 1, is_bold=True, restyles=True, is_asked_for=True
+)
 NEW_STYLE = Kind("{} style", (styling.wander,), "colour", 3, restyles=True)
 FIRST_STYLE = NEW_STYLE._replace(slots=6)
 MORE_STYLE = Kind("more {}", (styling.deepen,), "colour", 10, restyles=True)
@@ -85,16 +99,16 @@ FACE = Kind("new {}", (budding.eye, budding.mouth), "body", 1)
 LIMB = Kind(
     "new {}", (budding.split, budding.branch, budding.tip, copies.duplicate, budding.eye), "body", 1
 )
-COUNT = Kind("count", (copies.recount,), "body", 1)
+COUNT = Kind("count", (copies.recount,), "body", 1, rebuilds=True)
 GRADE = Kind("graded {}", (copies.grade,), "body", 1)
-LOSS = Kind("lost {}", (copies.lose,), "body", 1)
+LOSS = Kind("lost {}", (copies.lose,), "body", 1, loses=True)
 
 MOST_GROWN = 12
 """The parts that a body may add to those that were drawn. After that it must lose one first."""
 
 
 def grown_in(draft: Draft) -> int:
-    return sum(part.grown for part in draft.parts)
+    return sum([part.grown for part in draft.parts])
 
 
 def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:

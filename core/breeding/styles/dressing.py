@@ -205,9 +205,7 @@ class Dresser:
     def _repaint(self, part: str, goal: Callable[[Oklch], Oklch], is_ground: bool = False) -> Oklch:
         """Aim a part's own paints at the style's colours. Returns what they will be as a whole."""
         draft, sheets, parent = self._draft, self._sheets, self._parent
-        own = [
-            node for node, _, pattern in sheets.paints[part] if not pattern and node in self._links
-        ]
+        own = [p.node for p in sheets.paints[part] if not p.pattern and p.node in self._links]
         old = sheets.colour(part)
         was = sheets.manners.get(part)
         # Ornament may hide what it lies on, and so the part goes on from how it looked.

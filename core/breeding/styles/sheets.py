@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from ovule.core.breeding.colours import DEEP, Oklch, colour_of
@@ -12,6 +13,7 @@ from ovule.core.breeding.styles.manner import Manner
 from ovule.core.breeding.styles.places import Place, places_of
 from ovule.core.breeding.styles.reading import manners_in, prevailing, style_of_coat
 from ovule.core.edit.insets import Edge, edge_of
+from ovule.core.genome.lookup import PaintShare
 from ovule.core.genome.roles import FOLDING, Pattern, Role
 from ovule.core.parts.fills import is_on_a_network
 from ovule.core.parts.structure import Surface
@@ -161,21 +163,18 @@ class Sheets:
 
     def colour(self, part: str) -> Oklch:
         """Beneath its coats."""
-        paints = [each for each in self.paints[part] if not each[2]] or self.paints[part]
-        weights = [self._parent.survey.share(node) + 1e-7 for node, *_ in paints]
-        if not paints:
-            return self._parent.colour(part)
-        rgb = [
-            sum(w * each[1][k] for w, each in zip(weights, paints, strict=True)) / sum(weights)
-            for k in range(3)
-        ]
-        return colour_of(tuple(rgb))
+        paints = [each for each in self.paints[part] if not each.pattern] or self.paints[part]
+        if len(paints) < 2:
+            return colour_of(paints[0].rgb) if paints else self._parent.colour(part)
+        weights = [self._parent.survey.share(each.node) + 1e-7 for each in paints]
+        channels = zip(*[each.rgb for each in paints], strict=True)
+        return colour_of(tuple([sum(map(mul, weights, own)) / sum(weights) for own in channels]))
 
     @cached_property
-    def paints(self) -> dict[str, list[tuple[str, tuple[float, ...], str]]]:
+    def paints(self) -> dict[str, list[PaintShare]]:
         found = defaultdict(list)
-        for node, part, rgb, pattern in self._parent.structure.paints:
-            found[part].append((node, rgb, str(pattern)))
+        for paint in self._parent.structure.paints:
+            found[paint.part].append(paint)
         return found
 
     @cached_property
@@ -185,7 +184,7 @@ class Sheets:
         name = structure.stack[-2].part if len(structure.stack) > 5 else ""
         if name not in structure.shapes or not self.ground or areas.get(name, 0.0) < _A_BACKDROP:
             return []
-        own = [rgb for _, rgb, pattern in self.paints[name] if not pattern]
+        own = [each.rgb for each in self.paints[name] if not each.pattern]
         ground = self.colour(self.ground).rgb()
         is_soft = not self._has_an_edge(structure.shapes[name].surfaces[0])
         fades = len(own) > 1 and any(math.dist(rgb, ground) < 0.1 for rgb in own)
