@@ -124,7 +124,7 @@ class Anatomy:
 
     def covered(self, part: str) -> Flags:
         """By any of its instances."""
-        return reduce(or_, self.cover(part))
+        return np.asarray(reduce(or_, self.cover(part)))
 
     @cached_property
     def holders(self) -> dict[str, str]:

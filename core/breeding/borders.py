@@ -197,7 +197,7 @@ def _seam_costs(picture: Planes, signals: Planes) -> Planes:
     darkest, step = steps.min(axis=0), np.ptp(steps, axis=0)
     shows = (darkest / _DARK).clip(0, 1) ** 2 * (1 - step / _EDGE).clip(0)
     # How much of the picture's change nearby is along the signal's contour, not across it.
-    dy, dx = np.gradient(picture)
+    dy, dx = np.array(np.gradient(picture), np.float32)
     xx, xy, yy = (_blurred(_coarse(each)) for each in (dx * dx, dx * dy, dy * dy))
     v, u = np.gradient(signals, axis=(1, 2))
     along = (v * v * xx - 2 * u * v * xy + u * u * yy) / (u * u + v * v + 1e-20)

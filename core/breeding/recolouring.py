@@ -103,7 +103,7 @@ class _Layout:
         self._ground = [each for each in paints if each.part in behind]
         self._figure = [each for each in paints if each.part not in behind]
         shore = beside(planes[[each.part in behind for each in paints]].sum(axis=0) > 0.5)
-        touches = ((planes > 0.5) & shore).any(axis=(1, 2)).tolist()
+        touches = np.asarray(((planes > 0.5) & shore).any(axis=(1, 2)))
         self._exposed = {each.part for each, does in zip(paints, touches, strict=True) if does}
         self._groups = {each.node: self._group(each, parent.patches) for each in self._figure}
 

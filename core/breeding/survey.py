@@ -125,11 +125,11 @@ def _moments(
     """The mean and deviation, and the shares of points that equal their image, and its negative."""
     total = squares = 0.0
     for value in values.flat:
-        total, squares = total + value, squares + np.float64(value) * value
+        total, squares = total + float(value), squares + float(np.float64(value) * value)
     mean, even, odd = total / values.size, 0, 0
     deviation = math.sqrt(max(squares / values.size - mean * mean, 0.0))
     tolerance = _MIRROR_TOLERANCE * deviation + 1e-6
     for at in range(values.size):
-        even += abs(values.flat[at] - image.flat[at]) <= tolerance
-        odd += abs(values.flat[at] + image.flat[at]) <= tolerance
+        even += int(abs(values.flat[at] - image.flat[at]) <= tolerance)
+        odd += int(abs(values.flat[at] + image.flat[at]) <= tolerance)
     return mean, deviation, even / values.size, odd / values.size
