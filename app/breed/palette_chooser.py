@@ -35,7 +35,7 @@ _OWN = "own palette"
 class PaletteChooser(Chooser):
     def __init__(self, reader: Worker) -> None:
         tip = "Choose colours for all children, or drop a palette or a picture here"
-        super().__init__("&Palette", tip, "Shift+P")
+        super().__init__("P&alette", tip, "Shift+P")
         self.colours: Palette = ()
         self._reader = reader
         self._parent: Genome | None = None
