@@ -31,7 +31,7 @@ _TOLERANCES, _MOST_EDGES = (0.0016, 0.0028, 0.0045, 0.007), 110
 _STEPS_PER_DOUBLING = 6
 """Radii are rounded, so that a shape's genes can be used again after it has changed a little."""
 _BELLS, _RANK, _SWELLING = 9, 3, 0.7
-_LONGEST_SUM = 6
+_LONGEST_SUM, _MOST_KEPT = 6, 6
 
 
 class OvalEdge:
@@ -95,7 +95,7 @@ class PathEdge:
     ) -> str:
         shift = round(shift[0], 2), round(shift[1], 2)
         stem = derived_id(self._key, part, axes, shift)
-        if stem not in self._built:
+        if (built := self._built.get(stem)) is None:
             own = Builder(Genome((), (), ()))
             u, v = (
                 mix((radius, {axis: 1.0, BIAS: -by}))
@@ -105,8 +105,8 @@ class PathEdge:
             )
             distance = _Distance(own, part, stem, u, v).of(self._polygons)
             output = own.add(Activation.IDENTITY, distance, part, Role.INSET, name=f"{stem} inset")
-            self._keep(stem, own.genome(outputs=(output,)))
-        return _adopted(genes, self._built[stem])[0]
+            built = self._kept(stem, own.genome(outputs=(output,)))
+        return _adopted(genes, built)[0]
 
     def slopes(self, genes: Builder, part: str, axes: tuple[str, str]) -> tuple[Sum, Sum]:
         stem = derived_id(self._key, part, axes, "slopes")
@@ -115,7 +115,7 @@ class PathEdge:
         def add(activation: Activation, inputs: Sum) -> str:
             return own.add(activation, inputs, part, Role.EDGE, name=stem)
 
-        if stem not in self._built:
+        if (built := self._built.get(stem)) is None:
             across, down = (
                 [add(Activation.GAUSSIAN, {n: 1 / width, BIAS: -at / width}) for at in _middles()]
                 for n in self._folded(own, part, axes, stem)
@@ -128,14 +128,16 @@ class PathEdge:
                     factors = {add(Activation.IDENTITY, side): 1.0 for side in sides}
                     terms[own.multiply(factors, part, Role.EDGE, name=stem)] = 1.0
                 outputs.append(add(Activation.IDENTITY, terms))
-            self._keep(stem, own.genome(outputs=tuple(outputs)))
-        first, second = _adopted(genes, self._built[stem])
+            built = self._kept(stem, own.genome(outputs=tuple(outputs)))
+        first, second = _adopted(genes, built)
         return {first: 1.0}, {second: 1.0}
 
-    def _keep(self, stem: str, genes: Genome) -> None:
-        if len(self._built) > _LONGEST_SUM:
+    def _kept(self, stem: str, genes: Genome) -> Genome:
+        """Threads share an edge, so another may drop these at any time."""
+        if len(self._built) > _MOST_KEPT:
             self._built = {}
         self._built[stem] = genes
+        return genes
 
     def _folded(self, genes: Builder, part: str, axes: tuple[str, str], stem: str) -> list[str]:
         return [
