@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ovule.core.genome.mutation import with_weights
@@ -18,12 +19,13 @@ from ovule.core.substrate.learning import learn
 from ovule.core.substrate.problems import Problem, Score, Verdict
 from ovule.core.substrate.rounds import Rounds
 from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.tasks import Task
 from ovule.core.substrate.workers import Workers
 
 _GROUP = 32
 
 
-class Scored(NamedTuple):
+class Scored(Struct, frozen=True):
     individual: Individual
     score: Score
 
@@ -50,6 +52,9 @@ class Evaluator:
         self, population: Sequence[Individual], steps: int, seed: int, generation: int
     ) -> list[Scored]:
         """Each after `steps` of learning, with its score. They may end early, with a solver."""
+        is_papers = population[0].scheme == "paper" and not steps
+        if isinstance(self._problem, Task) and is_papers and not self._has_executor:
+            return list(map(Scored, population, self._problem.scores(population)))
         luck = int(np.random.SeedSequence((abs(seed), generation)).generate_state(1)[0])
         if self._rounds:
             scores = self._rounds.scores([_alone(it) for it in population], luck)
@@ -76,8 +81,6 @@ class Evaluator:
 
     def _results(self, jobs: list[_Job], luck: int) -> list[_Result]:
         work = partial(_work, self._problem, luck)
-        if jobs[0].individual.scheme == "paper" and not self._has_executor:
-            return [work(job) for job in jobs]  # Too quick to be worth handing over.
         jobs = [job._replace(individual=_alone(job.individual)) for job in jobs]
         if self._problem.examples is None:
             return list(self._workers.interpreted(work, jobs))

@@ -4,7 +4,7 @@ Each returns the individual as it was when there is no room, or nothing to act o
 as those of `wave_variation` are, and need less.
 """
 
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from random import Random
 
@@ -16,6 +16,7 @@ from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import Role
+from ovule.core.genome.sums import Sum
 from ovule.core.substrate.decoding import THRESHOLD
 from ovule.core.substrate.individual import (
     CPPN_INPUTS,
@@ -28,30 +29,29 @@ from ovule.core.substrate.individual import (
     kind_between,
 )
 
+_UNIT_GAIN = 1 / (float(float32(1 + THRESHOLD)) - THRESHOLD)
+"""The CPPN works in float32, which misses 1 + THRESHOLD by a hair."""
+_output_id = lru_cache(maxsize=4096)(derived_id)
+
 
 def increment_depth(individual: Individual, *_: object) -> Individual:
     """Put a sheet under the output. It takes over the output's sum and hands it on."""
     *lower, output = individual.sheets
     if output.layer > limits.LAYERS:
         return individual
-    shape = individual.hidden_shape
-    sheet = Sheet(sheet_id(output.layer, 1), output.layer, shape, output.bias)
-    inputs = varying_inputs(shape, (1, 1))
-    genome, bias = with_output(_with_positions(individual), f"bias {sheet.id}", [(BIAS, 0.0)])
-    genome, pattern = _with_diagonal(genome, sheet)
-    links = [(pattern, 1 + THRESHOLD), *[(name, 0.0) for name in inputs]]
-    genome, node = with_output(genome, f"{sheet.id} {OUTPUT}", links)
+    sheet = Sheet(sheet_id(output.layer, 1), output.layer, individual.hidden_shape, output.bias)
+    old, new = _with_positions(individual), _handing_on(sheet.id, sheet.shape)
+    (bias, node), outputs = new.outputs, old.outputs + new.outputs
+    genome = replace(old, nodes=old.nodes + new.nodes, links=old.links + new.links, outputs=outputs)
     moved = [
         replace(mapping, target=sheet.id) if mapping.target == OUTPUT else mapping
         for mapping in individual.mappings
     ]
-    # The CPPN works in float32, which misses 1 + THRESHOLD by a hair.
-    gain = 1 / (float(float32(1 + THRESHOLD)) - THRESHOLD)
     grown = replace(
         individual,
         genome=genome,
         sheets=(*lower, sheet, replace(output, layer=output.layer + 1, bias=bias)),
-        mappings=(*moved, Mapping(node, sheet.id, OUTPUT, "forward", gain)),
+        mappings=(*moved, Mapping(node, sheet.id, OUTPUT, "forward", _UNIT_GAIN)),
     )
     return if_it_fits(individual, grown, Growth("depth", sheet.id))
 
@@ -63,7 +63,8 @@ def increment_breadth(individual: Individual, rng: Random, *_: object) -> Indivi
         return individual
     old = rng.choice(choices)
     name = sheet_id(old.layer, layout[old.layer - 1] + 1)
-    genome, bias = _with_copy(individual.genome, old.bias, f"bias {name}")
+    genes = Builder(individual.genome)
+    bias = _add_copy(genes, old.bias, f"bias {name}")
     kept, copies = [], []
     for mapping in individual.mappings:
         gain = mapping.gain / 2 if mapping.source == old.id else mapping.gain
@@ -71,12 +72,12 @@ def increment_breadth(individual: Individual, rng: Random, *_: object) -> Indivi
         sources = [mapping.source, name] if mapping.source == old.id else [mapping.source]
         targets = [mapping.target, name] if mapping.target == old.id else [mapping.target]
         for source, target in list(product(sources, targets))[1:]:
-            genome, node = _with_copy(genome, mapping.node, f"{source} {target}")
+            node = _add_copy(genes, mapping.node, f"{source} {target}")
             copies.append(Mapping(node, source, target, mapping.kind, gain))
     sheets = [*individual.sheets, replace(old, id=name, bias=bias)]
     grown = replace(
         individual,
-        genome=genome,
+        genome=genes.genome(outputs=(*genes.base.outputs, bias, *[it.node for it in copies])),
         sheets=tuple(sorted(sheets, key=lambda sheet: sheet.layer)),
         mappings=(*kept, *copies),
     )
@@ -110,21 +111,16 @@ def unjoined(individual: Individual, recurrent: bool) -> list[tuple[Sheet, Sheet
 
 def with_mapping(individual: Individual, source: Sheet, target: Sheet) -> Individual:
     """Its output node has links of weight 0, ready for mutation to raise."""
-    links = [(name, 0.0) for name in varying_inputs(source.shape, target.shape)]
+    links = dict.fromkeys(varying_inputs(source.shape, target.shape), 0.0)
     genome, node = with_output(individual.genome, f"{source.id} {target.id}", links)
     mapping = Mapping(node, source.id, target.id, kind_between(source, target))
     return replace(individual, genome=genome, mappings=(*individual.mappings, mapping))
 
 
-def with_output(
-    genome: Genome,
-    purpose: str,
-    links: Sequence[tuple[str, float]],
-    activation: Activation = Activation.IDENTITY,
-) -> tuple[Genome, str]:
+def with_output(genome: Genome, purpose: str, links: Sum) -> tuple[Genome, str]:
     """The genome with one more output node, and its id, which is the same in every lineage."""
     genes = Builder(genome)
-    name = genes.add(activation, dict(links), name=derived_id(purpose))
+    name = genes.add(Activation.IDENTITY, links, name=_output_id(purpose))
     return genes.genome(outputs=(*genome.outputs, name)), name
 
 
@@ -160,20 +156,25 @@ def _with_positions(individual: Individual) -> Genome:
     return genes.genome()
 
 
-def _with_copy(genome: Genome, node: str, purpose: str) -> tuple[Genome, str]:
-    links = [(it.source, it.weight) for it in genome.links if it.target == node and it.enabled]
-    activation = next(each.activation for each in genome.nodes if each.id == node)
-    return with_output(genome, purpose, links, activation)
+def _add_copy(genes: Builder, node: str, purpose: str) -> str:
+    links = {it.source: it.weight for it in genes.base.links if it.target == node and it.enabled}
+    original = genes.node(node)
+    assert original
+    return genes.add(original.activation, links, name=_output_id(purpose))
 
 
-def _with_diagonal(genome: Genome, sheet: Sheet) -> tuple[Genome, str]:
-    """Add a node that is 1 where (x1, y1) = (x2, y2), and all but 0 a neuron away."""
-    genes, sharpness = Builder(genome), 2.0 * max(sheet.shape)
+@lru_cache
+def _handing_on(sheet: str, shape: Shape) -> Genome:
+    """The genes that a new layer brings: the output's bias, and a mapping from one neuron to it."""
+    genes, sharpness = Builder(Genome((), (), (), inputs=CPPN_INPUTS)), 2.0 * max(shape)
 
-    def add(axes: str, inputs: dict[str, float]) -> str:
-        name = derived_id(Role.DIAGONAL.value, sheet.id, axes)
+    def add(axes: str, inputs: Sum) -> str:
+        name = derived_id(Role.DIAGONAL.value, sheet, axes)
         return genes.add(Activation.GAUSSIAN, inputs, role=Role.DIAGONAL, name=name)
 
+    bias = genes.add(Activation.IDENTITY, {BIAS: 0.0}, name=_output_id(f"bias {sheet}"))
     same = {add(axis, {f"{axis}1": sharpness, f"{axis}2": -sharpness}): 4.0 for axis in "xy"}
-    both = add("xy", same | {BIAS: -8.0})
-    return genes.genome(), both
+    diagonal = add("xy", same | {BIAS: -8.0})  # 1 where both ends coincide, and all but 0 nearby.
+    links = {diagonal: 1 + THRESHOLD} | dict.fromkeys(varying_inputs(shape, (1, 1)), 0.0)
+    node = genes.add(Activation.IDENTITY, links, name=_output_id(f"{sheet} {OUTPUT}"))
+    return genes.genome(outputs=(bias, node))

@@ -1,6 +1,7 @@
 """A CPPN together with the sheets and mappings that its output nodes paint."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -89,8 +90,7 @@ class Individual(Struct, frozen=True, eq=False):
     @property
     def layout(self) -> tuple[int, ...]:
         """How many sheets each hidden layer has."""
-        layers = [sheet.layer for sheet in self.sheets]
-        return tuple([layers.count(layer) for layer in range(1, layers[-1])])
+        return layout_of([sheet.layer for sheet in self.sheets])
 
     @property
     def weight_count(self) -> int:
@@ -113,6 +113,11 @@ class Individual(Struct, frozen=True, eq=False):
     def mutations(self) -> Counter[str]:
         """How many growth mutations of each kind its lineage has had."""
         return Counter(growth.kind for ancestor in self.lineage() for growth in ancestor.growth)
+
+
+def layout_of(layers: Sequence[int]) -> tuple[int, ...]:
+    """How many sheets each hidden layer has, given the layer of every sheet."""
+    return tuple(map(layers.count, range(1, layers[-1])))
 
 
 def kind_between(source: Sheet, target: Sheet) -> Kind:

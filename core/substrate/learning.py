@@ -40,22 +40,23 @@ def learn(
         batches = rng.integers(count, size=(steps, BATCH))
     penalty = max(_FIRST_PENALTY * _EASING ** (generation - 1), _LAST_PENALTY) / count
     penalty *= not individual.bits  # A truth table is meant to be learnt by heart.
-    return _descend(individual, examples, batches, step_sizes.astype(np.float32), penalty)[0]
+    return descended(individual, examples, batches, step_sizes.astype(np.float32), penalty)[0]
 
 
 def gradient(individual: Individual, examples: Examples, penalty: float = 0.0) -> Floats:
     """The derivative of the loss on up to a batch of examples, by each link's weight."""
     batches = _whole_batch(len(examples.inputs))[None]
-    return _descend(individual, examples, batches, np.zeros(1, np.float32), penalty)[1]
+    return descended(individual, examples, batches, np.zeros(1, np.float32), penalty)[1]
 
 
 def _whole_batch(count: int) -> Table:
     return np.where(np.arange(BATCH) < count, np.arange(BATCH), NO_ROW)
 
 
-def _descend(
+def descended(
     individual: Individual, examples: Examples, batches: Table, step_sizes: Floats, penalty: float
 ) -> tuple[Floats, Floats]:
+    """The links' weights after a step for each batch of row numbers, and the last gradient."""
     plan, (program, gains) = plan_of(individual), blocks_of(individual)
     before = program.weights.astype(np.float32)
     genes, leaks = before.copy(), np.array([it.leak for it in individual.sheets], np.float32)

@@ -22,6 +22,7 @@ from ovule.core.substrate.individual import (
 from ovule.core.substrate.settings import Settings
 
 _ACTIVATIONS = Activation.SIN, Activation.COS, Activation.GAUSSIAN, Activation.ABS, Activation.TANH
+_DIAGONAL = Role.DIAGONAL
 _FIRST_SIGMA = 2.0
 _SIGMA = 5.0
 _SIGMA_SPREAD = 1.1  # Of its logarithm.
@@ -38,16 +39,16 @@ def mutated(child: Individual, boldness: float, settings: Settings, rng: Random)
     sigma = _SIGMA * boldness * rng.lognormvariate(0.0, _SIGMA_SPREAD)
     if rng.random() < _CREEP_CHANCE:
         sigma *= _CREEP
-    first, *hidden, last = child.sheets
-    return replace(
-        child,
-        genome=_mutated_cppn(child.genome, sigma, settings, rng),
-        sheets=(first, *[_mutated_leak(sheet, rng) for sheet in hidden], last),
-    )
+    genome, sheets = _mutated_cppn(child.genome, sigma, settings, rng), child.sheets
+    for at in range(1, len(sheets) - 1):
+        # A leak near 1 is quick to fall, since a linear sheet computes nothing new.
+        if rng.random() < 0.02 + 0.8 * sheets[at].leak ** 2:
+            sheets = (*sheets[:at], replace(sheets[at], leak=rng.random() ** 8), *sheets[at + 1 :])
+    return replace(child, genome=genome, sheets=sheets)
 
 
 def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random) -> Genome:
-    spared = {node.id for node in genome.nodes if node.role is Role.DIAGONAL}
+    spared = {node.id for node in genome.nodes if node.role is _DIAGONAL}
     before = genome
     if rng.random() < settings.add_node:
         genome = mutation.add_node(genome, rng, _ACTIVATIONS, spared)
@@ -57,16 +58,19 @@ def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random)
         genome = mutation.delete_link(genome, rng, spared)
     if rng.random() < settings.add_link:
         genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), spared)
-    if genome is not before:
+    if genome is not before and _has_dead_genes(genome):
         genome = prune(genome)
     return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), spared)
 
 
-def _mutated_leak(sheet: Sheet, rng: Random) -> Sheet:
-    """A leak near 1 is quick to fall, since a linear sheet computes nothing new."""
-    if rng.random() < 0.02 + 0.8 * sheet.leak**2:
-        return replace(sheet, leak=rng.random() ** 8)
-    return sheet
+def _has_dead_genes(genome: Genome) -> bool:
+    """Whether `prune` has work. Without cycles, if every node feeds another, all reach outputs."""
+    needed = set(genome.outputs)
+    for link in genome.links:
+        if not link.enabled:
+            return True
+        needed.add(link.source)
+    return not needed.issuperset([node.id for node in genome.nodes])
 
 
 def blank(encoding: Encoding, shape: Shape, settings: Settings) -> Individual:
@@ -77,7 +81,7 @@ def blank(encoding: Encoding, shape: Shape, settings: Settings) -> Individual:
     inputs = CPPN_INPUTS if shape[0] == 1 else SPATIAL_INPUTS  # The paper's sheets are one row.
     genome, sheets = Genome((), (), (), inputs=inputs), [Sheet(INPUT, 0, encoding.input_shape)]
     for sheet in (*hidden, Sheet(OUTPUT, depth + 1, (1, 1))):
-        links = [(name, 0.0) for name in growth.varying_inputs((1, 1), sheet.shape)]
+        links = dict.fromkeys(growth.varying_inputs((1, 1), sheet.shape), 0.0)
         genome, bias = growth.with_output(genome, f"first bias {sheet.id}", links)
         sheets.append(replace(sheet, bias=bias))
     made = Individual(genome, tuple(sheets), (), shape)

@@ -10,7 +10,7 @@ from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.settings import Settings
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True, gc=False):
     """All that selection sees. A lower error is better, and it may be negative."""
 
     error: float

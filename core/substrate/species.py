@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.evaluation import Scored
-from ovule.core.substrate.individual import Individual
+from ovule.core.substrate.individual import Individual, layout_of
 from ovule.core.substrate.settings import Settings
 from ovule.core.substrate.variation import grown, mutated, offspring
 
@@ -47,6 +49,31 @@ class Species(NamedTuple):
     """Whether its error has just fallen steeply. Learners grow only once that ends."""
 
 
+class _Pool(Struct, frozen=True):
+    """The members of a species that may be parents, best first."""
+
+    rivals: list[Scored]
+    may_grow: bool
+    boldness: list[float]
+    """For each rival. One that is nearly right on every row needs only small changes."""
+    misses: list[list[float]] = []
+    """By row and rival, if scores have rows."""
+    rows: list[int] = []
+    kept: dict[tuple[tuple[int, ...], int], tuple[int, ...]] = {}
+    """Which of some rivals do best on a row, once that has been asked."""
+
+    @classmethod
+    def of(cls, species: Species, settings: Settings) -> "_Pool":
+        # Learners differ by the luck of their steps, so only a species' best is worth a child.
+        rivals = species.members[:1] if settings.learn else _breeders(species.members)
+        may_grow = not (settings.fixed or (settings.learn and species.is_advancing))
+        if rivals[0].score.misses is None:
+            return cls(rivals, may_grow, [1.0] * len(rivals))
+        misses = np.array([it.score.misses for it in rivals]).T
+        rows = list(range(len(misses)))
+        return cls(rivals, may_grow, misses.max(axis=0).tolist(), misses.tolist(), rows)
+
+
 def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -> list[Species]:
     """The species that have members now, oldest first."""
     known = {record.name: record for record in earlier}
@@ -54,7 +81,8 @@ def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -
     # Children win ties, which lets a species drift across a plateau.
     children_first = scored[::-1]
     for each in sorted(children_first, key=_error):
-        groups.setdefault(_species_name(each.individual), []).append(each)
+        layers = tuple([sheet.layer for sheet in each.individual.sheets])
+        groups.setdefault(_species_name(layers, len(each.individual.mappings)), []).append(each)
     living = []
     for name, members in groups.items():
         if members:
@@ -90,19 +118,18 @@ def next_generation(
         * (_NEWCOMER_BONUS if species.record.founded == generation - 1 else 1.0)
         for rank, species in enumerate(breeding)
     ]
-    # Learners differ by the luck of their steps, so only a species' best is worth a child.
-    pools = [species.members[:1] if settings.learn else _breeders(species) for species in breeding]
-    for rank in rng.choices(range(len(pools)), shares, k=size - len(population)):
-        pool, may_grow = pools[rank], not (settings.learn and breeding[rank].is_advancing)
-        parent = mate = _pick(pool, rng)
+    pools = [_Pool.of(species, settings) for species in breeding]
+    for pool in rng.choices(pools, shares, k=size - len(population)):
+        first = second = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
-            parent, mate = sorted([parent, _pick(pool, rng)], key=_error)
-        child = offspring(parent.individual, mate.individual, generation, rng)
-        # A parent that is nearly right on every row needs only small changes.
-        boldness = 1.0 if parent.score.misses is None else float(parent.score.misses.max())
-        if may_grow and not settings.fixed:
+            second = _pick(pool, rng)
+            if _error(pool.rivals[second]) < _error(pool.rivals[first]):
+                first, second = second, first
+        parent, mate = pool.rivals[first].individual, pool.rivals[second].individual
+        child = offspring(parent, mate, generation, rng)
+        if pool.may_grow:
             child = grown(child, encoding, settings, rng)
-        population.append(mutated(child, boldness, settings, rng))
+        population.append(mutated(child, pool.boldness[first], settings, rng))
     return population
 
 
@@ -115,9 +142,10 @@ def _scaled(error: float, factor: float) -> float:
     return error * factor if error >= 0 else error / factor
 
 
-def _species_name(individual: Individual) -> str:
+@lru_cache(maxsize=1024)
+def _species_name(layers: tuple[int, ...], mappings: int) -> str:
     """Such as "2-1/5": hidden layers of two sheets and of one, and five mappings."""
-    return f"{'-'.join(map(str, individual.layout)) or 0}/{len(individual.mappings)}"
+    return f"{'-'.join(map(str, layout_of(layers))) or 0}/{mappings}"
 
 
 def _cost(species: Species) -> float:
@@ -125,30 +153,35 @@ def _cost(species: Species) -> float:
     return _scaled(_error(best), 1 + _COST_OF_A_SHEET * len(best.individual.sheets))
 
 
-def _breeders(species: Species) -> list[Scored]:
-    """Its best few that go wrong on different rows, so that near copies crowd out nobody."""
-    best: dict[object, Scored] = {}
-    for at, member in enumerate(species.members):
-        misses = member.score.misses
-        best.setdefault(at if misses is None else (misses > misses.max() / 2).tobytes(), member)
+def _breeders(members: list[Scored]) -> list[Scored]:
+    """The best few that go wrong on different rows, so that near copies crowd out nobody."""
+    if members[0].score.misses is None:
+        return members[:_BREEDERS]
+    misses = np.array([member.score.misses for member in members])
+    are_wrong = np.packbits(misses > misses.max(axis=1, keepdims=True) / 2, axis=1)
+    best: dict[bytes, Scored] = {}
+    for rows, member in zip(are_wrong.tolist(), members, strict=True):
+        best.setdefault(bytes(rows), member)
         if len(best) == _BREEDERS:
             break
     return list(best.values())
 
 
-def _pick(rivals: list[Scored], rng: Random) -> Scored:
-    """Lexicase selection: keep those who do best on random rows in turn.
+def _pick(pool: _Pool, rng: Random) -> int:
+    """Lexicase selection of a rival's place: keep those who do best on random rows in turn.
 
     It favours whoever gets a row right that the others miss, which a sum of errors hides. Where
     scores have no rows, the better ones are likelier.
     """
-    misses = [it.score.misses for it in rivals if it.score.misses is not None]
-    if not misses:
-        return rivals[math.floor(len(rivals) * rng.random() ** 2)]
-    rows, left = range(len(misses[0])), list(range(len(rivals)))
-    for row in rng.sample(rows, min(len(rows), _ROWS_COMPARED)):
+    if not pool.misses:
+        return math.floor(len(pool.rivals) * rng.random() ** 2)
+    left = tuple(range(len(pool.rivals)))
+    for row in rng.sample(pool.rows, min(len(pool.rows), _ROWS_COMPARED)):
         if len(left) == 1:
             break
-        bar = min([misses[at].item(row) for at in left]) + _TIE
-        left = [at for at in left if misses[at].item(row) <= bar]
-    return rivals[left[0]]
+        if (left, row) not in pool.kept:
+            misses = pool.misses[row]
+            bar = min([misses[at] for at in left]) + _TIE
+            pool.kept[left, row] = tuple([at for at in left if misses[at] <= bar])
+        left = pool.kept[left, row]
+    return left[0]

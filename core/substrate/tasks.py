@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
+from ovule.core.substrate.batches import answers_of
 from ovule.core.substrate.decoding import Numbers, Substrate, decode
 from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.individual import Individual
@@ -65,13 +66,18 @@ class Task(Struct, frozen=True, dict=True):
         return Examples(rows.astype(np.float32), targets.astype(np.float32)[:, None], (1,))
 
     def score(self, network: Substrate, seed: int) -> Score:
-        rows, targets = self._arrays
-        outputs = network.neurons(rows)[-1].copy()
-        misses = abs(outputs - targets)
-        return Score(float(misses.dot(misses)), outputs, misses)
+        return self._scores(network.neurons(self._arrays[0])[-1:].copy())[0]
+
+    def scores(self, population: Sequence[Individual]) -> list[Score]:
+        """The `score` of each member of a generation of the paper's scheme."""
+        return self._scores(answers_of(population, self._arrays[0]))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         return Verdict(score.error, score.error, score.error < settings.solved_below)
+
+    def _scores(self, outputs: Numbers) -> list[Score]:
+        misses = abs(outputs - self._arrays[1])
+        return list(map(Score, np.vecdot(misses, misses).tolist(), outputs, misses))
 
     @cached_property
     def _arrays(self) -> tuple[Numbers, Numbers]:
