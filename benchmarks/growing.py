@@ -1,8 +1,10 @@
 """Deep HyperNEAT beside the paper, random search and neat-python: `python -m benchmarks.growing`.
 
+Name `paper`, `harder`, `neat-python` or `decoding` to run only that.
 Everything runs on one core, on seeds that played no part in choosing the engine's constants.
 """
 
+import argparse
 import random
 import time
 from collections import defaultdict
@@ -246,12 +248,21 @@ def decoding() -> None:
     print_table(f"16 × 16 sheets, {count:,} queries", ["", "Time", "A query"], rows)
 
 
+PARTS = {
+    "paper": xor_beside_the_paper,
+    "harder": harder_tasks,
+    "neat-python": xor_beside_neat_python,
+    "decoding": decoding,
+}
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", choices=PARTS)
+    only = parser.parse_args().only
     study(XOR, runs=1, seed=0)  # Loads the kernels.
-    xor_beside_the_paper()
-    harder_tasks()
-    xor_beside_neat_python()
-    decoding()
+    for name in [only] if only else PARTS:
+        PARTS[name]()
 
 
 if __name__ == "__main__":
