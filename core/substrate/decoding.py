@@ -11,8 +11,9 @@ from ovule.core.rendering import prepare
 from ovule.core.rendering.program import Program
 from ovule.core.substrate.geometry import Plan, plan_of
 from ovule.core.substrate.individual import Individual, Mapping, Sheet
-from ovule.core.substrate.kernels.painting import Numbers, decoded
+from ovule.core.substrate.kernels.painting import decoded
 from ovule.core.substrate.kernels.running import run
+from ovule.core.substrate.kernels.tapes import Numbers
 
 __all__ = ["THRESHOLD", "Numbers", "Substrate", "activity", "blocks_of", "decode"]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.individual import Individual, Shape
-from ovule.core.substrate.kernels.painting import Table
+from ovule.core.substrate.kernels.tapes import Table
 
 Axes: TypeAlias = tuple[tuple[float, ...], tuple[float, ...]]
 """The x of each row of a sheet, and the y of each column."""

@@ -9,7 +9,7 @@ from ovule.core.substrate.decoding import blocks_of
 from ovule.core.substrate.geometry import plan_of
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.kernels.descent import BATCH, NO_ROW, descend
-from ovule.core.substrate.kernels.painting import Table
+from ovule.core.substrate.kernels.tapes import Table
 from ovule.core.substrate.problems import Examples
 from ovule.core.substrate.step_sizes import rates
 

@@ -12,6 +12,7 @@ from ovule.core.genome import BIAS
 from ovule.core.genome.mutation import with_weights
 from ovule.core.genome.roles import Role
 from ovule.core.rendering.lanes import Floats
+from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.individual import Individual
 
 FRAMES = frozenset((Role.X, Role.Y, Role.U, Role.V))
@@ -29,18 +30,21 @@ def rates(individual: Individual, of_frames: float) -> Floats:
     """
     genome = individual.genome
     roles = {node.id: node.role for node in genome.nodes}
+    by_node = {node: _RATES.get(role, 0.0) for node, role in roles.items()}
+    shares: Numbers = np.array([by_node[link.target] for link in genome.links])
+    if FRAMES.isdisjoint(roles.values()):
+        return shares.astype(np.float32)
     cell, slopes = 2 / max(individual.sheets[0].shape), defaultdict[str, float](float)
-    shares = []
-    for link in genome.links:
+    for at, link in enumerate(genome.links):
         if roles[link.target] not in FRAMES:
-            shares.append(_RATES.get(roles[link.target], 0.0))
-        elif link.source == BIAS or roles.get(link.source) is Role.BIAS:
-            shares.append(of_frames * cell * (link.source == BIAS))
+            continue
+        if link.source == BIAS or roles.get(link.source) is Role.BIAS:
+            shares[at] = of_frames * cell * (link.source == BIAS)
         else:
-            shares.append(of_frames * _RESIZING)
+            shares[at] = of_frames * _RESIZING
             slopes[link.target] = math.hypot(slopes[link.target], link.weight)
     scales = [slopes.get(link.target, 1.0) for link in genome.links]
-    return np.multiply(shares, scales, dtype=np.float32)
+    return np.asarray(np.multiply(shares, scales, dtype=np.float32))
 
 
 def stepped(individual: Individual, steps: ArrayLike) -> Individual:

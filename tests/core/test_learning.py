@@ -92,18 +92,22 @@ def accuracy(report, data, x, y):
     return np.mean(data.encoding.predictions(answers)[:, 0] == y)
 
 
-@pytest.mark.parametrize("kind", ENCODINGS)
-def test_weights_and_answers_follow_the_definition(kind):
-    individual, rows = well_grown(kind), examples_for(kind).inputs
+# Sheets of 9 × 9 take the kernels' wide lanes, their narrow ones and a remainder.
+SIZED = [*[(kind, (2, 3)) for kind in ENCODINGS], ("image", (9, 9))]
+
+
+@pytest.mark.parametrize(("kind", "shape"), SIZED)
+def test_weights_and_answers_follow_the_definition(kind, shape):
+    individual, rows = well_grown(kind, shape), examples_for(kind).inputs
     network, (weights, _) = decode(individual), weights_of(individual)
     for node, matrix in weights.items():
         assert network.weights[node] == pytest.approx(matrix, abs=1e-4)
     assert network(rows).reshape(20, -1) == pytest.approx(outputs_of(individual, rows), abs=2e-3)
 
 
-@pytest.mark.parametrize("kind", ENCODINGS)
-def test_the_gradient_agrees_with_finite_differences(kind):
-    individual = well_grown(kind)
+@pytest.mark.parametrize(("kind", "shape"), SIZED)
+def test_the_gradient_agrees_with_finite_differences(kind, shape):
+    individual = well_grown(kind, shape)
     links = Random(0).sample(range(len(individual.genome.links)), 25)
     assert_gradient_is_right(individual, examples_for(kind), links)
 

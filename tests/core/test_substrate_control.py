@@ -221,11 +221,17 @@ def test_without_a_threshold_a_run_ends_when_it_stops_improving(toy):
     assert (last.generation, last.stalled, last.solved) == (4, True, False)
 
 
+@pytest.fixture(scope="module")
+def process():
+    with loky.ProcessPoolExecutor(1) as executor:
+        yield executor
+
+
 @pytest.mark.parametrize("threshold", [None, 1.6])
-def test_a_run_is_the_same_anywhere_and_after_a_pause(toy, threshold):
+def test_a_run_is_the_same_anywhere_and_after_a_pause(toy, threshold, process):
     environment, settings = toy(reward_threshold=threshold), Settings(population=12, generations=4)
     wanted = history(Evolution(environment, settings, 1, all_cores=False))
-    with ThreadPoolExecutor(2) as threads, loky.ProcessPoolExecutor(1) as process:
+    with ThreadPoolExecutor(2) as threads:
         for executor in threads, process:
             assert history(evolve(environment, settings, 1, executor)) == wanted
     paused = Evolution(environment, settings, 1)

@@ -12,6 +12,7 @@ import pytest
 from msgspec.structs import replace
 
 from ovule.core import OvuleError
+from ovule.core.genome.graph import prune
 from ovule.core.substrate import (
     OUTPUT,
     TASKS,
@@ -20,13 +21,14 @@ from ovule.core.substrate import (
     activity,
     assess,
     decode,
-    evaluation,
     evolve,
     paper_figures,
     species,
     study,
     task_from_function,
+    tasks,
 )
+from ovule.core.substrate.batches import answers_of
 from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.growth import increment_depth
 from ovule.core.substrate.problems import Score
@@ -49,7 +51,12 @@ def results(done):
 def scored(monkeypatch):
     """Every individual that evolution evaluates."""
     seen = []
-    monkeypatch.setattr(evaluation, "decode", lambda each: seen.append(each) or decode(each))
+
+    def answers(population, rows):
+        seen.extend(population)
+        return answers_of(population, rows)
+
+    monkeypatch.setattr(tasks, "answers_of", answers)
     return seen
 
 
@@ -84,6 +91,20 @@ def test_the_sequence_is_solved_by_its_recurrent_mappings():
     outputs = activity(substrate, TASKS["sequence"].rows)[OUTPUT][0]
     assert last.solved
     assert list(outputs[:2]) == list(outputs[2:])
+
+
+@pytest.mark.parametrize(("name", "sheet"), [("parity3", (1, 3)), ("sequence", (6, 6))])
+def test_a_generation_at_once_answers_exactly_as_each_member_does(name, sheet, scored):
+    settings = replace(ENDLESS, sheet=sheet, population=20, generations=8, depth=0.4, mapping=0.5)
+    list(evolve(TASKS[name], settings, seed=2))
+    rows = np.array(TASKS[name].rows)
+    assert len({each.layout for each in scored}) > 3
+    assert answers_of(scored, rows).tolist() == [decode(it)(rows)[:, 0].tolist() for it in scored]
+
+
+def test_no_child_keeps_a_gene_that_does_nothing(scored):
+    list(evolve(XOR, replace(ENDLESS, population=40, generations=10, add_node=0.6), seed=2))
+    assert all(prune(each.genome) == each.genome for each in scored)
 
 
 def test_plain_hyperneat_keeps_its_substrate(scored):
@@ -157,21 +178,24 @@ def test_a_study_is_the_same_on_any_executor():
     singly = [results(study(XOR, runs=1, seed=seed))[0] for seed in (7, 8, 9)]
     spawning = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
     with ThreadPoolExecutor(2) as threads, spawning as processes:
-        for executor in None, threads, processes:
+        for executor in threads, processes:
             shares = []
             assert results(study(XOR, None, 3, 7, executor, shares.append)) == singly
             assert shares == sorted(shares)
             assert shares[-1] == 1
 
 
-def test_a_script_needs_no_main_guard(tmp_path):
+def test_a_script_needs_no_main_guard_to_study_on_all_cores(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "from ovule.core.substrate import *\n"
-        "print(len(study(task_from_function(lambda a, b: a and b, 2), runs=2, seed=1).solved))"
+        "task, shares = task_from_function(lambda a, b: a != b, 2), []\n"
+        "runs = study(task, runs=2, seed=7, progress=shares.append).runs\n"
+        "print([run.outputs for run in runs], shares == sorted(shares), shares[-1])"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
-    assert (done.stdout, done.stderr) == ("2\n", "")
+    singly = [study(XOR, runs=1, seed=seed).runs[0].outputs for seed in (7, 8)]
+    assert (done.stdout, done.stderr) == (f"{singly} True 1.0\n", "")
 
 
 @pytest.mark.filterwarnings("error")

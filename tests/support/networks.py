@@ -1,9 +1,12 @@
 """A substrate's weights, answers and loss, worked out in float64 from the manual's definitions."""
 
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 
+from ovule.core.genome.graph import prune
 from support.reference import node_values
 
 
@@ -13,6 +16,11 @@ def _centres(shape):
 
 def painted(genome, node, source, target, turn=0.0):
     """(target neuron, source neuron), for the shapes of two sheets."""
+    return _painted(prune(replace(genome, outputs=(node,))), source, target, turn)
+
+
+@lru_cache  # Finite differences change one mapping at a time.
+def _painted(genome, source, target, turn):
     ends = np.array([(*one, *other) for other in _centres(target) for one in _centres(source)])
     x1, y1, x2, y2 = ends.T
     # In cells, as a complex number that lies as the image is shown.
@@ -20,7 +28,7 @@ def painted(genome, node, source, target, turn=0.0):
     dx, dy = offset.imag / source[0], offset.real / source[1]
     inputs = {"x1": x1, "y1": y1, "x2": x2, "y2": y2, "bias": np.ones_like(x1)}
     inputs |= {"dx": dx, "dy": dy, "distance": np.hypot(dx, dy)}
-    return node_values(genome, inputs)[node].reshape(np.prod(target), -1)
+    return node_values(genome, inputs)[genome.outputs[0]].reshape(np.prod(target), -1)
 
 
 def weights_of(individual):

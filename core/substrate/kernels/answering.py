@@ -1,12 +1,15 @@
 """Paints and runs many small networks in one call, since a call costs more than one of them."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ovule.core.jit import allocating, kernel
-from ovule.core.rendering.lanes import Floats
 from ovule.core.rendering.program import Integers
-from ovule.core.substrate.kernels.painting import Numbers, Table, decoded
+from ovule.core.substrate.kernels.painting import decoded
 from ovule.core.substrate.kernels.running import run
+from ovule.core.substrate.kernels.tapes import Numbers, Table
 
 
 @kernel
@@ -15,7 +18,7 @@ def answer_all(
     terms: Integers,
     genes: Numbers,
     n_inputs: int,
-    plans: tuple[Table, Floats, Floats, Table, Table, Table],
+    plans: tuple[NDArray[Any], ...],
     starts: Table,
     chosen: Table,
     gains: Numbers,
@@ -26,8 +29,8 @@ def answer_all(
 ) -> None:
     """Fill each member's row of `answers` with its last neuron's activity.
 
-    The program, `gains` and `leaks` hold one member after another. So do the arrays of `plans`
-    for each plan, which begins at its row of `starts`. `chosen` is each member's plan.
+    The program, `gains` and `leaks` hold one member after another. `plans` has the arrays of a
+    `Plan`, with one plan after another, each from its row of `starts`. `chosen` is each member's.
     """
     n_blocks = n_sheets = 0
     first, first_output = n_inputs, len(steps) - len(gains)
@@ -76,5 +79,9 @@ def _own_program(
             own_terms[count, 1] = count if own < n_steps else link
             own_genes[count] = genes[link] if own < n_steps else 1.0
             count += 1
-        own_steps[own, 0], own_steps[own, 1], own_steps[own, 2] = steps[step, 0], steps[step, 1], count
+        own_steps[own, 0], own_steps[own, 1], own_steps[own, 2] = (
+            steps[step, 0],
+            steps[step, 1],
+            count,
+        )
     return own_steps, own_terms, own_genes

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.jit import kernel, routine
+from ovule.core.jit import inlined, kernel, routine
 from ovule.core.rendering.functions import clamp, exp
 from ovule.core.rendering.interpreter import aligned
 from ovule.core.rendering.lanes import (
@@ -20,19 +20,21 @@ from ovule.core.rendering.lanes import (
     if_less,
     load_narrow,
     load_wide,
-    multiply_add,
     store,
     swap_float_mode,
     total,
 )
 from ovule.core.rendering.program import Integers
-from ovule.core.substrate.kernels.painting import Table, carry_back, lay_out, paint
+from ovule.core.substrate.kernels.matrices import add_product, clear, plain, transpose
+from ovule.core.substrate.kernels.painting import carry_back, paint
 from ovule.core.substrate.kernels.running import STEEPNESS
+from ovule.core.substrate.kernels.tapes import Table, lay_out
 
 BATCH = WIDE
 NO_ROW = -1
 """Fills a batch of fewer rows."""
 
+_LANES, _ONE, _INPUT = map(plain, (BATCH, 1, 0))
 _MOMENTUM, _MEMORY = 0.9, 0.99
 
 
@@ -45,6 +47,8 @@ class _Network(NamedTuple):
     weight_pulls: Floats
     activity: Floats
     """By step, neuron and row. The output's is not squashed."""
+    by_row: Floats
+    """The same, but each sheet's by row and neuron."""
     pulls: Floats
     """The derivative of the loss by each activity."""
 
@@ -81,9 +85,11 @@ def descend(
     tapes = lay_out(steps, terms, n_inputs, blocks, positions, turns)
     n_steps, n_weights = inputs.shape[1] // first_neuron[1], first_weight[-1] + NARROW
     room = n_steps * first_neuron[-1] * BATCH
-    weights, weight_pulls = np.zeros(n_weights, np.float32), np.zeros(n_weights, np.float32)
+    weights, weight_pulls = aligned(n_weights), aligned(n_weights)
     shape = first_neuron, first_weight, wiring, leaks
-    network = _Network(*shape, weights, weight_pulls, aligned(room), aligned(room))
+    network = _Network(
+        *shape, weights, weight_pulls, aligned(room), aligned(room + NARROW), aligned(room)
+    )
     gradient, wanted = np.zeros(len(genes), np.float32), aligned(2 * BATCH)
     means, squares = np.zeros(len(genes), np.float32), np.zeros(len(genes), np.float32)
     mode = swap_float_mode(NO_DENORMALS)
@@ -94,24 +100,18 @@ def descend(
         for step in range(n_steps):
             _show(network, step, inputs, batches[done], bits)
             _forward(network, step)
-        _clear(network.pulls)
+        clear(network.pulls)
         _scale(weights, first_weight, penalties, weight_pulls)
-        _clear(gradient)
+        clear(gradient)
         _pull_outputs(network, n_steps - 1, targets, widths, batches[done], bits, wanted)
         for step in range(n_steps - 1, -1, -1):
             _backward(network, step)
         _scale(weight_pulls, first_weight, gains, weight_pulls)
-        for block in range(len(blocks)):
+        for block in range(len(blocks) - 1, -1, -1):
             carry_back(tapes, block, genes, weight_pulls, gradient)
         _adam(genes, gradient, means, squares, rates, step_sizes[done], done + 1)
     swap_float_mode(mode)
     return gradient
-
-
-@routine
-def _clear(values: Floats) -> None:
-    for at in range(len(values)):
-        values[at] = 0.0
 
 
 @routine
@@ -128,35 +128,34 @@ def _scale(weights: Floats, first_weight: Table, factors: Floats, scaled: Floats
 
 @routine
 def _show(network: _Network, step: int, inputs: Floats, batch: Table, bits: bool) -> None:
-    width, shown = network.first_neuron[1], network.activity[_at(network, step, 0) :]
+    width, first = network.first_neuron[1], _at(network, step, _INPUT)
     for lane in range(BATCH):
-        row = inputs[max(batch[lane], 0), step * width :]
+        row, shown = (
+            inputs[max(batch[lane], 0), step * width :],
+            network.by_row[first + lane * width :],
+        )
         for neuron in range(width):
-            shown[neuron * BATCH + lane] = 2 * row[neuron] - 1 if bits else row[neuron]
+            shown[neuron] = np.float32(2) * row[neuron] - np.float32(1) if bits else row[neuron]
+    transpose(network.by_row[first:], _LANES, width, network.activity[first:])
 
 
-@routine
+@inlined
 def _at(network: _Network, step: int, sheet: int) -> int:
     """Where a sheet's activity begins."""
     return int((step * network.first_neuron[-1] + network.first_neuron[sheet]) * BATCH)
 
 
-@routine
+@inlined
 def _size(network: _Network, sheet: int) -> int:
     return int(network.first_neuron[sheet + 1] - network.first_neuron[sheet])
 
 
-@routine
+@inlined
 def _add_products(
     sums: Floats, count: int, weights: Floats, along: int, across: int, given: Floats, width: int
 ) -> None:
     """Add to each of `count` sums all `width` given batches, each times its weight."""
-    for place in range(count):
-        z = load_wide(sums, place * BATCH)
-        for other in range(width):
-            weight = weights[np.uint64(place * along + other * across)]
-            z = multiply_add(load_wide(given, other * BATCH), weight, z)
-        store(sums, place * BATCH, z)
+    add_product(sums, weights, given, (count, _LANES, width), (_LANES, along, across, _LANES))
 
 
 @routine
@@ -175,10 +174,11 @@ def _forward(network: _Network, step: int) -> None:
                     _size(network, source),
                 )
                 seen = activity[_at(network, then, source) :]
-                _add_products(own, count, weights, width, 1, seen, width)
+                _add_products(own, count, weights, width, _ONE, seen, width)
         for place in range(count if sheet < last else 0):
             z = clamp(load_wide(own, place * BATCH))
             store(own, place * BATCH, max(z, z * network.leaks[sheet]))
+        transpose(own, count, _LANES, network.by_row[_at(network, step, sheet) :])
 
 
 @routine
@@ -240,14 +240,11 @@ def _backward(network: _Network, step: int) -> None:
                 continue
             there, width = _at(network, then, source), _size(network, source)
             first = network.first_weight[mapping]
-            for place in range(count):
-                pull = load_wide(own, place * BATCH)
-                on_weights = network.weight_pulls[first + place * width :]
-                for other in range(width):
-                    on_weights[other] += total(pull * load_wide(activity, there + other * BATCH))
+            on_weights, seen = network.weight_pulls[first:], network.by_row[there:]
+            add_product(on_weights, own, seen, (count, width, _LANES), (width, _LANES, _ONE, width))
             if source > 0:
                 weights = network.weights[first:]
-                _add_products(network.pulls[there:], width, weights, 1, width, own, count)
+                _add_products(network.pulls[there:], width, weights, _ONE, width, own, count)
 
 
 @routine

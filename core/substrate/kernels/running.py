@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ovule.core.jit import kernel
-from ovule.core.substrate.kernels.painting import Numbers, Table
+from ovule.core.jit import kernel, routine
+from ovule.core.substrate.kernels.tapes import Numbers, Table
 
 STEEPNESS = 5.0
 """Of the softsign that squashes bits, whose long tails tell a near miss from a far one."""
 CEILING = 1e100
 """On activity, so that no sum can overflow."""
+_AT_ONCE = 8
 
 
 @kernel
@@ -45,11 +46,7 @@ def run(
                     seen = (before if recurrent else now)[first_neuron[source] :]
                     width = first_neuron[source + 1] - first_neuron[source]
                     incoming = weights[first_weight[mapping] + place * width :]
-                    for other in range(width):
-                        weight = incoming[other]
-                        if weight != 0:
-                            for row in range(n_rows):
-                                z[row] += weight * seen[other, row]
+                    _add_up(z, incoming[:width], seen)
                 for row in range(n_rows):
                     total = min(max(z[row], -CEILING), CEILING)
                     if sheet < last:
@@ -58,3 +55,21 @@ def run(
                         total = 0.5 + 0.5 * total / (1 / STEEPNESS + abs(total))
                     z[row] = total
     return now
+
+
+@routine
+def _add_up(z: Numbers, weights: Numbers, seen: Numbers) -> None:
+    """Add each source's activity times its weight, in order. Several in a pass save on memory."""
+    whole = len(weights) - len(weights) % _AT_ONCE
+    for first in range(0, whole, _AT_ONCE):
+        some, theirs = weights[first:], seen[first:]
+        for row in range(len(z)):
+            total = z[row]
+            for other in range(_AT_ONCE):
+                if some[other] != 0:
+                    total += some[other] * theirs[other, row]
+            z[row] = total
+    for other in range(whole, len(weights)):
+        if weights[other] != 0:
+            for row in range(len(z)):
+                z[row] += weights[other] * seen[other, row]
