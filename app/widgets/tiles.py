@@ -197,11 +197,13 @@ class TileGrid(QWidget):
         self._empty = empty
         leaving = [tile for tile in self.tiles if tile not in tiles]
         self.tiles, self._aspect = list(tiles), aspect
-        for tile in tiles:
-            if tile.parent() is not self:
-                tile.setParent(self)
-                tile.focused.connect(partial(self.make_current, tile))
-                tile.show()
+        new = [tile for tile in tiles if tile.parent() is not self]
+        for tile in new:
+            tile.setParent(self)
+            tile.focused.connect(partial(self.make_current, tile))
+        self._arrange()  # First, or a new tile could appear under the pointer, and stay lit.
+        for tile in new:
+            tile.show()
         if tiles:
             self.make_current(tiles[min(self.current, len(tiles) - 1)])
         if any(tile.hasFocus() for tile in leaving):
@@ -209,7 +211,6 @@ class TileGrid(QWidget):
         for tile in leaving:
             tile.hide()
             tile.deleteLater()
-        self._arrange()
 
     def picture_side(self, count: int, aspect: float) -> int:
         """The longer side, in device pixels, of each of `count` pictures laid out here."""

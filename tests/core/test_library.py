@@ -124,7 +124,9 @@ def locked(path):
 
 
 @pytest.mark.parametrize("obstacle", [no_room, locked])
-def test_a_full_or_locked_disk_loses_nothing_and_is_caught_up_with(library, obstacle):
+def test_a_full_or_locked_disk_loses_nothing_and_is_caught_up_with(library, obstacle, monkeypatch):
+    monkeypatch.setattr("ovule.core.library.store._PATIENCE", 0.05)
+    monkeypatch.setattr("ovule.core.library.store._LITTLE_PATIENCE", 0.005)
     session = Session(library, "a")
     grids = [grow(session)]
     with obstacle(library.store.path):
