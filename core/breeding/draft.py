@@ -74,6 +74,9 @@ class Draft(Builder):
         for index, weight in zip(indices, weights, strict=True):
             self.slopes[index] = weight - self.links[index].weight
 
+    def weights(self, indices: Sequence[int]) -> tuple[float, ...]:
+        return tuple([self.links[index].weight for index in indices])
+
     def set_weights(self, indices: Sequence[int], weights: Sequence[float]) -> None:
         for index, weight in zip(indices, weights, strict=True):
             self.links[index] = replace(self.links[index], weight=weight)

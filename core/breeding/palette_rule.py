@@ -50,7 +50,7 @@ def keep_to_palette(draft: Draft, known_links: int, parent: Parent, rng: Random)
         own = [node for node in old if links[old[node][0]].part == part]
         if not own:
             return None
-        return oklab(tuple(links[i].weight for i in old[max(own, key=parent.survey.share)]))
+        return oklab(draft.weights(old[max(own, key=parent.survey.share)]))
 
     grounds = [colour for part in parent.structure.grounds if (colour := main_colour(part))]
     for node in [node for node in nodes if node in paints]:

@@ -55,7 +55,7 @@ def recoloured(
     layout, links, program = _Layout(draft, parent), draft.paint_links(), draft.program()
     for attempt in range(_SCHEMES_TRIED):
         colours = layout.coloured(mood(rng), flips, 1 - attempt / _SCHEMES_TRIED, rng)
-        colours = in_keeping(draft, links, colours)
+        colours = in_keeping(draft, parent, links, colours)
         indices = [index for node in colours for index in links.get(node, ())]
         weights = [level for node in colours if node in links for level in colours[node].rgb()]
         trial = program._replace(weights=program.weights.copy())

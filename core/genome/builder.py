@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core.genome.activations import Activation
 from ovule.core.genome.graph import fresh_ids, renamed
-from ovule.core.genome.model import Combine, Genome, Link, Node, derived_id
+from ovule.core.genome.model import BIAS, Combine, Genome, Link, Node, derived_id
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 
@@ -99,7 +99,9 @@ class Builder:
         if self._listed < len(self.links):
             self._list_sources()
         links, indices = self.links, self._index.out_of.get(source, ())
-        if source in self._new_out_of:
+        if source == BIAS:
+            indices = list(range(len(links)))
+        elif source in self._new_out_of:
             indices = sorted([*indices, *self._new_out_of[source]])
         return {k.target: i for i in indices if (k := links[i]).enabled and k.source == source}
 
@@ -203,8 +205,9 @@ class Builder:
         return self.genome(links=tuple(links))
 
     def _list_sources(self) -> None:
-        """Late, as most new links are never sought."""
-        listed, ends = self._new_out_of, [link.source for link in self.links[self._listed :]]
-        for source, indices in _places(ends, self._listed).items():
-            listed[source] = (*listed[source], *indices) if source in listed else indices
+        """Late, as most new links are never sought. The bias feeds too many to be worth listing."""
+        listed = self._new_out_of
+        for index, link in enumerate(self.links[self._listed :], self._listed):
+            if (source := link.source) != BIAS:
+                listed[source] = (*listed[source], index) if source in listed else (index,)
         self._listed = len(self.links)

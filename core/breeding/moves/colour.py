@@ -83,5 +83,5 @@ def repaint(draft: Draft, parent: Parent, choose: Callable[[str, Oklch], Oklch |
         old = red.weight, green.weight, blue.weight
         if parent.may_change(red.part) and (new := choose(red.part, colour_of(old))):
             colours_by_paint[node] = colours.clean(new)
-    for node, colour in in_keeping(draft, links, colours_by_paint).items():
+    for node, colour in in_keeping(draft, parent, links, colours_by_paint).items():
         draft.aim(links[node], colour.rgb())

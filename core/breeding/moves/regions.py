@@ -62,7 +62,7 @@ def recolour_region(draft: Draft, parent: Parent, rng: Random) -> None:
     paints, degrees = draft.paint_links(), rng.choice((-1, 1)) * rng.uniform(35, 75)
     for coat in rng.choice(list(masks.values())):
         if coat in paints:
-            old = colour_of(tuple(draft.links[index].weight for index in paints[coat]))
+            old = colour_of(draft.weights(paints[coat]))
             draft.aim(paints[coat], colours.clean(colours.turned(old, degrees)).rgb())
 
 

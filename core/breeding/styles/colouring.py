@@ -2,6 +2,7 @@
 
 from ovule.core.breeding.colours import DEEP, Oklch, colour_of
 from ovule.core.breeding.draft import Draft
+from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.styles.canvas import Setting
 from ovule.core.breeding.styles.dressing import RECIPES
 from ovule.core.breeding.styles.manner import Manner
@@ -15,7 +16,7 @@ _PAPER = 0.9
 
 
 def in_keeping(
-    draft: Draft, links: dict[str, list[int]], new: dict[str, Oklch]
+    draft: Draft, parent: Parent, links: dict[str, list[int]], new: dict[str, Oklch]
 ) -> dict[str, Oklch]:
     """New colours by paint, corrected for the parts that are in a style. `links` are the paints'.
 
@@ -30,10 +31,10 @@ def in_keeping(
         return new
 
     def old(node: str) -> Oklch:
-        return colour_of(tuple(draft.links[index].weight for index in links[node]))
+        return colour_of(draft.weights(links[node]))
 
     new, changes = dict(new), dict[str, tuple[Oklch, Oklch, bool]]()
-    grounds = {node.part for node in draft.base.nodes if node.role is Role.GROUND}
+    grounds = {node.part for node in parent.structure.with_role[Role.GROUND]}
     for name in [name for name in new if name in links and draft.role(name) is not Role.COAT]:
         if own := coats.get(part := draft.links[links[name][0]].part):
             recipe, manner = RECIPES[own[0].style], Manner(own[0].style, own[0].manner)
@@ -70,10 +71,7 @@ def _pieces(draft: Draft, links: dict[str, list[int]], new: dict[str, Oklch]) ->
         for name, part in parts.items()
         if part in leaders
     }
-    return {
-        name: colour or colour_of(tuple(draft.links[index].weight for index in links[name]))
-        for name, colour in found.items()
-    }
+    return {name: colour or colour_of(draft.weights(links[name])) for name, colour in found.items()}
 
 
 def _following(coat: Node, colour: Oklch, was: Oklch, now: Oklch, is_ground: bool) -> Oklch:

@@ -215,7 +215,7 @@ class Dresser:
         if self._palette and not (is_ground and self._setting.is_dark != sheets.is_dark):
             return old
         for links in [self._links[node] for node in own]:
-            rgb = tuple(draft.links[index].weight for index in links) * (3 // len(links))
+            rgb = draft.weights(links) * (3 // len(links))
             draft.aim(links, self._fitted(goal(colour_of(rgb)))[0][: len(links)])
         return colour_of(self._fitted(goal(old))[0]) if self._palette else goal(old)
 
