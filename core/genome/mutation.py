@@ -90,7 +90,8 @@ def delete_node(genome: Genome, rng: Random, spared: Container[str] = ()) -> Gen
 
 def possible_sources(genome: Genome, target: str) -> list[str]:
     """The inputs and nodes that could gain a link to `target` without closing a cycle."""
-    barred = downstream(genome, [target])
+    feeds_any = target in [link.source for link in genome.links]
+    barred = downstream(genome, [target]) if feeds_any else {target}
     barred.update([link.source for link in genome.links if link.target == target and link.enabled])
     ids = [*genome.inputs, *[node.id for node in genome.nodes]]
     return [source for source in ids if source not in barred]

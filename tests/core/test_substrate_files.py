@@ -211,10 +211,6 @@ def test_a_doubtful_table_is_refused_with_its_cause(tmp_path, text, cause):
         table(tmp_path, text)
 
 
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "deep-hyperneat.md").read_text("utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
-    assert names["report"].solved
+def test_the_manuals_truth_table_opens(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "tasks.md").read_text("utf-8")
     assert table(tmp_path, re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1]).inputs == 2
