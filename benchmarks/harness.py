@@ -1,5 +1,6 @@
 """Timing and tables for all benchmarks."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,12 +14,11 @@ FRAME = 1 / 60
 def best_time(work: Callable[[], object], seconds: float = 0.3) -> float:
     """The shortest of the runs that fit in `seconds`: at least one, after one to warm up."""
     work()
-    times: list[float] = []
-    while not times or sum(times) < seconds:
-        start = time.perf_counter()
+    best, end = math.inf, time.perf_counter() + seconds
+    while (start := time.perf_counter()) < end or best == math.inf:
         work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        best = min(best, time.perf_counter() - start)
+    return best
 
 
 def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
