@@ -44,6 +44,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(function, _nrt=False, forceinline=True, **_INTERNAL))
 
 
+def pasted(function: Function) -> Function:
+    """A piece of one long routine. Compiled apart, it would compile all that it calls once more."""
+    return cast(Function, njit(function, inline="always", **_INTERNAL))
+
+
 @cache
 def _fingerprint(folder: Path) -> int:
     """Of all that kernels build in: their folder's code, `_SHARED` and the activations' order."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.jit import inlined, kernel, routine
+from ovule.core.jit import inlined, kernel, pasted, routine
 from ovule.core.rendering.colouring import (
     GREY,
     HSB,
@@ -196,7 +196,7 @@ def _walk(
             levels.next_part[level], levels.unpainted[level] = 0, varying
 
 
-@inlined
+@pasted
 def _fit(
     steps: Records,
     terms: Records,
@@ -232,7 +232,7 @@ def _fit(
                 store(tile.fitted, picture * _CHANNELS * BATCH + at, load_wide(values, 0))
 
 
-@inlined
+@pasted
 def _paint(
     steps: Records,
     terms: Records,
