@@ -260,7 +260,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", choices=PARTS)
     only = parser.parse_args().only
-    study(XOR, runs=1, seed=0)  # Loads the kernels.
+    random_result(study(XOR, runs=1, seed=0))  # Loads the kernels.
     for name in [only] if only else PARTS:
         PARTS[name]()
 

@@ -56,9 +56,10 @@ def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random)
         genome = mutation.delete_node(genome, rng, spared)
     if rng.random() < settings.delete_link:
         genome = mutation.delete_link(genome, rng, spared)
+    may_have_dead_genes = genome is not before  # A new link kills none.
     if rng.random() < settings.add_link:
         genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), spared)
-    if genome is not before and _has_dead_genes(genome):
+    if may_have_dead_genes and _has_dead_genes(genome):
         genome = prune(genome)
     return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), spared)
 
