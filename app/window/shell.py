@@ -81,6 +81,8 @@ class Shell(QMainWindow):
             self.show_workspace(page)
 
     def show_workspace(self, workspace: Workspace) -> None:
+        if (last := self.pages.currentWidget()) and last is not workspace:
+            last.hide()  # Its unfinished work may turn the page, which must not happen mid-turn.
         self.pages.setCurrentWidget(workspace)
         workspace.show()
         self._toolbars.setCurrentWidget(workspace.toolbar)

@@ -78,6 +78,7 @@ class Monkey:
         if not window.isActiveWindow():
             window.activateWindow()
             pause(0)
+        self._watch.check_one_page_shows(self._studio)
         self.coverage.note_action_in(window)
         habits = _habits_in(window)
         self._habits.do(*self._rng.choices(list(habits), list(habits.values())), window)

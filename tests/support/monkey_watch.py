@@ -47,6 +47,10 @@ class Watch(logging.Handler):
         """Unless this is called again in time, the process ends with every thread's stack."""
         faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True, file=sys.__stderr__)
 
+    def check_one_page_shows(self, window):
+        if len(pages := [type(it).__name__ for it in window.workspaces if it.isVisible()]) > 1:
+            self._note(AssertionError(f"Pages lie on each other: {pages}"))
+
     def check_nothing_is_left(self):
         if (leaked := _count_widgets() - self._widgets) > 0:
             kinds = Counter(type(each).__name__ for each in QApplication.topLevelWidgets())
