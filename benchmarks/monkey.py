@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 from multiprocessing import get_context
@@ -26,8 +27,8 @@ from tests.support.monkey import MEMORY_EVERY, Monkey
 from tests.support.monkey_coverage import Coverage, all_widgets
 
 MOST_GROWTH = 40
-"""Megabytes resident, from the third fifth of a run to the last. Before that, caches fill."""
-LEAST_JUDGED = 5000
+"""Megabytes resident."""
+LEAST_JUDGED = 6000
 """Actions of one process. A shorter run is still loading code at its end."""
 STRETCHES = 5
 
@@ -36,6 +37,7 @@ class Outcome(NamedTuple):
     faults: Counter[str]
     coverage: Coverage
     memory: list[Memory]
+    memory_left: list[Memory]
     widgets: set[str]
     saved: Counter[str]
     seconds: float
@@ -51,7 +53,7 @@ def use_the_window(actions: int, seed: int) -> Outcome:
         monkey.run(actions)
         saved = Counter(path.suffix for path in Path(folder).glob("saved *"))
         saved.update("sets" for _ in Path(folder).glob(".sets/*"))
-    found = monkey.faults, monkey.coverage, monkey.memory
+    found = monkey.faults, monkey.coverage, monkey.memory, monkey.memory_left
     return Outcome(*found, all_widgets(), saved, time.process_time())
 
 
@@ -61,18 +63,30 @@ def by_stretch(values: list[float]) -> list[float]:
     return [statistics.median(values[a:b]) for a, b in pairwise(ends)]
 
 
-def print_memory(outcomes: dict[int, Outcome]) -> float:
-    """Gives the largest growth."""
-    rows, growths = [], []
-    for seed, outcome in outcomes.items():
-        resident = by_stretch([each.resident for each in outcome.memory])
-        in_use = by_stretch([each.in_use for each in outcome.memory])
-        growths.append(resident[-1] - resident[STRETCHES // 2])
-        figures = (" ".join(f"{each:.0f}" for each in sizes) for sizes in (resident, in_use))
-        rows.append([seed, outcome.faults.total(), *figures, f"{growths[-1]:+.0f}"])
-    header = "Seed", "Faults", "Resident", "Allocated", "Growth since the middle"
-    print_table("Faults, and megabytes in each fifth of the run", header, rows)
-    return max(growths)
+def growth_of(left: list[Memory]) -> float:
+    """From the middle third of the closed windows to the last. Before that, code is loading."""
+    resident, third = [each.resident for each in left], max(1, len(left) // 3)
+    middle = resident[-2 * third : -third] or resident
+    return statistics.median(resident[-third:]) - statistics.median(middle)
+
+
+def print_memory(outcomes: dict[int, Outcome]) -> None:
+    def series(sizes: Iterable[float]) -> str:
+        return " ".join(f"{each:.0f}" for each in sizes)
+
+    rows = [
+        [
+            seed,
+            outcome.faults.total(),
+            series(by_stretch([each.resident for each in outcome.memory])),
+            series(each.resident for each in outcome.memory_left),
+            series(each.in_use for each in outcome.memory_left),
+            f"{growth_of(outcome.memory_left):+.0f}",
+        ]
+        for seed, outcome in outcomes.items()
+    ]
+    sizes = "Resident in each fifth", "Resident after each close", "Of that, allocated"
+    print_table("Faults, and memory in megabytes", ["Seed", "Faults", *sizes, "Growth"], rows)
 
 
 def print_coverage(outcomes: list[Outcome]) -> None:
@@ -99,7 +113,8 @@ def main(actions: int = 20_000, first_seed: int = 1, processes: int = 0) -> bool
         f"{len(seeds)} × {share:,} random actions in {(time.monotonic() - start) / 60:.1f} min, "
         f"{work * 1000:.0f} ms of processor time each"
     )
-    growth = print_memory(dict(zip(seeds, outcomes, strict=True)))
+    growth = max(growth_of(each.memory_left) for each in outcomes)
+    print_memory(dict(zip(seeds, outcomes, strict=True)))
     print_coverage(outcomes)
     faults = sum((each.faults for each in outcomes), Counter())
     for text, count in faults.most_common():

@@ -20,7 +20,7 @@ from .monkey_hands import shown
 from .monkey_watch import Watch
 from .window import pause
 
-MEMORY_EVERY = 100
+MEMORY_EVERY, QUIT_EVERY = 100, 1000
 """Actions."""
 
 _ANYWHERE = {
@@ -33,7 +33,6 @@ _IN_A_MAIN_WINDOW = _ANYWHERE | {
 }  # fmt: skip
 _IN_A_DIALOG = _ANYWHERE | {"answer": 25}
 _IN_AN_EXPORT = _ANYWHERE | {"answer": 40, "export": 40}
-_CHANCE_TO_QUIT = 0.001
 
 
 class Monkey:
@@ -46,6 +45,8 @@ class Monkey:
         self.faults = self._watch.faults
         self.memory = []
         """A `Memory` for every `MEMORY_EVERY` actions."""
+        self.memory_left = []
+        """And one for each closed window, which shows a leak apart from the work in hand."""
         self._studio = None
         junk.fill(folder, self._rng)
         settings().setValue("folder", str(folder))
@@ -63,6 +64,9 @@ class Monkey:
                     pause(0.001)
                     if number % MEMORY_EVERY == 0:
                         self.memory.append(Memory.now())
+                    if number % QUIT_EVERY == 0 and number < actions:
+                        self._close()
+                        self._open()
             finally:
                 self._close()
                 answerer.stop()
@@ -71,7 +75,7 @@ class Monkey:
     def _act(self):
         while self._habits.answer_popup():
             pause(0.001)
-        if not self._studio.isVisible() or self._rng.random() < _CHANCE_TO_QUIT:
+        if not self._studio.isVisible():
             self._close()
             self._open()
         window = self._any_window()
@@ -108,6 +112,7 @@ class Monkey:
         self._studio.deleteLater()
         self._studio = None
         self._watch.check_nothing_is_left()
+        self.memory_left.append(Memory.now())
 
 
 def _habits_in(window):

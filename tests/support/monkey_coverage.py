@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 _NAME = "name in the coverage"
 _LISTS = "Open recent", "Unsaved drawings"
@@ -55,7 +55,9 @@ class Coverage:
 
 
 def all_widgets(kind=QWidget):
-    """The names of Ovule's own classes, of those that have been imported."""
+    """The names of those of Ovule's classes that have been imported. Menus count by entries."""
+    if kind is QMenu:
+        return set()
     own = {_name(kind)} if kind.__module__.startswith("ovule.app") else set()
     return own.union(*map(all_widgets, kind.__subclasses__()))
 

@@ -56,8 +56,8 @@ class Habits(Hands):
 
     def grow(self, window):
         """Choose a task or open data, paint on its plane, use its answers or run it."""
-        if not (lists := shown(window, TaskList)):
-            self._go(window, "Ctrl+3")
+        self._go(window, "Ctrl+3")
+        if QApplication.activeModalWidget() or not (lists := shown(window, TaskList)):
             return
         planes = shown(window, PlaneView)
         views = shown(window, AnswerView)
@@ -66,6 +66,12 @@ class Habits(Hands):
             self._note(path.name)
             let_go(window, path)
             pause(0.2)
+        elif self.rng.random() < 0.4:
+            index = self.rng.randrange(lists[0].count())
+            self._note(lists[0].itemText(index))
+            if lists[0].model().item(index).isEnabled():
+                lists[0].activated.emit(index)
+                pause(0.2)
         elif views and views[0].actions() and self.rng.random() < 0.7:
             self._use_answers(window, views[0])
         elif planes and self.rng.random() < 0.6:
@@ -77,11 +83,6 @@ class Habits(Hands):
             if self.rng.random() < 0.1:
                 self.undo(window)
             QTest.mouseRelease(handle, LEFT, NO_KEYS, spots[1])
-        elif self.rng.random() < 0.6:
-            index = self.rng.randrange(lists[0].count())
-            self._note(lists[0].itemText(index))
-            if lists[0].model().item(index).isEnabled():
-                lists[0].activated.emit(index)
         else:
             self._press(window, self.rng.choice(["Ctrl+Return", "Ctrl+Right"]))
 
@@ -95,9 +96,9 @@ class Habits(Hands):
             self._go(window, self.rng.choice(ways))
 
     def trace(self, window):
-        """Open a photo, or crop it, trace it again, stop or hide it."""
+        """Open a photo or a drawing with two readings; or crop, trace again, stop or hide."""
         if self.rng.random() < 0.4:
-            let_go(window, self.folder / "photo.jpg")
+            let_go(window, self.folder / self.rng.choice(["photo.jpg", "photo.png", "marked.svg"]))
         else:
             self._go(window, "Ctrl+1 " + self.rng.choice(["Shift+T", "T", "T Ctrl+.", "O"]))
 
@@ -152,6 +153,8 @@ class Habits(Hands):
             QTest.mouseRelease(handle, LEFT, held, spot)
             if self.rng.random() < 0.3:
                 self._press(window, self.rng.choice(commands.split()))
+        if not QApplication.activeModalWidget() and self.rng.random() < 0.5:
+            self.menu(window)  # Some entries are enabled only now, as with a point selected.
 
     def _go(self, window, keys):
         """Press keys that each need the page that the last one brought."""
