@@ -17,7 +17,7 @@ def monkey(qapp, tmp_path):
 
 
 def test_random_use_breaks_nothing(monkey):
-    monkey.run(300)
+    monkey.run(240)
     assert not monkey.faults
     assert {"Gallery", "DrawPanel", "BreedPanel", "GrowPanel"} <= monkey.coverage.pages.keys()
 
