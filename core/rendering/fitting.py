@@ -70,7 +70,7 @@ def is_gentle(code: int, z: Lanes) -> bool:
     if code in (IDENTITY, SQUARE):
         return True
     if code in (ABS, RELU):
-        return not differing(max(z * middle, 0.0), z * middle)
+        return not (differing(max(z, 0.0), z) and differing(min(z, 0.0), z))
     if code in (SQRT, POSITIVE_TANH):
         room = abs(middle) * _SHORT_OF_ZERO
     elif code == SAW:

@@ -1,5 +1,7 @@
 """A picture that is symmetric by construction is painted on the left, and copied to the right."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,19 +16,29 @@ from ovule.core.rendering.tape import Records
 _KEEPS, _NEGATES, _CHANGES = 1, 2, 3
 _EVEN = codes.ABS, codes.COS, codes.GAUSSIAN, codes.SIGNED_GAUSSIAN, codes.SQUARE, codes.SQRT
 _ODD = codes.IDENTITY, codes.SIN, codes.SIGMOID, codes.TANH
+_UNBOUNDED = codes.IDENTITY, codes.ABS, codes.RELU, codes.SQUARE, codes.SQRT
 _ROUNDING = 1e-12
 """Of a node's largest weight. A quarter turn leaves less than this where it means 0."""
+_UNSEEN = 1e-6
+"""A weight as small as that still counts if it can add more than this to z."""
+
+Sizes: TypeAlias = NDArray[np.float64]
 
 
 @routine
-def symmetric(steps: Records, terms: Records, effects: Integers) -> int:
-    """The pictures that negating x leaves as they are. `effects` is room for each step's."""
+def symmetric(steps: Records, terms: Records, reach: float, effects: Integers, sizes: Sizes) -> int:
+    """The pictures that negating x leaves as they are, within `reach` of the origin.
+
+    `effects` and `sizes` are room for each step's.
+    """
     for index in range(N_INPUTS):
         effects[index] = _NEGATES if index == X else _CHANGES if index == ANGLE else _KEEPS
+        sizes[index] = max(reach, np.pi)
     pictures = -1
     for index in range(N_INPUTS, len(steps)):
         step = steps[index]
-        effect = _on_z(steps, terms, index, effects)
+        sizes[index] = _size(steps, terms, index, sizes)
+        effect = _on_z(steps, terms, index, effects, sizes)
         if effect == _NEGATES and step.code not in _ODD:
             effect = _KEEPS if step.code in _EVEN else _CHANGES
         effects[index] = effect
@@ -36,7 +48,22 @@ def symmetric(steps: Records, terms: Records, effects: Integers) -> int:
 
 
 @inlined
-def _on_z(steps: Records, terms: Records, index: int, effects: Integers) -> int:
+def _size(steps: Records, terms: Records, index: int, sizes: Sizes) -> float:
+    """How far from 0 a step's value can be, at most."""
+    step = steps[index]
+    if step.code not in _UNBOUNDED:
+        return 1.0
+    size = abs(float(step.start))
+    for at in range(step.first, step.end):
+        term = abs(terms[at].weight) * sizes[terms[at].source]
+        size = min(size * term if step.multiplies else size + term, codes.HUGE)
+    if step.code == codes.SQRT:
+        return max(size, 1.0)
+    return size * size if step.code == codes.SQUARE else size
+
+
+@inlined
+def _on_z(steps: Records, terms: Records, index: int, effects: Integers, sizes: Sizes) -> int:
     step, least = steps[index], 0.0
     if step.multiplies:
         effect = _KEEPS
@@ -46,9 +73,10 @@ def _on_z(steps: Records, terms: Records, index: int, effects: Integers) -> int:
         return effect
     for at in range(step.first, step.end):
         least = max(least, _ROUNDING * abs(terms[at].weight))
-    effect = _KEEPS * (abs(step.start) > least)
+    effect = _KEEPS * (abs(step.start) > min(least, _UNSEEN))
     for at in range(step.first, step.end):
-        effect |= effects[terms[at].source] * (abs(terms[at].weight) > least)
+        source, weight = terms[at].source, abs(terms[at].weight)
+        effect |= effects[source] * (weight > least or weight * sizes[source] > _UNSEEN)
     return int(effect or _KEEPS)
 
 

@@ -36,13 +36,21 @@ from ovule.core.rendering.lanes import (
 )
 from ovule.core.rendering.mirroring import mirror, symmetric
 from ovule.core.rendering.program import Integers
-from ovule.core.rendering.pruning import BIAS, BOUNDS, N_INPUTS, edged_pictures, prune, survey
+from ovule.core.rendering.pruning import (
+    ANGLE,
+    BIAS,
+    BOUNDS,
+    N_INPUTS,
+    edged_pictures,
+    prune,
+    survey,
+)
 from ovule.core.rendering.raster import (
     SPLIT,
     TILE,
     Raster,
     bound_parts,
-    holds_origin,
+    broken,
     place_fitting_points,
     place_points,
 )
@@ -78,6 +86,8 @@ class _Tile(NamedTuple):
     registers: Floats
     reads: int
     """A bit for each input that the tape reads."""
+    angled: int
+    """The pictures that read `angle`."""
     bases: Floats
     smooth: Integers
     """For each tile in a row, the pictures that have values in `fitted`."""
@@ -115,19 +125,23 @@ def paint(
         counts[0], counts[1], counts[2],
         aligned(depth * size * BOUNDS), numbers[size:], numbers,
     )  # fmt: skip
-    reads, channels = 0, len(colours) * _CHANNELS
-    for index in range(len(terms)):
-        reads |= 1 << min(int(terms[index].source), N_INPUTS)
+    reads, angled, channels = 0, 0, len(colours) * _CHANNELS
+    for index in range(len(steps)):
+        for at in range(steps[index].first, steps[index].end):
+            reads |= 1 << min(int(terms[at].source), N_INPUTS)
+            angled |= steps[index].pictures * (terms[at].source == ANGLE)
     registers = aligned(n_registers * BATCH)
     fitted, sums = aligned(channels * BATCH), aligned(channels * BATCH)
-    tile = _Tile(registers, reads, bases, np.empty(SPLIT, np.int32), fitted, sums)
+    tile = _Tile(registers, reads, angled, bases, np.empty(SPLIT, np.int32), fitted, sums)
     for lane in range(0, BATCH, WIDE):
         store(registers, BIAS * BATCH + lane, fill_wide(1.0))
     mode = swap_float_mode(NO_DENORMALS)
     pictures = _Pictures(n_outputs, colours, places, planes, pixels)
     mirrored = variable(0)
     if len(pixels) and raster.centre_x == 0:
-        mirrored = symmetric(steps, terms, np.empty(len(steps), np.int32))
+        reach = abs(raster.centre_y) + raster.pixel * max(raster.width, raster.height)
+        effects, sizes = np.empty(len(steps), np.int32), np.empty(len(steps), np.float64)
+        mirrored = symmetric(steps, terms, reach, effects, sizes)
     _walk(steps, terms, prunes, mirrored, raster, side, levels, tile, pictures)
     swap_float_mode(mode)
     for picture in range(len(places)):
@@ -215,8 +229,7 @@ def _fit(
         return
     place_fitting_points(raster, x, y, count, tile.reads, tile.registers)
     for place in range(count):
-        if holds_origin(tile.registers[place * WIDE :]):  # Where `d` comes to a point.
-            tile.smooth[place] = 0
+        tile.smooth[place] &= ~broken(tile.registers[place * WIDE :], tile.angled)
     run(steps, terms, tile.registers, variable(N_INPUTS), count * WIDE, tried, tile.smooth)
     for picture in range(len(pictures.colours)):
         colour = pictures.colours[picture]

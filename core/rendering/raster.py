@@ -85,10 +85,15 @@ def place_fitting_points(
 
 
 @inlined
-def holds_origin(points: Floats) -> bool:
-    """Whether it lies between the first and the last of one tile's fitting points."""
+def broken(points: Floats, angled: int) -> int:
+    """The pictures with an input that is not smooth among one tile's fitting points.
+
+    `d` comes to a point at the origin, and to the left of that `angle` jumps.
+    """
     x, y = points[X * BATCH :], points[Y * BATCH :]
-    return bool(x[0] <= 0 <= x[WIDE - 1] and y[0] <= 0 <= y[WIDE - 1])
+    if not (x[0] <= 0 and y[0] <= 0 <= y[WIDE - 1]):
+        return 0
+    return angled if x[WIDE - 1] < 0 else -1
 
 
 @routine

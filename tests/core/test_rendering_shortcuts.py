@@ -75,6 +75,30 @@ def test_a_thin_line_does_not_slip_between_the_points(layers):
         assert abs(render(genome, (256, 16)) - expected).max() <= 4
 
 
+@pytest.mark.parametrize("weight", [0.002, 0.003, 0.005])
+def test_a_faint_jump_of_the_angle_is_not_smoothed_over(weight):
+    links = Link("angle", "out", weight), Link("bias", "out", 0.5)
+    genome = Genome((Node("out", Activation.IDENTITY),), links, ("out",))
+    assert share_within_2(genome, (211, 205)) == share_within_2(genome, (112, 112), 2) == 1
+    siblings = [genome, *[random_genome(seed, 4) for seed in range(9)]]
+    assert np.array_equal(render_many(siblings, 211), [render(each, 211) for each in siblings])
+
+
+def test_a_crease_through_the_middle_of_a_tile_is_not_smoothed_over():
+    nodes = Node("crease", Activation.ABS), Node("out", Activation.IDENTITY)
+    links = Link("x", "crease", 1), Link("y", "crease", -1), Link("crease", "out", 1.2)
+    genome = Genome(nodes, (*links, Link("bias", "out", 0.1)), ("out",))
+    assert abs(render(genome, 224) - 255 * reference.picture(genome, 224)).max() <= 1
+
+
+@pytest.mark.parametrize(("source", "gain", "beside"), [("y", 1, 1e13), ("x", 1e13, 1e-13)])
+def test_a_weight_that_another_dwarfs_can_still_break_the_symmetry(source, gain, beside):
+    nodes = Node("half", Activation.RELU), Node("out", Activation.TANH)
+    other = Link("x" if source == "y" else "y", "out", 1)
+    links = Link(source, "half", gain), Link("half", "out", beside), other, Link("bias", "out", 0.3)
+    assert share_within_2(Genome(nodes, links, ("out",)), (40, 40)) == 1
+
+
 @pytest.mark.parametrize("width", [1, 2, 31, 32, 33, 97, 130])
 def test_only_what_is_symmetric_is_mirrored(width):
     for first in Activation:
