@@ -23,6 +23,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)])
 _SKIA_TOLERANCE = 0.25
 """Skia's own, in whatever units it is given."""
+_SKIA_REACH = 2.0**18
+"""Further out its 32-bit floats cannot keep that, and it cuts a curve into a million pieces."""
 _CAPS = {"butt": 0, "round": 1, "square": 2}
 _JOINS = {"miter": 0, "round": 1, "bevel": 2}
 
@@ -108,14 +110,18 @@ def inside(outline: Outline, tolerance: float) -> Region:
     faces = shapely.get_parts(shapely.polygonize([edges]))
     turns = winding(shapely.get_coordinates(shapely.point_on_surface(faces)), lines)
     faces = faces[(turns % 2 if outline.even_odd else turns) != 0]
-    # The faces share whole edges, so joining them needs no search for crossings.
-    return shapely.coverage_union_all(faces) if len(faces) else NOTHING
+    try:  # The faces share whole edges, so joining them needs no search for crossings.
+        return shapely.coverage_union_all(faces) if len(faces) else NOTHING
+    except shapely.errors.GEOSException:  # Unless they are slivers, which rounding has crossed.
+        return shapely.union_all(shapely.make_valid(faces))
 
 
 def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: float) -> Outline:
     """The outline of what a pen paints along the subpaths."""
-    scale, (a, b, c, d) = _SKIA_TOLERANCE / tolerance, pen.stretch
-    x, y = subpaths[0].points[0].tolist()
+    (a, b, c, d), (x, y) = pen.stretch, subpaths[0].points[0].tolist()
+    offsets = np.concatenate([each.points for each in subpaths]) - (x, y)
+    reach = float(abs(offsets @ np.linalg.inv([[a, b], [c, d]]).T).max()) + width
+    scale = min(_SKIA_TOLERANCE / tolerance, _SKIA_REACH / reach)
     onto_page = np.array([[a / scale, b / scale, x], [c / scale, d / scale, y], [0, 0, 1]])
     from_page, path = np.linalg.inv(onto_page), pathops.Path()
     for subpath in subpaths:

@@ -28,6 +28,7 @@ from ovule.core.drawing import (
     Tiles,
 )
 from ovule.core.drawing.outlines import Outline, Subpath
+from ovule.core.drawing.regions import stroked
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.parts.masks import part_mask
@@ -315,3 +316,10 @@ def test_a_dragged_shape_leaves_the_others_genes_as_they_were():
     moved = drawn(shapes[0], replace(shapes[1], geometry=box(6, 5, 21, 30)))
     own = [{link for link in g.links if link.part == "heart"} for g in (drawn(*shapes), moved)]
     assert own[0] == own[1]
+
+
+@pytest.mark.parametrize(("stretch", "width"), [(25, 1), (1, 999)])
+def test_a_stroke_that_reaches_thousands_of_pages_away_has_few_curves(stretch, width):
+    points = np.random.default_rng(4).uniform(-35, 35, (16, 2)) * (2 * stretch, 2)
+    edge = stroked([Subpath.curved(points, False)], 2 * width, Pen(), 3e-5)
+    assert sum(len(each.points) for each in edge.subpaths) < 10_000
