@@ -18,6 +18,7 @@ class Instalments:
         self, show: Callable[[Grid, frozenset[int]], object], wants_more: Callable[[], bool]
     ) -> None:
         self._show, self.wants_more = show, wants_more
+        self.when_stored: Callable[[], object] = lambda: None
         self._began = self._asked_at = monotonic()
         self._due_at = self._began + INTERVAL
 
@@ -28,6 +29,7 @@ class Instalments:
         return now >= self._due_at and left >= 2 * INTERVAL
 
     def see(self, grid: Grid, gaps: frozenset[int]) -> None:
+        self.when_stored()
         self._show(grid, gaps)
         now = monotonic()
         self._due_at = now + INTERVAL + _BREEDING_PER_SHOWING * (now - self._asked_at)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -106,8 +106,11 @@ class SessionController(QObject):
         return self._moves_shown < self._moves or bool(self.snapshot and self.snapshot.gaps)
 
     def ask(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
-        """Use the library, after everything that was asked for earlier."""
-        self.worker.run(job, done)
+        """Use the library, after everything that was asked for earlier.
+
+        A grid that is filling goes on afterwards, so a star or an edit is stored without delay.
+        """
+        self.worker.errand(job, done)
 
     def start(
         self,
@@ -129,13 +132,14 @@ class SessionController(QObject):
             session.steering = steering
             if seeds and not session.name:
                 session.name = f"{_colours_of(seeds[0])} picture"
-            grid = _grid_breeder(session, None, watch if seeds else None).breed(guests=seeds)
-            if not session.name:
-                session.name = f"{_colours_of(grid.tiles[0].genome)} networks"
+            first_name = session.name  # It may be renamed while its grid fills.
+            grid = _grid_breeder(session, watch(session) if seeds else None).breed(guests=seeds)
+            if not first_name:
+                session.name = first_name = f"{_colours_of(grid.tiles[0].genome)} networks"
                 self.library.rename(session.id, session.name)
             if instead_of and last:
                 self._delete_if_unused(last, instead_of)
-            self._started = session, session.name, seeds
+            self._started = session, first_name, seeds
             return session, grid
 
         self.is_opening = True
@@ -176,9 +180,8 @@ class SessionController(QObject):
 
         def add(watch: _Watch) -> tuple[Session, Grid] | None:
             is_on_show = session is self._session
-            grid = self._adopted(
-                session, original, edited, show, watch if show and is_on_show else None
-            )
+            watcher = watch(session) if show and is_on_show else None
+            grid = self._adopted(session, original, edited, show, watcher)
             return (session, grid) if is_on_show else None
 
         self._move(add)
@@ -221,7 +224,8 @@ class SessionController(QObject):
             self._delete(key)
             return self._session is None
 
-        self.ask(remove, lambda was_shown: self._show(None) if was_shown else None)
+        # No errand, for a grid that is filling would write to the session again.
+        self.worker.run(remove, lambda was_shown: self._show(None) if was_shown else None)
 
     def close(self) -> None:
         self._retry.stop()
@@ -251,24 +255,28 @@ class SessionController(QObject):
         original: Ref,
         edited: Genome,
         show: bool,
-        watch: _Watch | None = None,
+        watcher: Instalments | None = None,
     ) -> Grid:
         def add(breeder: GridBreeder) -> Grid:
             return (breeder.adopt if show else breeder.keep)(session.picture(original), edited)
 
+        # Once only, for by the time that the grid is full there may be a newer note.
+        drop_note = cache(partial(self.library.set_edit, session.id, original, None))
+        if watcher:
+            watcher.when_stored = drop_note
         before = session.go_to(session.place.step)
         try:
-            grid = add(_grid_breeder(session, before, watch))
+            grid = add(_grid_breeder(session, watcher, before))
         except OvuleError:  # Locks or pins that leave nothing to breed must not cost the edit.
             if session.place.step != before.step.id:  # It is stored, with its first children.
-                self.library.set_edit(session.id, original, None)
+                drop_note()
                 raise
             unpinned = before._replace(step=replace(before.step, pins=frozenset()))
             free = options_for(replace(session.steering, lock=(), vary=None, only=None))
             grid = add(GridBreeder(session, unpinned, free, session.steering.count))
             if show:
                 self._said.emit(Notice(_SET_ASIDE))
-        self.library.set_edit(session.id, original, None)
+        drop_note()
         return grid
 
     def _cut_short(self) -> None:
@@ -288,8 +296,12 @@ class SessionController(QObject):
                 report(snapshot)
                 session.remember(preview_of((snapshot.portraits or snapshot.images)[0]))
 
+            def wants_more() -> bool:
+                self.worker.run_errands()  # It is asked only once the grid is on show.
+                return number == self._moves
+
             def watch(session: Session) -> Instalments:
-                return Instalments(partial(show, session), lambda: number == self._moves)
+                return Instalments(partial(show, session), wants_more)
 
             # A grid that was cut short is on show already, and keeps its gaps until the next.
             if (moved := move(watch)) and not (self._latest and self._latest.grid is moved[1]):
@@ -351,8 +363,10 @@ class SessionController(QObject):
             self.trouble_changed.emit()
 
 
-def _grid_breeder(session: Session, before: Grid | None, watch: _Watch | None) -> GridBreeder:
-    steering, watcher = session.steering, watch(session) if watch else None
+def _grid_breeder(
+    session: Session, watcher: Instalments | None, before: Grid | None = None
+) -> GridBreeder:
+    steering = session.steering
     return GridBreeder(session, before, options_for(steering), steering.count, watcher)
 
 

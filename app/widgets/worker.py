@@ -1,5 +1,6 @@
 """Background work whose results come back on the interface thread."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -26,6 +27,8 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "ovule-worker")
+        self._waiting: deque[tuple[Callable[[], None], bool]] = deque()
+        """Each job that has not started, and whether it is an errand."""
         self._round = 0
         self._unfinished = 0
         self._is_closed = False
@@ -40,6 +43,15 @@ class Worker(QObject):
     def run(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
         """Queue `job`. Its result goes to `done`, or its exception to `failed`."""
         self.stream(lambda _: job(), lambda _: None, done)
+
+    def errand(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Like `run`, but the job before it may break off for it, with `run_errands`."""
+        self.stream(lambda _: job(), lambda _: None, done, is_errand=True)
+
+    def run_errands(self) -> None:
+        """For a long job to call. It runs those that wait, up to the first other job."""
+        while self._waiting and self._waiting[0][1]:
+            self._run_next()
 
     def replace(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
         """Like `run`, but everything asked for earlier is stale."""
@@ -59,6 +71,7 @@ class Worker(QObject):
         job: Callable[[Reporter], T],
         each: Callable[[Any], object],
         done: Callable[[T], object] = lambda _: None,
+        is_errand: bool = False,
     ) -> None:
         """Like `run`, for a job that reports to `each` as it goes. Once dropped, it stops there."""
         if self._is_closed:
@@ -82,7 +95,8 @@ class Worker(QObject):
             self._finished.emit(started_in, outcome)
 
         self._unfinished += 1
-        self._thread.submit(work)
+        self._waiting.append((work, is_errand))
+        self._thread.submit(self._run_next)
         if self._unfinished == 1:
             self.busy_changed.emit(True)
 
@@ -97,6 +111,10 @@ class Worker(QObject):
             self.drop()
         self._thread.shutdown()
         self.drop()
+
+    def _run_next(self) -> None:
+        if self._waiting:
+            self._waiting.popleft()[0]()
 
     def _fail(self, error: Exception) -> None:
         """An error that nobody listens for is raised here, so that the window reports it."""

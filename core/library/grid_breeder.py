@@ -23,7 +23,7 @@ class Watcher(Protocol):
         """`gaps` are the places of the whole grid that are still empty."""
 
     def wants_more(self) -> bool:
-        """If not, the grid stays as it was last seen."""
+        """Asked once the grid has been seen. If not, it stays as it was last seen."""
 
 
 class GridBreeder:
@@ -81,11 +81,13 @@ class GridBreeder:
         gaps = [index for index in range(self._count) if index not in placed]
         for tile in (tile for index, tile in kept.items() if index >= self._count):
             placed[gaps.pop(0)] = tile
-        pinned = {tile.ref for tile in self._pinned.values()}
         previous = self._before.step if self._before else None
 
         def record() -> Grid:
             tiles = [placed[index] for index in sorted(placed)]
+            pinned = {tile.ref for tile in self._pinned.values()}
+            if stored := self._session.steps.get(self._batch.step):  # Its pins may have changed.
+                pinned = {stored.tiles[index] for index in stored.pins}
             pins = frozenset(index for index, tile in enumerate(tiles) if tile.ref in pinned)
             return self._session.record(self._batch, previous, parents, tiles, pins, elders)
 

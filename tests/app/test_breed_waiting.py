@@ -1,5 +1,6 @@
 """Slow grids that come in instalments, grids bred ahead, and the first launch's kernels."""
 
+from contextlib import closing
 from threading import Semaphore
 
 import pytest
@@ -111,6 +112,53 @@ def test_tiles_are_stored_as_they_come_and_stay_put_with_their_picks_and_pins(st
     assert [each.genome for each in grid.picked()] == [early[1]]
     assert [each.genome for each in grid.pinned()] == [early[1], pinned]
     assert stored() == (shown, {1, 4})
+
+
+def kept(read):
+    """What a launch after a kill would find."""
+    with closing(Library(data_folder())) as library:
+        return read(library)
+
+
+def test_a_star_and_a_pin_are_stored_and_shown_while_the_grid_fills(studio, nursery):
+    early, grid = half_full(studio, nursery), studio.breed.grid
+    QTest.mouseClick(grid.tiles[1], LEFT)
+    key(studio, Qt.Key.Key_P)
+    key(studio, Qt.Key.Key_F)
+    until(lambda: not studio.breed.current._reader.is_busy)
+    for gaps in (3, 2, 1):
+        let_come(studio, nursery, 1, gaps)
+        pause(0.02)
+    assert stored()[1] == {1}
+    assert kept(lambda it: [it.favourite_genome(ref) for ref in it.favourite_refs()]) == [early[1]]
+    assert grid.tiles[1].is_favourite
+
+
+def test_an_edit_is_noted_while_the_children_of_the_last_come(studio, nursery):
+    breed, (first, second) = studio.breed, studio.breed.shown()[:2]
+    session = breed.controller.snapshot.session
+    breed.current.use(breed.edits.begin)
+    settle(studio)
+    breed.note_edit(first)
+    nursery.slow()
+    breed.keep_edit(first)
+    let_come(studio, nursery, 1, SIZE - 1)
+    assert not kept(lambda it: it.edits(session.id))  # Or a kill would put it in the tree twice.
+    breed.note_edit(second)
+    let_come(studio, nursery, 1, SIZE - 2)
+    assert [*kept(lambda it: it.edits(session.id)).values()] == [second]
+    nursery.hurry()
+    settle(studio)
+    assert [*kept(lambda it: it.edits(session.id)).values()] == [second]
+
+
+def test_a_session_that_is_deleted_while_its_grid_fills_leaves_nothing(studio, nursery):
+    half_full(studio, nursery)
+    session = studio.breed.controller.snapshot.session
+    studio.breed.controller.delete(session.id)
+    nursery.hurry()
+    settle(studio)
+    assert (studio.breed.shown(), kept(lambda it: it.steps(session.id))) == ([], [])
 
 
 def test_a_tile_of_a_half_full_grid_is_bred_at_once_and_undo_finds_its_siblings(studio, nursery):
