@@ -158,18 +158,16 @@ def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle[Drawing]]:
     gradient = shading.main_fill(shape)
     if not isinstance(gradient, Gradient):
         return []
-    start, end = shading.point_at(gradient, 0), shading.point_at(gradient, 1)
     last = len(gradient.stops) - 1
+    inner, outer = 0.0 if gradient.radial else gradient.stops[0].offset, gradient.stops[-1].offset
 
     def drag(index: int, pointer: Pointer) -> Drawing:
-        x, y = to = pointer[:2]
+        to, offset = pointer[:2], gradient.stops[index].offset
         if 0 < index < last:
             new = shading.stop_moved(gradient, index, to)
-        elif index:
-            new = shading.with_ends(gradient, start, to)
         else:
-            carried = end[0] + x - start[0], end[1] + y - start[1]
-            new = shading.with_ends(gradient, to, carried if gradient.radial else end)
+            pivot = inner if index else offset if gradient.radial else outer
+            new = _pulled(gradient, offset, to, pivot)
         return changed(drawing, [shape.name], lambda _: shading.with_main_fill(shape, new))
 
     tip = "Move this colour of the gradient"
@@ -179,11 +177,23 @@ def _gradient_handles(drawing: Drawing, shape: Shape) -> list[Handle[Drawing]]:
             shading.point_at(gradient, offset),
             tip,
             partial(drag, index),
-            start if index == last else None,
+            shading.point_at(gradient, inner) if index == last else None,
             paint=paint,
         )
         for index, (offset, paint) in enumerate(gradient.stops)
     ]
+
+
+def _pulled(gradient: Gradient, offset: float, to: Point, pivot: float) -> Gradient:
+    """With `offset` at `to`, and `pivot` where it was. If they are the same, all of it moves."""
+
+    def at(along: float) -> complex:
+        return complex(*shading.point_at(gradient, along))
+
+    span = at(1) - at(0) if offset == pivot else (complex(*to) - at(pivot)) / (offset - pivot)
+    start = complex(*to) - span * offset
+    end = start + span
+    return shading.with_ends(gradient, (start.real, start.imag), (end.real, end.imag))
 
 
 def _annotation_handles(drawing: Drawing, item: Item, frame: Oval) -> list[Handle[Drawing]]:
