@@ -27,8 +27,12 @@ class PictureSets(QObject):
         tip = "A file for each favourite, all with the same options"
         load = partial(controller.ask, partial(_favourites, controller.library), self._offer)
         favourites = action(self, "Export all &favourites…", tip, load)
-        favourites.setIconText("Export all…")
-        page.heading.addWidget(button(favourites))
+        # The page has an action of its own, for it counts the favourites only while on show.
+        on_page = action(self, "Export all…", tip, load)
+        on_page.setIconText(on_page.text())  # Or the dots would be dropped.
+        on_page.setEnabled(False)
+        page.filled.connect(lambda: on_page.setEnabled(page.list.count() > 0))
+        page.heading.addWidget(button(on_page))
         self.entries = self._picked, favourites
         self._picked.setEnabled(False)
         grid.picks_changed.connect(lambda: self._picked.setEnabled(bool(grid.picked())))

@@ -241,7 +241,9 @@ def test_a_cancelled_set_leaves_no_file(studio, disc, tmp_path, qtbot):
 def test_all_favourites_go_out_together(studio, disc, tmp_path):
     choose_entry(studio, "all favourites")
     assert "no favourites" in studio.banner.text.text()
-    press(studio, "F", "Right", "F", "Shift+F")
+    press(studio, "Shift+F")
+    assert not button_for(studio, "Export all…").isEnabled()
+    press(studio, "G", "F", "Right", "F", "Shift+F")
     click(button_for(studio, "Export all…"))
     type_into(open_dialog(studio).sheet.across, 50)
     finish(studio, tmp_path)
