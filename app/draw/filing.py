@@ -1,7 +1,6 @@
 """Saving the document, and keeping and recovering what has not been saved."""
 
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from ovule.app.draw.drafts import Drafts, UnsavedDrawing
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, plain_entry
 from ovule.app.widgets.dialogs import ask_to_save
+from ovule.app.widgets.previews import when
 from ovule.app.widgets.workspace import Workspace
 from ovule.core.drawing.describing import title_for
 from ovule.core.errors import OvuleError
@@ -93,9 +93,8 @@ class Filing(QObject):
         self._unsaved.clear()
         for key, draft, time in found:
             if key != self._document.source.key:
-                when = datetime.fromtimestamp(time).strftime("%d %b %H:%M")
                 entry = self._unsaved.addAction(
-                    plain_entry(f"{title_for(draft.drawing, draft.name)}, {when}")
+                    plain_entry(f"{title_for(draft.drawing, draft.name)}, {when(time)}")
                 )
                 entry.triggered.connect(lambda _=False, k=key, d=draft: self._open(k, d))
         self._unsaved.menuAction().setEnabled(not self._unsaved.isEmpty())

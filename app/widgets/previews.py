@@ -1,6 +1,6 @@
 """The small pictures that stand for sessions and favourites in the library."""
 
-from PySide6.QtCore import QBuffer, QDateTime, QLocale, Qt
+from PySide6.QtCore import QBuffer, QDateTime, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
 PREVIEW_SIDE = 256
@@ -27,5 +27,5 @@ def icon_of(picture: bytes | QImage) -> QIcon:
 
 
 def when(seconds: float) -> str:
-    moment = QDateTime.fromSecsSinceEpoch(int(seconds))
-    return QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+    """The month is a word, so that no reader takes it for the day."""
+    return QDateTime.fromSecsSinceEpoch(int(seconds)).toString("d MMM yyyy HH:mm")

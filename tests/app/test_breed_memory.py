@@ -1,7 +1,10 @@
+from datetime import datetime
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
+from ovule.app.widgets.previews import when
 from ovule.core.breeding import BreedOptions
 from ovule.core.library import Steering, orders
 from support.window import button_for, choose_file, click, drop, press, settle
@@ -148,3 +151,7 @@ def test_the_controls_stay_with_their_session(open_studio, monkeypatch):
     press(second, "Ctrl+0")
     click(second.gallery.recent[1])
     assert second.breed.side.steering() == left
+
+
+def test_a_date_names_its_month():
+    assert when(datetime(2027, 1, 3, 2, 42).timestamp()) == "3 Jan 2027 02:42"
