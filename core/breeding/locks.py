@@ -11,7 +11,7 @@ from ovule.core.text import shortened
 
 
 def held_back(parents: Sequence[Genome], options: BreedOptions) -> str:
-    """One sentence on what a lock stops besides changes to its own part, or else "".
+    """A short note on what a lock stops besides changes to its own part, or else "".
 
     It renders nothing, so the window can ask at every click.
     """
@@ -35,7 +35,9 @@ def held_back(parents: Sequence[Genome], options: BreedOptions) -> str:
         return ""
     if locked & grounds:
         return f"{lock} also leaves the figure little room to grow or move."
-    anchors = [part.attached_to for part in genome.parts if part.name in locked]
-    holder = next((name for name in anchors if name in free), "")
-    beside = f", and {shortened(holder)} from carrying it along" if holder else ""
-    return f"{lock} also stops the whole picture from stretching or bending{beside}."
+    said = f"{lock} also stops the whole picture from stretching or bending."
+    for part in genome.parts:
+        if part.name in locked and part.attached_to and part.attached_to in free:
+            holder, held = shortened(part.attached_to), shortened(part.name)
+            return f"{said} If {holder} moves, {held} stays put."
+    return said

@@ -245,6 +245,7 @@ def test_the_apple_in_grey_can_get_a_leaf_of_another_colour(path):
         ({"vary": "head"}, ""),
         ({"lock": ("head",), "only": "colour"}, ""),
         ({"lock": ("head",)}, "whole picture from stretching"),
+        ({"lock": ("beak",)}, "bending. If head moves, beak stays put."),
         ({"lock": ("background",)}, "little room to grow"),
         ({"lock": ("head",), "vary": "head"}, "nothing to change"),
         ({"lock": ("head",), "palette": THREE}, "must move to the palette"),
