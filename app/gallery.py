@@ -152,7 +152,7 @@ class Gallery(Workspace):
             each.setVisible(index < len(sessions))
         for each, session in zip(self.recent, sessions, strict=False):
             name = self.fontMetrics().elidedText(session.name, Qt.TextElideMode.ElideRight, 90)
-            each.setText(plain_entry(name))
+            each.setText(f" {plain_entry(name)}")  # Qt leaves no gap after a button's icon.
             each.setIcon(icon_of(session.preview))
             details = f"Generation {session.generation:,}, {when(session.visited)}"
             each.setToolTip(plain_tip(f"{session.name}\n{details}"))
