@@ -128,7 +128,6 @@ def test_a_star_and_a_pin_are_stored_and_shown_while_the_grid_fills(studio, nurs
     until(lambda: not studio.breed.current._reader.is_busy)
     for gaps in (3, 2, 1):
         let_come(studio, nursery, 1, gaps)
-        pause(0.02)
     assert stored()[1] == {1}
     assert kept(lambda it: [it.favourite_genome(ref) for ref in it.favourite_refs()]) == [early[1]]
     assert grid.tiles[1].is_favourite
