@@ -15,7 +15,10 @@ from ovule.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SHARED = "jit.py", "rendering/functions.py", "rendering/lanes.py"
+_SHARED = (
+    "jit.py",
+    *[f"rendering/{it}.py" for it in ("functions", "interpreter", "lanes", "program")],
+)
 _INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
