@@ -15,13 +15,21 @@ from ovule.core.genome.roles import Pattern, Role
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RELEASED = sorted((ROOT / "tests" / "fixtures").glob("manual-*/*.md"))
-"""The examples of each release's manual, which must go on working."""
 FILES = {"csv": "table.csv", "json": "example.json", "svg": "example.svg"}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def examples(page):
+    return blocks(page, "(?:sh|python|json|svg|csv)")
+
+
+def released():
+    """The examples of each release's manual, which must go on working, if they have changed."""
+    pages, current = (ROOT / "tests" / "fixtures").glob("manual-*/*.md"), [*map(examples, PAGES)]
+    return sorted(page for page in pages if examples(page) not in current)
 
 
 def shortening(arguments):
@@ -33,7 +41,7 @@ def shortening(arguments):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES + RELEASED if blocks(page, "(?:sh|python|json|svg)")],
+    [page for page in PAGES + released() if examples(page)],
     ids=lambda page: f"{page.parent.name}/{page.name}",
 )
 def test_examples_run(page, tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """Writes one of every kind of file, for a release to keep as fixtures.
 
-From `tests`: `python -m support.release_files fixtures/release-X.Y.Z`. It also records what each
+From `tests`: `python -m support.release_files X.Y.Z`. It also records what each
 file must go on meaning, and the manual's examples.
 """
 
@@ -83,14 +83,14 @@ def _write_library(drawing, genome):
         return library_pixels(library)
 
 
-def _write_examples():
-    Path("manual").mkdir()
+def write_examples(folder):
+    folder.mkdir()
     for page in (ROOT / "docs").glob("*.md"):
         blocks = re.findall(
             r"^```(?:sh|python|json|svg|csv)\n.*?^```\n", page.read_text(), re.M | re.S
         )
-        if blocks:
-            Path("manual", page.name).write_text("\n".join(blocks))
+        if blocks and page.stem != "benchmarks":
+            (folder / page.name).write_text("\n".join(blocks))
 
 
 def write_all():
@@ -120,10 +120,11 @@ def write_all():
         **{path.name: answers(open_champion(path)) for path in Path().glob("champion-*.json")},
     }
     Path("meanings.json").write_text(json.dumps(meanings, separators=(",", ":")))
-    _write_examples()
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).mkdir()
-    with chdir(sys.argv[1]):
+    fixtures, version = ROOT / "tests" / "fixtures", sys.argv[1]
+    write_examples(fixtures / f"manual-{version}")
+    (fixtures / f"release-{version}").mkdir()
+    with chdir(fixtures / f"release-{version}"):
         write_all()
