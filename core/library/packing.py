@@ -5,6 +5,7 @@ all of them take little more room than one, and one can be read without parsing 
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import msgspec
 import zstandard
@@ -52,12 +53,16 @@ def pack_lines(lines: Sequence[bytes]) -> bytes:
     return b"".join([*map(stream.compress, pieces), stream.flush()])
 
 
-def unpack(packed: bytes) -> list[bytes]:
+def unpack(packed: bytes) -> list[memoryview]:
     """One line for each picture, which `picture_from` reads."""
-    return decompress(packed, limits.BATCH_BYTES).split(b"\n", 2 * limits.BROOD)
+    data, ends = decompress(packed, limits.BATCH_BYTES), [-1]
+    # Views, for `split` would stop every thread while it copied hundreds of megabytes.
+    while len(ends) <= 2 * limits.BROOD and (end := data.find(b"\n", ends[-1] + 1)) >= 0:
+        ends.append(end)
+    return [memoryview(data)[start + 1 : end] for start, end in pairwise([*ends, len(data)])]
 
 
-def picture_from(lines: Sequence[bytes], ref: Ref) -> Picture:
+def picture_from(lines: Sequence[memoryview], ref: Ref) -> Picture:
     """Checked each time, because a batch may have come in someone else's file."""
     try:
         kind, parents, genome = msgspec.json.decode(lines[ref[1]], type=_Line)
