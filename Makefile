@@ -1,5 +1,6 @@
 PYTHON ?= python3
 READY := .venv/.ready
+unexport PYTHONDONTWRITEBYTECODE # Tests start many Pythons, and each would compile every import.
 
 .PHONY: run test lint
 

@@ -250,8 +250,9 @@ def test_many_runs_stand_beside_like_baselines_on_a_small_screen(
 
 def test_closing_abandons_a_hundred_runs(qtbot, studio, grow):
     grow.restart(grow.runner.setup._replace(settings=Settings(solved_below=0)))
+    before = set(multiprocessing.active_children())  # Such as the one that films episodes.
     grow.controls.hundred_runs.trigger()
-    qtbot.waitUntil(lambda: bool(multiprocessing.active_children()))
+    qtbot.waitUntil(lambda: bool(set(multiprocessing.active_children()) - before))
     studio.close()
     assert grow.study_dialog.study is None
-    assert not multiprocessing.active_children()
+    assert set(multiprocessing.active_children()) <= before

@@ -88,11 +88,11 @@ threading.Thread(target=late).start()
     assert output_of(PRELUDE + script).split() == ["0", "True"]
 
 
-def test_rendering_needs_no_writable_cache(tmp_path):
+def test_a_kernel_needs_no_writable_cache(tmp_path):
     (tmp_path / "file").touch()
     only_an_impossible_folder = {
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
         "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
     }
-    script = PRELUDE + "print(render(genome, 32).max())"
-    assert output_of(script, **only_an_impossible_folder) == "255"
+    script = PRELUDE + "from ovule.core.rendering import prepare; print(len(prepare(genome).terms))"
+    assert output_of(script, **only_an_impossible_folder) == "2"
