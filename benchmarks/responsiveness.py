@@ -39,7 +39,7 @@ _IDLE_MS = 2000
 _CLICKS = 5
 _REST_FRAMES = 30
 _HEAVIEST = OUTSIDE_DATA / "svg-art" / "flags" / "mx.svg"
-"""It compiles to 65,598 links."""
+"""It compiles to 65,000 links."""
 
 
 def longest_pause(studio: Studio, steps: list[Step]) -> tuple[float, float]:
