@@ -14,6 +14,7 @@ from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Point
 from ovule.core.drawing.outlines import Matrix
 from ovule.core.edit.patterns import PatternUse, patterns_of
+from ovule.core.framing import half_sides
 from ovule.core.genome import Genome
 from ovule.core.genome.lookup import PaintShare, paints_in, with_members
 from ovule.core.genome.roles import BACKGROUND
@@ -166,7 +167,8 @@ def selecting(
 def clicking(state: State, point: Point, kept: frozenset[str] = frozenset()) -> State:
     """With the part and the colour at `point` selected or, if it is among `kept`, dropped."""
     genome = state.genome
-    if abs(point[0]) > min(1, genome.aspect) or abs(point[1]) > min(1, 1 / genome.aspect):
+    across, down = half_sides(genome.aspect)
+    if abs(point[0]) > across or abs(point[1]) > down:
         return selecting(state, kept)
     name, kept, state = part_at(genome, *point), kept - {BACKGROUND}, state._replace(point=point)
     if not name or name in with_members(genome, [KEPT, VARIED]) or (kept and name == BACKGROUND):

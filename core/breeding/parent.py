@@ -24,6 +24,7 @@ from ovule.core.breeding.regions import Regions
 from ovule.core.breeding.shared_edges import JoinedShape, sharing_edges
 from ovule.core.breeding.survey import Parity, Survey
 from ovule.core.breeding.wholeness import Wholeness
+from ovule.core.framing import half_sides
 from ovule.core.genome import Genome, Node
 from ovule.core.genome.lookup import with_members
 from ovule.core.genome.roles import PAGE, Role
@@ -294,6 +295,7 @@ def _shown(draft: Draft, points: Floats) -> Floats:
 def _borders(aspect: float) -> Floats:
     """The inputs at points round the page's edge, and then round a margin."""
     along, side = np.linspace(-1, 1, 49), np.ones(49)
-    x = np.outer(_EDGE_AND_MARGIN, [*along, *along, *side, *-side]).ravel() * min(aspect, 1)
-    y = np.outer(_EDGE_AND_MARGIN, [*side, *-side, *along, *along]).ravel() * min(1 / aspect, 1)
+    across, down = half_sides(aspect)
+    x = np.outer(_EDGE_AND_MARGIN, [*along, *along, *side, *-side]).ravel() * across
+    y = np.outer(_EDGE_AND_MARGIN, [*side, *-side, *along, *along]).ravel() * down
     return inputs_at(x, y)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ovule.core.framing import half_sides
 from ovule.core.genome import Genome
 from ovule.core.genome.model import ColourModel
 from ovule.core.parts.masks import figure_mask
@@ -49,8 +50,7 @@ class Probe(NamedTuple):
 
 def probe_for(genomes: Sequence[Genome], side: int = PROBE_SIZE, centred: bool = False) -> Probe:
     """About `side`² points on the genomes' pages. `centred` frames a subject of any size."""
-    width = max(min(genome.aspect, 1) for genome in genomes)
-    height = max(min(1 / genome.aspect, 1) for genome in genomes)
+    width, height = map(max, zip(*[half_sides(each.aspect) for each in genomes], strict=True))
     page = Probe(_sides(width / height, side))
     covered = float(_figure(genomes, page).mean())
     if covered >= _SMALL and not centred:

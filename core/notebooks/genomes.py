@@ -5,6 +5,7 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 from random import Random
 
+from ovule.core.framing import half_sides
 from ovule.core.genome import Genome
 from ovule.core.genome.graph import sources_of
 from ovule.core.genome.model import PICTURE_INPUTS
@@ -20,7 +21,7 @@ _MOST_LINKS = 500
 def genome_png(genome: Genome) -> bytes | None:
     if genome.inputs != PICTURE_INPUTS:
         return None
-    shares = min(genome.aspect, 1), min(1 / genome.aspect, 1)
+    shares = half_sides(genome.aspect)
     width, height = [max(round(_SIDE * share), 1) for share in shares]
     return svg.png(render(genome, (width, height), samples=2))
 

@@ -16,13 +16,14 @@ from ovule.core.compiler.ellipses import is_plain_ellipse
 from ovule.core.drawing import Drawing, Oval, Paint, Shape
 from ovule.core.drawing.model import rebuilt
 from ovule.core.errors import OvuleError
-from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.framing import half_sides
+from ovule.core.genome import BIAS, Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune, renamed
 from ovule.core.genome.lookup import paints_in
 from ovule.core.genome.model import derived_id
 from ovule.core.genome.roles import Role
-from ovule.core.rendering import evaluate, prepare
+from ovule.core.rendering import evaluate, inputs_at, prepare
 from ovule.core.substrate.decoding import Numbers
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.growth import sheet_id
@@ -69,7 +70,7 @@ def field_from_drawing(drawing: Drawing, name: str = "field") -> Field:
             {axis: sign * _STEEP, BIAS: half * _STEEP + 20},
             role=Role.GATE,
         )
-        for axis, half in zip("xy", _half_page(picture), strict=True)
+        for axis, half in zip("xy", half_sides(picture.aspect), strict=True)
         for sign in (-1, 1)
     ]
     output = genes.multiply(dict.fromkeys([painted, *sides], 1.0), role=Role.TERM, name="drawn")
@@ -81,11 +82,10 @@ def cells_of(field: Field, shape: SheetShape) -> Numbers:
 
     Both sides are odd, so an even sheet has one more row or column, of half cells.
     """
-    across, down = _half_page(field.genome)
+    across, down = half_sides(field.genome.aspect)
     xs, ys = (np.arange(-(n // 2), n // 2 + 1) * 2 / n for n in shape[::-1])
     x, y = np.meshgrid(xs * across, ys * down)
-    points = np.array([x, y, np.hypot(x, y), np.arctan2(y, x), np.ones_like(x)], np.float32)
-    return np.array(evaluate(prepare(field.genome), points.reshape(5, -1)), float).reshape(x.shape)
+    return np.array(evaluate(prepare(field.genome), inputs_at(x, y)), float).reshape(x.shape)
 
 
 def check_fields(fields: Sequence[Field], encoding: Encoding) -> None:
@@ -142,7 +142,7 @@ def _adopted(genes: Builder, field: Field, number: int) -> str:
     """Add its genes, reading the page's x and y from the offsets. Returns the node they feed."""
     ids = {node.id: derived_id("field", number, node.id) for node in field.genome.nodes}
     own = renamed(field.genome, ids)
-    across, down = _half_page(own)
+    across, down = half_sides(own.aspect)
     axes = {"x": ("dy", across), "y": ("dx", down), "d": ("distance", 1.0), "angle": (BIAS, 0.0)}
     links = [
         replace(link, source=axes[link.source][0], weight=link.weight * axes[link.source][1])
@@ -155,7 +155,3 @@ def _adopted(genes: Builder, field: Field, number: int) -> str:
         if node.role in FRAMES and genes.into(node.id).keys() & {"dx", "dy"}:
             genes.feed(node.id, {"dx": 0.0, "dy": 0.0}, "slant")  # Lets the whole field turn.
     return genes.add(Activation.IDENTITY, {own.outputs[0]: 1.0}, name=derived_id("field", number))
-
-
-def _half_page(picture: Genome) -> tuple[float, float]:
-    return min(1.0, picture.aspect), min(1.0, 1 / picture.aspect)

@@ -11,6 +11,7 @@ from ovule.core.breeding.parent import Parent
 from ovule.core.drawing.geometry import rotation, translation
 from ovule.core.drawing.outlines import Points
 from ovule.core.edit.placement import Copying
+from ovule.core.framing import half_sides
 from ovule.core.genome.roles import Role
 
 _FACINGS = {"up": (0.25, -1.0), "down": (0.35, 1.0), "aside": (1.0, -0.15)}
@@ -92,7 +93,7 @@ def opening(
     distances = 3 * anatomy.step * (1 - _ALONG) + 1.2 * length * _ALONG
     rays = points[:, np.newaxis] + distances[:, np.newaxis] * directions[:, np.newaxis]
     aspect = parent.genome.aspect
-    across, down = _PAGE_MARGIN * min(aspect, 1), _PAGE_MARGIN * min(1 / aspect, 1)
+    across, down = (_PAGE_MARGIN * half for half in half_sides(aspect))
     is_off = (abs(rays[..., 0]) > across) | (abs(rays[..., 1]) > down)
     # Its sides need room too.
     sideways = 0.12 * length * directions[:, np.newaxis, ::-1] * (1, -1)

@@ -21,6 +21,7 @@ from ovule.core.breeding.styles.recipe import paper_of
 from ovule.core.breeding.styles.sheets import Sheet, sheets_of, steady
 from ovule.core.breeding.tidying import is_removable
 from ovule.core.edit.insets import OvalEdge
+from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Activation, Genome, Node
 from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Pattern, Role
@@ -81,7 +82,7 @@ class Dresser:
             -middle.real * parent.is_symmetric, axes, parent.is_symmetric, None, True, False
         )
         canvas = Ground(self._draft, name, Frame("x", "y", name), place, self._setting, colour)
-        canvas.half = complex(min(aspect, 1), min(1 / aspect, 1))
+        canvas.half = complex(*half_sides(aspect))
         self._recipe.on_ground(canvas)
         self._led[name] = canvas.coats
         self._lay(name, surface, canvas.coats, colour, 0.0)
