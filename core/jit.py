@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
+import numpy as np
 from numba import njit
 
 from ovule.core.genome import Activation
@@ -50,6 +51,11 @@ def inlined(function: Function) -> Function:
 def pasted(function: Function) -> Function:
     """A piece of one long routine. Compiled apart, it would compile all that it calls once more."""
     return cast(Function, njit(function, inline="always", **_INTERNAL))
+
+
+def plain(constant: int) -> Any:
+    """As one of numpy's, for numba compiles a function afresh for each Python constant passed."""
+    return np.array(constant)[()]
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ovule.core.errors import OvuleError
-from ovule.core.jit import allocating, inlined, kernel, routine
+from ovule.core.jit import allocating, inlined, kernel, plain, routine
 from ovule.core.rendering.fitting import is_gentle
 from ovule.core.rendering.functions import POSITIVE_TANH, activate, clamp
 from ovule.core.rendering.lanes import (
@@ -22,6 +22,7 @@ from ovule.core.rendering.lanes import (
 from ovule.core.rendering.program import Integers, Program
 from ovule.core.rendering.tape import BATCH, Records, tape_of
 
+_ONLY_PICTURE = plain(1)
 _STEP = 10.0  # From here on, tanh rounds to 1.
 
 
@@ -41,7 +42,7 @@ def _evaluate(
 ) -> None:
     registers = aligned(n_registers * BATCH)
     n_inputs, n_points = points.shape
-    picture, unwatched = variable(1), np.empty(0, np.int32)
+    unwatched = np.empty(0, np.int32)
     mode = swap_float_mode(NO_DENORMALS)
     for done in range(0, n_points, BATCH):
         count = min(BATCH, n_points - done)
@@ -51,16 +52,10 @@ def _evaluate(
             _copy(points[row, done:], register, count)
             for lane in range(0, count, WIDE):
                 store(register, lane, clamp(load_wide(register, lane)))
-        run(steps, terms, registers, n_inputs, count, picture, unwatched)
+        run(steps, terms, registers, n_inputs, count, _ONLY_PICTURE, unwatched)
         for row in range(len(values)):
             _copy(registers[(n_inputs + row) * BATCH :], values[row, done:], count)
     swap_float_mode(mode)
-
-
-@inlined
-def variable(number: int) -> int:
-    """numba would compile a routine once more for each literal that it is given."""
-    return int(np.int64(number))
 
 
 @inlined

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.jit import inlined, kernel, pasted, routine
+from ovule.core.jit import inlined, kernel, pasted, plain, routine
 from ovule.core.rendering.colouring import (
     GREY,
     HSB,
@@ -24,7 +24,7 @@ from ovule.core.rendering.colouring import (
     write_planes,
 )
 from ovule.core.rendering.fitting import TOLERANCE, fits, interpolate
-from ovule.core.rendering.interpreter import aligned, run, variable
+from ovule.core.rendering.interpreter import aligned, run
 from ovule.core.rendering.lanes import (
     NO_DENORMALS,
     WIDE,
@@ -57,6 +57,7 @@ from ovule.core.rendering.raster import (
 from ovule.core.rendering.tape import BATCH, STEP, TERM, Records
 
 _CHANNELS = 4
+_ZERO, _ONE, _INPUTS = map(plain, (0, 1, N_INPUTS))
 
 
 class _Pictures(NamedTuple):
@@ -137,7 +138,7 @@ def paint(
         store(registers, BIAS * BATCH + lane, fill_wide(1.0))
     mode = swap_float_mode(NO_DENORMALS)
     pictures = _Pictures(n_outputs, colours, places, planes, pixels)
-    mirrored = variable(0)
+    mirrored = _ZERO
     if len(pixels) and raster.centre_x == 0:
         reach = abs(raster.centre_y) + raster.pixel * max(raster.width, raster.height)
         effects, sizes = np.empty(len(steps), np.int32), np.empty(len(steps), np.float64)
@@ -163,8 +164,7 @@ def _walk(
     pictures: _Pictures,
 ) -> None:
     """Depth first. `side` is that of the current block's parts."""
-    level = left = top = variable(0)
-    inputs = variable(N_INPUTS)
+    level = left = top = _ZERO
     levels.next_part[0], levels.unpainted[0] = 0, (1 << len(pictures.colours)) - 1
     while level >= 0:
         part = levels.next_part[level]
@@ -195,14 +195,14 @@ def _walk(
             steps, terms = new_steps[: levels.lengths[level]], new_terms
         flat, rough, smooth = wanted & ~varying, varying * (side == TILE), 0
         if flat:
-            run(steps, terms, tile.registers, inputs, variable(1), flat, tile.smooth[:0])
+            run(steps, terms, tile.registers, _INPUTS, _ONE, flat, tile.smooth[:0])
         # Where a row of tiles has one tape, their points make a whole batch.
         place = 0 if prunes else part % SPLIT
         if rough and len(tile.bases):
             if not place:
                 tried = rough & ~edged_pictures(steps, terms) if prunes else rough
                 _fit(steps, terms, raster, x, y, 1 if prunes else SPLIT, tried, tile, pictures)
-            smooth = tile.smooth[place]
+            smooth = tile.smooth[place] & rough  # A mirrored one is done halfway along the row.
         kinds = flat, smooth, rough & ~smooth
         _paint(steps, terms, raster, x, y, side, kinds, place, tile, pictures)
         if varying and side > TILE:
@@ -230,7 +230,7 @@ def _fit(
     place_fitting_points(raster, x, y, count, tile.reads, tile.registers)
     for place in range(count):
         tile.smooth[place] &= ~broken(tile.registers[place * WIDE :], tile.angled)
-    run(steps, terms, tile.registers, variable(N_INPUTS), count * WIDE, tried, tile.smooth)
+    run(steps, terms, tile.registers, _INPUTS, count * WIDE, tried, tile.smooth)
     for picture in range(len(pictures.colours)):
         colour = pictures.colours[picture]
         for channel in range(_channels(colour)):
@@ -264,7 +264,7 @@ def _paint(
     for sample in range(raster.samples**2 if rough | smooth else 1):
         if rough:
             place_points(raster, x, y, sample, tile.reads, tile.registers)
-            run(steps, terms, tile.registers, variable(N_INPUTS), count, rough, tile.smooth[:0])
+            run(steps, terms, tile.registers, _INPUTS, count, rough, tile.smooth[:0])
         row, column = divmod(sample, raster.samples)
         waiting = rough | smooth | (0 if sample else flat)
         for picture in range(len(pictures.colours) if waiting else 0):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovule.core.jit import inlined, kernel, routine
+from ovule.core.jit import inlined, kernel, plain, routine
 from ovule.core.rendering.functions import clamp, exp
 from ovule.core.rendering.interpreter import aligned
 from ovule.core.rendering.lanes import (
@@ -25,7 +25,7 @@ from ovule.core.rendering.lanes import (
     total,
 )
 from ovule.core.rendering.program import Integers
-from ovule.core.substrate.kernels.matrices import add_product, clear, plain, transpose
+from ovule.core.substrate.kernels.matrices import add_product, clear, transpose
 from ovule.core.substrate.kernels.painting import carry_back, paint
 from ovule.core.substrate.kernels.running import STEEPNESS
 from ovule.core.substrate.kernels.tapes import Table, lay_out

@@ -1,6 +1,6 @@
 """Products of small matrices. Each is a flat array, with a stride from one row to the next."""
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numba.core import config
@@ -26,11 +26,6 @@ _Four: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 _WIDE_SUMS_FIT = "+avx512f" in _FEATURES
 """Whether the registers can hold four wide sums. The answers are the same either way."""
-
-
-def plain(constant: int) -> Any:
-    """As one of numpy's, for numba compiles a function afresh for each Python constant passed."""
-    return np.array(constant)[()]
 
 
 @routine

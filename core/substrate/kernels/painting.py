@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ovule.core.jit import inlined, kernel, routine
+from ovule.core.jit import inlined, kernel, plain, routine
 from ovule.core.rendering.functions import HUGE, activate, clamp, slope
 from ovule.core.rendering.lanes import (
     NARROW,
@@ -22,7 +22,7 @@ from ovule.core.rendering.lanes import (
     total,
 )
 from ovule.core.rendering.program import NO_LINK, Integers
-from ovule.core.substrate.kernels.matrices import add_product, clear, plain, transpose
+from ovule.core.substrate.kernels.matrices import add_product, clear, transpose
 from ovule.core.substrate.kernels.tapes import (
     BIAS,
     COLUMNS,

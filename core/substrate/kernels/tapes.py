@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ovule.core.jit import allocating, inlined, routine
+from ovule.core.jit import allocating, inlined, plain, routine
 from ovule.core.rendering.functions import IDENTITY
 from ovule.core.rendering.interpreter import aligned
 from ovule.core.rendering.lanes import NARROW, Floats
 from ovule.core.rendering.program import NO_LINK, Integers
-from ovule.core.substrate.kernels.matrices import clear, plain
+from ovule.core.substrate.kernels.matrices import clear
 
 Numbers: TypeAlias = NDArray[np.float64]
 Table: TypeAlias = NDArray[np.int64]
