@@ -81,8 +81,6 @@ def grow_command(
     _check_outputs([Path(task), *(field or ())], output, checkpoint)
     # For loky's helper process, which tidies up after Ctrl+C and need not say so.
     sys.warnoptions.append("ignore:resource_tracker")
-    from msgspec.structs import replace
-
     from ovule.app.cli.grow_results import print_json, print_tables
     from ovule.app.cli.grow_runs import many_runs, one_run
     from ovule.core.files.champions import save_champion
@@ -94,9 +92,14 @@ def grow_command(
 
     problem, learns = find_problem(task, target or ()), learn == "on" if learn else None
     asked = Settings(
-        sheet=shape, generations=generations, fixed=fixed, learn=learns, patience=patience
+        sheet=shape,
+        generations=generations,
+        fixed=fixed,
+        learn=learns,
+        patience=patience,
+        fields=tuple(map(load_field, field or ())),
     )
-    settings = suited(replace(asked, fields=tuple(map(load_field, field or ()))), problem)
+    settings = suited(asked, problem)
     check_fields(settings.fields, problem.encoding)
     if runs == 1:
         result, champion = one_run(problem, settings, seed, checkpoint, output)

@@ -42,7 +42,7 @@ def pack(strip: NDArray[np.uint8]) -> Packed:
     lines[0, 0], lines[1:, 0] = _FILTER_SUB, _FILTER_UP
     lines[0, 1:] = np.diff(strip[0], axis=0, prepend=np.uint8(0)).ravel()
     np.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
-    packer = isal_zlib.compressobj(wbits=-zlib.MAX_WBITS)  # Four times zlib's speed, and as small.
+    packer = isal_zlib.compressobj(wbits=-zlib.MAX_WBITS)  # Several times as fast as zlib's.
     blocks = packer.compress(lines.data) + packer.flush(zlib.Z_SYNC_FLUSH)
     return Packed(blocks, isal_zlib.adler32(lines.data), lines.size, strip.shape[2] == 4)
 
