@@ -13,21 +13,24 @@ from numba import njit
 
 from ovule.core.genome import Activation
 from ovule.core.kernel_cache import KernelCache
+from ovule.core.kernel_compiler import KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SHARED = (
     "jit.py",
+    "kernel_compiler.py",
     *[f"rendering/{it}.py" for it in ("functions", "interpreter", "lanes", "program")],
 )
-_INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. It releases the GIL, and is cached where that is possible."""
     # numba watches only a kernel's own file, so the cache's name has to vouch for the others.
     function.__qualname__ += f"_{_fingerprint(Path(getfile(function)).parent):08x}"
-    compiled = njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled = njit(function, nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)
     with suppress(RuntimeError, OSError):  # No folder is writable: compile on every launch.
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
