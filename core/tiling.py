@@ -1,4 +1,9 @@
-"""A picture that repeats without a seam, as a plain genome. docs/export.md has the method."""
+"""A picture that repeats without a seam, as a plain genome.
+
+It holds four copies of the picture, one for each cell that meets at a corner. They mix along seams
+that wander with their patterns, and a figure always wins over the next cell's ground. Where a
+network changes fastest at a seam, the step between two rows there can be over 3 times the mean.
+"""
 
 import math
 from collections import defaultdict

@@ -4,7 +4,7 @@
 unrelated drawings; both move `ellipses` as shapes, and `detours` stand in where a blend would
 flicker. `swaying` loops one picture: the `limbs` of its `skeleton` and its `protrusions` get
 `warps`, its patterns are set `flowing`, and all run by `clockwork`.
-docs/animation.md has the method.
+docs/method.md has an outline.
 """
 
 from ovule.core.animation.morphs import morph

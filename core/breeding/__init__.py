@@ -2,7 +2,7 @@
 
 `broods` fills a grid. For each child it picks a kind of change from `moves`, which edit a `draft`
 of the `parent`; `calibration` scales each move by the `measures` of what it does to the picture,
-and `variation` chains moves until the child differs enough. docs/breeding.md has the method.
+and `variation` chains moves until the child differs enough. docs/method.md has the method.
 """
 
 from ovule.core.breeding.broods import Offspring, breed, brood

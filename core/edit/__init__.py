@@ -1,4 +1,4 @@
-"""Edits of a bred picture. Each returns a new genome; docs/edit.md describes them."""
+"""Edits of a bred picture. Each returns a new genome; docs/python.md describes them."""
 
 from ovule.core.edit.adding import add, add_shapes
 from ovule.core.edit.copying import set_copies

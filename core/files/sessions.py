@@ -1,4 +1,4 @@
-"""A session as one `.ovule` file, described in docs/library.md."""
+"""A session as one `.ovule` file, described in docs/formats.md."""
 
 from hashlib import blake2b
 
