@@ -10,5 +10,5 @@ def to_linear(level: float) -> float:
 def from_linear(light: float) -> float:
     """The result is clipped to 0 to 1."""
     if light < 0.0031308:
-        return max(12.92 * light, 0.0)
-    return float(min(1.055 * light ** (1 / 2.4) - 0.055, 1.0))
+        return 12.92 * light if light > 0 else 0.0
+    return float(1.055 * light ** (1 / 2.4) - 0.055) if light <= 1 else 1.0

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovule.core.jit import inlined, kernel
+from ovule.core.rendering.lanes import WIDE, Floats, differing, fill_wide, if_less, load_wide
 
 Bits = NDArray[np.uint64]
 Counts = NDArray[np.int64]
@@ -19,8 +20,18 @@ def packed(flags: NDArray[np.bool_] | NDArray[np.uint8]) -> Bits:
     """Along the last axis."""
     count = flags.shape[-1]
     rows = np.zeros((*flags.shape[:-1], -(-count // 64) * 8), np.uint8)
-    rows[..., : -(-count // 8)] = np.packbits(flags, axis=-1)
+    rows[..., : -(-count // 8)] = np.packbits(flags, axis=-1, bitorder="little")
     return rows.view(np.uint64)
+
+
+def above(planes: Floats, numbers: Counts, levels: Floats) -> Bits:
+    """At [n], where `planes[numbers[n]]` is greater than `levels[n]`."""
+    count = planes[0].size
+    rows = np.full((len(planes), -(-count // WIDE) * WIDE), -np.inf, np.float32)
+    rows[:, :count] = planes.reshape(len(planes), count)
+    sets = np.empty((len(numbers), rows.shape[1] // WIDE), np.uint64)
+    _mark_above(rows, numbers, levels, sets)
+    return sets
 
 
 def digits(weights: NDArray[np.floating]) -> Bits:
@@ -43,6 +54,14 @@ def overlaps(weights: Bits, sets: Bits) -> Counts:
     totals = np.zeros((len(weights), len(sets)), np.int64)
     _add_overlaps(np.ascontiguousarray(weights), np.ascontiguousarray(sets), totals)
     return totals
+
+
+@kernel
+def _mark_above(rows: Floats, numbers: Counts, levels: Floats, sets: Bits) -> None:
+    for at in range(len(sets)):
+        for word in range(sets.shape[1]):
+            flags = if_less(levels[at], load_wide(rows[numbers[at]], word * WIDE), 1.0, 0.0)
+            sets[at, word] = differing(flags, fill_wide(0.0))
 
 
 @kernel

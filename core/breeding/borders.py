@@ -14,6 +14,7 @@ from ovule.core.breeding.bitsets import (
     MOST_WEIGHT,
     Bits,
     Counts,
+    above,
     digits,
     overlaps,
     packed,
@@ -68,9 +69,10 @@ class BorderSearch:
             for number, plane in enumerate(signals)
         ]
         self._cuts = [(number, level) for number, own in enumerate(levels) for level in own]
-        self._numbers = np.array([number for number, _ in self._cuts], int)
+        self._numbers = np.array([number for number, _ in self._cuts], np.int64)
+        cuts = self._numbers, np.array([level for _, level in self._cuts], np.float32)
         self._ahead = _ahead(signals)
-        self._above, *beyond = (_above(each, levels) for each in (signals, *self._ahead))
+        self._above, *beyond = (above(each, *cuts) for each in (signals, *self._ahead))
         self._everywhere = packed(np.ones(signals[0].size, bool))
         self._starts, self._ends = np.hstack([self._above] * 2), np.hstack(beyond)
         self._lines = self._starts ^ self._ends
@@ -81,11 +83,10 @@ class BorderSearch:
         self._totals = weight(self._tones)
         ranks = np.linspace(0, 1, len(tones), dtype=np.float32)
         picture = np.einsum("i,ijk->jk", ranks, tones)
-        costs = np.concatenate(digits(_seam_costs(picture, signals)), axis=-1)
-        self._seams = costs[self._numbers] & self._lines[:, np.newaxis]
+        self._costs = np.concatenate(digits(_seam_costs(picture, signals)), axis=-1)
         self._is_allowed = np.ones(len(self._cuts), bool)
         if mirror:
-            odd = self._above ^ _above(flipped(signals, mirror), levels)
+            odd = self._above ^ above(flipped(signals, mirror), *cuts)
             self._is_allowed = _suit_symmetry(self._above, odd, _coarse(picture), mirror)
 
     def regions(self, taken: NDArray[np.bool_]) -> list[tuple[int, ...]]:
@@ -93,15 +94,15 @@ class BorderSearch:
         if not (cuts := self._promising()):
             return []
         numbers = [2 * cut + side for cut in cuts for side in (0, 1)]
-        above, starts, ends = self._above[cuts], self._starts[cuts], self._ends[cuts]
-        sides = _in_turn(above, self._everywhere ^ above)
+        upper, starts, ends = self._above[cuts], self._starts[cuts], self._ends[cuts]
+        sides, lines = _in_turn(upper, self._everywhere ^ upper), self._lines[cuts, np.newaxis]
         within = _in_turn(starts | ends, ~(starts & ends))
         # At [a, b]: of a's border, what lies on b's side. A side holds all of its own.
-        seams = overlaps(self._seams[cuts], within).repeat(2, axis=0)
-        lengths = overlaps(self._lines[cuts, np.newaxis], within).repeat(2, axis=0)
+        seams = overlaps(self._costs[self._numbers[cuts]] & lines, within).repeat(2, axis=0)
+        lengths = overlaps(lines, within).repeat(2, axis=0)
         is_straight = self._is_place[self._numbers[cuts].repeat(2), np.newaxis]
         shows = is_straight & (seams - lengths > _LONGEST_STRAIGHT_SEAM * _STEPS)
-        halves = [overlaps(tone & above[:, np.newaxis], sides) for tone in self._tones]
+        halves = [overlaps(tone & upper[:, np.newaxis], sides) for tone in self._tones]
         wholes = overlaps(self._tones, sides)
         covered = np.array([_in_turn(h, w - h) for h, w in zip(halves, wholes, strict=True)])
         parted, is_single = self._parted(covered), np.eye(len(sides), dtype=bool)
@@ -149,7 +150,9 @@ class BorderSearch:
     def _promising(self) -> list[int]:
         """The best cut of the best nodes, and a few of each place."""
         parted = self._parted(overlaps(self._tones, self._above))
-        order = np.argsort(_cost(weight(self._seams), size(self._lines), parted), kind="stable")
+        lines = np.split(self._lines, np.searchsorted(self._numbers, range(1, len(self._costs))))
+        (seams,) = np.hstack([*map(overlaps, self._costs[:, np.newaxis], lines)])
+        order = np.argsort(_cost(seams, size(self._lines), parted), kind="stable")
         nodes, places, uses = [], [], [0] * len(self._signals)
         for cut in order[self._is_allowed[order]].tolist():
             number = self._cuts[cut][0]
@@ -169,12 +172,6 @@ class BorderSearch:
 def _cost(seams: Counts, lengths: Counts, parted: Table) -> Table:
     """Mostly how well the border is hidden; a little, how short it is and how much it parts."""
     return np.asarray((seams + _STEPS) / ((lengths + 1) ** 0.8 * (parted + 1e-6) ** 0.3))
-
-
-def _above(signals: Planes, levels: list[list[float]]) -> Bits:
-    """For each signal and each of its levels, the points where it is greater."""
-    rows = zip(signals.reshape(len(signals), -1), levels, strict=True)
-    return packed(np.concatenate([row > np.array(own, "f4")[:, np.newaxis] for row, own in rows]))
 
 
 def _levels(signal: Planes, quantiles: NDArray[np.float64]) -> list[float]:

@@ -1,6 +1,7 @@
 """A genome in the middle of a move."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -97,6 +98,21 @@ class Draft(Builder):
             genes, old = genes.edited(self.nodes, links, changed), links[:]
         self._numbered = genes, old
         return genes.program(self.base.outputs if outputs is None else outputs)
+
+    def pruned(self) -> Genome:
+        """Several times as quick as `prune`, since the program has found what matters."""
+        program = self.program()
+        assert self._numbered
+        genes, read = self._numbered[0], program.terms[: -program.n_outputs, 1]
+        links, nodes = np.zeros(len(self.links), bool), np.zeros(len(genes.numbers), bool)
+        links[read] = nodes[genes.sources[read]] = True
+        nodes[[genes.numbers[name] for name in self.base.outputs]] = True
+        return replace(
+            self.base,
+            nodes=tuple(compress(self.nodes, nodes[len(genes.inputs) :].tobytes())),
+            links=tuple(compress(self.links, links.tobytes())),
+            parts=self.parts,
+        )
 
     def touched(self) -> set[str]:
         """The nodes whose inputs are not what they were in `base`."""

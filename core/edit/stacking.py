@@ -47,7 +47,7 @@ def remove_parts(genes: Builder, structure: Structure, names: set[str]) -> None:
 
 def without_lost_parts(genes: Builder) -> Genome:
     """Pruned. What other parts still read of a removed one now belongs to the page."""
-    genome = prune(genes.genome())
+    genome = genes.pruned()
     if not (gone := {part.name for part in genes.base.parts} - {part.name for part in genes.parts}):
         return genome
     return replace(

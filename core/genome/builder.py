@@ -8,7 +8,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from ovule.core.genome.activations import Activation
-from ovule.core.genome.graph import fresh_ids, renamed
+from ovule.core.genome.graph import fresh_ids, prune, renamed
 from ovule.core.genome.model import BIAS, Combine, Genome, Link, Node, derived_id
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
@@ -80,6 +80,9 @@ class Builder:
         links = [link for link in self.links if link.enabled] if self.has_cuts else self.links
         fields = {"nodes": tuple(self.nodes), "links": tuple(links), "parts": self.parts}
         return replace(self.base, **fields | changes)
+
+    def pruned(self) -> Genome:
+        return prune(self.genome())
 
     def node(self, name: str) -> Node | None:
         return self._index.nodes.get(name) or self._new.get(name)

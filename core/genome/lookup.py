@@ -21,7 +21,8 @@ class PaintShare(NamedTuple):
 
 def paints_in(genome: Genome) -> list[PaintShare]:
     """The shares that the outputs mix. A network whose outputs are its own has none."""
-    nodes = {node.id: node for node in genome.nodes if node.role in (Role.CHANNEL, Role.COAT)}
+    roles = {Role.CHANNEL, Role.COAT}
+    nodes = {node.id: node for node in genome.nodes if node.role in roles}
     if not all(name in nodes for name in genome.outputs):
         return []
     channels = {name: index for index, name in enumerate(genome.outputs)}

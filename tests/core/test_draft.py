@@ -12,6 +12,7 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.moves.kinds import kinds_for
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import Probe
+from ovule.core.genome.graph import prune
 from ovule.core.parts.frames import framed
 from ovule.core.parts.structure import Structure
 from ovule.core.rendering import prepare
@@ -30,6 +31,7 @@ def test_a_chain_of_moves_keeps_program_and_links_true_and_the_parent_untouched(
         assert all(
             map(np.array_equal, draft.program(), prepare(draft.genome(links=tuple(draft.links))))
         )
+        assert draft.pruned() == prune(draft.genome())
     links = [(index, link) for index, link in enumerate(draft.links) if link.enabled]
     for node in (*genome.inputs, *[node.id for node in draft.nodes]):
         assert draft.into(node) == {link.source: i for i, link in links if link.target == node}
