@@ -185,9 +185,9 @@ def neat_python_run(config: Any, rows: Rows, seed: int) -> tuple[bool, int, floa
             genome.fitness = 4 - sum((network.activate(row)[0] - want) ** 2 for row, want in pairs)
 
     random.seed(seed)
-    start = time.perf_counter()
+    start = time.process_time()
     best = neat.Population(config).run(score, 300)
-    return best.fitness > config.fitness_threshold, generations, time.perf_counter() - start
+    return best.fitness > config.fitness_threshold, generations, time.process_time() - start
 
 
 def neat_config(genome_changes: dict[str, Any]) -> Any:
@@ -209,11 +209,12 @@ def xor_beside_neat_python(runs: int = 20) -> None:
             "Ovule": Settings(),
             "Plain HyperNEAT": Settings(fixed=True),
         }.items():
+            start = time.process_time()
             (run,) = study(XOR, settings, 1, seed).runs
-            results[name].append((run.solved, run.generations, run.seconds))
-        start = time.perf_counter()
+            results[name].append((run.solved, run.generations, time.process_time() - start))
+        start = time.process_time()
         (end,) = random_search(XOR, Settings(), range(seed, seed + 1))
-        results["Random search"].append((bool(end), end or 300, time.perf_counter() - start))
+        results["Random search"].append((bool(end), end or 300, time.process_time() - start))
         for name, (changes, inputs) in NEAT_VARIANTS.items():
             results[name].append(neat_python_run(neat_config(changes), inputs, seed))
     rows = []

@@ -5,6 +5,8 @@ links are touched.
 """
 
 from collections.abc import Container, Sequence
+from functools import lru_cache
+from math import cos, log, sin, sqrt, tau
 from random import Random
 
 from msgspec.structs import replace
@@ -12,19 +14,30 @@ from msgspec.structs import replace
 from ovule.core.genome.activations import Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import downstream
-from ovule.core.genome.model import Genome, Link, derived_id
+from ovule.core.genome.model import Genome, Link, Node, derived_id
+from ovule.core.genome.roles import Role
+
+LABEL = str(Role.FREE)
+"""Of the links that a new node comes with."""
+_split_id = lru_cache(maxsize=4096)(derived_id)
 
 
 def mutate_weights(
     genome: Genome, rng: Random, sigma: float, share: float = 1.0, spared: Container[str] = ()
 ) -> Genome:
     """Add Gaussian noise to about `share` of the weights."""
-    links = [
-        replace(link, weight=link.weight + rng.gauss(0.0, sigma))
-        if link.target not in spared and rng.random() < share
-        else link
-        for link in genome.links
-    ]
+    # `rng.gauss` written out, as its calls took a third of the time. Box–Muller gives two at once.
+    links, random, spare = [], rng.random, rng.gauss_next
+    for link in genome.links:
+        if link.target not in spared and random() < share:
+            if spare is None:
+                angle, radius = random() * tau, sqrt(-2.0 * log(1.0 - random()))
+                noise, spare = cos(angle) * radius, sin(angle) * radius
+            else:
+                noise, spare = spare, None
+            link = replace(link, weight=link.weight + noise * sigma)
+        links.append(link)
+    rng.gauss_next = spare
     return replace(genome, links=tuple(links))
 
 
@@ -43,41 +56,69 @@ def add_link(genome: Genome, rng: Random, weight: float, spared: Container[str] 
     if not targets:
         return genome
     target = rng.choice(targets)
-    sources = possible_sources(genome, target.id)
+    name, barred, feeds_any, has_disabled = target.id, {target.id}, False, False
+    for link in genome.links:
+        if link.source == name:
+            feeds_any = True
+        elif link.target == name:
+            if link.enabled:
+                barred.add(link.source)
+            else:
+                has_disabled = True
+    if feeds_any:
+        barred |= downstream(genome, [name])
+    sources = [source for source in genome.inputs if source not in barred]
+    sources += [node.id for node in genome.nodes if node.id not in barred]
     if not sources:
         return genome
-    return with_link(genome, Link(rng.choice(sources), target.id, weight, part=target.part))
+    new = Link(rng.choice(sources), name, weight, True, target.part)
+    return with_link(genome, new) if has_disabled else replace(genome, links=(*genome.links, new))
 
 
-def delete_link(genome: Genome, rng: Random, spared: Container[str] = ()) -> Genome:
-    """Remove one link."""
-    doomed = _choose_link(genome, rng, spared)
-    if doomed is None:
-        return genome
-    return replace(genome, links=tuple([link for link in genome.links if link is not doomed]))
+def random_link(genome: Genome, rng: Random, spared: Container[str] = ()) -> Link | None:
+    """One that a mutation may touch."""
+    links = [link for link in genome.links if link.enabled and link.target not in spared]
+    return rng.choice(links) if links else None
+
+
+def without_link(genome: Genome, link: Link) -> Genome:
+    at = genome.links.index(link)
+    return replace(genome, links=genome.links[:at] + genome.links[at + 1 :])
 
 
 def add_node(
-    genome: Genome, rng: Random, activations: Sequence[Activation], spared: Container[str] = ()
+    genome: Genome,
+    rng: Random,
+    activations: Sequence[Activation],
+    spared: Container[str] = (),
+    keep_old: bool = True,
 ) -> Genome:
-    """Split a link with a new node, which receives weight 1 and passes on the old weight."""
-    old = _choose_link(genome, rng, spared)
+    """Split a link with a new node, which receives weight 1 and passes on the old weight.
+
+    The old link is disabled, or else removed.
+    """
+    old = random_link(genome, rng, spared)
     if old is None:
         return genome
-    activation = rng.choice(activations)
-    genes = Builder(genome)
-    name = derived_id(*old.key, activation.value)
-    node = genes.add(activation, {old.source: 1.0}, old.part, name=name)
-    genes.join(Link(node, old.target, old.weight, part=old.part))
-    links = [replace(link, enabled=False) if link is old else link for link in genes.links]
-    return genes.genome(links=tuple(links))
+    activation, links = rng.choice(activations), list(genome.links)
+    at = links.index(old)
+    links[at : at + 1] = [replace(old, enabled=False)] * keep_old
+    name = _split_id(old.source, old.target, activation.value)
+    if name in [node.id for node in genome.nodes]:  # Only then is a builder worth its time.
+        name = Builder(genome).free_id(name)
+    links.append(Link(old.source, name, 1.0, True, old.part, LABEL))
+    links.append(Link(name, old.target, old.weight, True, old.part))
+    nodes = (*genome.nodes, Node(name, activation, "sum", old.part))
+    return replace(genome, nodes=nodes, links=tuple(links))
 
 
 def delete_node(genome: Genome, rng: Random, spared: Container[str] = ()) -> Genome:
     """Remove one hidden node with its links."""
-    needed = {link.source for link in genome.links if link.target in spared}
-    needed.update(genome.outputs)
-    hidden = [node.id for node in genome.nodes if node.id not in spared and node.id not in needed]
+    outputs = set(genome.outputs)
+    hidden = [node.id for node in genome.nodes if node.id not in outputs and node.id not in spared]
+    if hidden:
+        needed = {link.source for link in genome.links if link.target in spared}
+        hidden = [name for name in hidden if name not in needed]
     if not hidden:
         return genome
     doomed = rng.choice(hidden)
@@ -88,21 +129,7 @@ def delete_node(genome: Genome, rng: Random, spared: Container[str] = ()) -> Gen
     )
 
 
-def possible_sources(genome: Genome, target: str) -> list[str]:
-    """The inputs and nodes that could gain a link to `target` without closing a cycle."""
-    feeds_any = target in [link.source for link in genome.links]
-    barred = downstream(genome, [target]) if feeds_any else {target}
-    barred.update([link.source for link in genome.links if link.target == target and link.enabled])
-    ids = [*genome.inputs, *[node.id for node in genome.nodes]]
-    return [source for source in ids if source not in barred]
-
-
 def with_link(genome: Genome, new: Link) -> Genome:
     """Add `new`, in place of any link between the same ends. The caller rules out cycles."""
     kept = [link for link in genome.links if link.target != new.target or link.source != new.source]
     return replace(genome, links=(*kept, new))
-
-
-def _choose_link(genome: Genome, rng: Random, spared: Container[str]) -> Link | None:
-    links = [link for link in genome.links if link.enabled and link.target not in spared]
-    return rng.choice(links) if links else None

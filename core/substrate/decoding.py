@@ -15,7 +15,7 @@ from ovule.core.substrate.kernels.painting import decoded
 from ovule.core.substrate.kernels.running import run
 from ovule.core.substrate.kernels.tapes import Numbers
 
-__all__ = ["THRESHOLD", "Numbers", "Substrate", "activity", "blocks_of", "decode"]
+__all__ = ["THRESHOLD", "Numbers", "Substrate", "activity", "blocks_of", "decode", "gains_of"]
 
 THRESHOLD = 0.05
 """In the paper's scheme, CPPN values nearer 0 make no link, and the others move this much to 0."""
@@ -101,10 +101,12 @@ class Substrate(Struct, frozen=True, eq=False):
 
 def blocks_of(individual: Individual) -> tuple[Program, Numbers]:
     """The CPPN with an output for each of the plan's blocks, and the gain of each."""
-    mappings, biased = individual.mappings, individual.sheets[1:]
-    nodes = [mapping.node for mapping in mappings] + [sheet.bias for sheet in biased]
-    gains = [mapping.gain for mapping in mappings] + [1.0] * len(biased)
-    return prepare(individual.genome, nodes), np.array(gains)
+    nodes = [it.node for it in individual.mappings] + [it.bias for it in individual.sheets[1:]]
+    return prepare(individual.genome, nodes), gains_of(individual)
+
+
+def gains_of(individual: Individual) -> Numbers:
+    return np.array([it.gain for it in individual.mappings] + [1.0] * (len(individual.sheets) - 1))
 
 
 def decode(individual: Individual) -> Substrate:

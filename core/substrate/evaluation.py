@@ -25,7 +25,7 @@ from ovule.core.substrate.workers import Workers
 _GROUP = 32
 
 
-class Scored(Struct, frozen=True):
+class Scored(Struct, frozen=True, gc=False):
     individual: Individual
     score: Score
 

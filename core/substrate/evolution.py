@@ -181,7 +181,7 @@ class Evolution:
             outputs,
             verdict.error,
             fmean([each.score.error for each in scored]),
-            fmean([sum([sheet.size for sheet in each.sheets[1:-1]]) for each in population]),
+            sum([it.size for each in population for it in each.sheets[1:-1]]) / len(population),
             fmean([len(each.genome.links) for each in population]),
             tuple([(each.record.name, len(each.members)) for each in self._species]),
             verdict.solved,

@@ -48,6 +48,7 @@ def cell_axes(shape: Shape) -> Axes:
     return xs, ys
 
 
+@lru_cache
 def _paper_axes(shape: Shape) -> Axes:
     """Spread from −1 to 1; a single row or column lies at 0."""
     xs, ys = [tuple(np.linspace(-1, 1, n).tolist()) if n > 1 else (0.0,) for n in shape]
@@ -60,6 +61,7 @@ def _paper_output_axes(hidden: Shape) -> Axes:
     return (xs[len(xs) // 2],), (ys[len(ys) // 2],)
 
 
+@lru_cache
 def _offsets(axes: Axes) -> Axes:
     """Every difference between two of a sheet's positions, in rising order."""
     xs, ys = [
@@ -68,6 +70,7 @@ def _offsets(axes: Axes) -> Axes:
     return xs, ys
 
 
+@lru_cache
 def turning(degrees: float, shape: Shape) -> tuple[float, ...]:
     """Cells are square, so where a sheet is not, its two axes have different units."""
     cos, sin, aspect = (

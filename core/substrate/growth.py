@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from numpy import float32
 
 from ovule.core import limits
-from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome import BIAS, Activation, Genome, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.model import derived_id
+from ovule.core.genome.mutation import LABEL
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 from ovule.core.substrate.decoding import THRESHOLD
@@ -58,36 +59,34 @@ def increment_depth(individual: Individual, *_: object) -> Individual:
 
 def increment_breadth(individual: Individual, rng: Random, *_: object) -> Individual:
     """Copy a hidden sheet. Both hear what it heard, and each speaks half as loudly."""
-    layout, choices = individual.layout, with_room_beside(individual)
+    choices = with_room_beside(individual)
     if not choices:
         return individual
-    old = rng.choice(choices)
-    name = sheet_id(old.layer, layout[old.layer - 1] + 1)
-    genes = Builder(individual.genome)
-    bias = _add_copy(genes, old.bias, f"bias {name}")
+    old, sheets = rng.choice(choices), individual.sheets
+    layers = [sheet.layer for sheet in sheets]
+    name, end = sheet_id(old.layer, layers.count(old.layer) + 1), layers.index(old.layer + 1)
+    genome, bias = _with_copy(individual.genome, old.bias, f"bias {name}")
     kept, copies = [], []
     for mapping in individual.mappings:
-        gain = mapping.gain / 2 if mapping.source == old.id else mapping.gain
-        kept.append(replace(mapping, gain=gain))
-        sources = [mapping.source, name] if mapping.source == old.id else [mapping.source]
-        targets = [mapping.target, name] if mapping.target == old.id else [mapping.target]
-        for source, target in list(product(sources, targets))[1:]:
-            node = _add_copy(genes, mapping.node, f"{source} {target}")
-            copies.append(Mapping(node, source, target, mapping.kind, gain))
-    sheets = [*individual.sheets, replace(old, id=name, bias=bias)]
-    grown = replace(
-        individual,
-        genome=genes.genome(outputs=(*genes.base.outputs, bias, *[it.node for it in copies])),
-        sheets=tuple(sorted(sheets, key=lambda sheet: sheet.layer)),
-        mappings=(*kept, *copies),
-    )
+        source, target, ends = mapping.source, mapping.target, []
+        if target == old.id:
+            ends.append((source, name))
+        if source == old.id:
+            mapping = replace(mapping, gain=mapping.gain / 2)
+            ends += [(name, target), (name, name)] if ends else [(name, target)]
+        kept.append(mapping)
+        for source, target in ends:
+            genome, node = _with_copy(genome, mapping.node, f"{source} {target}")
+            copies.append(Mapping(node, source, target, mapping.kind, mapping.gain))
+    sheets = (*sheets[:end], replace(old, id=name, bias=bias), *sheets[end:])
+    grown = replace(individual, genome=genome, sheets=sheets, mappings=(*kept, *copies))
     return if_it_fits(individual, grown, Growth("breadth", name))
 
 
 def with_room_beside(individual: Individual) -> list[Sheet]:
     """The hidden sheets whose layer can take another."""
-    layout = individual.layout
-    return [it for it in individual.sheets[1:-1] if layout[it.layer - 1] < limits.SHEETS_IN_LAYER]
+    layers = [sheet.layer for sheet in individual.sheets]
+    return [it for it in individual.sheets[1:-1] if layers.count(it.layer) < limits.SHEETS_IN_LAYER]
 
 
 def add_mapping(individual: Individual, rng: Random, recurrent: bool = True) -> Individual:
@@ -119,14 +118,19 @@ def with_mapping(individual: Individual, source: Sheet, target: Sheet) -> Indivi
 
 def with_output(genome: Genome, purpose: str, links: Sum) -> tuple[Genome, str]:
     """The genome with one more output node, and its id, which is the same in every lineage."""
-    genes = Builder(genome)
-    name = genes.add(Activation.IDENTITY, links, name=_output_id(purpose))
-    return genes.genome(outputs=(*genome.outputs, name)), name
+    name = _output_id(purpose)
+    if name in genome.outputs:
+        name = Builder(genome).free_id(name)
+    new = [Link(source, name, weight, True, "", LABEL) for source, weight in links.items()]
+    nodes, outputs = (*genome.nodes, Node(name, Activation.IDENTITY)), (*genome.outputs, name)
+    return replace(genome, nodes=nodes, links=(*genome.links, *new), outputs=outputs), name
 
 
-def varying_inputs(source: Shape, target: Shape) -> list[str]:
+@lru_cache
+def varying_inputs(source: Shape, target: Shape) -> tuple[str, ...]:
     """The bias, and the coordinates that differ between the neurons of two such sheets."""
-    return [name for name, n in zip(CPPN_INPUTS, (*source, *target, 2), strict=True) if n > 1]
+    sides = zip(CPPN_INPUTS, (*source, *target, 2), strict=True)
+    return tuple([name for name, side in sides if side > 1])
 
 
 def sheet_id(layer: int, place: int) -> str:
@@ -156,11 +160,9 @@ def _with_positions(individual: Individual) -> Genome:
     return genes.genome()
 
 
-def _add_copy(genes: Builder, node: str, purpose: str) -> str:
-    links = {it.source: it.weight for it in genes.base.links if it.target == node and it.enabled}
-    original = genes.node(node)
-    assert original
-    return genes.add(original.activation, links, name=_output_id(purpose))
+def _with_copy(genome: Genome, output: str, purpose: str) -> tuple[Genome, str]:
+    links = {it.source: it.weight for it in genome.links if it.target == output and it.enabled}
+    return with_output(genome, purpose, links)
 
 
 @lru_cache
@@ -169,7 +171,7 @@ def _handing_on(sheet: str, shape: Shape) -> Genome:
     genes, sharpness = Builder(Genome((), (), (), inputs=CPPN_INPUTS)), 2.0 * max(shape)
 
     def add(axes: str, inputs: Sum) -> str:
-        name = derived_id(Role.DIAGONAL.value, sheet, axes)
+        name = _diagonal_id(sheet, axes)
         return genes.add(Activation.GAUSSIAN, inputs, role=Role.DIAGONAL, name=name)
 
     bias = genes.add(Activation.IDENTITY, {BIAS: 0.0}, name=_output_id(f"bias {sheet}"))
@@ -178,3 +180,15 @@ def _handing_on(sheet: str, shape: Shape) -> Genome:
     links = {diagonal: 1 + THRESHOLD} | dict.fromkeys(varying_inputs(shape, (1, 1)), 0.0)
     node = genes.add(Activation.IDENTITY, links, name=_output_id(f"{sheet} {OUTPUT}"))
     return genes.genome(outputs=(bias, node))
+
+
+def _diagonal_id(sheet: str, axes: str) -> str:
+    return derived_id(Role.DIAGONAL.value, sheet, axes)
+
+
+DIAGONALS = frozenset(
+    _diagonal_id(sheet_id(layer, 1), axes)
+    for layer in range(1, limits.LAYERS + 1)
+    for axes in ("x", "y", "xy")
+)
+"""The ids of all nodes that can paint an identity mapping."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ovule.core.genome import Activation, Genome, mutation
 from ovule.core.genome.graph import prune
-from ovule.core.genome.roles import Role
 from ovule.core.substrate import growth
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.individual import (
@@ -22,7 +21,7 @@ from ovule.core.substrate.individual import (
 from ovule.core.substrate.settings import Settings
 
 _ACTIVATIONS = Activation.SIN, Activation.COS, Activation.GAUSSIAN, Activation.ABS, Activation.TANH
-_DIAGONAL = Role.DIAGONAL
+_SPARED = growth.DIAGONALS
 _FIRST_SIGMA = 2.0
 _SIGMA = 5.0
 _SIGMA_SPREAD = 1.1  # Of its logarithm.
@@ -48,29 +47,26 @@ def mutated(child: Individual, boldness: float, settings: Settings, rng: Random)
 
 
 def _mutated_cppn(genome: Genome, sigma: float, settings: Settings, rng: Random) -> Genome:
-    spared = {node.id for node in genome.nodes if node.role is _DIAGONAL}
-    before = genome
+    may_have_dead_genes = False
     if rng.random() < settings.add_node:
-        genome = mutation.add_node(genome, rng, _ACTIVATIONS, spared)
+        genome = mutation.add_node(genome, rng, _ACTIVATIONS, _SPARED, keep_old=False)
     if rng.random() < settings.delete_node:
-        genome = mutation.delete_node(genome, rng, spared)
-    if rng.random() < settings.delete_link:
-        genome = mutation.delete_link(genome, rng, spared)
-    may_have_dead_genes = genome is not before  # A new link kills none.
+        genome, before = mutation.delete_node(genome, rng, _SPARED), genome
+        may_have_dead_genes = genome is not before
+    if rng.random() < settings.delete_link and (link := mutation.random_link(genome, rng, _SPARED)):
+        genome = mutation.without_link(genome, link)
+        may_have_dead_genes |= link.source not in genome.inputs
     if rng.random() < settings.add_link:
-        genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), spared)
+        genome = mutation.add_link(genome, rng, rng.gauss(0.0, sigma), _SPARED)
     if may_have_dead_genes and _has_dead_genes(genome):
         genome = prune(genome)
-    return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), spared)
+    return mutation.mutate_weights(genome, rng, sigma, rng.uniform(0.3, 1.0), _SPARED)
 
 
 def _has_dead_genes(genome: Genome) -> bool:
     """Whether `prune` has work. Without cycles, if every node feeds another, all reach outputs."""
-    needed = set(genome.outputs)
-    for link in genome.links:
-        if not link.enabled:
-            return True
-        needed.add(link.source)
+    needed = {link.source for link in genome.links}
+    needed.update(genome.outputs)
     return not needed.issuperset([node.id for node in genome.nodes])
 
 

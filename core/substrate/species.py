@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.evaluation import Scored
@@ -21,13 +22,14 @@ PATIENCE = 15
 _IMPROVEMENT = 0.99
 _STEEP_FALL = 0.75
 _BREEDING_SPECIES = 8
-_BREEDERS = 8
+_BREEDERS = 8  # A set of them is one byte.
 _SHARE_BY_RANK = 0.7  # Each species gets this much of the share of the one above it.
 _NEWCOMER_BONUS = 2.0
 _COST_OF_A_SHEET = 0.02
 _CROSSOVER_CHANCE = 0.25
 _TIE = 0.05
 _ROWS_COMPARED = 16
+_PLACES = [[at for at in range(_BREEDERS) if bits >> at & 1] for bits in range(2**_BREEDERS)]
 
 
 class Record(Struct, frozen=True):
@@ -56,22 +58,22 @@ class _Pool(Struct, frozen=True):
     may_grow: bool
     boldness: list[float]
     """For each rival. One that is nearly right on every row needs only small changes."""
-    misses: list[list[float]] = []
-    """By row and rival, if scores have rows."""
-    rows: list[int] = []
-    kept: dict[tuple[tuple[int, ...], int], tuple[int, ...]] = {}
-    """Which of some rivals do best on a row, once that has been asked."""
+    near: list[list[int]] = []
+    """By row and rival, if scores have rows: as bits, the rivals who do about as well or better."""
 
     @classmethod
     def of(cls, species: Species, settings: Settings) -> "_Pool":
         # Learners differ by the luck of their steps, so only a species' best is worth a child.
-        rivals = species.members[:1] if settings.learn else _breeders(species.members)
+        members = species.members[:1] if settings.learn else species.members
         may_grow = not (settings.fixed or (settings.learn and species.is_advancing))
-        if rivals[0].score.misses is None:
-            return cls(rivals, may_grow, [1.0] * len(rivals))
-        misses = np.array([it.score.misses for it in rivals]).T
-        rows = list(range(len(misses)))
-        return cls(rivals, may_grow, misses.max(axis=0).tolist(), misses.tolist(), rows)
+        if members[0].score.misses is None:
+            return cls(members[:_BREEDERS], may_grow, [1.0] * _BREEDERS)
+        misses = np.array([member.score.misses for member in members])
+        worst = misses.max(axis=1)
+        places = _unlike(misses > worst[:, None] / 2)
+        by_row = misses[places].T
+        near = np.packbits(by_row[:, None] <= by_row[..., None] + _TIE, 2, "little")[..., 0]
+        return cls([members[at] for at in places], may_grow, worst[places].tolist(), near.tolist())
 
 
 def speciate(scored: list[Scored], earlier: Sequence[Record], generation: int) -> list[Species]:
@@ -153,18 +155,15 @@ def _cost(species: Species) -> float:
     return _scaled(_error(best), 1 + _COST_OF_A_SHEET * len(best.individual.sheets))
 
 
-def _breeders(members: list[Scored]) -> list[Scored]:
-    """The best few that go wrong on different rows, so that near copies crowd out nobody."""
-    if members[0].score.misses is None:
-        return members[:_BREEDERS]
-    misses = np.array([member.score.misses for member in members])
-    are_wrong = np.packbits(misses > misses.max(axis=1, keepdims=True) / 2, axis=1)
-    best: dict[bytes, Scored] = {}
-    for rows, member in zip(are_wrong.tolist(), members, strict=True):
-        best.setdefault(bytes(rows), member)
-        if len(best) == _BREEDERS:
+def _unlike(are_wrong: NDArray[np.bool_]) -> list[int]:
+    """The first few that go wrong on different rows, so that near copies crowd out nobody."""
+    firsts: dict[bytes, int] = {}
+    flat, rows = are_wrong.tobytes(), are_wrong.shape[1]
+    for at in range(len(are_wrong)):
+        firsts.setdefault(flat[at * rows : (at + 1) * rows], at)
+        if len(firsts) == _BREEDERS:
             break
-    return list(best.values())
+    return list(firsts.values())
 
 
 def _pick(pool: _Pool, rng: Random) -> int:
@@ -173,15 +172,28 @@ def _pick(pool: _Pool, rng: Random) -> int:
     It favours whoever gets a row right that the others miss, which a sum of errors hides. Where
     scores have no rows, the better ones are likelier.
     """
-    if not pool.misses:
+    if not pool.near:
         return math.floor(len(pool.rivals) * rng.random() ** 2)
-    left = tuple(range(len(pool.rivals)))
-    for row in rng.sample(pool.rows, min(len(pool.rows), _ROWS_COMPARED)):
-        if len(left) == 1:
+    left = 2 ** len(pool.rivals) - 1
+    for near in _some_of(pool.near, rng):
+        places = _PLACES[left]
+        if len(places) == 1:
             break
-        if (left, row) not in pool.kept:
-            misses = pool.misses[row]
-            bar = min([misses[at] for at in left]) + _TIE
-            pool.kept[left, row] = tuple([at for at in left if misses[at] <= bar])
-        left = pool.kept[left, row]
-    return left[0]
+        for at in places:
+            left &= near[at]
+    return _PLACES[left][0]
+
+
+def _some_of(rows: list[list[int]], rng: Random) -> list[list[int]]:
+    """In random order. A few are drawn as `rng.sample` would, which takes twice as long."""
+    if len(rows) > _ROWS_COMPARED:
+        return rng.sample(rows, _ROWS_COMPARED)
+    left, drawn = rows[:], []
+    while count := len(left):
+        bits = count.bit_length()
+        while (at := rng.getrandbits(bits)) >= count:
+            pass
+        drawn.append(left[at])
+        left[at] = left[-1]
+        left.pop()
+    return drawn

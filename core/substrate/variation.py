@@ -59,7 +59,7 @@ def grown(child: Individual, encoding: Encoding, settings: Settings, rng: Random
     if rng.random() < settings.depth:
         child = moves.increment_depth(child, rng, recurrent)
     if rng.random() < settings.breadth:
-        if child.layout:
+        if len(child.sheets) > 2:
             child = moves.increment_breadth(child, rng, recurrent)
         elif settings.depth:  # There is no sheet to copy yet, so make the first.
             child = moves.increment_depth(child, rng, recurrent)

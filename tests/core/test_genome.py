@@ -12,7 +12,14 @@ from ovule.core.formats.codec import from_json, to_json
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.crossover import crossover
 from ovule.core.genome.graph import prune
-from ovule.core.genome.mutation import add_link, add_node, delete_link, delete_node, mutate_weights
+from ovule.core.genome.mutation import (
+    add_link,
+    add_node,
+    delete_node,
+    mutate_weights,
+    random_link,
+    without_link,
+)
 from ovule.core.genome.validation import validated
 from support import reference
 from support.genomes import random_genome
@@ -39,6 +46,11 @@ def with_links(*links):
         {"source": source, "target": target, "weight": 1} | more for source, target, more in links
     ]
     return ring(links=RING["links"] + extra)
+
+
+def delete_link(genome, rng, spared=()):
+    link = random_link(genome, rng, spared)
+    return without_link(genome, link) if link else genome
 
 
 def mutated(genome, rng, spared=()):
@@ -159,6 +171,17 @@ def test_each_structural_mutation_does_what_it_says():
     split = add_node(genome, rng, [Activation.IDENTITY])
     assert len(split.nodes) == 3
     assert np.allclose(reference.picture(split, 8), reference.picture(genome, 8))
+
+
+def test_weights_move_by_pythons_own_gaussian_draws():
+    genome, ours, theirs = random_genome(3), Random(1), Random(1)
+    for _ in range(10):
+        wanted = [
+            it.weight + theirs.gauss(0, 2) if theirs.random() < 0.5 else it.weight
+            for it in genome.links
+        ]
+        assert [it.weight for it in mutate_weights(genome, ours, 2, 0.5).links] == wanted
+        assert ours.getstate() == theirs.getstate()
 
 
 def test_the_same_innovation_in_two_files_lines_up():

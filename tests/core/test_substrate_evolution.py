@@ -147,6 +147,21 @@ def test_a_stagnant_species_has_no_children_but_the_champion_lives_on():
     assert {each.parent for each in population[2:]} == {young}
 
 
+@pytest.mark.parametrize("rows", [1, 4, 16, 40])
+def test_a_parent_is_picked_as_lexicase_selection_says(rows):
+    founder = founders(XOR.encoding, ENDLESS, random.Random(0))[0]
+    misses = np.random.default_rng(rows).random((30, rows)) / 4
+    members = [Scored(founder, Score(at, each, each)) for at, each in enumerate(misses)]
+    pool = species._Pool.of(species.speciate(members, [], 1)[0], ENDLESS)
+    ours, theirs = random.Random(1), random.Random(1)
+    for _ in range(100):
+        left = pool.rivals
+        for row in theirs.sample(range(rows), min(rows, 16)):
+            best = min(it.score.misses[row] for it in left)
+            left = [it for it in left if it.score.misses[row] <= best + 0.05]
+        assert pool.rivals[species._pick(pool, ours)] is left[0]
+
+
 def test_a_child_mixes_its_parents_weights():
     rng = random.Random(0)
     first, second = founders(XOR.encoding, Settings(fixed=True), rng)[:2]

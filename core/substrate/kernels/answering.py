@@ -18,10 +18,10 @@ def answer_all(
     terms: Integers,
     genes: Numbers,
     n_inputs: int,
+    n_outputs: int,
     plans: tuple[NDArray[Any], ...],
     starts: Table,
     chosen: Table,
-    gains: Numbers,
     leaks: Numbers,
     threshold: float,
     rows: Numbers,
@@ -29,11 +29,11 @@ def answer_all(
 ) -> None:
     """Fill each member's row of `answers` with its last neuron's activity.
 
-    The program, `gains` and `leaks` hold one member after another. `plans` has the arrays of a
-    `Plan`, with one plan after another, each from its row of `starts`. `chosen` is each member's.
+    The program and `leaks` hold one member after another. `plans` has the arrays of a `Plan` and
+    its gains, one plan after another, each from its row of `starts`. `chosen` is each member's.
     """
     n_blocks = n_sheets = 0
-    first, first_output = n_inputs, len(steps) - len(gains)
+    first, first_output = n_inputs, len(steps) - n_outputs
     for member in range(len(chosen)):
         start, end = starts[chosen[member]], starts[chosen[member] + 1]
         blocks, positions = plans[0][start[0] : end[0]], plans[1][start[1] : end[1]]
@@ -42,7 +42,8 @@ def answer_all(
         own_steps, own_terms, own_genes = _own_program(
             steps, terms, genes, n_inputs, first, first_output + n_blocks, len(blocks)
         )
-        weights, painting = np.empty(first_weight[-1]), (blocks, positions, turns, gains[n_blocks:])
+        weights, gains = np.empty(first_weight[-1]), plans[6][start[6] : end[6]]
+        painting = blocks, positions, turns, gains
         decoded(own_steps, own_terms, own_genes, n_inputs, *painting, threshold, weights)
         own_leaks = leaks[n_sheets : n_sheets + len(first_neuron) - 1]
         neurons = run(first_neuron, first_weight, wiring, weights, own_leaks, True, rows)
