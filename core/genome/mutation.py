@@ -27,7 +27,7 @@ def mutate_weights(
 ) -> Genome:
     """Add Gaussian noise to about `share` of the weights."""
     # `rng.gauss` written out, as its calls took a third of the time. Box–Muller gives two at once.
-    links, random, spare = [], rng.random, rng.gauss_next
+    links, random, spare = [], rng.random, rng.gauss_next  # type: ignore[attr-defined]
     for link in genome.links:
         if link.target not in spared and random() < share:
             if spare is None:
@@ -37,7 +37,7 @@ def mutate_weights(
                 noise, spare = spare, None
             link = replace(link, weight=link.weight + noise * sigma)
         links.append(link)
-    rng.gauss_next = spare
+    rng.gauss_next = spare  # type: ignore[attr-defined]
     return replace(genome, links=tuple(links))
 
 

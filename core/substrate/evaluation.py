@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ovule.core.genome.mutation import with_weights
 from ovule.core.rendering.lanes import Floats
 from ovule.core.substrate.datasets import DataSet
-from ovule.core.substrate.decoding import Substrate, decode
+from ovule.core.substrate.decoding import decode
 from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.learning import learn
@@ -71,7 +71,10 @@ class Evaluator:
             for it, (weights, score) in zip(population, results, strict=False)
         ]
 
-    def judge(self, leader: Scored, network: Substrate, settings: Settings) -> Verdict:
+    def judge(self, leader: Scored, settings: Settings) -> Verdict:
+        if isinstance(self._problem, Task):  # Nothing is held back, so its score says all.
+            return self._problem.verdict(leader.score, settings)
+        network = decode(leader.individual)
         if self._rounds:
             return self._rounds.judge(leader.individual, network, leader.score)
         return self._problem.judge(network, leader.score, settings)

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from ovule.core.errors import OvuleError
 from ovule.core.substrate.datasets import DataSet
-from ovule.core.substrate.decoding import decode
 from ovule.core.substrate.environments import Environment
 from ovule.core.substrate.evaluation import Evaluator, Scored
 from ovule.core.substrate.individual import Individual, Shape
@@ -168,7 +167,7 @@ class Evolution:
         self._records = tuple([species.record for species in self._species])
         leader = min(scored, key=lambda each: (not each.score.solves, each.score.error))
         self._leader = leader.individual
-        latest = self._evaluator.judge(leader, decode(leader.individual), settings)
+        latest = self._evaluator.judge(leader, settings)
         if last and not latest.solved and not latest.beats(last.verdict):
             champion, outputs, verdict = last.champion, last.outputs, last.verdict
         else:

@@ -29,6 +29,7 @@ _COST_OF_A_SHEET = 0.02
 _CROSSOVER_CHANCE = 0.25
 _TIE = 0.05
 _ROWS_COMPARED = 16
+_BITS = [(last + 1).bit_length() for last in range(_ROWS_COMPARED)]
 _PLACES = [[at for at in range(_BREEDERS) if bits >> at & 1] for bits in range(2**_BREEDERS)]
 
 
@@ -174,7 +175,7 @@ def _pick(pool: _Pool, rng: Random) -> int:
     """
     if not pool.near:
         return math.floor(len(pool.rivals) * rng.random() ** 2)
-    left = 2 ** len(pool.rivals) - 1
+    left = (1 << len(pool.rivals)) - 1
     for near in _some_of(pool.near, rng):
         places = _PLACES[left]
         if len(places) == 1:
@@ -188,12 +189,9 @@ def _some_of(rows: list[list[int]], rng: Random) -> list[list[int]]:
     """In random order. A few are drawn as `rng.sample` would, which takes twice as long."""
     if len(rows) > _ROWS_COMPARED:
         return rng.sample(rows, _ROWS_COMPARED)
-    left, drawn = rows[:], []
-    while count := len(left):
-        bits = count.bit_length()
-        while (at := rng.getrandbits(bits)) >= count:
+    rows = rows[:]
+    for last in range(len(rows) - 1, -1, -1):
+        while (at := rng.getrandbits(_BITS[last])) > last:
             pass
-        drawn.append(left[at])
-        left[at] = left[-1]
-        left.pop()
-    return drawn
+        rows[at], rows[last] = rows[last], rows[at]
+    return rows[::-1]

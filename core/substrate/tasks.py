@@ -73,6 +73,9 @@ class Task(Struct, frozen=True, dict=True):
         return self._scores(answers_of(population, self._arrays[0]))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
+        return self.verdict(score, settings)
+
+    def verdict(self, score: Score, settings: Settings) -> Verdict:
         return Verdict(score.error, score.error, score.error < settings.solved_below)
 
     def _scores(self, outputs: Numbers) -> list[Score]:

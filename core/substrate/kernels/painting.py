@@ -93,7 +93,8 @@ def paint(tapes: Tapes, block: int, genes: Floats, painted: Floats) -> None:
     """Write the block's part of `painted`. Blocks go in order, since they borrow registers."""
     own, place, values = tapes.layout[block], tapes.address[block], tapes.values
     for phase in range(EACH_PAIR):
-        _forward(tapes, block, phase, _ANY, genes)
+        if own[phase] > (own[phase - 1] if phase else 0):  # In a small CPPN most are empty.
+            _forward(tapes, block, phase, _ANY, genes)
     if own[SUM]:
         _multiply(tapes, block, genes, painted[tapes.blocks[block, FIRST_WEIGHT] :])
         return

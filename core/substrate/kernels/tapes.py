@@ -65,17 +65,16 @@ class Tapes(NamedTuple):
 def lay_out(
     steps: Integers, terms: Integers, n_inputs: int, blocks: Table, positions: Floats, turns: Floats
 ) -> Tapes:
-    reads, phase = np.empty(len(steps), np.int32), np.empty(len(steps), np.int32)
-    owners, factors = np.empty(len(steps), np.int32), np.empty((len(steps), 4), np.int32)
+    scratch, factors = np.empty((4, len(steps)), np.int32), np.empty((len(steps), 4), np.int32)
     order = np.empty((len(blocks), len(steps)), np.int32)
     address = np.empty((len(blocks), len(steps)), np.int64)
     layout, room = np.empty((len(blocks), SUM + 1), np.int64), np.empty(0, np.float32)
-    given = steps, terms, blocks, turns, phase, factors, order, address, layout
+    given = steps, terms, blocks, turns, scratch[3], factors, order, address, layout
     unsized = Tapes(*given, room, room, room, room)
-    _classify(unsized, n_inputs, reads, owners)
+    _classify(unsized, n_inputs, scratch[0], scratch[1])
     size = spare = _NOTHING
     for block in range(len(blocks)):
-        size, own = _schedule(unsized, n_inputs, reads, owners, block, size), layout[block]
+        size, own = _schedule(unsized, n_inputs, scratch, block, size), layout[block]
         if own[SUM]:
             n_terms = steps[own[SUM], 2] - steps[own[SUM] - 1, 2]
             spare = max(spare, 4 * n_terms * own[WIDTH] + own[N_SOURCES] * own[N_TARGETS] + NARROW)
@@ -114,13 +113,13 @@ def _classify(tapes: Tapes, n_inputs: int, reads: Integers, owners: Integers) ->
 
 
 @routine
-def _schedule(
-    tapes: Tapes, n_inputs: int, reads: Integers, owners: Integers, block: int, size: int
-) -> int:
+def _schedule(tapes: Tapes, n_inputs: int, scratch: Integers, block: int, size: int) -> int:
     """Fill its row of `layout`, `address` and `order`. Registers so far take up `size`.
 
-    `owners` has, for each step, the last block to be given a register for it.
+    The rows of `scratch` are what each step reads, the last block to be given a register for it,
+    and room for the steps that this block runs.
     """
+    reads, owners, reached = scratch[0], scratch[1], scratch[2]
     steps, terms, given = tapes.steps, tapes.terms, tapes.blocks[block]
     own, place, output = tapes.layout[block], tapes.address[block], output_of(tapes, block)
     own[READS] = reads[output]
@@ -138,23 +137,28 @@ def _schedule(
             own[SUM] = 0
     own[WIDTH] = width = (max(own[N_SOURCES], own[N_TARGETS]) + NARROW - 1) // NARROW * NARROW
     for step in range(len(steps)):
-        place[step] = 0 if step < n_inputs or step == output else -1
-    for step in range(output, -1, -1):
+        place[step] = 0 if step == output else -1
+    order, count = tapes.order[block], 0
+    for phase in range(EACH_PAIR + 1):
+        own[phase] = 0
+    for step in range(output, n_inputs - 1, -1):
         if place[step] == 0:
-            lender = -1 if step < n_inputs else _lender(tapes, owners[step], block, step)
+            lender = _lender(tapes, owners[step], block, step)
             if lender >= 0:
                 place[step] = tapes.address[lender, step]
                 continue
             place[step], size, owners[step] = size, size + width, block
-            for at in range(steps[step - 1, 2] if step else 0, steps[step, 2]):
+            for at in range(steps[step - 1, 2], steps[step, 2]):
                 place[terms[at, 0]] = 0
-    count = 0
-    for phase in range(EACH_PAIR + 1):
-        for step in range(n_inputs, output + 1):
-            if owners[step] == block and tapes.phase[step] == phase:
-                tapes.order[block, count] = step
-                count += 1
-        own[phase] = count
+            reached[count], count = step, count + 1
+            for phase in range(EACH_PAIR + 1):
+                own[phase] += tapes.phase[step] < phase
+    for step in range(n_inputs - 1, -1, -1):
+        place[step], size = size, size + width
+    for at in range(count - 1, -1, -1):  # Each phase's column moves from its start to its end.
+        phase = tapes.phase[reached[at]]
+        order[own[phase]] = reached[at]
+        own[phase] += 1
     return size
 
 
