@@ -13,7 +13,7 @@ from numba import njit
 
 from ovule.core.genome import Activation
 from ovule.core.kernel_cache import KernelCache
-from ovule.core.kernel_compiler import KernelCompiler
+from ovule.core.kernel_compiler import KernelCompiler, RoutineCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +24,7 @@ _SHARED = (
 )
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True}
+_ROUTINE = _INTERNAL | {"_nrt": False, "pipeline_class": RoutineCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -43,12 +44,12 @@ def allocating(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """A function that kernels call. It cannot allocate, and so counts no references."""
-    return cast(Function, njit(function, _nrt=False, **_INTERNAL))
+    return cast(Function, njit(function, **_ROUTINE))
 
 
 def inlined(function: Function) -> Function:
     """A routine that dissolves into its caller, so that lanes stay in processor registers."""
-    return cast(Function, njit(function, _nrt=False, forceinline=True, **_INTERNAL))
+    return cast(Function, njit(function, forceinline=True, **_ROUTINE))
 
 
 def pasted(function: Function) -> Function:

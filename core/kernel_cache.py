@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -18,8 +20,8 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: object, context: object) -> Any:
-        # numba's own first imports all of its compiler, which takes longer than most commands.
-        rtsys.initialize(context)
+        # numba's own first sets up all of its compiler, which takes longer than most commands.
+        _offer_runtime()
         with suppress(OSError):
             return self._load_overload(signature, context)
         return None
@@ -27,6 +29,11 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+def awaits_compiling(kernel: Any) -> bool:
+    """Whether it has a cache, and nothing in it."""
+    return isinstance(kernel._cache, KernelCache) and not kernel._cache._cache_file._load_index()
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
@@ -51,6 +58,13 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
         yield (content := BytesIO())
         with super()._open_for_write(path) as file:
             file.write(content.getvalue() + _checksum(content.getvalue()))
+
+
+@cache
+def _offer_runtime() -> None:
+    """The C functions that allocate arrays. A kernel has the rest of numba's runtime built in."""
+    for name, address in _nrt_python.c_helpers.items():
+        add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _checksum(data: bytes) -> bytes:

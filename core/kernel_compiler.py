@@ -10,8 +10,11 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
@@ -21,6 +24,16 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
         with _making(codegen, _Piece):  # Also of numba's own functions, such as `min`.
             return super().compile_extra(function)
+
+
+class RoutineCompiler(Compiler):  # type: ignore[misc]
+    """Without the slow passes for array expressions and comprehensions, which need to allocate."""
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        needless = InlineClosureLikes, NopythonRewrites
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in needless]
+        return [pipeline]
 
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
@@ -42,6 +55,11 @@ class _Piece(JITCodeLibrary):  # type: ignore[misc]
         pass
 
     def _finalize_final_module(self) -> None:
+        # Each function has a variable for Python's side of it. Unless the unused ones can be
+        # dropped, loading a kernel imports the module of every function in it.
+        for variable in self._final_module.global_variables:
+            if variable.linkage == Linkage.common:
+                variable.linkage = Linkage.linkonce_odr
         self._finalized = True
 
     @classmethod

@@ -75,10 +75,13 @@ def test_code_for_other_types_is_a_miss(launch, tmp_path):
     assert [launch(0.5), launch(0.5), launch(2)] == [False, True, True]
 
 
-def test_a_cached_kernel_runs_without_numbas_compiler():
+def test_a_cached_kernel_runs_without_numbas_compiler_which_still_works():
     render(random_genomes(1, seed=0)[0], 8)
     code = (
-        "import sys; from ovule.core import random_genomes, render;"
-        "render(random_genomes(1, seed=0)[0], 8); print('numba.np.linalg' in sys.modules)"
+        "import sys, numba, numpy; from ovule.core import random_genomes, render;"
+        "render(random_genomes(1, seed=0)[0], 8);"
+        "print(numba.core.runtime.rtsys._init, {'numba.np.linalg', 'numba.cpython.unicode'}"
+        " & sys.modules.keys(), numba.njit(lambda: numpy.arange(3))())"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+    said = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert said == "False set() [0 1 2]\n"
