@@ -2,7 +2,7 @@ PYTHON ?= python3
 READY := .venv/.ready
 unexport PYTHONDONTWRITEBYTECODE # Tests start many Pythons, and each would compile every import.
 
-.PHONY: run test lint
+.PHONY: run test lint kernels
 
 run: $(READY)-run
 	.venv/bin/ovule
@@ -16,6 +16,10 @@ lint: $(READY)-dev
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	PYTHONPATH=.ci/typing .venv/bin/lint-imports
+
+kernels: $(READY)-dev
+	.venv/bin/python -P tests/support/first_kernels.py > .venv/first_kernels
+	mv .venv/first_kernels app/window/first_kernels.py
 
 $(READY)-run: pyproject.toml uv.lock Makefile | .venv/bin/uv system-libraries
 	.venv/bin/uv sync --frozen --inexact --no-dev --all-extras --python .venv/bin/python

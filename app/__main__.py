@@ -1,11 +1,14 @@
 """The entry point: `ovule`, or `python -m ovule.app`."""
 
 import glob
+import os
 import sys
 from pathlib import Path
 
 
 def main() -> int:
+    # Or numpy's idle threads would keep every core busy for a tenth of a second after its import.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     arguments = sys.argv[1:]
     if sys.platform == "win32":  # Its shells leave wildcards to each program.
         arguments = with_wildcards_expanded(arguments)
@@ -14,6 +17,11 @@ def main() -> int:
 
         return run_command(arguments)
     # The command parser takes longer to import than the window takes to appear.
+    from ovule.app.widgets.settings import data_folder
+    from ovule.app.window.warming import start_compilers
+
+    if not os.path.exists(data_folder()):  # noqa: PTH110
+        start_compilers()  # A newcomer. To ask the cache itself would take half a second.
     from ovule.app.window.launch import launch
     from ovule.core.errors import OvuleError
 

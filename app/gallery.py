@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QFont,
+    QHideEvent,
     QImage,
     QKeyEvent,
     QPainter,
@@ -41,6 +42,12 @@ _RECENT = 5
 _PAPERS_SEEDS = ("face", "body", "insect")
 _CAPTION, _CAPTION_GAP = 60, 12
 _NARROWEST = 140
+_PATIENCE_MS = 300
+_INVITATION = (
+    "Pick a seed",
+    "Then click the offspring that you like. You can also drop a file here.",
+)
+_PREPARING = "Preparing the renderer…", "The very first launch takes a few seconds longer."
 
 
 def bundled_seeds() -> list[Path]:
@@ -116,11 +123,13 @@ class Gallery(Workspace):
         grid = TileGrid(gap=14, foot=_CAPTION, largest=300)
         grid.set_tiles(self.cards)
         self.setFocusProxy(grid)
-        heading = column(
-            label("Pick a seed", "title"),
-            label("Then click the offspring that you like. You can also drop a file here.", "hint"),
-            spacing=2,
-        )
+        self.headline, self._hint = label(role="title"), label(role="hint")
+        self._say(*_INVITATION)
+        # An outline needs a kernel before Breed can even open.
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(partial(self._say, *_PREPARING))
+        self.seed_chosen.connect(lambda _: self._patience.start())
+        heading = column(self.headline, self._hint, spacing=2)
         layout = column(row(heading, None, *map(_push_button, other_starts)), grid, margin=24)
         layout.setStretch(1, 1)
         self.recent = [QPushButton() for _ in range(_RECENT)]
@@ -141,6 +150,14 @@ class Gallery(Workspace):
             self._reader.replace, partial(_recent_sessions, data_folder()), self._show_recent
         )
         QTimer.singleShot(0, self, read)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._patience.stop()
+        self._say(*_INVITATION)
+
+    def _say(self, title: str, hint: str) -> None:
+        self.headline.setText(title)
+        self._hint.setText(hint)
 
     def _choose(self, index: int) -> None:
         self.session_chosen.emit(self._sessions[index].id)

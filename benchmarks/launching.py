@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import ROOT, duration, print_table, race
@@ -59,6 +60,8 @@ QApplication.exec = lambda _: (timer.start(), run())[1]
 
 def _newcomer(cache: str, look: float) -> list[str]:
     with TemporaryDirectory() as folder:
+        if any(Path(cache).iterdir()):
+            Path(folder, "ovule").mkdir()  # As the first launch would have left it.
         environment = os.environ | {"XDG_DATA_HOME": folder, "NUMBA_CACHE_DIR": cache}
         command, began = [sys.executable, "-c", _NEWCOMER + _OVULE, str(look)], time.time()
         said = subprocess.check_output(command, env=environment)
@@ -83,6 +86,7 @@ def time_first_launches() -> None:
 def time_windows() -> None:
     with TemporaryDirectory() as folder:
         environment = os.environ | {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder}
+        Path(folder, "ovule").mkdir()  # Not a first launch.
 
         def start(script: str, *arguments: str) -> None:
             command = [sys.executable, "-c", _UNTIL_PAINTED + script, *arguments]

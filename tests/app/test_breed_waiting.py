@@ -11,11 +11,8 @@ from ovule.app.breed import instalments
 from ovule.app.breed.instalments import Instalments
 from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.settings import data_folder
-from ovule.app.window import warming
-from ovule.core import render
 from ovule.core.errors import OvuleError
 from ovule.core.library import Library, Session, orders
-from ovule.core.rendering.painting import paint
 from support.window import LEFT, double_click, drop, parent_of, pause, press, settle
 
 SIZE = 6
@@ -269,10 +266,3 @@ def test_a_click_does_not_wait_for_another_tiles_brood(studio, nursery):
     stuck.release(100)
     settle(studio)
     assert len(nursery.broods[0]) == 1
-
-
-def test_the_painter_that_is_compiled_ahead_is_the_one_in_use(studio, nursery, monkeypatch):
-    render(parent_of(studio), 16)
-    assert paint.signatures == [warming.painter_signature()]
-    monkeypatch.setattr(warming.subprocess, "Popen", None)  # With a full cache, none is started.
-    warming.compile_elsewhere(lambda _: None)
