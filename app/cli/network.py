@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from ovule.app.cli.options import tell
 from ovule.core import limits
 
 
@@ -23,7 +22,7 @@ def network_command(
             metavar="N",
             min=1,
             max=limits.IMAGE_SIDE,
-            help="Query the CPPN afresh for images, or else hidden sheets, of N x N.",
+            help="Query the CPPN afresh for images, or else larger hidden sheets, of N x N.",
         ),
     ] = None,
 ) -> None:
@@ -33,7 +32,4 @@ def network_command(
     from ovule.core.files.networks import save_network
 
     refuse_to_replace(output, [champion])
-    opened = open_champion(champion)
-    save_network(opened, output, resolution)
-    if resolution and not opened.task.encoding.image:
-        tell("hidden sheets of another size answer differently, often far worse; test the network")
+    save_network(open_champion(champion), output, resolution)

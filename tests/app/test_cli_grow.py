@@ -258,10 +258,13 @@ def test_measurements_that_pass_for_a_truth_table_are_pointed_out(folder, capsys
     assert grow(capsys, "scaled.csv", "--target", "3", *QUICK, "--json")["measure"] == "accuracy"
 
 
-def test_resized_hidden_sheets_come_with_a_warning(folder, capsys):
+def test_hidden_sheets_are_enlarged_and_never_shrunk(folder, capsys):
     save_champion(grown("moons"), "a.json")
     assert main(["network", "a.json", "-o", "a.dot", "--resolution", "3"]) == 0
-    assert "answer differently" in capsys.readouterr().err
+    assert not capsys.readouterr().err
+    assert main(["network", "a.json", "-o", "b.dot", "--resolution", "1"]) == 1
+    assert "choose a resolution of 2 or more" in capsys.readouterr().err
+    assert not Path("b.dot").exists()
 
 
 def test_a_drawn_field_starts_the_run_and_is_kept_with_it(folder, capsys):
