@@ -60,21 +60,17 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
 
     def score(self, network: Substrate, seed: int) -> Score:
         trained = self._result(network, self._scored)
-        is_right = self.measure == "accuracy" and trained.figures.min() == 1
-        solves = is_right and self._can_be_solved and self.held_back_figures(network).min() == 1
-        return Score(float(trained.errors.mean()), solves=bool(solves))
+        # No value is within a bar of 0, so only classes are known to be solved this early.
+        solves = self._passes(trained, 0.0) and self._passes(self._result(network, self._held), 0.0)
+        return Score(float(trained.errors.mean()), solves=solves)
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         trained, held = self._result(network, self._scored), self._result(network, self._held)
-        is_class = np.array(self.encoding.widths) > 1
         # One far-off row among the trained would make any error on the others look small.
         variance = self._held.targets.var(axis=None if self.encoding.output_map else 0)
         bar = settings.solved_below**2
-        solved = self._can_be_solved and all(
-            np.where(is_class, it.figures == 1, it.errors < below).all()
-            for it, below in ((trained, bar), (held, bar * np.minimum(variance, 1)))
-        )
-        half_a_row = 0.5 * float(is_class.mean()) / len(self._held.inputs)
+        solved = self._passes(trained, bar) and self._passes(held, bar * np.minimum(variance, 1))
+        half_a_row = 0.5 * float(self._is_class.mean()) / len(self._held.inputs)
         on_held = float(held.errors.mean()), self._figure(held), half_a_row
         return Verdict(score.error, self._figure(trained), solved, *on_held)
 
@@ -82,9 +78,14 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
         """For each thing to predict, the accuracy, or the RMS error in the user's units."""
         return self._result(network, self._held).figures
 
-    @property
-    def _can_be_solved(self) -> bool:
-        return self.measure != "accuracy" or self.different_held_back >= FEW_ROWS
+    def _passes(self, result: _Result, bar: float | Numbers) -> bool:
+        """Whether every class is right, by more than luck, and every value's error under `bar`."""
+        is_right = bool(np.where(self._is_class, result.figures == 1, result.errors < bar).all())
+        return is_right and (self.measure != "accuracy" or self.different_held_back >= FEW_ROWS)
+
+    @cached_property
+    def _is_class(self) -> Mask:
+        return np.array(self.encoding.widths) > 1
 
     @cached_property
     def _scored(self) -> Examples:
@@ -108,7 +109,7 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
         errors = np.square(predictions - targets).mean(axis=0)
         figures = np.sqrt(errors) * [column.scale for column in self.encoding.targets]
         ends = np.cumsum(widths)
-        for at in np.flatnonzero(np.array(widths) > 1):
+        for at in np.flatnonzero(self._is_class):
             scores, wanted = (
                 outputs[:, ends[at] - widths[at] : ends[at]],
                 targets[:, at].astype(int),
