@@ -36,6 +36,13 @@ def grow_command(
             metavar="COLUMN", help="What to predict; can be repeated. By default the last column."
         ),
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="An input that would be left out, as an id or a giveaway; can be repeated.",
+        ),
+    ] = None,
     learn: Annotated[
         Literal["on", "off"] | None,
         typer.Option(help="Gradient descent on the CPPN's weights. By default on for data sets."),
@@ -90,12 +97,12 @@ def grow_command(
     from ovule.core.substrate.fields import check_fields
     from ovule.core.substrate.settings import Settings
 
-    problem, learns = find_problem(task, target or ()), learn == "on" if learn else None
+    problem = find_problem(task, target or (), keep or ())
     asked = Settings(
         sheet=shape,
         generations=generations,
         fixed=fixed,
-        learn=learns,
+        learn=learn == "on" if learn else None,
         patience=patience,
         fields=tuple(map(load_field, field or ())),
     )

@@ -1,5 +1,6 @@
 """Running `ovule grow`: one run that can be watched and stopped, or a study."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -70,6 +71,8 @@ def _tell_notes(task: Problem) -> None:
     """Before the run, which may be long, so that a wrong reading can be stopped."""
     for note in task.notes if isinstance(task, DataSet) else ():
         tell(f"{task.name}: {note}")
+    if isinstance(task, DataSet) and task.left_out:
+        tell(f"{task.name}: --keep {shlex.quote(task.left_out[0])} uses that column all the same.")
     if isinstance(task, Task) and _resembles_data(task):
         tell(
             f"{task.name}: Read as a truth table, so no row is held back; "

@@ -98,6 +98,7 @@ class GrowPanel(Workspace):
         self.loader.arrived.connect(self._arrive)
         self.data_bar.said.connect(self.said)
         self.data_bar.targets_wanted.connect(self.loader.ask_for_targets)
+        self.data_bar.keeping_wanted.connect(self.loader.keep)
         self.field_bar.chosen.connect(self._start_from)
         self.field_bar.shape_chosen.connect(self.loader.take)
         self.field_bar.race.triggered.connect(lambda: self.race_dialog.start(self.runner.setup))
@@ -165,7 +166,8 @@ class GrowPanel(Workspace):
             ],
             "&Grow": [
                 *(bar.run, bar.step, bar.reset, bar.more, bar.shuffle, None),
-                *(data.choose, data.notes, self.views.answer_menu.menuAction(), None),
+                *(data.choose, data.keep_menu.menuAction(), data.notes),
+                *(self.views.answer_menu.menuAction(), None),
                 *(self.field_bar.menu.menuAction(), bar.hundred_runs, bar.settings),
             ],
         }

@@ -26,12 +26,14 @@ def without_option(text: str, instead: str = "") -> str:
     return re.sub(r"; [^;]*--target.*", instead, text)
 
 
-def read_table(path: Path, targets: Sequence[str] = ()) -> "Problem | TargetQuestion":
+def read_table(
+    path: Path, targets: Sequence[str] = (), keep: Sequence[str] = ()
+) -> "Problem | TargetQuestion":
     """Raises `OvuleError` if there are no columns to choose among."""
     from ovule.core.files.tables import columns_of, load_task  # Too slow for the first screen.
 
     try:
-        task: Problem = load_task(path, targets)
+        task: Problem = load_task(path, targets, keep)
     except OvuleError as error:
         with suppress(OvuleError):
             if len(columns := columns_of(path)) > 1:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,6 +22,16 @@ _Found = Champion | Problem | TargetQuestion
 _KINDS = {"Data and champions": " ".join(suffixes.TABLE + suffixes.JSON)}
 
 
+class _Reading(NamedTuple):
+    """What the user has said about a table's columns."""
+
+    targets: Sequence[str] = ()
+    keep: Sequence[str] = ()
+
+
+_GUESSED = _Reading()
+
+
 class TaskLoader(QObject):
     """Only the last thing asked for arrives."""
 
@@ -30,6 +41,7 @@ class TaskLoader(QObject):
     def __init__(self, panel: Workspace) -> None:
         super().__init__(panel)
         self._panel, self._worker = panel, panel.new_worker()
+        self._readings: dict[Path, _Reading] = {}
 
     def ask_for_file(self) -> None:
         ask_to_open(self._panel, "Open", _KINDS, self.open)
@@ -43,11 +55,15 @@ class TaskLoader(QObject):
     def find(self, name: str) -> None:
         self._load(partial(find_problem, name), None)
 
-    def open(self, path: Path, targets: Sequence[str] = ()) -> None:
+    def open(self, path: Path) -> None:
         if path.suffix.lower() in suffixes.JSON:
             self._load(partial(open_champion, path), None)
         else:
-            self._load(partial(read_table, path, targets), path)
+            self._read(path, _GUESSED)
+
+    def keep(self, path: Path, columns: Sequence[str]) -> None:
+        """Read a table again, for the same targets."""
+        self._read(path, self._readings.get(path, _GUESSED)._replace(keep=columns))
 
     def take(self, opened: Champion | Problem, path: Path | None = None) -> None:
         self._load(lambda: opened, None if isinstance(opened, Champion) else path)
@@ -56,16 +72,28 @@ class TaskLoader(QObject):
         self._worker.drop()
 
     def _ask(self, path: Path, current: Collection[str], columns: Sequence[str]) -> None:
-        ask_for_targets(self._panel, columns, current, partial(self.open, path))
+        ask_for_targets(self._panel, columns, current, partial(self._predict, path))
 
-    def _load(self, read: Callable[[], _Found], path: Path | None) -> None:
-        self._worker.replace(lambda: _ready(read()), partial(self._deliver, path))
+    def _predict(self, path: Path, targets: Sequence[str]) -> None:
+        named = {*targets, *[it.removesuffix(":class").removesuffix(":value") for it in targets]}
+        keep = [it for it in self._readings.get(path, _GUESSED).keep if it not in named]
+        self._read(path, _Reading(targets, keep))
 
-    def _deliver(self, path: Path | None, found: _Found) -> None:
+    def _read(self, path: Path, reading: _Reading) -> None:
+        self._load(partial(read_table, path, *reading), path, reading)
+
+    def _load(
+        self, read: Callable[[], _Found], path: Path | None, reading: _Reading = _GUESSED
+    ) -> None:
+        self._worker.replace(lambda: _ready(read()), partial(self._deliver, path, reading))
+
+    def _deliver(self, path: Path | None, reading: _Reading, found: _Found) -> None:
         if path and isinstance(found, TargetQuestion):
             self._panel.said.emit(found.notice(partial(self._ask, path, (), found.columns)))
-        else:
-            self.arrived.emit(found, path)
+            return
+        if path:
+            self._readings[path] = reading
+        self.arrived.emit(found, path)
 
 
 def _ready(found: _Found) -> _Found:

@@ -12,18 +12,18 @@ from ovule.core.text import printable
 _GYM = "gym:"
 
 
-def find_problem(text: str, targets: Sequence[str] = ()) -> Problem:
-    """`targets` names the columns of a file that are to be predicted."""
+def find_problem(text: str, targets: Sequence[str] = (), keep: Sequence[str] = ()) -> Problem:
+    """`targets` and `keep` name columns of a file, as for `load_task`."""
     name, names = text.lower(), (*TASKS, *builtin.NAMES)
     if name not in names and not name.startswith(_GYM):
         if Path(text).suffix or Path(text).exists():
-            return load_task(text, targets)
+            return load_task(text, targets, keep)
         raise OvuleError(
             f"{printable(text)}: no such task; "
             f"choose {', '.join(names)}, a CSV or .npz file, or gym:ID"
         )
-    if targets:
-        raise OvuleError(f"{printable(text)}: only a file has columns to choose a target from")
+    if targets or keep:
+        raise OvuleError(f"{printable(text)}: only a file has columns to choose from")
     if name.startswith(_GYM):
         return Environment.named(text[len(_GYM) :])
     return TASKS[name] if name in TASKS else builtin.built_in(name)

@@ -39,6 +39,8 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
     held_back: Mask
     notes: tuple[str, ...] = ()
     """What the user should know of how it was read, such as columns that were left out."""
+    doubtful: tuple[str, ...] = ()
+    """A table's columns that look as if they would mislead. Each is left out unless it is kept."""
 
     def __repr__(self) -> str:
         return f"<DataSet {self.name!r}: {len(self.x):,} rows>"
@@ -48,6 +50,12 @@ class DataSet(Struct, frozen=True, dict=True, eq=False):
         if min(self.encoding.widths) > 1:
             return "accuracy"
         return "RMS error" if len(self.encoding.targets) == 1 else "error"
+
+    @property
+    def left_out(self) -> list[str]:
+        """The `doubtful` columns that are no inputs."""
+        inputs = {column.name for column in self.encoding.inputs}
+        return [name for name in self.doubtful if name not in inputs]
 
     @cached_property
     def examples(self) -> Examples:

@@ -258,6 +258,16 @@ def test_measurements_that_pass_for_a_truth_table_are_pointed_out(folder, capsys
     assert grow(capsys, "scaled.csv", "--target", "3", *QUICK, "--json")["measure"] == "accuracy"
 
 
+def test_a_column_that_passes_for_ids_can_be_kept(folder, capsys):
+    rows = [f"{at},{at * 7 % 31 + 0.5},{'ab'[at > 50]}" for at in range(100)]
+    Path("days.csv").write_text("\n".join(["day no,rain,season", *rows]))
+    assert main(["grow", "days.csv", *QUICK]) == 0
+    assert "--keep 'day no' uses" in capsys.readouterr().err
+    assert main(["grow", "days.csv", "--keep", "day no", "-o", "a.json", *QUICK]) == 0
+    assert "--keep" not in capsys.readouterr().err
+    assert [it.name for it in open_champion("a.json").task.encoding.inputs] == ["day no", "rain"]
+
+
 def test_hidden_sheets_are_enlarged_and_never_shrunk(folder, capsys):
     save_champion(grown("moons"), "a.json")
     assert main(["network", "a.json", "-o", "a.dot", "--resolution", "3"]) == 0

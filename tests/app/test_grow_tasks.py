@@ -21,7 +21,17 @@ from ovule.core.files.tables import load_task
 from ovule.core.substrate import Settings, decode, evolve
 from ovule.core.substrate.builtin import built_in
 from ovule.core.substrate.problems import Verdict
-from support.window import LEFT, button_for, choose_file, click, drag, drop, press, settle
+from support.window import (
+    LEFT,
+    button_for,
+    choose_file,
+    choose_from,
+    click,
+    drag,
+    drop,
+    press,
+    settle,
+)
 
 QUICK = Settings(learners=3, learning_steps=30, generations=4)
 
@@ -233,6 +243,31 @@ def test_a_file_tells_its_notes_and_can_predict_another_column(studio, grow, flo
     choose(grow, "flowers")
     assert grow.views.display.task.encoding == encoding
     assert grow.data_bar.choose.isEnabled()
+
+
+def test_a_column_that_was_left_out_can_be_ticked_and_outlasts_other_choices(studio, grow, flowers):
+    def tick():
+        grow.data_bar.keep_menu.popup(QPoint())
+        choose_from(grow.data_bar.keep_menu, "id")
+
+    def inputs():
+        return [it.name for it in grow.views.display.task.encoding.inputs]
+
+    drop(studio, flowers)
+    assert button_for(grow, "Left out ▾").menu() is grow.data_bar.keep_menu
+    tick()
+    assert inputs()[0] == "id"
+    assert "Kept 'id'" in studio.banner.notice.text
+    click(button_for(grow, "Predicts species ▾"))
+    predict(grow, "height")
+    assert inputs() == ["id", "width", "weight", "species"]
+    tick()
+    assert inputs() == ["width", "weight", "species"]
+    tick()
+    click(button_for(grow, "Predicts height ▾"))
+    predict(grow, "id")
+    assert "id" not in inputs()
+    assert not grow.data_bar.keep_menu.menuAction().isEnabled()
 
 
 def test_a_table_with_no_clear_target_offers_its_columns(studio, tmp_path):

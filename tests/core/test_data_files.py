@@ -227,6 +227,25 @@ def test_targets_are_chosen_by_name(read, tmp_path):
     assert columns_of(tmp_path / "data.csv") == (*NAMES, "y")
 
 
+def test_a_column_that_was_left_out_can_be_kept(tmp_path):
+    path, fahrenheit = tmp_path / "data.csv", (X[:, 0] * 1.8 + 32).round(2)
+    names = [f"bottle {at}" for at in ROWS]
+    path.write_text(
+        text_of({"id": ROWS, "name": names, "a": X[:, 1], "F": fahrenheit, "C": X[:, 0]})
+    )
+    assert load_task(path).left_out == ["id", "F"]
+    data = load_task(path, keep="f")
+    assert (inputs(data), data.left_out) == (["a", "F"], ["id"])
+    assert data.x[:, 1] == pytest.approx(fahrenheit)
+    assert "Kept 'F', though it gives 'C' away." in data.notes
+    assert inputs(load_task(path, ["a"], ["1", "C"])) == ["id", "F", "C"]
+    for column, cause in ("C", "is predicted"), ("name", "holds names"), ("id:class", "no column"):
+        with pytest.raises(OvuleError, match=cause):
+            load_task(path, keep=[column])
+    with pytest.raises(OvuleError, match="only a file"):
+        find_problem("xor", keep=["a"])
+
+
 def test_a_value_in_other_units_is_no_input(read):
     data = read({"a": X[:, 1], "F": (X[:, 0] * 1.8 + 32).round(2), "C": X[:, 0]})
     assert (inputs(data), data.notes) == (["a"], ("Left out 'F': it gives 'C' away.",))

@@ -26,18 +26,23 @@ from ovule.core.text import decoded, printable
 _FEW_LINES = 10
 
 
-def load_task(path: AnyPath, targets: Sequence[str] = ()) -> Task | DataSet:
-    """`targets` names the columns to predict, and makes any table a data set."""
-    name, targets = label(printable(Path(path).stem)), _listed(targets)
+def load_task(
+    path: AnyPath, targets: Sequence[str] = (), keep: Sequence[str] = ()
+) -> Task | DataSet:
+    """`targets` names the columns to predict, and `keep` inputs that must not be left out.
+
+    Either makes any table a data set.
+    """
+    name, targets, keep = label(printable(Path(path).stem)), _listed(targets), _listed(keep)
     with blaming(path):
         if _is_arrays(path):
-            if targets:
+            if targets or keep:
                 raise OvuleError("an .npz file has no columns to choose from; its y is the target")
             return read_arrays(name, path)
         utf8, characters = _text(path)
-        if not targets and characters <= limits.TABLE_CHARACTERS:
+        if not targets and not keep and characters <= limits.TABLE_CHARACTERS:
             return _truth_table_or_data_set(name, utf8)
-        return _data_set(name, utf8, targets)
+        return _data_set(name, utf8, targets, keep)
 
 
 def columns_of(path: AnyPath) -> tuple[str, ...]:
@@ -48,8 +53,8 @@ def columns_of(path: AnyPath) -> tuple[str, ...]:
         return tuple([it.name for it in read_columns(read_table(_text(path)[0])) if not it.useless])
 
 
-def _listed(targets: Sequence[str]) -> list[str]:
-    return [targets] if isinstance(targets, str) else list(targets)
+def _listed(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _is_arrays(path: AnyPath) -> bool:
@@ -64,9 +69,9 @@ def _text(path: AnyPath) -> tuple[bytes, int]:
     return text.encode(), len(text)
 
 
-def _data_set(name: str, utf8: bytes, targets: Sequence[str]) -> DataSet:
+def _data_set(name: str, utf8: bytes, targets: Sequence[str], keep: Sequence[str]) -> DataSet:
     table = read_table(utf8)
-    return table_data_set(name, read_columns(table), targets, table.notes)
+    return table_data_set(name, read_columns(table), targets, keep, table.notes)
 
 
 def _truth_table_or_data_set(name: str, utf8: bytes) -> Task | DataSet:
@@ -75,7 +80,7 @@ def _truth_table_or_data_set(name: str, utf8: bytes) -> Task | DataSet:
     except NotTruthTableError:
         if _is_mistyped_truth_table(utf8):
             raise
-        return _data_set(name, utf8, ())
+        return _data_set(name, utf8, (), ())
     columns = []
     with suppress(OvuleError):  # A truth table may be too small to be read in any other way.
         columns = read_columns(read_table(utf8))

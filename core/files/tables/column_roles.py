@@ -30,9 +30,13 @@ _NEARLY_ALL = 0.9
 
 
 def table_data_set(
-    name: str, columns: list[TableColumn], wanted: Sequence[str], notes: Sequence[str]
+    name: str,
+    columns: list[TableColumn],
+    wanted: Sequence[str],
+    keep: Sequence[str],
+    notes: Sequence[str],
 ) -> DataSet:
-    """With no `wanted` columns, the last that can be predicted is."""
+    """With no `wanted` columns, the last that can be predicted is. Those to `keep` are inputs."""
     chosen = dict(_named(columns, text) for text in wanted) or {_last(columns): ""}
     notes = list(notes)
     targets = _as_targets(columns, chosen, notes)
@@ -49,8 +53,12 @@ def table_data_set(
         if {*usable} - {*telling}:
             gives = f"it gives {shortened(target.name)!r} away"
             reasons |= {it: gives for it in telling if it in usable}
-    inputs = [_as_input(it) for it in others if it not in reasons]
-    notes += [f"Left out {shortened(it.name)!r}: {reasons[it]}." for it in others if it in reasons]
+    kept = [_kept(columns, text, others) for text in keep]
+    inputs = [_as_input(it) for it in others if it in kept or it not in reasons]
+    doubtful = [it for it in others if it in reasons]
+    for column in doubtful:
+        fate = "Kept {!r}, though {}." if column in kept else "Left out {!r}: {}."
+        notes.append(fate.format(shortened(column.name), reasons[column]))
     if not inputs:
         raise OvuleError(" ".join(["it has no column left to learn from.", *notes[-3:]]))
     for column in *inputs, *targets:
@@ -61,7 +69,8 @@ def table_data_set(
     refuse_rounded([(it.name, it.values) for it in targets])
     with np.errstate(over="ignore"):
         x, y = (np.array([it.values for it in side], np.float32) for side in (inputs, targets))
-    return prepared(name, encoding, x.T.copy(), y.T.copy(), notes=notes)
+    data = prepared(name, encoding, x.T.copy(), y.T.copy(), notes=notes)
+    return replace(data, doubtful=tuple([it.name for it in doubtful if not it.useless]))
 
 
 def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
@@ -80,10 +89,25 @@ def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
         )
 
 
-def _named(columns: list[TableColumn], text: str) -> tuple[TableColumn, str]:
-    """The column with that name or number, and "class" or "value" if that follows a colon."""
+def _kept(columns: list[TableColumn], text: str, others: list[TableColumn]) -> TableColumn:
+    column, _ = _named(columns, text, kinds=())
+    name = repr(shortened(column.name))
+    if column not in others:
+        raise OvuleError(f"the column {name} is what is predicted, so it cannot be an input")
+    if column.useless:
+        raise OvuleError(
+            f"the column {name} holds {column.useless}; "
+            f"an input needs numbers, or up to {limits.CLASSES} categories that repeat"
+        )
+    return column
+
+
+def _named(
+    columns: list[TableColumn], text: str, kinds: Sequence[str] = ("class", "value")
+) -> tuple[TableColumn, str]:
+    """The column with that name or number, and one of `kinds` if that follows a colon."""
     stem, _, ending = text.rpartition(":")
-    for name, kind in [(text, ""), *[(stem, ending)] * (ending in ("class", "value"))]:
+    for name, kind in [(text, ""), *[(stem, ending)] * (ending in kinds)]:
         found = [it for it in columns if it.name == name]
         found += [it for it in columns if it.name.casefold() == name.strip().casefold()]
         found += [it for at, it in enumerate(columns, 1) if str(at) == name]
