@@ -37,6 +37,7 @@ from ovule.core.drawing.shapes import (
     reach_of,
     stroke_of,
 )
+from ovule.core.remembering import remembered
 
 _MOST_COPIES = 2000
 _TILE_PIXELS = 256
@@ -77,7 +78,7 @@ def path_of(outline: Outline) -> QPainterPath:
     return _path_of(outline, get_ident())
 
 
-@lru_cache(maxsize=2048)
+@remembered(2048, lambda outline, _: outline.nbytes)
 def _path_of(outline: Outline, _thread: int) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.OddEvenFill if outline.even_odd else Qt.FillRule.WindingFill)

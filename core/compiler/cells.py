@@ -1,7 +1,6 @@
 """Which of a fold's cells each shape reaches into. Cell 0 is home."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,9 @@ from ovule.core.drawing.copies import Mirror, Placed, Radial, span
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Axis, Point, Shape
 from ovule.core.drawing.outlines import Matrix
-from ovule.core.drawing.regions import region_of
+from ovule.core.drawing.regions import bytes_in, region_of
 from ovule.core.drawing.shapes import blur_of, colours_in, frame_of, holes_of, is_opaque, stroke_of
+from ovule.core.remembering import remembered
 
 Complex = NDArray[np.complex128]
 
@@ -113,7 +113,7 @@ def _painted(placed: Placed) -> Matrix:
     return (placed.matrices[:, np.newaxis] @ _hull(placed.shape)).reshape(-1, 3, 3)
 
 
-@lru_cache(maxsize=limits.SHAPES)
+@remembered(limits.SHAPES, lambda shape, hull: bytes_in(shape.geometry) + hull.nbytes)
 def _hull(shape: Shape) -> Matrix:
     """In the shape's frame: a plain ellipse itself, else a sliver along each side of its hull."""
     if is_plain_ellipse(shape):

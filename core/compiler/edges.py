@@ -7,7 +7,6 @@ these are exactly 0 or 1, so nothing shows where they meet.
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
@@ -20,6 +19,7 @@ from ovule.core.genome import BIAS, Activation, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
+from ovule.core.remembering import LINK_BYTES, remembered
 
 if TYPE_CHECKING:
     from ovule.core.compiler.boundary import Floats
@@ -47,7 +47,7 @@ def add_region(
     return genes.add(Activation.POSITIVE_TANH, inputs, part, Role.MASK, label="edge")
 
 
-@lru_cache(maxsize=REMEMBERED)
+@remembered(REMEMBERED, lambda region, genes: len(region) + LINK_BYTES * len(genes[1]))
 def _genes(
     packed_region: bytes, packed_frame: bytes, part: str, axes: Axes, tolerance: float
 ) -> tuple[list[Node], list[Link], list[tuple[str, int]]]:

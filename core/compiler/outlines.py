@@ -1,7 +1,6 @@
 """A shape of any form as genes: one frame, and a mask for its fill and for its stroke."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,14 @@ from ovule.core.compiler.ellipses import DrawnShape, PaintedMask, add_frame
 from ovule.core.drawing.geometry import matrix_of, reflection, translation
 from ovule.core.drawing.model import Fill, Oval, Shape
 from ovule.core.drawing.raster import coverage
-from ovule.core.drawing.regions import Region, clipped, mapped_region, painted_regions
+from ovule.core.drawing.regions import Region, bytes_in, clipped, mapped_region, painted_regions
 from ovule.core.drawing.shapes import blur_of, is_opaque
 from ovule.core.genome import Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Role
 from ovule.core.parts.fields import add_field
 from ovule.core.parts.frames import Coordinates
+from ovule.core.remembering import remembered
 
 TOLERANCE = 1e-4
 """How far an edge may stray, where the page spans −1 to 1: a fifth of a pixel in 4,096."""
@@ -71,7 +71,11 @@ def add_outline(
     return DrawnShape(local, plan.frame, layers)
 
 
-@lru_cache(maxsize=REMEMBERED)
+def _weigh(shape: Shape, plan: _OutlinePlan | None) -> int:
+    return bytes_in(shape.geometry, [layer[0] for layer in plan.layers] if plan else ())
+
+
+@remembered(REMEMBERED, _weigh)
 def _plan(shape: Shape, tolerance: float) -> _OutlinePlan | None:
     flatness = FLATNESS * tolerance
     fill, stroke = painted_regions(shape, flatness)

@@ -85,6 +85,11 @@ class Outline(Struct, frozen=True, dict=True):
     def polygons(self) -> list[Points]:
         return [each.polygon for each in self.subpaths]
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly, once its curves have been cut into polygons."""
+        return 6 * sum(len(each.packed) for each in self.subpaths)
+
     @cached_property
     def box(self) -> tuple[float, float, float, float]:
         return box_of(self.polygons)

@@ -1,7 +1,6 @@
 """The areas that a shape paints, as shapely geometry. Skia strokes its edge, as browsers do."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +13,7 @@ from ovule.core.drawing.model import Oval, Pen, Shape
 from ovule.core.drawing.outlines import Matrix, Outline, Points, Subpath, mapped
 from ovule.core.drawing.polygons import winding
 from ovule.core.drawing.shapes import frame_of, holes_of, outline_of, stroke_of
+from ovule.core.remembering import remembered
 
 Region: TypeAlias = shapely.Geometry
 
@@ -36,7 +36,13 @@ class Regions(NamedTuple):
     stroke: Region
 
 
-@lru_cache(maxsize=2048)
+def bytes_in(geometry: Outline | Oval, regions: Sequence[Region] = ()) -> int:
+    """Roughly, for a cache that keeps them."""
+    corners = int(shapely.get_num_coordinates(regions).sum()) if regions else 0
+    return 24 * corners + (geometry.nbytes if isinstance(geometry, Outline) else 0)
+
+
+@remembered(2048, lambda shape, regions: bytes_in(shape.geometry, regions))
 def painted_regions(shape: Shape, tolerance: float) -> Regions:
     """Curves become straight pieces that stray from them by at most `tolerance`."""
     outline = outline_of(shape)
@@ -99,7 +105,7 @@ def outlines_round(region: Region) -> list[Outline]:
     return [Outline(subpaths)] if subpaths else []
 
 
-@lru_cache(maxsize=64)
+@remembered(64, lambda outline, region: bytes_in(outline, [region]))
 def inside(outline: Outline, tolerance: float) -> Region:
     """Shapely knows no fill rule, so each face that the edges enclose is tested."""
     lines = [each.flattened(tolerance) for each in outline.subpaths]

@@ -6,7 +6,7 @@ a signed distance with mitred corners, at one node an edge: min(a, b) = a − re
 """
 
 import math
-from functools import cache, cached_property, lru_cache, reduce
+from functools import cache, cached_property, reduce
 
 import contourpy
 import numpy as np
@@ -21,6 +21,7 @@ from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.depth import genes_from_frame
 from ovule.core.parts.structure import Structure, Surface
+from ovule.core.remembering import LINK_BYTES, remembered
 from ovule.core.rendering import View, prepare, sample
 
 Pair = tuple[float, float]
@@ -201,7 +202,7 @@ def edge_of(structure: Structure, surface: Surface, radii: Pair, fold: int | Non
     return _path_edge(mask, across, along, fold)
 
 
-@lru_cache(maxsize=128)
+@remembered(128, lambda mask, _: LINK_BYTES * len(mask.links))
 def _path_edge(mask: Genome, across: int, along: int, fold: int | None) -> PathEdge:
     radii = 2 ** (across / _STEPS_PER_DOUBLING), 2 ** (along / _STEPS_PER_DOUBLING)
     return PathEdge(mask, radii, fold)

@@ -20,8 +20,9 @@ from ovule.core.library.library import (
 )
 from ovule.core.library.packing import line_of, pack_lines, picture_from, unpack
 from ovule.core.library.records import Grid, Picture, Place, Ref, Steering, Step
+from ovule.core.remembering import LINK_BYTES, remembered
 
-_PICTURES_CACHED = 96
+_remembering = remembered(96, lambda _, picture: LINK_BYTES * len(picture.genome.links))
 
 
 class Batch:
@@ -53,7 +54,7 @@ class Session:
         self._fresh: dict[int, Grid] = {}
         """The last grid that was bred and the one before, which an undo need not read."""
         self._lines = lru_cache(1)(lambda key, _: unpack(library.batch(self.id, key)))
-        self.picture: Callable[[Ref], Picture] = lru_cache(_PICTURES_CACHED)(self._read)
+        self.picture: Callable[[Ref], Picture] = _remembering(self._read)
 
     @classmethod
     def reopened(cls, library: Library, key: str) -> "Session":
