@@ -5,9 +5,10 @@ import platform
 import time
 from threading import Thread
 
-_MALLOC_SETTINGS = {-1: 4_000_000, -3: 500_000}
-"""M_TRIM_THRESHOLD and M_MMAP_THRESHOLD. Left to itself, glibc raises them after the first large
-picture, and from then on keeps tens of freed megabytes for each worker thread."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MALLOC_SETTINGS = {_M_TRIM_THRESHOLD: 4_000_000, _M_MMAP_THRESHOLD: 500_000, _M_ARENA_MAX: 2}
+"""Left to itself, glibc raises the thresholds after the first large picture, and gives the window's
+sixty threads eight heaps a core, none of which can use what another has freed."""
 _SECONDS_BETWEEN_TRIMS = 5
 _WORK_WORTH_A_TRIM = 0.5
 """Processor seconds, so that an idle window stays idle."""
