@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
+from ovule.app.widgets.history import MOST_STEPS
 from ovule.core.drawing import Drawing
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ class Editable(QObject, Generic[T]):
 
     def __init__(self, parent: QObject, drawing: Drawing) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self)
+        self.history = QUndoStack(self, undoLimit=MOST_STEPS)
         self.drawing = drawing
 
     @property

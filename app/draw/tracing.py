@@ -28,6 +28,8 @@ from ovule.core.text import counted
 Picture = NDArray[np.uint8]
 
 _DETAILS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+_MOST_PICTURES = 8
+"""Kept for drawings that may come back, at up to 4 MB each."""
 _COUNTED = "counted"
 _STYLES = {
     "Automatic": "auto",
@@ -52,6 +54,7 @@ class Tracing(QWidget):
         super().__init__()
         self._document, self._worker = document, worker
         self._pictures: dict[str, _Original] = {}
+        """By their drawings' keys. The latest on show come last."""
         self._crops: dict[tuple[str, Page], Crop] = {}
         """What each traced page shows, so that the guide follows when a crop is undone."""
         self._page = document.drawing.page
@@ -176,7 +179,10 @@ class Tracing(QWidget):
 
     def _show_guide(self) -> None:
         self._key, self._page = self._document.source.key, self._document.drawing.page
-        original, image = self._pictures.get(self._key), QImage()
+        original, image = self._pictures.pop(self._key, None), QImage()
+        if original:
+            self._pictures[self._key] = original
+            self._pictures = dict([*self._pictures.items()][-_MOST_PICTURES:])
         if original and self.shown.isChecked():
             crop = self._crops.get((self._key, self._page), WHOLE)
             image = to_image(cropped(original.pixels, crop))

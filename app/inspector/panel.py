@@ -12,7 +12,7 @@ from ovule.app.inspector.genes import GeneList, gene_names
 from ovule.app.inspector.picture import PictureView
 from ovule.app.widgets.controls import action, button, column, holding, panel, row
 from ovule.app.widgets.exporting import Exporter, Subject
-from ovule.app.widgets.history import Change, undo_actions
+from ovule.app.widgets.history import MOST_STEPS, Change, undo_actions
 from ovule.app.widgets.images import signed_image
 from ovule.app.widgets.network import NetworkView
 from ovule.app.widgets.workspace import Workspace
@@ -42,7 +42,7 @@ class InspectorPanel(Workspace):
         self._link_source: str | None = None
         self._gesture = 0
         self._kept: list[Genome] = []
-        self._history = QUndoStack(self)
+        self._history = QUndoStack(self, undoLimit=MOST_STEPS)
         self._surveyor, self._finder = self.new_worker(), self.new_worker()
         self.picture = PictureView(self.new_worker(), self.new_worker(), self.new_worker())
         self.network, self.genes = NetworkView(), GeneList()

@@ -11,6 +11,9 @@ from ovule.app.widgets.controls import action
 
 T = TypeVar("T")
 
+MOST_STEPS = 500
+"""That can be undone. Each holds on to a whole drawing or genome."""
+
 
 def undo_actions(
     stack: QUndoStack,
