@@ -62,7 +62,7 @@ class Closeup(QObject):
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         """A reroll shows what took the child's place. New parents get the view for themselves."""
         before, self._snapshot = self._snapshot, snapshot
-        if snapshot and before and snapshot.continues(before):
+        if snapshot and before and before.is_continued_by(snapshot.grid):
             if self._index is not None:
                 self._index = snapshot.grid.step.tiles.index(before.grid.step.tiles[self._index])
         elif (

@@ -187,7 +187,7 @@ class BroodGrid(TileGrid):
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
         """Tiles that survive a reroll stay picked."""
         before, self._snapshot = self._snapshot, snapshot
-        if snapshot and snapshot.continues(before):
+        if snapshot and before and before.is_continued_by(snapshot.grid):
             self._add_tiles(snapshot)
         else:
             self._replace_tiles(snapshot, before)

@@ -273,7 +273,7 @@ class BreedPanel(Workspace):
 
     def _show_snapshot(self, snapshot: Snapshot | None) -> None:
         session = snapshot.session if snapshot else None
-        is_new = not (snapshot and snapshot.continues(self._snapshot))
+        is_new = not (snapshot and self._snapshot and self._snapshot.is_continued_by(snapshot.grid))
         self._snapshot = snapshot
         self.grid.show_snapshot(snapshot)
         for view in (self.side, self.strip, self.tree) if is_new else (self.side.closeup,):

@@ -54,9 +54,9 @@ class Snapshot(NamedTuple):
     gaps: frozenset[int]
     """The places on screen whose tiles are still being bred. `grid` has only the others."""
 
-    def continues(self, earlier: "Snapshot | None") -> bool:
-        """Whether this is the same grid, which was not full then."""
-        return bool(earlier and earlier.gaps and earlier.grid.step.id == self.grid.step.id)
+    def is_continued_by(self, later: Grid) -> bool:
+        """Whether that is the same grid, which is not full here."""
+        return bool(self.gaps) and self.grid.step.id == later.step.id
 
     def is_edited(self, member: Ref) -> bool:
         """Only an edit is born to a parent in the very step that shows its own children."""
@@ -323,7 +323,7 @@ class SessionController(QObject):
             self.opened[session.id] = session.name
             self._lock.move_to(session.id)
         images, portraits = {}, []
-        if (last := self._latest) and last.gaps and last.grid.step.id == grid.step.id:
+        if (last := self._latest) and last.is_continued_by(grid):
             images = dict(zip(last.grid.step.tiles, last.images, strict=True))
             portraits = last.portraits
         new = {tile.ref: tile.genome for tile in grid.tiles if tile.ref not in images}
