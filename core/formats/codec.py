@@ -23,7 +23,8 @@ class Header(Struct):
     """How each of Ovule's JSON files begins."""
 
     format: str = ""
-    version: int = 0
+    version: Raw = Raw(b"0")
+    """Unread, for another program's file may have anything here."""
 
 
 class _GenomeFile(Struct, omit_defaults=True):
@@ -79,14 +80,22 @@ def decode_file(data: bytes, shape: type[T], format_name: str, newest: int) -> T
         raise OvuleError(f"it is not one of Ovule's files: its format, {format_name!r}, is missing")
     if header.format != format_name:
         raise OvuleError(f"its format is {shortened(header.format)!r}, not {format_name!r}")
-    if header.version > newest:
+    if (version := _version_in(header)) > newest:
         raise OvuleError(
-            f"it is version {header.version}, from a newer Ovule than this one, which reads up to "
+            f"it is version {version}, from a newer Ovule than this one, which reads up to "
             f"version {newest}; update Ovule to open it"
         )
-    if header.version < 1:
+    if version < 1:
         raise OvuleError("its version is missing or below 1")
     return _decode(data, shape)
+
+
+def _version_in(header: Header) -> int:
+    try:
+        return _decode(bytes(header.version), int)
+    except OvuleError:
+        found = shortened(" ".join(bytes(header.version).decode(errors="replace").split()))
+        raise OvuleError(f"its version must be a whole number, but is {found}") from None
 
 
 def _check_counts(data: bytes) -> None:

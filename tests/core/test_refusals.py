@@ -18,6 +18,22 @@ def test_genes_are_counted_before_they_are_read(tmp_path, kind):
         load(path)
 
 
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [
+        ('"format":"ovule-genome","version":"0.2.0"', 'whole number, but is "0.2.0"'),
+        ('"format":"ovule-genome","version":[1,\n2]', "whole number, but is [1, 2]"),
+        ('"format":"ovule-genome","version":null', "whole number, but is null"),
+        ('"name":"a package","version":"1.0.0"', "not one of Ovule's files"),
+    ],
+)
+def test_a_version_that_is_no_number_is_not_called_damage(tmp_path, start, cause):
+    (path := tmp_path / "odd.json").write_text(f"{{{start}}}")
+    with pytest.raises(OvuleError) as refusal:
+        load(path)
+    assert cause in str(refusal.value)
+
+
 def test_xml_that_is_mostly_not_genes_is_refused(tmp_path):
     path = tmp_path / "other.xml"
     path.write_text("<a>" + "<b/>" * 210_000 + "</a>")
