@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
 from ovule.app.grow.fitted import ElidedHint
-from ovule.app.grow.kept_fields import keep_drawing, kept_drawing
+from ovule.app.grow.kept_fields import KeptFields
 from ovule.app.grow.runner import RunSetup
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import (
@@ -46,7 +46,7 @@ class FieldBar(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._panel, self._worker, self._setup = panel, panel.new_worker(), setup
-        self._files = files
+        self._files, self.kept = files, KeptFields()
         self._drawn: tuple[Field, Drawing] | None = None
         """The last field whose drawing is known."""
         act = partial(action, self)
@@ -80,7 +80,8 @@ class FieldBar(QFrame):
         self.setVisible(setup.task.encoding.image is not None)
         self._show_drawing()
         if fields and not self._drawing:
-            self._files.run(partial(kept_drawing, fields[0]), partial(self._find, fields[0]))
+            read = partial(self.kept.drawing_of, fields[0])
+            self._files.run(read, partial(self._find, fields[0]))
 
     def start_from(self, name: str, drawing: Drawing, task: Problem, run: bool = True) -> None:
         def compiled() -> Field:
@@ -90,7 +91,7 @@ class FieldBar(QFrame):
 
         def arrive(field: Field) -> None:
             self._drawn = field, drawing
-            self._files.run(partial(keep_drawing, field, drawing))
+            self._files.run(partial(self.kept.note, field, drawing))
             self.chosen.emit((field,), task, run)
 
         self._worker.replace(compiled, arrive)

@@ -70,7 +70,9 @@ class GrowPanel(Workspace):
         self.data_bar, self.form = DataBar(), SettingsForm()
         self.field_bar = FieldBar(self, self._files, self.runner.setup)
         self.views = GrowViews(bar.more, self.data_bar, self.field_bar)
-        self.saving = Saving(self, self._files, self.runner, self._on_show, self.views.picture)
+        self.saving = Saving(
+            self, self._files, self.runner, self.field_bar.kept, self._on_show, self.views.picture
+        )
         self.race_dialog = RaceDialog(self, self.new_worker())
         self.study_dialog = StudyDialog(self, self.new_worker())
         self._side = panel("side", row(scrolling(self.form)))

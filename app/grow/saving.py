@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QImage, QKeySequence
 
+from ovule.app.grow.kept_fields import KeptFields
 from ovule.app.grow.painted_points import export_points, is_painted, points_of
 from ovule.app.grow.runner import Runner
 from ovule.app.widgets.banner import Notice
@@ -30,12 +31,13 @@ class Saving(QObject):
         panel: Workspace,
         files: Worker,
         runner: Runner,
+        fields: KeptFields,
         on_show: Callable[[], Champion | None],
         picture: Callable[[], QImage],
     ) -> None:
         super().__init__(panel)
         self._panel, self._files, self._runner = panel, files, runner
-        self._on_show, self._picture = on_show, picture
+        self._fields, self._on_show, self._picture = fields, on_show, picture
         act, save = partial(action, self), QKeySequence.StandardKey.Save
         self.champion = act("&Save champion…", "Save the network on show", self._champion, save)
         tip = "Save it as ONNX or Graphviz"
@@ -55,8 +57,12 @@ class Saving(QObject):
         self._ask("runs", _CSV, partial(export_study, study))
 
     def _champion(self) -> None:
+        def write(champion: Champion, path: Path) -> None:
+            save_champion(champion, path)
+            self._fields.keep(champion.settings.fields)
+
         if shown := self._on_show():
-            self._ask("champion", {"Ovule champion": ".json"}, partial(save_champion, shown))
+            self._ask("champion", {"Ovule champion": ".json"}, partial(write, shown))
 
     def _network(self) -> None:
         if shown := self._on_show():

@@ -13,6 +13,7 @@ from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion
 from ovule.core.files.fields import bundled_fields, load_field
 from ovule.core.files.stored_problems import restored, stored
+from ovule.core.formats.drawings import decode_drawing
 from ovule.core.substrate import Settings, data_set
 from ovule.core.substrate.builtin import T, built_in
 from ovule.core.substrate.drawn_shapes import finding
@@ -264,3 +265,15 @@ def test_a_grown_drawing_comes_back_after_draw_has_moved_on(studio, open_studio,
     click(button_for(later, "Edit the field"))
     assert later.draw.document.drawing == grown
     assert later.draw.document.is_unsaved
+
+
+def test_only_a_saved_champions_field_goes_into_the_data_folder(studio, own_data_folder, tmp_path):
+    artist = draw_t(studio)
+    first = artist.drawing
+    press(studio, "Ctrl+Return")
+    trigger(studio, studio.grow.field_bar.menu, "Template")
+    assert not (own_data_folder / "fields").exists()
+    press(studio, "Ctrl+1", "Ctrl+Return", "Ctrl+S")
+    choose_file(studio, tmp_path / "champion.json")
+    (kept,) = (own_data_folder / "fields").iterdir()
+    assert decode_drawing(kept.read_bytes()) == first
