@@ -46,6 +46,8 @@ class BreedCommands(QObject):
             "Shift+R",
             symbol="dice-multiple-outline",
         )
+        tip = "Keep these pictures, and breed the ones that are missing"
+        self.top_up = act("Fi&ll the grid", tip, lambda: self.make(GridBreeder.top_up))
         inspect = partial(current.use, self.inspection_wanted.emit)
         self.edit = act(
             "&Edit",
@@ -82,6 +84,9 @@ class BreedCommands(QObject):
             each.setEnabled(bool(snapshot) and is_grid_shown)
         if snapshot and snapshot.gaps:  # It would end the breeding of all the others.
             self.tile.reroll.setEnabled(False)
+        shown, wanted = len(snapshot.grid.tiles) if snapshot else 0, self._side.count.currentData()
+        self.top_up.setEnabled(shown < wanted and self.tile.reroll.isEnabled())
+        self.top_up.setIconText(f"Fill the grid: {shown} of {wanted}")
         self.back.setEnabled(bool(snapshot))
         self.forward.setEnabled(bool(snapshot and snapshot.can_redo))
         self.other.setEnabled(bool(snapshot and len(snapshot.alternatives) > 1))

@@ -84,6 +84,7 @@ class BreedPanel(Workspace):
         )
         self._generation = label(role="hint")
         self._other = button(commands.other)
+        self._top_up = button(commands.top_up, role="card")
         self._unsaved = button(action(self, "Not being saved", "Why", self.sharing.tell_trouble))
         self._unsaved.hide()
         waiting = label("Breeding the first children…", "hint")
@@ -185,8 +186,8 @@ class BreedPanel(Workspace):
             "&File": [*self.exporter.entries, None, *self._filing],
             "&Edit": [commands.back, commands.forward, commands.other],
             "&Breed": [
-                commands.breed, commands.reroll, None, commands.edit, *commands.tile, None,
-                *self.side.entries, None, self._original,
+                commands.breed, commands.reroll, commands.top_up, None, commands.edit,
+                *commands.tile, None, *self.side.entries, None, self._original,
             ],
             "&View": [*self._tabs.actions(), None, repeats.shown, repeats.half_drop],
         }  # fmt: skip
@@ -209,7 +210,7 @@ class BreedPanel(Workspace):
                 spacing=4,
             )
         )  # fmt: skip
-        foot = row(self.strip, self._unsaved, self._other, self._generation)
+        foot = row(self.strip, self._unsaved, self._top_up, self._other, self._generation)
         foot.addSpacing(18)
         foot.addWidget(self.current_bar)
         foot.setContentsMargins(8, 4, 6, 0)
@@ -243,6 +244,7 @@ class BreedPanel(Workspace):
         self.edits.grid_wanted.connect(lambda: self._show_page(self.grid))
         self.edits.favourite_added.connect(self.favourites.announce)
         self.side.steered.connect(lambda: controller.steer(self.side.steering()))
+        self.side.count.currentIndexChanged.connect(self._enable_commands)
         self.grid.repeats.changed.connect(lambda: self._show_page(self.grid))
         self.grid.pulled.connect(self._drag_out)
         self.side.colour_wanted.connect(self.commands.add_colour)
@@ -290,13 +292,17 @@ class BreedPanel(Workspace):
         for each in self._filing:
             each.setEnabled(bool(snapshot))
         self._original.setEnabled(bool(session and session.drawing))
-        self.commands.enable(snapshot, self.pages.currentWidget() is self.grid)
-        self._other.setVisible(self.commands.other.isEnabled())
+        self._enable_commands()
         self._generation.setText(
             f"Generation {snapshot.grid.step.generation:,}" if snapshot else ""
         )
         if is_new and self.grid.isVisible() and not self._is_in_a_chooser():
             self.grid.setFocus()
+
+    def _enable_commands(self) -> None:
+        self.commands.enable(self._snapshot, self.pages.currentWidget() is self.grid)
+        for each in (self._top_up, self._other):
+            each.setVisible(each.defaultAction().isEnabled())
 
     def _is_in_a_chooser(self) -> bool:
         focused = self.window().focusWidget()
@@ -323,7 +329,7 @@ class BreedPanel(Workspace):
     def _show_page(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
         self._tabs.actions()[self.pages.currentIndex()].setChecked(True)
-        self.commands.enable(self.controller.snapshot, page is self.grid)
+        self._enable_commands()
         self.setFocusProxy(page)
         if self.isVisible() and not (page is self.grid and self._is_in_a_chooser()):
             page.setFocus()

@@ -71,6 +71,11 @@ class GridBreeder:
         others = {index: tile for index, tile in enumerate(self._before.tiles) if index != only}
         return self._fill(self._before.parents, others)
 
+    def top_up(self) -> Grid:
+        """The same tiles, and as many more as the grid lacks."""
+        assert self._before
+        return self._fill(self._before.parents, dict(enumerate(self._before.tiles)))
+
     def _fill(
         self, parents: Sequence[Picture], kept: dict[int, Picture], elders: Sequence[Picture] = ()
     ) -> Grid:

@@ -13,7 +13,17 @@ from ovule.app.gallery import bundled_seeds
 from ovule.app.widgets.settings import data_folder
 from ovule.core.errors import OvuleError
 from ovule.core.library import Library, Session, orders
-from support.window import LEFT, double_click, drop, parent_of, pause, press, settle
+from support.window import (
+    LEFT,
+    button_for,
+    click,
+    double_click,
+    drop,
+    parent_of,
+    pause,
+    press,
+    settle,
+)
 
 SIZE = 6
 
@@ -188,6 +198,21 @@ def test_quitting_keeps_the_tiles_on_show_and_breeds_no_others(studio, nursery, 
     studio.close()
     assert stored()[0] == early
     assert len(nursery.broods[0]) <= 3
+
+
+def test_a_grid_that_was_cut_short_offers_to_be_filled(studio, nursery, monkeypatch, open_studio):
+    early, worker = half_full(studio, nursery), studio.breed.controller.worker
+    assert not studio.breed.commands.top_up.isEnabled()
+    close = worker.close
+    monkeypatch.setattr(worker, "close", lambda **how: (nursery.hurry(), close(**how)))
+    studio.close()
+    later = open_studio()
+    press(later, "Ctrl+2", "P")
+    click(filler := button_for(later, "Fill the grid"))
+    shown = later.breed.shown()
+    assert (shown[:2], len(shown), stored()) == (early, SIZE, (shown, {0}))
+    assert later.breed.controller.snapshot.grid.step.generation == 2
+    assert not filler.isVisible()
 
 
 def test_a_failure_halfway_is_told_and_closes_the_gaps(studio, nursery):

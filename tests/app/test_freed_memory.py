@@ -51,7 +51,7 @@ def test_a_drag_does_not_keep_every_place_where_a_shape_has_been(studio, monkeyp
     artist, counts = Artist(studio), []
     press(studio, "B")
     artist.stroke([(100, 100), (140, 130), (150, 190), (110, 240)])
-    press(studio, "V", "Ctrl+A")
+    press(studio, "V", "Ctrl+A", "M")
     start = artist.at(140, 130)
     QTest.mousePress(artist.canvas, LEFT, NO_KEYS, start)
     for leg in (range(20, 30), range(30, 40)):
