@@ -45,6 +45,7 @@ class DrawPanel(Workspace):
         super().__init__()
         self.document = document = Document(self)
         self.canvas, self.parts = Canvas(document), ShapeList(document)
+        self.hint_height = round(self.canvas.margin)
         self.properties, self.commands = Properties(document), DrawCommands(document)
         self.preview, self.counts = PictureBox("The compiled picture"), label("", "hint", wrap=True)
         self.options = ToolOptions(self.canvas.toolbox, self.canvas.points.actions)

@@ -39,6 +39,7 @@ class EditPanel(Workspace):
         super().__init__()
         self.document = document = PictureDocument(self, self.new_worker())
         self.canvas = PictureCanvas(document, self.new_worker)
+        self.hint_height = round(self.canvas.margin)
         self.commands = EditCommands(document)
         self.options = ToolOptions(self.canvas.toolbox, unit=_UNIT)
         self.look = LookFields(document, self.commands)

@@ -26,7 +26,7 @@ class Notice(NamedTuple):
 class Banner(QFrame):
     def __init__(self, host: QWidget) -> None:
         super().__init__(host)
-        self._host = host
+        self._host, self._lift = host, _LIFT
         self.notice: Notice | None = None
         self.setProperty("role", "banner")
         self.text = label(wrap=True)
@@ -65,6 +65,11 @@ class Banner(QFrame):
         self.notice = None
         self.hide()
 
+    def stay_above(self, pixels: int) -> None:
+        """Leave so much of the foot uncovered."""
+        self._lift = max(pixels, _LIFT)
+        self._place()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
@@ -81,5 +86,5 @@ class Banner(QFrame):
         buttons = 76 + (self.offer.sizeHint().width() + 10 if self.offer.text() else 0)
         width = min(text + buttons, _WIDEST, self._host.width() - 2 * _LIFT)
         height = self.heightForWidth(width)
-        left, top = (self._host.width() - width) // 2, self._host.height() - height - _LIFT
+        left, top = (self._host.width() - width) // 2, self._host.height() - height - self._lift
         self.setGeometry(left, top, width, height)

@@ -20,6 +20,9 @@ class Workspace(QWidget):
     failed = Signal(Exception)
     title_changed = Signal()
 
+    hint_height = 0
+    """Of the line of advice at its foot, which no banner may cover."""
+
     def __init__(self) -> None:
         super().__init__()
         self.menus: Menus = {}

@@ -92,6 +92,7 @@ class Shell(QMainWindow):
         self._show_menus(self._menus_of[workspace])
         self._show_title()
         self._fit_toolbar()
+        self.banner.stay_above(workspace.hint_height)
         workspace.setFocus()
 
     def show_tab_of(self, workspace: Workspace) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from ovule.app.widgets.banner import Notice
 from ovule.core import load, render
 from ovule.core.drawing import Group, Paint
 from support.artist import Artist
@@ -167,3 +168,12 @@ def test_an_unsaved_drawing_comes_back_but_not_while_another_window_has_it(open_
     assert not Artist(open_studio()).drawing.items
     first.studio.close()
     assert Artist(open_studio()).drawing == first.drawing
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+1", "Ctrl+R E"], ids=["Draw", "Edit"])
+def test_the_banner_leaves_the_canvas_hint_uncovered(studio, keys):
+    press(studio, *keys.split())
+    studio.banner.tell(Notice("Something to read"))
+    canvas, banner = studio.pages.currentWidget().canvas, studio.banner
+    foot = canvas.mapFromGlobal(banner.mapToGlobal(banner.rect().bottomLeft())).y()
+    assert foot < canvas.height() - canvas.margin
