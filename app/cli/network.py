@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ovule.app.cli.options import tell
 from ovule.core import limits
 
 
@@ -22,7 +23,7 @@ def network_command(
             metavar="N",
             min=1,
             max=limits.IMAGE_SIDE,
-            help="Query the CPPN afresh for images, or else larger hidden sheets, of N x N.",
+            help="Query the CPPN afresh for images, or else hidden sheets, of N x N.",
         ),
     ] = None,
 ) -> None:
@@ -32,4 +33,7 @@ def network_command(
     from ovule.core.files.networks import save_network
 
     refuse_to_replace(output, [champion])
-    save_network(open_champion(champion), output, resolution)
+    opened = open_champion(champion)
+    save_network(opened, output, resolution)
+    if resolution and not opened.task.encoding.image:
+        tell("hidden sheets of another size answer differently, often far worse; test the network")

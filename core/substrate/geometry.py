@@ -38,23 +38,8 @@ def plan_of(individual: Individual) -> Plan:
         tuple(
             [(it.source, it.target, it.kind == "recurrent", it.turn) for it in individual.mappings]
         ),
-        _paper_hidden(individual),
+        individual.hidden_shape if individual.scheme == "paper" else None,
     )
-
-
-def axes_of(individual: Individual) -> list[Axes]:
-    """For each sheet."""
-    return _axes([sheet.shape for sheet in individual.sheets], _paper_hidden(individual))
-
-
-def _paper_hidden(individual: Individual) -> Shape | None:
-    return individual.hidden_shape if individual.scheme == "paper" else None
-
-
-def _axes(shapes: list[Shape], paper_hidden: Shape | None) -> list[Axes]:
-    if paper_hidden:
-        return [*map(_paper_axes, shapes[:-1]), _paper_output_axes(paper_hidden)]
-    return [*map(cell_axes, shapes)]
 
 
 def cell_axes(shape: Shape) -> Axes:
@@ -104,7 +89,10 @@ def _plan(
 ) -> Plan:
     number = {name: index for index, (name, _) in enumerate(sheets)}
     shapes = [shape for _, shape in sheets]
-    axes = _axes(shapes, paper_hidden)
+    if paper_hidden:
+        axes = [*map(_paper_axes, shapes[:-1]), _paper_output_axes(paper_hidden)]
+    else:
+        axes = [*map(cell_axes, shapes)]
     wiring = [(number[source], number[target], late) for source, target, late, _ in ends]
     pairs = [(axes[source], axes[target]) for source, target, _ in wiring]
     pairs += [(_ORIGIN, target) for target in axes[1:]]

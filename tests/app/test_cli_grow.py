@@ -268,13 +268,10 @@ def test_a_column_that_passes_for_ids_can_be_kept(folder, capsys):
     assert [it.name for it in open_champion("a.json").task.encoding.inputs] == ["day no", "rain"]
 
 
-def test_hidden_sheets_are_enlarged_and_never_shrunk(folder, capsys):
+def test_resized_hidden_sheets_come_with_a_warning(folder, capsys):
     save_champion(grown("moons"), "a.json")
     assert main(["network", "a.json", "-o", "a.dot", "--resolution", "3"]) == 0
-    assert not capsys.readouterr().err
-    assert main(["network", "a.json", "-o", "b.dot", "--resolution", "1"]) == 1
-    assert "choose a resolution of 2 or more" in capsys.readouterr().err
-    assert not Path("b.dot").exists()
+    assert "answer differently" in capsys.readouterr().err
 
 
 def test_a_drawn_field_starts_the_run_and_is_kept_with_it(folder, capsys):

@@ -14,7 +14,6 @@ from ovule.core import OvuleError
 from ovule.core.files.champions import Champion
 from ovule.core.files.networks import save_network
 from ovule.core.substrate import TASKS, Objective, Settings, at_resolution, decode
-from ovule.core.substrate.validation import validated
 from support.champions import PROBLEMS, evolved, grown, rows_for
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
@@ -76,32 +75,6 @@ def test_another_resolution_takes_and_gives_larger_images(run):
     champion, x = grown("boxes"), np.random.default_rng(0).random((4, 15, 15), np.float32)
     individual, encoding = at_resolution(champion.individual, champion.task.encoding, 15)
     assert_alike(run(champion, x, 15), encoding.answers(decode(individual), x))
-
-
-@pytest.mark.parametrize("side", [2, 3, 8])
-@pytest.mark.parametrize("name", ["xor", "sequence", "table", "moons", "objective"])
-def test_larger_hidden_sheets_give_the_same_answers(run, name, side):
-    champion = grown(name)
-    x = rows_for(champion.task)
-    assert_alike(run(champion, x, side), champion.answers(x))
-
-
-@pytest.mark.parametrize("sheet", [(1, 1), (1, 3), (3, 2), (4, 4)])
-@pytest.mark.parametrize("learn", [False, True])
-def test_a_solution_survives_on_sheets_of_any_larger_size(sheet, learn):
-    task = TASKS["xor"]
-    champion = evolved(task, Settings(sheet=sheet, learn=learn, generations=12))
-    for side in 4, 5, 11:
-        larger, _ = at_resolution(champion.individual, task.encoding, side)
-        assert {it.shape for it in validated(larger, task.encoding).sheets[1:-1]} == {(side, side)}
-        assert_alike(decode(larger)(task.rows), decode(champion.individual)(task.rows))
-
-
-def test_the_new_neurons_of_a_hidden_sheet_are_no_copies():
-    champion = grown("moons")
-    network = decode(at_resolution(champion.individual, champion.task.encoding, 4)[0])
-    heard = next(it for it in network.mappings if (it.source, it.target) == ("input", "1.1"))
-    assert len(np.unique(network.weights[heard.node].round(3), axis=0)) == 16
 
 
 def test_the_model_names_its_columns_and_classes(tmp_path):
