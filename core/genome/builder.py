@@ -1,4 +1,4 @@
-"""The one way to add genes to a genome and to rewire them."""
+"""Adding genes to a genome, and rewiring them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

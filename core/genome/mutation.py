@@ -6,7 +6,6 @@ links are touched.
 
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from math import cos, log, sin, sqrt, tau
 from random import Random
 
 from msgspec.structs import replace
@@ -26,18 +25,13 @@ def mutate_weights(
     genome: Genome, rng: Random, sigma: float, share: float = 1.0, spared: Container[str] = ()
 ) -> Genome:
     """Add Gaussian noise to about `share` of the weights."""
-    # `rng.gauss` written out, as its calls took a third of the time. Box–Muller gives two at once.
-    links, random, spare = [], rng.random, rng.gauss_next  # type: ignore[attr-defined]
-    for link in genome.links:
-        if link.target not in spared and random() < share:
-            if spare is None:
-                angle, radius = random() * tau, sqrt(-2.0 * log(1.0 - random()))
-                noise, spare = cos(angle) * radius, sin(angle) * radius
-            else:
-                noise, spare = spare, None
-            link = replace(link, weight=link.weight + noise * sigma)
-        links.append(link)
-    rng.gauss_next = spare  # type: ignore[attr-defined]
+    random, gauss = rng.random, rng.gauss
+    links = [
+        replace(link, weight=link.weight + gauss(0.0, sigma))
+        if link.target not in spared and random() < share
+        else link
+        for link in genome.links
+    ]
     return replace(genome, links=tuple(links))
 
 

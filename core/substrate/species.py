@@ -29,7 +29,6 @@ _COST_OF_A_SHEET = 0.02
 _CROSSOVER_CHANCE = 0.25
 _TIE = 0.05
 _ROWS_COMPARED = 16
-_BITS = [(last + 1).bit_length() for last in range(_ROWS_COMPARED)]
 _PLACES = [[at for at in range(_BREEDERS) if bits >> at & 1] for bits in range(2**_BREEDERS)]
 
 
@@ -176,22 +175,10 @@ def _pick(pool: _Pool, rng: Random) -> int:
     if not pool.near:
         return math.floor(len(pool.rivals) * rng.random() ** 2)
     left = (1 << len(pool.rivals)) - 1
-    for near in _some_of(pool.near, rng):
+    for near in rng.sample(pool.near, min(len(pool.near), _ROWS_COMPARED)):
         places = _PLACES[left]
         if len(places) == 1:
             break
         for at in places:
             left &= near[at]
     return _PLACES[left][0]
-
-
-def _some_of(rows: list[list[int]], rng: Random) -> list[list[int]]:
-    """In random order. A few are drawn as `rng.sample` would, which takes twice as long."""
-    if len(rows) > _ROWS_COMPARED:
-        return rng.sample(rows, _ROWS_COMPARED)
-    rows = rows[:]
-    for last in range(len(rows) - 1, -1, -1):
-        while (at := rng.getrandbits(_BITS[last])) > last:
-            pass
-        rows[at], rows[last] = rows[last], rows[at]
-    return rows[::-1]

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 _NAME = "name in the coverage"
-_LISTS = "Open recent", "Unsaved drawings"
+_LISTS = "Open recent", "Unsaved drawings", "Use a column that was left out"
 """Menus of the user's own things, each of which counts as one entry."""
 
 
