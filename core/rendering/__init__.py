@@ -1,6 +1,6 @@
 """Genome → program → values and pixels.
 
-`program` orders a genome's nodes, and `tape` merges siblings' programs. `interpreter` runs a tape
+`program` orders a genome's nodes, and `merging` puts siblings on one `tape`. `interpreter` runs it
 on batches of points, with the `functions` of vector `lanes`. `painting` walks pictures in tiles,
 and saves work by `pruning`, `fitting` and `mirroring`. `jobs` shares it out over the `pool`.
 """

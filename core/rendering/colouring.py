@@ -1,6 +1,7 @@
 """From a tile's outputs to colours, and from those into the picture."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from ovule.core.rendering.lanes import (
     Floats,
     Lanes,
     if_less,
+    lane_of,
     load_narrow,
     load_wide,
     multiply_add,
@@ -25,6 +27,8 @@ from ovule.core.rendering.tape import BATCH
 RAW, GREY, RGB, HSB, RGBA = range(5)
 """RGBA takes four outputs, of which the colours come multiplied by alpha."""
 _CLEAR = 0.5 / 255
+_NUDGE = 0.001
+"""Half of one paint over another often lies just between two bytes, where noise must not decide."""
 
 
 @inlined
@@ -71,69 +75,82 @@ def unmultiply(rgba: Floats, count: int) -> None:
             store(rgba, at, min(load_wide(rgba, at) * gain, 1.0))
 
 
-@inlined
-def _extent(raster: Raster, left: int, top: int, side: int) -> tuple[int, int, int, int]:
-    """The wanted rows of a square, where its whole tiles end, and where it ends."""
-    right = min(left + side, raster.width)
-    return max(top, raster.top), min(top + side, raster.bottom), right - right % TILE, right
+class Area(NamedTuple):
+    """Where a tile or a flat square goes in the array to be filled."""
+
+    left: int
+    right: int
+    top: int
+    bottom: int
+    lane: int
+    """That of its first pixel."""
+    stride: int
+    """From one row's lanes to the next one's: 0 if it is flat."""
 
 
 @inlined
-def write_planes(
-    raster: Raster,
-    left: int,
-    top: int,
-    side: int,
-    flat: bool,
-    grey: bool,
-    tile: Floats,
-    planes: Floats,
-) -> None:
+def area_of(raster: Raster, left: int, top: int, side: int, is_flat: bool) -> Area:
+    """As much of a square as is wanted."""
+    first, end = max(top, raster.top), min(top + side, raster.bottom)
+    lane = 0 if is_flat else (first - top) * TILE + max(-left, 0)
+    return Area(
+        max(left, 0), min(left + side, raster.width), first - raster.origin, end - raster.origin,
+        lane, 0 if is_flat else TILE,
+    )  # fmt: skip
+
+
+@inlined
+def write_planes(area: Area, grey: bool, tile: Floats, planes: Floats) -> None:
     """Copy a tile into the picture, or repeat its first row over a flat square."""
-    first_row, end_row, whole, right = _extent(raster, left, top, side)
-    for channel in range(len(planes)):
-        for y in range(first_row, end_row):
-            lane = (0 if grey else channel * BATCH) + (0 if flat else (y - top) * TILE)
-            row = planes[channel, y - raster.origin]
-            for x in range(left, whole, TILE):
-                store(row, x, load_narrow(tile, lane))
-            for x in range(whole, right):
-                row[x] = tile[lane + x - whole]
+    whole = area.right - (area.right - area.left) % TILE
+    channels, height, width = planes.shape
+    for channel in range(channels):
+        lane = area.lane + (0 if grey else channel * BATCH)
+        for y in range(area.top, area.bottom):
+            row = (channel * height + y) * width
+            if area.right - area.left == TILE:  # The usual case, without the cost of a loop.
+                store(planes, row + area.left, load_narrow(tile, lane))
+            else:
+                for x in range(area.left, whole, TILE):
+                    store(planes, row + x, load_narrow(tile, lane))
+                for x in range(whole, area.right):
+                    planes[channel, y, x] = tile[lane + x - whole]
+            lane += area.stride
 
 
 @inlined
-def write_pixels(
-    raster: Raster,
-    left: int,
-    top: int,
-    side: int,
-    flat: bool,
-    grey: bool,
-    rgb: Floats,
-    pixels: NDArray[np.uint8],
-) -> None:
+def _byte(level: Lanes) -> Lanes:
+    return round(multiply_add(level, 255.0, _NUDGE))
+
+
+@inlined
+def _packed(rgb: Floats, lane: int, grey: bool) -> Lanes:
+    red = _byte(load_narrow(rgb, lane))
+    if grey:
+        return red * 0x010101
+    green, blue = _byte(load_narrow(rgb, BATCH + lane)), _byte(load_narrow(rgb, 2 * BATCH + lane))
+    return multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
+
+
+@inlined
+def write_pixels(area: Area, grey: bool, rgb: Floats, pixels: NDArray[np.uint8]) -> None:
     """The same, as bytes."""
-    channels = pixels.shape[2]
-    first_row, end_row, whole, right = _extent(raster, left, top, side)
-    for y in range(first_row, end_row):
-        lane = 0 if flat else (y - top) * TILE
-        row = pixels[y - raster.origin]
-        red = round(load_narrow(rgb, lane) * 255.0)
-        green = blue = red
-        if not grey:
-            green = round(load_narrow(rgb, BATCH + lane) * 255.0)
-            blue = round(load_narrow(rgb, 2 * BATCH + lane) * 255.0)
-        packed = multiply_add(blue, 65536.0, multiply_add(green, 256.0, red))
-        if channels == 3 and whole - left == TILE:  # The usual case, without the cost of a loop.
-            store_rgb(row, 3 * left, packed)
-        elif channels == 3:
-            for x in range(left, whole, TILE):
-                store_rgb(row, 3 * x, packed)
-        else:
-            alpha = round(load_narrow(rgb, 3 * BATCH + lane) * 255.0)
-            for x in range(left, whole, TILE):
-                store_rgba(row, 4 * x, packed, alpha)
-        for x in range(whole, right):
+    _, width, channels = pixels.shape
+    if channels == 3 and area.right - area.left == TILE:
+        for y in range(area.top, area.bottom):
+            packed = _packed(rgb, area.lane + (y - area.top) * area.stride, grey)
+            store_rgb(pixels, 3 * (y * width + area.left), packed)
+        return
+    whole = area.right - (area.right - area.left) % TILE
+    for y in range(area.top, area.bottom):
+        lane = area.lane + (y - area.top) * area.stride
+        packed, alpha = _packed(rgb, lane, grey), _byte(load_narrow(rgb, 3 * BATCH + lane))
+        for x in range(area.left, whole, TILE):
+            if channels == 3:
+                store_rgb(pixels, 3 * (y * width + x), packed)
+            else:
+                store_rgba(pixels, 4 * (y * width + x), packed, alpha)
+        for x in range(whole, area.right):
+            word = int(lane_of(packed, x - whole)) | int(lane_of(alpha, x - whole)) << 24
             for channel in range(channels):
-                level = rgb[(0 if grey else channel * BATCH) + lane + x - whole]
-                row[x, channel] = np.rint(level * np.float32(255))
+                pixels[y, x, channel] = word >> 8 * channel

@@ -28,8 +28,8 @@ from ovule.core.rendering.lanes import (
     Floats,
     Lanes,
     differing,
+    extremes,
     fill_narrow,
-    fill_wide,
     lane_of,
     load_narrow,
     multiply_add,
@@ -41,7 +41,7 @@ _NODES = -np.cos(np.pi * np.arange(SIDE) / (SIDE - 1))
 ROWS, COLUMNS = np.array(np.meshgrid(*[(_NODES + 1) / 2] * 2, indexing="ij"), "f4").reshape(2, -1)
 """The points, from 0 at a tile's first sample to 1 at its last."""
 
-_MIDDLE = 27
+_ABOUT_THE_MIDDLE = 27, 36
 _WAVE, _SLOPE, _BUMP, _SHORT_OF_ZERO, _LEVEL = 3.0, 3.0, 1.8, 0.8, 0.5
 """How far z may stray from its value in the middle: so much in a sine, a sigmoid and any other, or
 this share of the way to a jump. Far from 0 the last two are level, which adds this share of it."""
@@ -66,20 +66,21 @@ def bases(samples: int) -> Floats:
 @inlined
 def is_gentle(code: int, z: Lanes) -> bool:
     """Whether a node has no corner, jump or narrow bump among the points, given its z at each."""
-    middle = lane_of(z, _MIDDLE)
     if code in (IDENTITY, SQUARE):
         return True
+    low, high = extremes(z)
     if code in (ABS, RELU):
-        return not (differing(max(z, 0.0), z) and differing(min(z, 0.0), z))
+        return not (differing(max(low, 0.0), low) and differing(min(high, 0.0), high))
+    middle = fill_narrow(lane_of(z, _ABOUT_THE_MIDDLE[0]) + lane_of(z, _ABOUT_THE_MIDDLE[1])) * 0.5
     if code in (SQRT, POSITIVE_TANH):
         room = abs(middle) * _SHORT_OF_ZERO
     elif code == SAW:
         room = (0.5 - abs(middle - round(middle))) * _SHORT_OF_ZERO
     elif code in (SIN, COS):
-        room = _WAVE
+        room = fill_narrow(_WAVE)
     else:
-        room = (_SLOPE if code == SIGMOID else _BUMP) + abs(middle) * _LEVEL
-    return not differing(max(abs(z - middle), room), fill_wide(room))
+        room = multiply_add(abs(middle), _LEVEL, _SLOPE if code == SIGMOID else _BUMP)
+    return not differing(max(max(high - middle, middle - low), room), room)
 
 
 @inlined

@@ -41,6 +41,8 @@ def _fit(function: Callable[[Any], Any], degree: int, *domain: float) -> tuple[f
 
 # Each is fitted divided by its argument, which keeps small results accurate to the last digits.
 _EXP2_MINUS_1 = _fit(lambda f: np.expm1(f / _LOG2_E) / f, 4, -0.5, 0.500001)
+_EXP2 = 1.0, *_EXP2_MINUS_1
+_TWICE_EXP2 = tuple(2 * coefficient for coefficient in _EXP2)
 _SINE = _fit(lambda square: np.sin(math.tau * square**0.5) / square**0.5, 4, 0, 1 / 16)
 _ARCTANGENT = _fit(lambda square: np.arctan(square**0.5) / square**0.5, 8, 0, 1)
 
@@ -51,24 +53,29 @@ def clamp(value: Lanes) -> Lanes:
 
 
 @inlined
-def _exp2(power: Lanes, minus: float) -> Lanes:
-    """2^power − minus, subtracted before any digits are lost. For powers up to 127."""
+def _split(power: Lanes) -> tuple[Lanes, Lanes]:
+    """Two to the nearest whole power, and the fraction that is left. For powers up to 127."""
     power = max(power, -127.0)
     whole = round(power)
-    fraction = power - whole
-    scale = power_of_two(whole)
-    return multiply_add(scale * fraction, polynomial(fraction, _EXP2_MINUS_1), scale - minus)
+    return power_of_two(whole), power - whole
+
+
+@inlined
+def _exp2(power: Lanes) -> Lanes:
+    scale, fraction = _split(power)
+    return scale * polynomial(fraction, _EXP2)
 
 
 @inlined
 def exp(power: Lanes) -> Lanes:
-    return _exp2(power * _LOG2_E, 0.0)
+    return _exp2(power * _LOG2_E)
 
 
 @inlined
 def _tanh(z: Lanes, steepness: float) -> Lanes:
-    """tanh(steepness·z), which reaches exactly ±1."""
-    grown = _exp2(min(z * (2 * _LOG2_E * steepness), 60.0), 1.0)
+    """tanh(steepness·z), which reaches exactly ±1. 1 is subtracted before any digits are lost."""
+    scale, fraction = _split(min(z * (2 * _LOG2_E * steepness), 60.0))
+    grown = multiply_add(scale * fraction, polynomial(fraction, _EXP2_MINUS_1), scale - 1.0)
     return grown / (grown + 2.0)
 
 
@@ -81,9 +88,10 @@ def _sine(turns: Lanes) -> Lanes:
 @inlined
 def activate(code: int, z: Lanes) -> Lanes:
     if code == GAUSSIAN:
-        return _exp2(z * z * -_LOG2_E, 0.0)
+        return _exp2(z * z * -_LOG2_E)
     if code == SIGNED_GAUSSIAN:
-        return multiply_add(_exp2(z * z * -_LOG2_E, 0.0), 2.0, -1.0)
+        scale, fraction = _split(z * z * -_LOG2_E)
+        return multiply_add(scale, polynomial(fraction, _TWICE_EXP2), -1.0)
     if code == SIGMOID:
         return _tanh(z, 0.5)
     if code == TANH:

@@ -1,6 +1,7 @@
 """Runs any tape on a batch of points, so that no genome needs compiling."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ovule.core.errors import OvuleError
 from ovule.core.jit import allocating, inlined, kernel, plain, routine
@@ -19,10 +20,11 @@ from ovule.core.rendering.lanes import (
     store,
     swap_float_mode,
 )
-from ovule.core.rendering.program import Integers, Program
-from ovule.core.rendering.tape import BATCH, Records, tape_of
+from ovule.core.rendering.merging import tape_of
+from ovule.core.rendering.program import Program
+from ovule.core.rendering.tape import BATCH, Records, indices
 
-_ONLY_PICTURE = plain(1)
+_ONLY_IMAGE = plain(1)
 _STEP = 10.0  # From here on, tanh rounds to 1.
 
 
@@ -42,7 +44,7 @@ def _evaluate(
 ) -> None:
     registers = aligned(n_registers * BATCH)
     n_inputs, n_points = points.shape
-    unwatched = np.empty(0, np.int32)
+    unwatched = np.empty(0, np.int64)
     mode = swap_float_mode(NO_DENORMALS)
     for done in range(0, n_points, BATCH):
         count = min(BATCH, n_points - done)
@@ -52,7 +54,7 @@ def _evaluate(
             _copy(points[row, done:], register, count)
             for lane in range(0, count, WIDE):
                 store(register, lane, clamp(load_wide(register, lane)))
-        run(steps, terms, registers, n_inputs, count, _ONLY_PICTURE, unwatched)
+        run(steps, terms, registers, n_inputs, count, _ONLY_IMAGE, unwatched)
         for row in range(len(values)):
             _copy(registers[(n_inputs + row) * BATCH :], values[row, done:], count)
     swap_float_mode(mode)
@@ -76,20 +78,21 @@ def run(
     steps: Records,
     terms: Records,
     registers: Floats,
-    n_inputs: int,
+    begin: int,
     count: int,
-    pictures: int,
-    gentle: Integers,
-) -> None:
-    """Run the steps that those pictures need, for the first `count` points of the batch.
+    images: int,
+    gentle: NDArray[np.int64],
+) -> int:
+    """Run the steps that those images need, for the first `count` points of the batch.
 
-    Unless it is empty, `gentle` has a set of pictures for each 8 × 8 points. Each loses those in
+    Stops once the next of them has its outputs, and returns the step at which to begin again.
+    Unless it is empty, `gentle` has a set of images for each 8 × 8 points. Each loses those in
     which some node is not gentle there.
     """
     zero = fill_wide(0.0)
-    for index in range(n_inputs, len(steps)):
+    for index in indices(begin, len(steps)):
         step = steps[index]
-        if not step.pictures & pictures:
+        if not step.images & images:
             continue
         code, multiplies, start, offset = step.code, step.multiplies, step.start, step.offset
         first, end = step.first, step.end
@@ -98,15 +101,18 @@ def run(
             if multiplies:
                 for at in range(first, end):
                     source = load_wide(registers, terms[at].offset + lane)
-                    z = clamp(z * (source * terms[at].weight))
+                    z = clamp(z * multiply_add(source, terms[at].weight, terms[at].shift))
             else:
                 for at in range(first, end):
                     source = load_wide(registers, terms[at].offset + lane)
                     z = multiply_add(source, terms[at].weight, z)
-            if len(gentle) and not is_gentle(code, z):
-                gentle[lane // WIDE] &= ~step.pictures
+            if len(gentle):
+                gentle[lane // WIDE] &= ~(step.images * (not is_gentle(code, z)))
             # Most edges are so steep that no point lies on them.
             if code == POSITIVE_TANH and not differing(if_less(z, _STEP, max(z, 0.0), 0.0), zero):
                 store(registers, offset + lane, if_less(z, _STEP, 0.0, 1.0))
             else:
                 store(registers, offset + lane, activate(code, z))
+        if step.finishes:
+            return index + 1
+    return len(steps)

@@ -1,10 +1,9 @@
-"""Cutting pictures into jobs for the pool: siblings go on one tape, and a tape into bands."""
+"""Cutting pictures into jobs for the pool: siblings go on one tape, and threads share its rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +13,13 @@ from ovule.core.genome import PICTURE_INPUTS
 from ovule.core.rendering.colouring import RGBA
 from ovule.core.rendering.fitting import bases
 from ovule.core.rendering.lanes import Floats
+from ovule.core.rendering.merging import tape_of
 from ovule.core.rendering.painting import paint
-from ovule.core.rendering.pool import core_count, run_all
-from ovule.core.rendering.program import Integers, Program
-from ovule.core.rendering.pruning import BIAS, has_edges
-from ovule.core.rendering.raster import TILE, Raster
-from ovule.core.rendering.tape import MOST_PICTURES, Tape, tape_of
+from ovule.core.rendering.pool import Job, core_count, run_as_made
+from ovule.core.rendering.program import Program
+from ovule.core.rendering.pruning import has_edges
+from ovule.core.rendering.raster import SPLIT, TILE, Raster
+from ovule.core.rendering.tape import BIAS, MOST_PICTURES, Tape
 
 _NO_PLANES = np.empty((0, 0, 0), np.float32)
 _NO_PIXELS = np.empty((0, 0, 0, 0), np.uint8)
@@ -28,24 +28,19 @@ _MOST_LINKS = 12_000
 """In one tape, so that pruning it stays within the processor's cache."""
 _COARSEST_FIT = 2 / 200
 """The distance between samples past which few tiles are smooth."""
-_JOBS_PER_CORE = 4
+_BANDS_PER_THREAD = 8
 _LEAST_JOB = 4_000_000
 """In links times samples. Waking a thread for less takes longer than doing it."""
 _COST_OF_COLOUR = 10  # In links.
-
-
-class _Merged(NamedTuple):
-    tape: Tape
-    prunes: bool
-    bases: Floats
-    colours: Integers
-    places: Integers
+_HEAD_START = 4
+"""One in so many pictures go ahead, for other threads to paint while the rest are prepared."""
 
 
 def paint_planes(program: Program, colour: int, raster: Raster, planes: Floats) -> None:
     """Every point in full, on the calling thread."""
-    codes, tape = np.array([colour], np.int32), _tape([program])
-    paint(*tape, has_edges(program), _NO_BASES, codes, codes, raster[:], planes, _NO_PIXELS)
+    codes, prunes = np.array([colour], np.int32), has_edges(program)
+    tape, bands = _tape([program], prunes, raster), np.array([0, raster.height])
+    paint(*tape, prunes, _NO_BASES, codes, codes, raster[:], bands, planes, _NO_PIXELS)
 
 
 def paint_pictures(
@@ -55,68 +50,63 @@ def paint_pictures(
     pixels: NDArray[np.uint8],
 ) -> None:
     """For each picture, `links` is its size, and `prepared` gives its program and colour code."""
+    points = (raster.bottom - raster.top) * raster.width * raster.samples**2
+    cost = (sum(links) + _COST_OF_COLOUR * len(links)) * points
+    threads = min(math.ceil(cost / _LEAST_JOB), core_count())
 
-    def paint_band(merged: _Merged, band: range) -> None:
-        rows = raster._replace(top=band.start, bottom=band.stop)
-        paint(*merged.tape, *merged[1:], rows[:], _NO_PLANES, pixels)
+    def lots() -> Iterator[list[Job]]:
+        for group in _groups(links, len(links) // _HEAD_START if threads > 1 else 0):
+            # Shapes are pruned, which would only slow a network, so each kind gets a tape.
+            kinds: dict[bool, list[tuple[Program, int, int]]] = {}
+            for place in group:
+                program, colour = prepared(place)
+                kinds.setdefault(has_edges(program), []).append((program, colour, place))
+            for prunes, pictures in kinds.items():
+                yield [_job(pictures, prunes, raster, threads, pixels)] * threads
 
-    def tapes_for(group: range) -> list[_Merged]:
-        return _merged({at: prepared(at) for at in group}, raster)
-
-    def paint_whole(group: range) -> None:
-        for merged in tapes_for(group):
-            paint_band(merged, strip)
-
-    strip, groups = range(raster.top, raster.bottom), _groups(links)
-    if len(groups) >= 2 * core_count():  # Each is prepared while other threads paint.
-        return run_all([partial(paint_whole, group) for group in groups])
-    points = len(strip) * raster.width * raster.samples**2
-    costs = [(count + _COST_OF_COLOUR) * points for count in links]
-    job_cost = max(sum(costs) / (core_count() * _JOBS_PER_CORE), _LEAST_JOB)
-    return run_all(
-        [
-            partial(paint_band, merged, band)
-            for group in groups
-            for merged in tapes_for(group)
-            for band in _bands(strip, sum([costs[at] for at in merged.places]) / job_cost)
-        ]
-    )
+    run_as_made(lots())
 
 
-def _merged(pictures: dict[int, tuple[Program, int]], raster: Raster) -> list[_Merged]:
-    """Shapes are pruned, which would only slow a network, so each kind gets a tape."""
-    kinds: dict[bool, list[int]] = {}
-    for at, (program, _) in pictures.items():
-        kinds.setdefault(has_edges(program), []).append(at)
-    merged = []
-    for prunes, places in kinds.items():
-        programs, colours = zip(*[pictures[at] for at in places], strict=True)
-        fits = raster.pixel / raster.samples < _COARSEST_FIT and RGBA not in colours
-        fits &= raster.samples > 1 or not prunes  # Or what is left between edges is too little.
-        fitted = bases(raster.samples) if fits else _NO_BASES
-        merged.append(
-            _Merged(_tape([*programs]), prunes, fitted, *np.array([colours, places], "i4"))
-        )
-    return merged
+def _job(
+    pictures: list[tuple[Program, int, int]],
+    prunes: bool,
+    raster: Raster,
+    threads: int,
+    pixels: NDArray[np.uint8],
+) -> Job:
+    """For all those threads to run, each taking bands of rows until none is left."""
+    programs, colours, places = zip(*pictures, strict=True)
+    fits = raster.pixel / raster.samples < _COARSEST_FIT and RGBA not in colours
+    fits &= raster.samples > 1 or not prunes  # Or what is left between edges is too little.
+    depth = _band_depth(raster.bottom - raster.top, threads, prunes)
+    return partial(
+        paint, *_tape(programs, prunes, raster), prunes,
+        bases(raster.samples) if fits else _NO_BASES,
+        np.array(colours, np.int32), np.array(places, np.int32),
+        raster[:], np.array([raster.top - raster.top % depth, depth]), _NO_PLANES, pixels,
+    )  # fmt: skip
 
 
-def _tape(programs: list[Program]) -> Tape:
+def _tape(programs: Sequence[Program], prunes: bool, raster: Raster) -> Tape:
     for program in programs:
         if program.inputs != PICTURE_INPUTS:
             inputs = ", ".join(PICTURE_INPUTS)
             raise OvuleError(f"Only a genome with the inputs {inputs} is a picture.")
-    return tape_of(programs, BIAS)
+    reach = abs(raster.centre_y) + raster.pixel * max(raster.width, raster.height)
+    return tape_of(programs, BIAS, 0.0 if raster.centre_x else reach, not prunes)
 
 
-def _groups(links: list[int]) -> list[range]:
-    """Runs of about equally many pictures, each few enough for one tape."""
+def _groups(links: list[int], ahead: int) -> list[range]:
+    """Runs of pictures, each few enough for one tape. The first has at most `ahead`, if any."""
     count = max(math.ceil(len(links) / MOST_PICTURES), math.ceil(sum(links) / _MOST_LINKS), 1)
     ends = [len(links) * at // count for at in range(count + 1)]
+    ends.insert(1, min(ahead, ends[1]))
     return [range(*pair) for pair in pairwise(ends) if pair[0] < pair[1]]
 
 
-def _bands(rows: range, count: float) -> list[range]:
-    """Cut rows into about `count` bands, between tiles so that none is painted twice."""
-    depth = TILE * max(1, math.ceil(len(rows) / (TILE * max(math.ceil(count), 1))))
-    tops = range(rows.start - rows.start % TILE, rows.stop, depth)
-    return [range(max(top, rows.start), min(top + depth, rows.stop)) for top in tops]
+def _band_depth(rows: int, threads: int, prunes: bool) -> int:
+    """Whole tiles, and if there is enough to share, whole blocks, which are then surveyed once."""
+    depth = TILE * SPLIT if prunes and rows >= TILE * SPLIT * threads else TILE
+    while rows > depth * (threads * _BANDS_PER_THREAD if threads > 1 else 1):
+        depth *= 2
+    return depth

@@ -10,6 +10,7 @@ import math
 import operator
 import platform
 from collections.abc import Callable
+from functools import partial, reduce
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -103,6 +104,14 @@ def _emit_if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> An
     return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
 
+def _emit_min(builder: Any, a: Any, b: Any) -> Any:
+    return _emit_if_less(builder, a, b, a, b)
+
+
+def _emit_max(builder: Any, a: Any, b: Any) -> Any:
+    return _emit_if_less(builder, b, a, a, b)
+
+
 def _emit_power_of_two(builder: Any, n: Any) -> Any:
     # Adding 2²³ leaves n + 127 in the lowest bits; the shift makes them the exponent.
     integers = ir.VectorType(_INT, n.type.count)
@@ -115,8 +124,8 @@ _teach(operator.sub, 2, ir.IRBuilder.fsub)
 _teach(operator.mul, 2, ir.IRBuilder.fmul)
 _teach(operator.truediv, 2, ir.IRBuilder.fdiv)
 _teach(operator.neg, 1, ir.IRBuilder.fneg)
-_teach(min, 2, lambda builder, a, b: _emit_if_less(builder, a, b, a, b))
-_teach(max, 2, lambda builder, a, b: _emit_if_less(builder, b, a, a, b))
+_teach(min, 2, _emit_min)
+_teach(max, 2, _emit_max)
 _teach(abs, 1, _llvm("fabs"))
 _teach(round, 1, _llvm("rint"))
 _teach(math.floor, 1, _llvm("floor"))
@@ -201,6 +210,32 @@ def _copy_reversed_rgb(_typing: Any, array: Any, source: Any, target: Any) -> An
     return types.void(array, source, target), emit
 
 
+def _reverse(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _shuffle(builder, values[0], [*reversed(range(lanes.width))])
+
+    return lanes(lanes), emit
+
+
+def _lowest_bit(_typing: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set. There must be one."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.true_bit)
+
+    return types.int64(types.int64), emit
+
+
+def _claim(_typing: Any, counter: Any, amount: Any) -> Any:
+    """Add to an array's first number, and return what it was, unseen by any other thread."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        data = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", data, values[1], "monotonic")
+
+    return types.int64(counter, types.int64), emit
+
+
 def _differing(_typing: Any, a: Any, b: Any) -> Any:
     """One bit a lane, set where a and b differ."""
 
@@ -229,6 +264,19 @@ def _total(_typing: Any, lanes: Any) -> Any:
         return builder.extract_element(vector, _INT(0))
 
     return types.float32(lanes), emit
+
+
+def _extremes(_typing: Any, lanes: Any) -> Any:
+    """The least and the greatest of each column, with the lanes laid out in narrow rows."""
+    both = types.UniTuple(_LanesType(NARROW), 2)
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        starts = range(0, lanes.width, NARROW)
+        rows = [_shuffle(builder, values[0], [*range(at, at + NARROW)]) for at in starts]
+        ends = [reduce(partial(pick, builder), rows) for pick in (_emit_min, _emit_max)]
+        return context.make_tuple(builder, both, ends)
+
+    return both(lanes), emit
 
 
 def _polynomial(_typing: Any, x: Any, coefficients: Any) -> Any:
@@ -263,8 +311,12 @@ store: Callable[[Floats, int, Lanes], None] = intrinsic(_store)
 store_rgb: Callable[[NDArray[np.uint8], int, Lanes], None] = intrinsic(_store_rgb)
 store_rgba: Callable[[NDArray[np.uint8], int, Lanes, Lanes], None] = intrinsic(_store_rgba)
 copy_reversed_rgb: Callable[[NDArray[np.uint8], int, int], None] = intrinsic(_copy_reversed_rgb)
+reverse: Callable[[Lanes], Lanes] = intrinsic(_reverse)
+lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
+claim: Callable[[NDArray[np.int64], int], int] = intrinsic(_claim)
 differing: Callable[[Lanes, Lanes], int] = intrinsic(_differing)
 lane_of: Callable[[Lanes, int], float] = intrinsic(_lane_of)
+extremes: Callable[[Lanes], tuple[Lanes, Lanes]] = intrinsic(_extremes)
 total: Callable[[Lanes], float] = intrinsic(_total)
 polynomial: Callable[[Lanes, tuple[float, ...]], Lanes] = intrinsic(_polynomial)
 swap_float_mode: Callable[[int], int] = intrinsic(_swap_float_mode)

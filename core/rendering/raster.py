@@ -17,8 +17,8 @@ from ovule.core.rendering.lanes import (
     multiply_add,
     store,
 )
-from ovule.core.rendering.pruning import ANGLE, D, X, Y, bound_inputs
-from ovule.core.rendering.tape import BATCH
+from ovule.core.rendering.pruning import Box
+from ovule.core.rendering.tape import ANGLE, BATCH, D, X, Y
 
 TILE = NARROW
 SPLIT = 4
@@ -43,6 +43,15 @@ class Raster(NamedTuple):
 
 
 @inlined
+def band_of(raster: Raster, top: int, bottom: int) -> Raster:
+    """For those of its rows that lie between the two."""
+    return Raster(
+        raster.width, raster.height, max(top, raster.top), min(bottom, raster.bottom),
+        raster.origin, raster.samples, raster.centre_x, raster.centre_y, raster.pixel,
+    )  # fmt: skip
+
+
+@inlined
 def _position(raster: Raster, column: Lanes, row: Lanes) -> tuple[Lanes, Lanes]:
     """From samples, counted from the top left corner. Exactly symmetric about the centre."""
     spacing = raster.pixel / raster.samples
@@ -52,13 +61,13 @@ def _position(raster: Raster, column: Lanes, row: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def bound_parts(raster: Raster, left: int, top: int, side: int, bounds: Floats) -> None:
+def box_of_parts(raster: Raster, left: int, top: int, side: int) -> Box:
     column = (load_narrow(_PART_COLUMNS, 0) * side + left) * raster.samples
     row = (load_narrow(_PART_ROWS, 0) * side + top) * raster.samples
     span = side * raster.samples
     x_low, y_low = _position(raster, column + 0.5, row + 0.5)
     x_high, y_high = _position(raster, column + (span - 0.5), row + (span - 0.5))
-    bound_inputs(bounds, x_low, x_high, y_low, y_high)
+    return x_low, x_high, y_low, y_high
 
 
 @inlined
@@ -86,7 +95,7 @@ def place_fitting_points(
 
 @inlined
 def broken(points: Floats, angled: int) -> int:
-    """The pictures with an input that is not smooth among one tile's fitting points.
+    """The images with an input that is not smooth among one tile's fitting points.
 
     `d` comes to a point at the origin, and to the left of that `angle` jumps.
     """

@@ -1,15 +1,17 @@
 """Sharing, fitting and mirroring save work, and must not show."""
 
 from importlib.resources import files
+from random import Random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from ovule.core import breed, load
 from ovule.core.genome import Activation, Genome, Link, Node
-from ovule.core.rendering import View, prepare, render, render_many
-from ovule.core.rendering.pruning import BIAS
-from ovule.core.rendering.tape import tape_of
+from ovule.core.rendering import View, prepare, probe, render, render_many
+from ovule.core.rendering.merging import tape_of
+from ovule.core.rendering.tape import BIAS
 from support import reference
 from support.genomes import random_genome
 from support.outside import outside_files
@@ -118,6 +120,51 @@ def test_a_product_of_two_odd_factors_is_even_and_of_three_is_not():
     links = Link("x", "a", 2), Link("x", "b", 3), Link("a", "out", 1), Link("b", "out", 1)
     for more in (), (Link("x", "out", 1),), (Link("angle", "out", 0.3),):
         assert share_within_2(Genome(nodes, links + more, ("out",)), (70, 40)) == 1
+
+
+def folded(seed):
+    """Mostly sums, products and corners of a few others, between masks: much to fold away."""
+    rng, names, nodes, links = Random(seed), ["bias", "x", "y"], [], []
+    for name in map(str, range(24)):
+        activation = rng.choice(["identity"] * 4 + ["positive_tanh"] * 2 + ["abs", "relu", "sin"])
+        gain = 300 if activation == "positive_tanh" else 1
+        combine = "product" if gain == 1 and rng.random() < 0.4 else "sum"
+        nodes.append(Node(name, Activation(activation), combine))
+        for source in sorted({rng.choice(names), *rng.sample(names[-4:], rng.randint(1, 2))}):
+            links.append(Link(source, name, gain * rng.choice([1, -1, rng.uniform(-2, 2)])))
+        names.append(name)
+    return Genome(tuple(nodes), tuple(links), tuple(names[-3:]), colour="rgb")
+
+
+def test_what_is_linear_in_a_part_is_folded_without_error():
+    genomes = [folded(seed) for seed in range(60)]
+    for genome in genomes:
+        planes = probe(prepare(genome), "rgb", (150, 90)).transpose(1, 2, 0)
+        assert (abs(planes - reference.picture(genome, 150, 90)) < 1e-3).mean() >= 0.999
+    assert np.array_equal(render_many(genomes, 150), [render(each, 150) for each in genomes])
+
+
+@pytest.mark.parametrize("gain", [10, 1e6, 1e12])
+def test_an_edge_stays_put_behind_any_gains(gain):
+    genome = chain(("identity", gain, -0.31 * gain), ("positive_tanh", 1e10, 0))
+    assert share_within_2(genome, (130, 20)) == 1
+
+
+def test_a_level_between_two_bytes_is_one_of_them_throughout():
+    nodes = Node("mask", Activation.POSITIVE_TANH), Node("out", Activation.IDENTITY)
+    edge = Link("x", "mask", 1e9), Link("y", "mask", 3e8)
+    for step in range(1, 255, 7):
+        paints = Link("mask", "out", (step + 0.5) / 255 - 0.9), Link("bias", "out", 0.9)
+        assert len(np.unique(render(Genome(nodes, edge + paints, ("out",)), 64))) == 2
+
+
+def test_a_mirror_image_shares_the_steps_that_are_even_or_odd():
+    genome = chain(("sin", 2, 0), ("gaussian", 3, 0), ("tanh", 1, 0.5), ("cos", 1, 0.2))
+    lopsided = replace(genome, links=(*genome.links, Link("0", "3", 0.7)))
+    plain, both = (tape_of([prepare(lopsided)], BIAS, 2.0, reflects) for reflects in (False, True))
+    assert len(both.steps) == len(plain.steps) + 2  # The cosine and the output.
+    for size in (1, 5), (15, 40), (33, 20), (47, 9), (231, 20):
+        assert share_within_2(lopsided, size) == 1
 
 
 @pytest.mark.parametrize("path", outside_files("picbreeder/*.xml"))
