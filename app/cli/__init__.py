@@ -4,49 +4,45 @@ import atexit
 import gc
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
-from typing import Annotated
+from importlib import import_module
+from typing import Any
 
-import typer
+import click
 
-from ovule.app.cli.animate import animate_command
-from ovule.app.cli.backup import backup_command
-from ovule.app.cli.grow import grow_command
-from ovule.app.cli.network import network_command
-from ovule.app.cli.options import MarksOption, tell
-from ovule.app.cli.pictures import breed_command, compile_command
-from ovule.app.cli.render import render_command
+from ovule.app.cli.options import tell
 from ovule.app.cli.stopping import tidy_stop
 from ovule.app.cli.streams import allow_any_character
-from ovule.app.cli.trace import trace_command
 from ovule.core.errors import OvuleError
 
 _YOUNG_OBJECTS = 300_000
-
-
-def open_command(
-    source: Annotated[Path | None, typer.Argument(metavar="[INPUT]", help="A file.")] = None,
-    marks: MarksOption = "auto",
-) -> None:
-    """Open the window. The word "open" can be left out."""
-    from ovule.app.window.launch import launch
-
-    raise typer.Exit(launch(source, marks))
-
-
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "open": open_command,
-    "compile": compile_command,
-    "render": render_command,
-    "breed": breed_command,
-    "animate": animate_command,
-    "trace": trace_command,
-    "grow": grow_command,
-    "network": network_command,
-    "backup": backup_command,
+_COMMANDS = {
+    "open": "window",
+    "compile": "pictures",
+    "render": "render",
+    "breed": "pictures",
+    "animate": "animate",
+    "trace": "trace",
+    "grow": "grow",
+    "network": "network",
+    "backup": "backup",
 }
+"""The module of each."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> Any:
+        return getattr(import_module(f"{__name__}.{_COMMANDS[name]}"), f"{name}_command")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would print an empty line.
+            ctx.exit(130)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -56,24 +52,17 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
         arguments = ["open", *arguments]
-    app = typer.Typer(
+    commands = _Commands(
         help="Breed pictures from your own drawings. Without a command, opens the window.",
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
     )
-    for name, command in _COMMANDS.items():
-        if arguments[0] in (name, "-h", "--help"):  # Building each one's parser takes time.
-            app.command(name)(command)
-    app.callback()(lambda: None)  # Or a lone command would lose its name.
     try:
         with _seldom_collecting(), nullcontext() if arguments[0] == "open" else tidy_stop():
-            return int(app(arguments, prog_name="ovule", standalone_mode=False) or 0)
+            return int(commands(arguments, prog_name="ovule", standalone_mode=False) or 0)
     except OvuleError as error:
         tell(str(error))
         return 1
-    except typer.TyperException as error:
+    except click.ClickException as error:
         tell(f"{error.format_message()} See ovule --help.")
         return 2
 

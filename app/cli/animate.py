@@ -1,27 +1,21 @@
 """The command that makes animations."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from ovule.app.cli.framing import (
-    Centre,
-    Fit,
-    HalfDrop,
-    Key,
-    Margin,
-    Part,
-    Tiled,
-    Transparent,
-    Zoom,
-    about,
-    framed_as_asked,
-    refuse_cutout,
-    tile_of,
+from ovule.app.cli.framing import about, framed_as_asked, framing_options, refuse_cutout, tile_of
+from ovule.app.cli.options import (
+    Between,
+    ShapesChoice,
+    marks_option,
+    opening,
+    output_option,
+    progress_bar,
+    shapes_option,
 )
-from ovule.app.cli.options import MarksOption, Output, ShapesOption, opening, progress_bar
 from ovule.core import limits
+from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import blaming
 from ovule.core.files.options import RenderOptions
@@ -31,40 +25,48 @@ _DEFAULT_SIDE = 512
 _FRAMES_A_LOOP, _FRAMES_A_STEP, _MOST_BY_DEFAULT = 60, 40, 400
 
 
+@click.command
+@click.argument(
+    "sources", metavar="INPUT...", type=Path, nargs=-1, required=True, help="Drawings or genomes."
+)
+@output_option
+@click.option(
+    "--frames",
+    type=click.IntRange(2, limits.FRAMES),
+    help=f"In all. By default {_FRAMES_A_STEP} a step, up to {_MOST_BY_DEFAULT}.",
+)
+@click.option(
+    "--size",
+    metavar="N|WxH|NAME",
+    help=f"In pixels, hd or 9:16. By default {_DEFAULT_SIDE} along the longer side.",
+)
+@click.option(
+    "--fps", type=click.IntRange(1, limits.FRAME_RATE), default=20, help="Frames a second."
+)
+@click.option(
+    "--amount", type=Between(0, limits.AMOUNT), help="How much one picture moves. By default 1."
+)
+@framing_options
+@marks_option
+@shapes_option
 def animate_command(
-    sources: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Drawings or genomes.")],
-    output: Output,
-    frames: Annotated[
-        int | None,
-        typer.Option(
-            min=2,
-            max=limits.FRAMES,
-            help=f"In all. By default {_FRAMES_A_STEP} a step, up to {_MOST_BY_DEFAULT}.",
-        ),
-    ] = None,
-    size: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N|WxH|NAME",
-            help=f"In pixels, hd or 9:16. By default {_DEFAULT_SIDE} along the longer side.",
-        ),
-    ] = None,
-    fps: Annotated[int, typer.Option(min=1, max=limits.FRAME_RATE, help="Frames a second.")] = 20,
-    amount: Annotated[
-        float | None,
-        typer.Option(min=0, max=limits.AMOUNT, help="How much one picture moves. By default 1."),
-    ] = None,
-    centre: Centre = (0.0, 0.0),
-    zoom: Zoom = 1.0,
-    margin: Margin = None,
-    fit: Fit = None,
-    transparent: Transparent = False,
-    part: Part = None,
-    key: Key = None,
-    tile: Tiled = False,
-    half_drop: HalfDrop = False,
-    marks: MarksOption = "auto",
-    shapes: ShapesOption = "approximate",
+    sources: tuple[Path, ...],
+    output: Path,
+    frames: int | None,
+    size: str | None,
+    fps: int,
+    amount: float | None,
+    centre: tuple[float, float],
+    zoom: float,
+    margin: str | None,
+    fit: bool | None,
+    transparent: bool,
+    part: str | None,
+    key: str | None,
+    tile: bool,
+    half_drop: bool,
+    marks: Marks,
+    shapes: ShapesChoice,
 ) -> None:
     """Morph through pictures, or sway one in a loop, as .gif, .webp, .png or .mp4."""
     options = RenderOptions(

@@ -1,11 +1,16 @@
 """The command that copies the library."""
 
 from contextlib import closing
+from pathlib import Path
 
-from ovule.app.cli.options import Output
+import click
+
+from ovule.app.cli.options import output_option
 
 
-def backup_command(output: Output) -> None:
+@click.command
+@output_option
+def backup_command(output: Path) -> None:
     """Copy all sessions and favourites to a .sqlite file. Ovule may be running."""
     from ovule.app.widgets.settings import data_folder
     from ovule.core.files.disk import suffix_among

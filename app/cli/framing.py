@@ -1,10 +1,9 @@
 """The options by which `render` and `animate` frame a picture and cut it out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
 
-import typer
+import click
 from msgspec.structs import replace
 
 from ovule.core import limits
@@ -14,32 +13,36 @@ from ovule.core.files.suffixes import RASTER
 from ovule.core.framing import Sheet, parse_margin
 from ovule.core.genome import Genome
 
-Centre = Annotated[
-    tuple[float, float],
-    typer.Option(metavar="X Y", help="The point in the middle. The page spans −1 to 1."),
-]
-Zoom = Annotated[float, typer.Option(help="Below 1 shows more than the page.")]
-Margin = Annotated[
-    str | None, typer.Option(metavar="LENGTH", help="Room round the page: 5%, 10mm or 40px.")
-]
-Fit = Annotated[
-    bool | None,
-    typer.Option(
+_OPTIONS = (
+    click.option(
+        "--centre",
+        type=(float, float),
+        default=(0.0, 0.0),
+        metavar="X Y",
+        help="The point in the middle. The page spans −1 to 1.",
+    ),
+    click.option("--zoom", default=1.0, help="Below 1 shows more than the page."),
+    click.option("--margin", metavar="LENGTH", help="Room round the page: 5%, 10mm or 40px."),
+    click.option(
         "--fit/--crop",
+        default=None,
         help="Show the whole page, or fill the size with it. A named size, a size on paper "
         "and a margin fit.",
     ),
-]
-Transparent = Annotated[bool, typer.Option("--transparent", help="Leave the background out.")]
-Part = Annotated[str | None, typer.Option(metavar="NAME", help="Only this part, on transparency.")]
-Key = Annotated[
-    str | None,
-    typer.Option(metavar="COLOUR", help="Make a colour transparent; auto takes the edges'."),
-]
-Tiled = Annotated[bool, typer.Option("--tile", help="Repeat without a seam.")]
-HalfDrop = Annotated[
-    bool, typer.Option("--half-drop", help="A tile of two columns, one half a step lower.")
-]
+    click.option("--transparent", is_flag=True, help="Leave the background out."),
+    click.option("--part", metavar="NAME", help="Only this part, on transparency."),
+    click.option(
+        "--key", metavar="COLOUR", help="Make a colour transparent; auto takes the edges'."
+    ),
+    click.option("--tile", is_flag=True, help="Repeat without a seam."),
+    click.option("--half-drop", is_flag=True, help="A tile of two columns, one half a step lower."),
+)
+
+
+def framing_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
 
 
 def tile_of(tile: bool, half_drop: bool) -> Tile | None:

@@ -3,89 +3,95 @@
 import re
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
-from ovule.app.cli.options import Seed
+from ovule.app.cli.options import seed_option
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
 
+@click.command
+@click.argument(
+    "task",
+    help="xor, parity3, parity4, sequence, circles, moons, spirals, boxes, find, "
+    "a truth table or data set in a CSV or .npz file, or gym:ID.",
+)
+@click.option(
+    "--output",
+    "-o",
+    metavar="CHAMPION.json",
+    type=Path,
+    help="Save the champion; of several runs, the best one's.",
+)
+@click.option(
+    "--target",
+    metavar="COLUMN",
+    multiple=True,
+    help="What to predict; can be repeated. By default the last column.",
+)
+@click.option(
+    "--keep",
+    metavar="COLUMN",
+    multiple=True,
+    help="An input that would be left out, as an id or a giveaway; can be repeated.",
+)
+@click.option(
+    "--learn",
+    type=click.Choice(["on", "off"]),
+    help="Gradient descent on the CPPN's weights. By default on for data sets.",
+)
+@click.option(
+    "--field",
+    metavar="DRAWING",
+    type=Path,
+    multiple=True,
+    help="Start from a drawn receptive field; can be repeated. An SVG file, or "
+    "centre-surround, oriented-edges or template.",
+)
+@click.option(
+    "--checkpoint",
+    metavar="FILE",
+    type=Path,
+    help="Keep the run in this file, and go on if it exists.",
+)
+@click.option("--sheet", metavar="RxC", help="Of each hidden sheet. By default to suit the task.")
+@click.option("--runs", type=click.IntRange(1, limits.RUNS), default=1, help="How many runs.")
+@seed_option
+@click.option(
+    "--generations",
+    type=click.IntRange(1, limits.GENERATIONS),
+    default=300,
+    help="When a run gives up.",
+)
+@click.option(
+    "--patience",
+    type=click.IntRange(1, limits.GENERATIONS),
+    help="End a run after so many generations without a gain on what is held back.",
+)
+@click.option("--fixed", is_flag=True, help="Plain HyperNEAT, on one hidden layer of two sheets.")
+@click.option("--json", "as_json", is_flag=True, help="Print every run as JSON.")
 def grow_command(
-    task: Annotated[
-        str,
-        typer.Argument(
-            metavar="TASK",
-            help="xor, parity3, parity4, sequence, circles, moons, spirals, boxes, find, "
-            "a truth table or data set in a CSV or .npz file, or gym:ID.",
-        ),
-    ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="CHAMPION.json",
-            help="Save the champion; of several runs, the best one's.",
-        ),
-    ] = None,
-    target: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="What to predict; can be repeated. By default the last column."
-        ),
-    ] = None,
-    keep: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="An input that would be left out, as an id or a giveaway; can be repeated.",
-        ),
-    ] = None,
-    learn: Annotated[
-        Literal["on", "off"] | None,
-        typer.Option(help="Gradient descent on the CPPN's weights. By default on for data sets."),
-    ] = None,
-    field: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="DRAWING",
-            help="Start from a drawn receptive field; can be repeated. An SVG file, or "
-            "centre-surround, oriented-edges or template.",
-        ),
-    ] = None,
-    checkpoint: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Keep the run in this file, and go on if it exists."),
-    ] = None,
-    sheet: Annotated[
-        str | None,
-        typer.Option(metavar="RxC", help="Of each hidden sheet. By default to suit the task."),
-    ] = None,
-    runs: Annotated[int, typer.Option(min=1, max=limits.RUNS, help="How many runs.")] = 1,
-    seed: Seed = None,
-    generations: Annotated[
-        int, typer.Option(min=1, max=limits.GENERATIONS, help="When a run gives up.")
-    ] = 300,
-    patience: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=limits.GENERATIONS,
-            help="End a run after so many generations without a gain on what is held back.",
-        ),
-    ] = None,
-    fixed: Annotated[
-        bool, typer.Option("--fixed", help="Plain HyperNEAT, on one hidden layer of two sheets.")
-    ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every run as JSON.")] = False,
+    task: str,
+    output: Path | None,
+    target: tuple[str, ...],
+    keep: tuple[str, ...],
+    learn: str | None,
+    field: tuple[Path, ...],
+    checkpoint: Path | None,
+    sheet: str | None,
+    runs: int,
+    seed: int | None,
+    generations: int,
+    patience: int | None,
+    fixed: bool,
+    as_json: bool,
 ) -> None:
     """Grow a neural network with Deep HyperNEAT."""
     shape = None if sheet is None else _sheet_shape(sheet)
     if checkpoint and runs > 1:
         raise OvuleError("a checkpoint keeps one run; leave out --runs or --checkpoint")
-    _check_outputs([Path(task), *(field or ())], output, checkpoint)
+    _check_outputs([Path(task), *field], output, checkpoint)
     # For loky's helper process, which tidies up after Ctrl+C and need not say so.
     sys.warnoptions.append("ignore:resource_tracker")
     from ovule.app.cli.grow_results import print_json, print_tables
@@ -97,14 +103,14 @@ def grow_command(
     from ovule.core.substrate.fields import check_fields
     from ovule.core.substrate.settings import Settings
 
-    problem = find_problem(task, target or (), keep or ())
+    problem = find_problem(task, target, keep)
     asked = Settings(
         sheet=shape,
         generations=generations,
         fixed=fixed,
         learn=learn == "on" if learn else None,
         patience=patience,
-        fields=tuple(map(load_field, field or ())),
+        fields=tuple(map(load_field, field)),
     )
     settings = suited(asked, problem)
     check_fields(settings.fields, problem.encoding)

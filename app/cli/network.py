@@ -1,32 +1,25 @@
 """The command that exports a champion's network."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from ovule.app.cli.options import tell
 from ovule.core import limits
 
 
-def network_command(
-    champion: Annotated[
-        Path, typer.Argument(metavar="CHAMPION.json", help="As saved by ovule grow -o, or by Grow.")
-    ],
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", help="An .onnx or .dot file.", show_default=False),
-    ],
-    resolution: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            max=limits.IMAGE_SIDE,
-            help="Query the CPPN afresh for images, or else hidden sheets, of N x N.",
-        ),
-    ] = None,
-) -> None:
+@click.command
+@click.argument(
+    "champion", metavar="CHAMPION.json", type=Path, help="As saved by ovule grow -o, or by Grow."
+)
+@click.option("--output", "-o", type=Path, required=True, help="An .onnx or .dot file.")
+@click.option(
+    "--resolution",
+    metavar="N",
+    type=click.IntRange(1, limits.IMAGE_SIDE),
+    help="Query the CPPN afresh for images, or else hidden sheets, of N x N.",
+)
+def network_command(champion: Path, output: Path, resolution: int | None) -> None:
     """Write a champion's network as ONNX or for Graphviz."""
     from ovule.core.files.champions import open_champion
     from ovule.core.files.disk import refuse_to_replace

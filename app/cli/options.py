@@ -1,12 +1,13 @@
 """Options and habits that the commands share."""
 
+import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-import typer
+import click
 
 from ovule.core.choices import Marks
 from ovule.core.text import printable
@@ -14,19 +15,34 @@ from ovule.core.text import printable
 if TYPE_CHECKING:
     from ovule.core.files.opening import Opened
 
-MarksOption = Annotated[
-    Marks,
-    typer.Option(
-        help="With on, red and yellow on black are the paper's mirror and repeat marks; with off, "
-        'paint. With auto they are paint, unless the drawing has data-marks="on".'
-    ),
-]
 ShapesChoice = Literal["approximate", "skip"]
-ShapesOption = Annotated[
-    ShapesChoice, typer.Option(help="Keep a drawing's shapes that are not ellipses, or skip them.")
-]
-Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+
+marks_option = click.option(
+    "--marks",
+    type=click.Choice(get_args(Marks)),
+    default="auto",
+    help="With on, red and yellow on black are the paper's mirror and repeat marks; with off, "
+    'paint. With auto they are paint, unless the drawing has data-marks="on".',
+)
+shapes_option = click.option(
+    "--shapes",
+    type=click.Choice(get_args(ShapesChoice)),
+    default="approximate",
+    help="Keep a drawing's shapes that are not ellipses, or skip them.",
+)
+output_option = click.option("--output", "-o", type=Path, required=True, help="Where to write.")
+seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
+
+
+class Between(click.FloatRange):
+    """Unlike click's own range, it refuses nan."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return float(number)
 
 
 def tell(text: str) -> None:
@@ -38,13 +54,13 @@ def tell(text: str) -> None:
 
 @contextmanager
 def opening(
-    paths: list[Path], marks: Marks, output: Path, shapes: ShapesChoice = "approximate"
+    paths: Sequence[Path], marks: Marks, output: Path, shapes: ShapesChoice = "approximate"
 ) -> Iterator[list["Opened"]]:
     """Open the inputs. Their notices follow the work, so that a refusal stays one line."""
     from ovule.core.files.disk import refuse_to_replace
     from ovule.core.files.opening import open_file
 
-    refuse_to_replace(output, paths)
+    refuse_to_replace(output, list(paths))
     opened = [open_file(path, marks, shapes == "approximate") for path in paths]
     yield opened
     for path, each in zip(paths, opened, strict=True):

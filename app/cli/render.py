@@ -4,28 +4,22 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 from msgspec.structs import replace
 
-from ovule.app.cli.framing import (
-    Centre,
-    Fit,
-    HalfDrop,
-    Key,
-    Margin,
-    Part,
-    Tiled,
-    Transparent,
-    Zoom,
-    about,
-    framed_as_asked,
-    refuse_cutout,
-    tile_of,
+from ovule.app.cli.framing import about, framed_as_asked, framing_options, refuse_cutout, tile_of
+from ovule.app.cli.options import (
+    Between,
+    ShapesChoice,
+    marks_option,
+    opening,
+    progress_bar,
+    shapes_option,
+    tell,
 )
-from ovule.app.cli.options import MarksOption, ShapesOption, opening, progress_bar, tell
 from ovule.core import limits
+from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 from ovule.core.files.disk import Progress, blaming, refuse_to_replace_any, suffix_among
 from ovule.core.files.names import file_names
@@ -44,61 +38,62 @@ _METRIC_DPI = 254
 """Ten pixels to the millimetre, so that a vector page measures just what was asked for."""
 
 
+@click.command
+@click.argument(
+    "sources", metavar="INPUT...", type=Path, nargs=-1, required=True, help="Drawings or genomes."
+)
+@click.option("--output", "-o", metavar="FILE|FOLDER/", required=True, help="Where to write.")
+@click.option(
+    "--size",
+    metavar="N|WxH|NAME",
+    help=f"In pixels, as 20x30cm, 80mm or 5x7in, or one of {', '.join(PRESETS)}. "
+    f"By default {_DEFAULT_SIDE} along the longer side.",
+)
+@click.option(
+    "--samples",
+    type=click.IntRange(1, limits.SAMPLES),
+    help="N × N samples a pixel. By default 2; 1 in a shader.",
+)
+@click.option(
+    "--dpi", type=float, help=f"The print resolution. For a size on paper, {PRINT_DPI} by default."
+)
+@framing_options
+@click.option("--layers", is_flag=True, help="A folder with a file for each part.")
+@click.option("--outline", is_flag=True, help="Only closed paths, for a plotter or cutter.")
+@click.option("--moving", is_flag=True, help="A shader that sways in a loop, with iTime.")
+@click.option("--amount", type=Between(0, limits.AMOUNT), help="How much it moves. By default 1.")
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["png", "jpg", "webp", "svg", "pdf", "glsl"]),
+    help="Of the files in a folder. By default png.",
+)
+@click.option("--force", is_flag=True, help="Replace an SVG that ovule render did not leave.")
+@marks_option
+@shapes_option
 def render_command(
-    sources: Annotated[list[Path], typer.Argument(metavar="INPUT", help="Drawings or genomes.")],
-    output: Annotated[
-        str,
-        typer.Option("--output", "-o", metavar="FILE|FOLDER/", help="Where to write."),
-    ],
-    size: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N|WxH|NAME",
-            help=f"In pixels, as 20x30cm, 80mm or 5x7in, or one of {', '.join(PRESETS)}. "
-            f"By default {_DEFAULT_SIDE} along the longer side.",
-        ),
-    ] = None,
-    samples: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=limits.SAMPLES, help="N × N samples a pixel. By default 2; 1 in a shader."
-        ),
-    ] = None,
-    centre: Centre = (0.0, 0.0),
-    zoom: Zoom = 1.0,
-    margin: Margin = None,
-    fit: Fit = None,
-    dpi: Annotated[
-        float | None,
-        typer.Option(help=f"The print resolution. For a size on paper, {PRINT_DPI} by default."),
-    ] = None,
-    transparent: Transparent = False,
-    part: Part = None,
-    key: Key = None,
-    layers: Annotated[
-        bool, typer.Option("--layers", help="A folder with a file for each part.")
-    ] = False,
-    tile: Tiled = False,
-    half_drop: HalfDrop = False,
-    outline: Annotated[
-        bool, typer.Option("--outline", help="Only closed paths, for a plotter or cutter.")
-    ] = False,
-    moving: Annotated[
-        bool, typer.Option("--moving", help="A shader that sways in a loop, with iTime.")
-    ] = False,
-    amount: Annotated[
-        float | None,
-        typer.Option(min=0, max=limits.AMOUNT, help="How much it moves. By default 1."),
-    ] = None,
-    file_format: Annotated[
-        Literal["png", "jpg", "webp", "svg", "pdf", "glsl"] | None,
-        typer.Option("--format", help="Of the files in a folder. By default png."),
-    ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace an SVG that ovule render did not leave.")
-    ] = False,
-    marks: MarksOption = "auto",
-    shapes: ShapesOption = "approximate",
+    sources: tuple[Path, ...],
+    output: str,
+    size: str | None,
+    samples: int | None,
+    dpi: float | None,
+    centre: tuple[float, float],
+    zoom: float,
+    margin: str | None,
+    fit: bool | None,
+    transparent: bool,
+    part: str | None,
+    key: str | None,
+    tile: bool,
+    half_drop: bool,
+    layers: bool,
+    outline: bool,
+    moving: bool,
+    amount: float | None,
+    file_format: str | None,
+    force: bool,
+    marks: Marks,
+    shapes: ShapesChoice,
 ) -> None:
     """Export as .png, .jpg, .webp, .svg, .pdf or a .glsl shader, or as a folder of them."""
     target = Path(output)
@@ -134,7 +129,7 @@ def render_command(
     stems = [source.stem for source in sources]
     paths = [target / name for name in file_names(stems, suffix)] if is_folder else [target]
     if not layers:
-        refuse_to_replace_any(paths, sources)
+        refuse_to_replace_any(paths, list(sources))
     with (
         opening(sources, marks, target, shapes) as opened,
         _guarding(paths if suffix == ".svg" and not force else []) as progress,
@@ -149,7 +144,7 @@ def render_command(
             with blaming(source):
                 refuse_cutout(genome, options, suffix, layers)
         if layers:
-            refuse_to_replace_any(layer_paths(genomes[0], target, options, suffix), sources)
+            refuse_to_replace_any(layer_paths(genomes[0], target, options, suffix), list(sources))
             export_layers(genomes[0], target, options, progress, suffix, replace=True)
         elif is_folder:
             named = zip(stems, genomes, strict=True)

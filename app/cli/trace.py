@@ -2,42 +2,51 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal, get_args
 
-import typer
+import click
 
-from ovule.app.cli.options import Output, progress_bar
+from ovule.app.cli.options import output_option, progress_bar
 from ovule.core import limits
 
+Style = Literal["auto", "outlines", "ellipses"]
 
+
+@click.command
+@click.argument("picture", type=Path, help="A PNG, JPEG, WebP, GIF or BMP picture.")
+@output_option
+@click.option(
+    "--ellipses",
+    type=click.IntRange(1, limits.ELLIPSES),
+    help="Use at most so many. A mirrored pair counts as one.",
+)
+@click.option(
+    "--style",
+    type=click.Choice(get_args(Style)),
+    default="auto",
+    help="Auto takes outlines for flat colours, and ellipses for a photo.",
+)
+@click.option(
+    "--crop",
+    metavar="LEFT,TOP,RIGHT,BOTTOM",
+    default="0,0,1,1",
+    help="The part to trace, in shares of the picture.",
+)
+@click.option(
+    "--focus",
+    metavar="X,Y,RADIUS",
+    multiple=True,
+    help="A spot that needs detail, in shares. May be repeated.",
+)
+@click.option("--force", is_flag=True, help="Replace the SVG even if it was drawn or edited.")
 def trace_command(
-    picture: Annotated[Path, typer.Argument(help="A PNG, JPEG, WebP, GIF or BMP picture.")],
-    output: Output,
-    ellipses: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=limits.ELLIPSES, help="Use at most so many. A mirrored pair counts as one."
-        ),
-    ] = None,
-    style: Annotated[
-        Literal["auto", "outlines", "ellipses"],
-        typer.Option(help="Auto takes outlines for flat colours, and ellipses for a photo."),
-    ] = "auto",
-    crop: Annotated[
-        str,
-        typer.Option(
-            metavar="LEFT,TOP,RIGHT,BOTTOM", help="The part to trace, in shares of the picture."
-        ),
-    ] = "0,0,1,1",
-    focus: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="X,Y,RADIUS", help="A spot that needs detail, in shares. May be repeated."
-        ),
-    ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace the SVG even if it was drawn or edited.")
-    ] = False,
+    picture: Path,
+    output: Path,
+    ellipses: int | None,
+    style: Style,
+    crop: str,
+    focus: tuple[str, ...],
+    force: bool,
 ) -> None:
     """Trace a picture into a drawing of outlines or ellipses."""
     from ovule.core.files.disk import blaming, refuse_to_replace, suffix_among
@@ -45,7 +54,7 @@ def trace_command(
     from ovule.core.files.stamps import refuse_changed, write_stamped
 
     left, top, right, bottom = _numbers(crop, 4, "--crop")
-    spots = [(x, y, r) for x, y, r in (_numbers(each, 3, "--focus") for each in focus or ())]
+    spots = [(x, y, r) for x, y, r in (_numbers(each, 3, "--focus") for each in focus)]
     refuse_to_replace(output, [picture])
     suffix_among(output, ".svg")
     if not force:
@@ -74,4 +83,4 @@ def _numbers(text: str, count: int, option: str) -> list[float]:
     with suppress(ValueError):
         if len(numbers := [float(each) for each in text.split(",")]) == count:
             return numbers
-    raise typer.BadParameter(f"give {count} numbers with commas between", param_hint=option)
+    raise click.BadParameter(f"give {count} numbers with commas between.", param_hint=option)

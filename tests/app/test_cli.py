@@ -82,10 +82,10 @@ def test_a_bad_file_gets_one_line_and_no_output(tmp_path, capsys, command, name,
 
 
 @pytest.mark.parametrize(
-    "options", [["--size", "0"], ["--size", "32769"], ["--size", "big"], ["--samples", "0"], ["-z"]]
+    "options", ["--size 0", "--size 32769", "--size big", "--samples 0", "--amount nan", "-z"]
 )
 def test_a_bad_option_gets_one_line(capsys, options):
-    assert main(["render", BODY, "-o", "out.png", *options]) != 0
+    assert main(["render", BODY, "-o", "out.png", *options.split()]) != 0
     assert len(capsys.readouterr().err.splitlines()) == 1
 
 

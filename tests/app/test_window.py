@@ -103,7 +103,7 @@ def test_the_first_screen_needs_neither_numpy_nor_the_command_parser():
     script = "import sys, ovule.app.window.launch; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "ovule.app.gallery" in modules
-    assert not {"numpy", "numba", "typer", "qtawesome"} & set(modules)
+    assert not {"numpy", "numba", "click", "qtawesome"} & set(modules)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
