@@ -8,6 +8,7 @@ from ovule.app.cli.framing import about, framed_as_asked, framing_options, refus
 from ovule.app.cli.options import (
     Between,
     ShapesChoice,
+    WholeNumber,
     marks_option,
     opening,
     output_option,
@@ -25,14 +26,14 @@ _DEFAULT_SIDE = 512
 _FRAMES_A_LOOP, _FRAMES_A_STEP, _MOST_BY_DEFAULT = 60, 40, 400
 
 
-@click.command
+@click.command(short_help="Morph through pictures, or sway one in a loop.")
 @click.argument(
     "sources", metavar="INPUT...", type=Path, nargs=-1, required=True, help="Drawings or genomes."
 )
 @output_option
 @click.option(
     "--frames",
-    type=click.IntRange(2, limits.FRAMES),
+    type=WholeNumber(2, limits.FRAMES),
     help=f"In all. By default {_FRAMES_A_STEP} a step, up to {_MOST_BY_DEFAULT}.",
 )
 @click.option(
@@ -40,9 +41,7 @@ _FRAMES_A_LOOP, _FRAMES_A_STEP, _MOST_BY_DEFAULT = 60, 40, 400
     metavar="N|WxH|NAME",
     help=f"In pixels, hd or 9:16. By default {_DEFAULT_SIDE} along the longer side.",
 )
-@click.option(
-    "--fps", type=click.IntRange(1, limits.FRAME_RATE), default=20, help="Frames a second."
-)
+@click.option("--fps", type=WholeNumber(1, limits.FRAME_RATE), default=20, help="Frames a second.")
 @click.option(
     "--amount", type=Between(0, limits.AMOUNT), help="How much one picture moves. By default 1."
 )

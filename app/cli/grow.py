@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ovule.app.cli.options import seed_option
+from ovule.app.cli.options import WholeNumber, seed_option
 from ovule.core import limits
 from ovule.core.errors import OvuleError
 
@@ -56,17 +56,17 @@ from ovule.core.errors import OvuleError
     help="Keep the run in this file, and go on if it exists.",
 )
 @click.option("--sheet", metavar="RxC", help="Of each hidden sheet. By default to suit the task.")
-@click.option("--runs", type=click.IntRange(1, limits.RUNS), default=1, help="How many runs.")
+@click.option("--runs", type=WholeNumber(1, limits.RUNS), default=1, help="How many runs.")
 @seed_option
 @click.option(
     "--generations",
-    type=click.IntRange(1, limits.GENERATIONS),
+    type=WholeNumber(1, limits.GENERATIONS),
     default=300,
     help="When a run gives up.",
 )
 @click.option(
     "--patience",
-    type=click.IntRange(1, limits.GENERATIONS),
+    type=WholeNumber(1, limits.GENERATIONS),
     help="End a run after so many generations without a gain on what is held back.",
 )
 @click.option("--fixed", is_flag=True, help="Plain HyperNEAT, on one hidden layer of two sheets.")

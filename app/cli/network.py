@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ovule.app.cli.options import tell
+from ovule.app.cli.options import WholeNumber, tell
 from ovule.core import limits
 
 
@@ -16,7 +16,7 @@ from ovule.core import limits
 @click.option(
     "--resolution",
     metavar="N",
-    type=click.IntRange(1, limits.IMAGE_SIDE),
+    type=WholeNumber(1, limits.IMAGE_SIDE),
     help="Query the CPPN afresh for images, or else hidden sheets, of N x N.",
 )
 def network_command(champion: Path, output: Path, resolution: int | None) -> None:

@@ -34,8 +34,17 @@ output_option = click.option("--output", "-o", type=Path, required=True, help="W
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
 
 
+class WholeNumber(click.IntRange):
+    name = "whole number"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "N"
+
+
 class Between(click.FloatRange):
     """Unlike click's own range, it refuses nan."""
+
+    name = "number"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None

@@ -8,6 +8,7 @@ import click
 from ovule.app.cli.options import (
     Between,
     ShapesChoice,
+    WholeNumber,
     marks_option,
     opening,
     output_option,
@@ -38,9 +39,7 @@ def compile_command(drawing: Path, output: Path, marks: Marks, shapes: ShapesCho
 @click.command
 @click.argument("parents", type=Path, nargs=-1, required=True, help="Drawings or genomes.")
 @output_option
-@click.option(
-    "--count", type=click.IntRange(1, limits.BROOD), default=24, help="How many children."
-)
+@click.option("--count", type=WholeNumber(1, limits.BROOD), default=24, help="How many children.")
 @click.option("--strength", type=Between(0, 1), default=0.5, help="0 is subtle, 1 wild.")
 @seed_option
 @click.option("--lock", metavar="PART", multiple=True, help="Keep this part; can be repeated.")

@@ -12,6 +12,7 @@ from ovule.app.cli.framing import about, framed_as_asked, framing_options, refus
 from ovule.app.cli.options import (
     Between,
     ShapesChoice,
+    WholeNumber,
     marks_option,
     opening,
     progress_bar,
@@ -38,7 +39,7 @@ _METRIC_DPI = 254
 """Ten pixels to the millimetre, so that a vector page measures just what was asked for."""
 
 
-@click.command
+@click.command(short_help="Export a picture, vector art or a shader.")
 @click.argument(
     "sources", metavar="INPUT...", type=Path, nargs=-1, required=True, help="Drawings or genomes."
 )
@@ -51,7 +52,7 @@ _METRIC_DPI = 254
 )
 @click.option(
     "--samples",
-    type=click.IntRange(1, limits.SAMPLES),
+    type=WholeNumber(1, limits.SAMPLES),
     help="N × N samples a pixel. By default 2; 1 in a shader.",
 )
 @click.option(

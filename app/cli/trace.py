@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import click
 
-from ovule.app.cli.options import output_option, progress_bar
+from ovule.app.cli.options import WholeNumber, output_option, progress_bar
 from ovule.core import limits
 
 Style = Literal["auto", "outlines", "ellipses"]
@@ -17,7 +17,7 @@ Style = Literal["auto", "outlines", "ellipses"]
 @output_option
 @click.option(
     "--ellipses",
-    type=click.IntRange(1, limits.ELLIPSES),
+    type=WholeNumber(1, limits.ELLIPSES),
     help="Use at most so many. A mirrored pair counts as one.",
 )
 @click.option(
