@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from ovule.app.breed import instalments
 from ovule.app.widgets.theme import apply_theme
 from ovule.app.window.studio import Studio
-from support.window import settle
+from support.window import settle, until
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,7 +32,7 @@ def open_studio(qtbot, caplog):
         windows.append(window)
         window.show()
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
+        until(window.isActiveWindow)
         settle(window)
         return window
 

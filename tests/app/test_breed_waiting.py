@@ -23,6 +23,7 @@ from support.window import (
     pause,
     press,
     settle,
+    until,
 )
 
 SIZE = 6
@@ -62,14 +63,6 @@ def nursery(studio, monkeypatch):
     monkeypatch.setattr(instalments, "monotonic", lambda: 0)
     yield made
     made.hurry()
-
-
-def until(is_so):
-    for _ in range(10_000):
-        if is_so():
-            return
-        pause(0.002)
-    raise TimeoutError
 
 
 def key(studio, code, held=Qt.KeyboardModifier.NoModifier):

@@ -101,6 +101,7 @@ def near(*point):
 def opened(studio, path, genome=None):
     if genome:
         save(genome, path)
+    studio.breed.side.count.setCurrentText("6 pictures")
     drop(studio, path)
     return Retoucher(studio)
 
@@ -459,6 +460,7 @@ def test_leaving_amid_slow_work_keeps_the_window_alive_until_it_is_done(
     monkeypatch.setattr(edit, "transform", lambda g, n, _: gate.wait(10) and edit.remove(g, n))
     doll.panel.keeping_wanted.connect(kept.append)
     doll.click(0.7, -0.7)
+    doll.panel.document._patience.setInterval(20)
     try:
         for each in ("Left", key):
             QTest.keySequence(doll.canvas, each)

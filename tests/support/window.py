@@ -24,15 +24,23 @@ def pause(seconds):
         time.sleep(0.001)
 
 
-def settle(window):
-    """Wait until no background work is left."""
-    quiet = 0
-    for _ in range(60_000):
-        pause(0.002)
-        quiet = 0 if any(worker.is_busy for worker in window.findChildren(Worker)) else quiet + 1
-        if quiet > 2:
+def until(is_so):
+    for _ in range(120_000):
+        pause(0)
+        if is_so():
             return
+        time.sleep(0.001)
     raise TimeoutError
+
+
+def settle(window):
+    """Wait until no background work is left, nor comes of the events that its results set off."""
+
+    def is_quiet():
+        pause(0)
+        return not any(worker.is_busy for worker in window.findChildren(Worker))
+
+    until(lambda: all(is_quiet() for _ in range(4)))
 
 
 def click(widget, position=None):
