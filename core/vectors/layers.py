@@ -52,8 +52,14 @@ class Window(NamedTuple):
 
 class Tracer:
     def __init__(
-        self, genome: Genome, size: tuple[int, int], view: View, thrift: float = THRIFT
+        self,
+        genome: Genome,
+        size: tuple[int, int],
+        view: View,
+        parts: Collection[str] | None = None,
+        thrift: float = THRIFT,
     ) -> None:
+        """With `parts`, their layers end where other parts hide them."""
         self.structure = structure = Structure(genome)
         self._size, self._view, self._thrift = size, view, thrift
         self._page = Window(-_BLEED, -_BLEED, size[0] + 2 * _BLEED, size[1] + 2 * _BLEED)
@@ -61,6 +67,14 @@ class Tracer:
         self._shown = numbered(structure.genome)
         # What each layer would cover if nothing hid it, and each paint if its surface were whole.
         masks = {each.visible: self._bare(each) for each in structure.stack if each.visible}
+        left = BIAS
+        for layer in structure.stack:
+            if layer.visible and parts is not None and layer.part not in parts:
+                left = genes.add(
+                    Activation.RELU, {left: 1.0, layer.visible: -1.0}, PAGE, Role.SHARE
+                )
+            elif layer.visible and left != BIAS:
+                masks[layer.visible][left] = 1.0
         surfaces = [
             n.id for r in (Role.VISIBLE, Role.GROUND, Role.REST) for n in structure.with_role[r]
         ]

@@ -30,16 +30,18 @@ Aside = Callable[[Callable[[], list[Job]]], list[Job]]
 def scene_of(
     genome: Genome, aspect: float, view: View, parts: set[str] | None, run: Runner, aside: Aside
 ) -> Scene:
-    """With `parts`, only those, and whole where others hid them."""
+    """With `parts`, only those, where they show."""
     size = size_of(aspect, SIDE)
     genome, probe = prune(in_colour(genome)), Probe(view=view)
     is_in_gamut = all(0 <= level <= 1.01 for each in paints_in(genome) for level in each.rgb)
     if parts is None and not (is_in_gamut and adds_up(genome, probe)):
         genome = in_colour(as_network(genome))  # Its paints would add light, which no ink can.
-    items = _traced(Tracer(genome, size, view), parts, run, aside)
+    items = _traced(Tracer(genome, size, view, parts), parts, run, aside)
     if (excess := _curves(items) / MOST_CURVES) > 1:
         # The number of steps falls with the root of the thrift, but for the first of each paint.
-        items = _traced(Tracer(genome, size, view, 1.3 * THRIFT * excess**3), parts, run, aside)
+        items = _traced(
+            Tracer(genome, size, view, parts, 1.3 * THRIFT * excess**3), parts, run, aside
+        )
     return Scene(size, items)
 
 

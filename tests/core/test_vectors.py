@@ -14,7 +14,7 @@ import resvg_py
 from msgspec.structs import replace
 from PIL import Image
 
-from ovule.core import OvuleError, breed, load, random_genomes, render
+from ovule.core import OvuleError, breed, edit, load, random_genomes, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Group, Oval, Page, Paint, Shape, primitives
 from ovule.core.files.exports import export
@@ -128,13 +128,14 @@ def test_faded_groups_framing_and_transparency_carry_over(suffix, tmp_path):
     assert error(genome, path, (400, 300), view=View(0.1, 0.2, 1.3)) < 1.5
     assert error(genome, path, transparent=True) < 1.5
     assert error(BADGE, path, part=ODD_NAME) < 0.3
+    assert error(BADGE, path, part="card") < 0.3
 
 
 def test_a_flat_picture_is_a_few_curves_with_sharp_corners(tmp_path):
     path = tmp_path / "a.svg"
     assert error(BADGE, path) < 0.2
     assert path.stat().st_size < 1500
-    save_vector(BADGE, path, (1024, 1024), part="card")
+    save_vector(edit.remove(BADGE, ODD_NAME), path, (1024, 1024), part="card")
     (outline,) = ElementTree.parse(path).iter(f"{SVG}path")
     numbers = np.array(re.findall(r"-?\d+", outline.get("d")), float).reshape(-1, 2)
     ends = (numbers[0] + numbers[3::3].cumsum(axis=0)) / 5120 - 1
