@@ -7,6 +7,7 @@ network changes fastest at a seam, the step between two rows there can be over 3
 
 import math
 from collections import defaultdict
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,8 @@ _OVERHANG = 0.3
 """How far a figure may reach into the next cell. A part that goes further counts as background."""
 _MOST_BORDER = 0.15
 """So does a part that lies along more of the cell's border than this, as a wide glow may."""
+_JUST_INSIDE, _JUST_OUTSIDE = 0.498, 0.55
+"""From the cell's middle. Art that is drawn to the page's edge ends between these."""
 _FRAMES = Pattern.BORDER, Pattern.POOLING
 _FIGURE_WINS, _MIDDLE_WINS = 12.0, 400.0
 
@@ -65,9 +68,9 @@ def repeat_frame(
 def tiled(genome: Genome, aspect: float, view: View = _WHOLE, half_drop: bool = False) -> Genome:
     """What a render of that aspect shows through `view`, repeated over the whole plane."""
     genome = _without_bare_inputs(_unframed(prune(in_colour(genome))))
-    paints = paints_in(genome)
     width, height = (2 * half / view.zoom for half in half_sides(aspect))
-    figure = _bounded(genome, paints, view, width, height)
+    genome = _carried_on(genome, view, width, height)
+    paints, figure = paints_in(genome), _bounded(genome, view, width, height)
     genes = Builder(with_channels(genome))
     originals = [node for node in genes.nodes if node.role is not Role.CHANNEL]
 
@@ -174,25 +177,52 @@ def _node(genes: Builder, activation: Activation, *terms: tuple[float, Sum]) -> 
     return {genes.add(activation, mix(*terms), PAGE, Role.MIX): 1.0}
 
 
-def _bounded(
-    genome: Genome, paints: list[PaintShare], view: View, width: float, height: float
-) -> list[PaintShare]:
+def _carried_on(genome: Genome, view: View, width: float, height: float) -> Genome:
+    """Hills or a flag's bands end with the page, and the ground beyond them would draw a grid.
+
+    So if the figure ends along much of the border, it goes on as it is just inside.
+    """
+    rings = _round_the_cell(genome, view, width, height, (_JUST_INSIDE, _JUST_OUTSIDE))
+    inside, outside = sum(rings.values(), np.zeros((2, 4, 1))).mean(axis=2)
+    is_cut = outside < inside / 4
+    if (inside * is_cut).mean() <= _MOST_BORDER:
+        return genome
+    genes = Builder(genome)
+    links = [i for name in genome.inputs if name != BIAS for i in genes.out_of(name).values()]
+    held: dict[str, Sum] = {"x": {"x": 1.0}, "y": {"y": 1.0}}
+    sides = [
+        (*axis, way) for axis in (("y", view.y, height), ("x", view.x, width)) for way in (1, -1)
+    ]
+    for axis, middle, length, way in compress(sides, is_cut):
+        past = {axis: way, BIAS: -way * middle - _JUST_INSIDE * length}
+        held[axis] = mix((1, held[axis]), (-way, _node(genes, Activation.RELU, (1, past))))
+    read_through(genes, links, Coordinates(held["x"], held["y"]), {})
+    return genes.genome()
+
+
+def _bounded(genome: Genome, view: View, width: float, height: float) -> list[PaintShare]:
     """The paints of the parts that end near their cell, as a sea or a ground does not."""
+    rings = _round_the_cell(genome, view, width, height, (0.5, 0.5 + _OVERHANG))
+    bounded = {
+        part for part, (at, past) in rings.items() if at.mean() < _MOST_BORDER and past.max() < 0.05
+    }
+    return [each for each in paints_in(genome) if each.part in bounded]
+
+
+def _round_the_cell(
+    genome: Genome, view: View, width: float, height: float, reaches: tuple[float, float]
+) -> dict[str, np.ndarray]:
+    """Each part's share of the picture at two reaches, along the bottom, top, right and left."""
     grounds = painted_as(genome, {node.part for node in genome.nodes if node.role is Role.GROUND})
-    own = [each for each in paints if grounds and each.part not in grounds]
+    own = [each for each in paints_in(genome) if grounds and each.part not in grounds]
     if not own:
-        return []
+        return {}
     along, side = np.linspace(-1, 1, 200), np.ones(200)
     ring = np.array([[*along, *along, *side, *-side], [*side, *-side, *along, *along]])
-    x, y = np.hstack([0.5 * ring, (0.5 + _OVERHANG) * ring])
+    x, y = np.hstack([reach * ring for reach in reaches])
     points = inputs_at(view.x + width * x, view.y + height * y)
-    shares = evaluate(prepare(genome, [each.node for each in own]), points).reshape(len(own), 2, -1)
-    totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(shares.shape[1:]))
+    shares = evaluate(prepare(genome, [each.node for each in own]), points)
+    totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, 4, len(along))))
     for each, share in zip(own, shares, strict=True):
-        totals[each.part] += share
-    bounded = {
-        part
-        for part, (at, past) in totals.items()
-        if at.mean() < _MOST_BORDER and past.max() < 0.05
-    }
-    return [each for each in own if each.part in bounded]
+        totals[each.part] += share.reshape(2, 4, -1)
+    return totals

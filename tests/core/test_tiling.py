@@ -93,3 +93,13 @@ def test_an_input_that_is_linked_straight_to_a_colour_repeats_too(source):
     assert abs(wanted - pixels(plain, 32, middle)).mean() > 2
     for view in middle, middle._replace(x=2):
         assert abs(pixels(repeat, 32, view) - wanted).mean() < 0.5
+
+
+def test_art_that_ends_with_the_page_shows_no_ground_at_the_seams(tmp_path):
+    (path := tmp_path / "flag.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 6">'
+        '<path fill="#f00" d="M0 0h9v2H0z"/><path fill="#00f" d="M0 2h9v4H0z"/></svg>'
+    )
+    tile = pixels(tiled(load(path), 1.5), (SIDE, 80))
+    assert tile[..., 1].max() <= 1  # The ground is white, and neither band has any green.
+    assert abs(tile[0] - tile[-1]).max() < 40
