@@ -143,8 +143,13 @@ def one_by_one(
         check_name(name, *parents)
     probe = _probe(parents, options)
     studied = [_studied(genome, options, probe) for genome in parents]
-    if options.style not in (None, ORNAMENT) and not any(p.structure.shapes for p in studied):
-        raise OvuleError("a style needs a drawing's parts, and this picture is only a network")
+    if not any(parent.structure.shapes for parent in studied):
+        if options.style not in (None, ORNAMENT):
+            raise OvuleError("a style needs a drawing's parts, and this picture is only a network")
+        if options.only == "body":
+            raise OvuleError("a body grows from a drawing's parts, and this picture has none")
+    if options.only == "body" and not any(parent.structure.stack for parent in studied):
+        raise OvuleError("no body can grow once a mix or paper mode has unstacked the parts")
     leaders = _leaders(studied, options)
     couples = _couples(leaders, len(parents), count, rng)
     if len(options.palette) == 1:  # No move can show.

@@ -17,6 +17,7 @@ from ovule.core.breeding.draft import Draft
 from ovule.core.breeding.measures import distance
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.wholeness import pieces_in
+from ovule.core.edit.stacking import without_lost_parts
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome
 from ovule.core.genome.builder import Builder
@@ -134,7 +135,7 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
 
     def way(rng: Random) -> Genome:
         sides = defaultdict(lambda: rng.getrandbits(1), {ties.get(name, name): 0 for name in kept})
-        return recombined(own, other, lambda name: sides[ties.get(name, name)])
+        return _without_leftovers(recombined(own, other, lambda name: sides[ties.get(name, name)]))
 
     return way
 
@@ -191,7 +192,22 @@ def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) 
         for name in each.with_attached(lost):
             if side or (host.may_change(name) and not host.options.vary):
                 sides[name] = 1 - side
-    return recombined(front, back, lambda name: sides.get(name, 0))
+    return _without_leftovers(recombined(front, back, lambda name: sides.get(name, 0)))
+
+
+def _without_leftovers(child: Genome) -> Genome:
+    """Not listing a part of which only a fold or a frame is left, because others read that."""
+    shown = {node.part for node in child.nodes if node.role in (Role.VISIBLE, Role.GROUND)}
+    kept = reachable(shown, {part.name: [part.module] for part in child.parts})
+    if all(part.name in kept for part in child.parts):
+        return child
+    genes = Builder(child)
+    genes.parts = tuple(
+        part if part.attached_to in kept else replace(part, attached_to="")
+        for part in child.parts
+        if part.name in kept
+    )
+    return without_lost_parts(genes)
 
 
 def _filled(host: Parent, drawing: Structure, network: Structure, rng: Random) -> Genome:
@@ -217,7 +233,8 @@ def _side_by_side(host: Parent, hosted: Structure, visitor: Structure, rng: Rand
     genes = Builder(hosted.genome)
     genes.include(visitor.genome)
     genes = Builder(with_channels(genes.genome()))
-    genes.parts += tuple(part for part in visitor.genome.parts if part not in genes.parts)
+    listed = {part.name for part in genes.parts}
+    genes.parts += tuple(part for part in visitor.genome.parts if part.name not in listed)
     inside = genes.add(Activation.POSITIVE_TANH, _border(host, rng), PAGE, Role.MIX, label="border")
     outside = genes.add(Activation.IDENTITY, {BIAS: 1.0, inside: -1.0}, PAGE, Role.MIX)
     add_shares(genes, hosted.paints, inside)

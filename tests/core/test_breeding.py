@@ -12,6 +12,7 @@ from ovule.core.breeding import BreedOptions, brood
 from ovule.core.breeding.colours import colour_of
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
+from ovule.core.edit import duplicate
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.activations import PAPER_ACTIVATIONS
 from ovule.core.genome.graph import prune
@@ -325,11 +326,27 @@ def test_shape_only_keeps_the_colours_of_a_network_with_no_paints():
         assert np.array_equal(small(child)[..., 1:], small(rings)[..., 1:])
 
 
+def test_a_network_says_why_it_grows_no_body():
+    with pytest.raises(OvuleError, match="a body grows from a drawing's parts"):
+        breed([random_genome(0)], only="body")
+
+
+def test_a_cross_lists_no_part_that_it_lacks():
+    twinned = duplicate(seed("centipede"), "segment")  # The two share the genes of their row.
+    for child in breed([twinned, seed("fish")], 12, seed=0, only="colour"):
+        surfaces = {node.part for node in child.nodes if node.role in ("visible", "ground")}
+        names, modules = (
+            {getattr(part, key) for part in child.parts} for key in ("name", "module")
+        )
+        assert names - modules == surfaces
+        assert {part.attached_to for part in child.parts} <= {"", *names}
+
+
 def test_no_child_is_too_large_to_open():
-    names = ["x", *map(str, range(20_000))]
+    names = ["x", *map(str, range(24_000))]
     chain = tuple(Link(a, b, 1.0) for a, b in pairwise(names))
     nodes = tuple(Node(name, Activation.IDENTITY) for name in names[1:])
-    with pytest.raises(OvuleError, match="20,000 nodes"):
+    with pytest.raises(OvuleError, match="24,000 nodes"):
         breed([Genome(nodes, chain, (names[-1],))], 1)
 
 
