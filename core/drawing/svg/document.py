@@ -36,7 +36,7 @@ _XML_FAULTS = {
     errors.XML_ERROR_UNDEFINED_ENTITY: "has an HTML entity such as &nbsp;, so type the character",
     errors.XML_ERROR_UNBOUND_PREFIX: "has a prefix such as xlink:, so declare that with xmlns",
     errors.XML_ERROR_MISPLACED_XML_PI: "has the <?xml line, so move that to the very top",
-    errors.XML_ERROR_INVALID_TOKEN: "has a stray character, such as an & that should be &amp;",
+    errors.XML_ERROR_INVALID_TOKEN: "lacks quotes, or has a stray character such as & for &amp;",
     errors.XML_ERROR_TAG_MISMATCH: "closes a tag that is not the open one",
     errors.XML_ERROR_DUPLICATE_ATTRIBUTE: "gives an attribute twice",
     **dict.fromkeys(
