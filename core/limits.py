@@ -17,7 +17,8 @@ LETTERS = 3_000
 COPIES = 1_000
 TRACED_PIXELS = 100_000_000
 
-NODES = 20_000
+NODES = 24_000
+"""Enough for the most shapes, if each is a rectangle or a line."""
 LINKS = 200_000
 
 PNG_SIDE = 32_768

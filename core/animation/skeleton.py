@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ovule.core.breeding.anatomy import LIES_ON, Anatomy
 from ovule.core.genome.graph import reachable
-from ovule.core.genome.lookup import backdrops_in
 from ovule.core.genome.roles import Role
 from ovule.core.parts.attachment import Flags
 
@@ -146,7 +145,7 @@ class Skeleton:
         holding = {shape.attached_to for shape in structure.shapes.values()}
         glows = {name for name in under if name not in holding and not self._is_copied(name)}
         skies = {name for name in under if self.areas[name] > _FILLS_THE_PAGE * page}
-        return glows | skies | backdrops_in(structure.genome) & {*self.names}
+        return glows | skies
 
     def _folds(self, name: str) -> frozenset[Role]:
         structure = self.anatomy.structure

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ovule.core.compiler.ellipses import PaintedMask, add_ellipse, is_plain_ellipse
 from ovule.core.compiler.folds import FoldSite, instances_of
-from ovule.core.compiler.gradients import add_gradient
+from ovule.core.compiler.gradients import add_gradient, add_shaded
 from ovule.core.compiler.outlines import TOLERANCE, add_outline
 from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
@@ -172,10 +172,7 @@ class _Construction:
         layer = add_layer(genes, part, factors, self.uncovered, instance, scope.opacity)
         self.uncovered = layer.exit
         for share, paint in shares:
-            node = layer.visible
-            if share is not None:
-                amount = genes.add(Activation.IDENTITY, share, part, Role.RAMP)
-                node = genes.multiply({node: 1.0, amount: 1.0}, part, Role.SHARE)
+            node = layer.visible if share is None else add_shaded(genes, part, layer.visible, share)
             add_paint(genes, node, part, paint[:3], name)
 
     def _masked(self, item: Item, scope: _Scope) -> _Scope:

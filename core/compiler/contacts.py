@@ -1,19 +1,21 @@
 """Which of a drawing's shapes touch."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
-from ovule.core.drawing import Gradient, Group, Item, Page, Paint, Shape
+from ovule.core.drawing import Gradient, Item, Page, Paint, Shape
 from ovule.core.drawing.copies import Placed, place
-from ovule.core.drawing.model import PLAIN
+from ovule.core.drawing.outlines import Matrix
 from ovule.core.drawing.regions import regions_of
 from ovule.core.drawing.shapes import frame_of, is_solid
 from ovule.core.genome import Genome
-from ovule.core.genome.lookup import backdrops_in
 from ovule.core.parts.attachment import TOUCHING, Extent, Flags, Indices, attached
 
-_MOST_COPIES, _SLACK = 48, 0.012
+_MOST_COPIES = 48
 _GLOWING = 0.4
 """This softness, or a blur of this share of its radius, makes a shape a glow."""
 
@@ -38,13 +40,30 @@ def with_attachments(genome: Genome, items: tuple[Item, ...], page: Page, ground
 
     areas = shapely.area(regions[firsts[:-1]])
     floors = _floors(placed, tree, owners, firsts[:-1])
-    backdrops = backdrops_in(genome)
-    glows = [_is_glow(shape, ground) or shape.name in backdrops for shape, _ in placed]
+    casters = _casters(placed, areas, touching)
+    glows = [_is_glow(shape, ground) or shape.name in casters for shape, _ in placed]
     extents = [
         Extent(shape.name, area, len(copies), is_glow, floor)
         for (shape, copies), area, is_glow, floor in zip(placed, areas, glows, floors, strict=True)
     ]
-    return attached(genome, extents, touching)
+    parts = attached(genome, extents, touching).parts
+    parts = tuple(
+        replace(each, attached_to=casters.get(each.name, each.attached_to)) for each in parts
+    )
+    return replace(genome, parts=parts)
+
+
+def _casters(
+    placed: list[Placed], areas: Matrix, touching: Callable[[int, Flags], Indices]
+) -> dict[str, str]:
+    """For each drop shadow, which is a blurred twin beneath a shape, the name of that shape."""
+    is_blurred, found = np.array([each.shape.blur > 0 for each in placed]), {}
+    for index in np.flatnonzero(is_blurred).tolist():
+        is_twin = ~is_blurred & np.isclose(areas, areas[index], 1e-3, 0)
+        is_twin[:index] = False
+        if is_twin.any() and len(twins := touching(index, is_twin)):
+            found[placed[index].shape.name] = placed[twins.min()].shape.name
+    return found
 
 
 def _floors(
@@ -65,20 +84,6 @@ def _floors(
     floors = np.full(len(placed), -1)
     np.maximum.at(floors, upper[lies_on], owners[under[lies_on]])
     return floors
-
-
-def backdrop_among(items: tuple[Item, ...], page: Page) -> str:
-    """The name of the bottom shape, if that is a gradient that hides all the page."""
-    while items and isinstance(group := items[0], Group):
-        is_plain = (group.opacity, group.regularity, group.mask) == (1, PLAIN, ())
-        items = group.items if is_plain else ()
-    for shape, matrices in place(items[:1], page):
-        if isinstance(shape.fill, Gradient) and is_solid(shape) and len(matrices) == 1:
-            (region,), _ = regions_of([Placed(shape, matrices)], FLATNESS * TOLERANCE)
-            left, top, width, height = page
-            if region.buffer(_SLACK).covers(shapely.box(left, top, left + width, top + height)):
-                return shape.name
-    return ""
 
 
 def _is_glow(shape: Shape, ground: Paint) -> bool:

@@ -51,3 +51,9 @@ def add_gradient(
         shares.append((mix((1, left), (-1, before)), paint))
         before = left
     return [*shares, (mix((1, _ONE), (-1, before)), gradient.stops[-1].paint)]
+
+
+def add_shaded(genes: Builder, part: str, surface: str, share: Sum) -> str:
+    """A node for that share of a surface."""
+    amount = genes.add(Activation.IDENTITY, share, part, Role.RAMP)
+    return genes.multiply({surface: 1.0, amount: 1.0}, part, Role.SHARE)

@@ -14,7 +14,7 @@ from ovule.core.framing import half_sides
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node, Part
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids, prune, renamed
-from ovule.core.genome.lookup import PaintShare, backdrops_in, names_in, painted_as, paints_in
+from ovule.core.genome.lookup import PaintShare, names_in, painted_as, paints_in
 from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum
 from ovule.core.genome.validation import check_size
@@ -59,12 +59,8 @@ def add(genome: Genome, other: Genome) -> Genome:
 def add_shapes(genome: Genome, items: Iterable[Item]) -> Genome:
     """With a drawing's items on top, as new parts. They are given in page units."""
     across, down = half_sides(genome.aspect)
-    drawn = compile_drawing(Drawing(Page(-across, -down, 2 * across, 2 * down), tuple(items)))
-    # What is drawn on purpose is no backdrop, even if it fills the page.
-    parts = [
-        replace(p, aliases=tuple(a for a in p.aliases if a != BACKGROUND)) for p in drawn.parts
-    ]
-    return add(genome, replace(drawn, parts=tuple(parts)))
+    drawing = Drawing(Page(-across, -down, 2 * across, 2 * down), tuple(items))
+    return add(genome, compile_drawing(drawing, sky=False))
 
 
 def opened(genome: Genome) -> tuple[Genome, Frame]:
@@ -100,7 +96,7 @@ def _figure(guest: Genome, host: Genome, page: Frame) -> tuple[Genome, list[Pain
     grounds = painted_as(guest, [node.part for node in structure.with_role[Role.GROUND]])
     grounds -= {
         part.name for part in guest.parts if part.namesake and part.name in structure.shapes
-    } - backdrops_in(guest)
+    }
     paints = [each for each in structure.paints if each.part not in grounds]
     if not paints:
         raise OvuleError("there is nothing to add but a background")

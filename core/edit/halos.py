@@ -7,7 +7,6 @@ from ovule.core.edit.painting import finished
 from ovule.core.genome import Genome
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import prune
-from ovule.core.genome.lookup import backdrops_in
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.parts.auras import PARTS_IN_AURA, add_hill
 from ovule.core.parts.structure import Structure
@@ -19,7 +18,7 @@ def refit_halo(genome: Genome) -> Genome:
     structure = Structure(prune(genome))
     if not (auras := structure.with_role[Role.AURA]):
         return genome
-    covers = covers_in(structure, structure.shapes.keys() - backdrops_in(genome))
+    covers = covers_in(structure, structure.shapes)
     single = [
         p for p in covers if Role.REPEAT not in structure.folds(structure.shapes[p].frames[0])
     ]

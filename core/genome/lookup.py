@@ -68,15 +68,11 @@ def with_members(genome: Genome, names: Iterable[str]) -> set[str]:
     return reachable([*found, *aliased], members)
 
 
-def backdrops_in(genome: Genome) -> set[str]:
-    """The shapes that fill the page from behind, as a sky does, and so count as background."""
-    return {part.name for part in genome.parts if BACKGROUND in part.aliases}
-
-
 def painted_as(genome: Genome, names: Iterable[str]) -> set[str]:
-    """`with_members`. A network that a cross has put beside a drawing counts as background."""
+    """`with_members`. A network or a ground that a cross has put beside a drawing is background."""
     members = with_members(genome, names)
     if BACKGROUND in members:
         listed = {part.name for part in genome.parts}
         members |= {node.part for node in genome.nodes if node.role is Role.SHARE} - listed
+        members |= {node.part for node in genome.nodes if node.role is Role.GROUND}
     return members

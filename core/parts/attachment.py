@@ -26,7 +26,7 @@ class Extent(NamedTuple):
     """Of a single copy."""
     copies: int
     is_glow: bool = False
-    """It fades away or fills the page, and so has no edge to hold anything by."""
+    """It fades away, and so has no edge to hold anything by."""
     floor: int = -1
     """The place of the topmost solid part beneath it, on which it lies."""
 

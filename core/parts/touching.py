@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from ovule.core.genome import BIAS, Genome
 from ovule.core.genome.builder import Builder
-from ovule.core.genome.lookup import backdrops_in
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
 from ovule.core.parts.attachment import TOUCHING, Extent, Flags, Indices, attached
@@ -40,8 +39,7 @@ class Cover(NamedTuple):
 def with_new_attached(genome: Genome, new: Collection[str]) -> Genome:
     """With each new part attached to the largest that it touches, if that is larger than itself."""
     structure = Structure(genome)
-    behind = {*regions_in(structure), *backdrops_in(genome)}
-    covers = covers_in(structure, structure.shapes.keys() - behind)
+    covers = covers_in(structure, structure.shapes.keys() - regions_in(structure).keys())
     reaches = {name: _widened(cover.bits) for name, cover in covers.items() if name in new}
     if not reaches:
         return genome

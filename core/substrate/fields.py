@@ -53,7 +53,8 @@ def field_from_drawing(drawing: Drawing, name: str = "field") -> Field:
         radius = max(shape.geometry.rx, shape.geometry.ry, edge)
         return replace(shape, softness=max(shape.softness, edge / radius))
 
-    picture = compile_drawing(replace(drawing, items=rebuilt(drawing.items, softened)), False)
+    soft = replace(drawing, items=rebuilt(drawing.items, softened))
+    picture = compile_drawing(soft, attach=False, sky=False)
     levels = {it.node: 2 * float(np.dot(_BRIGHTNESS, it.rgb)) - 1 for it in paints_in(picture)}
     levels = {node: level if abs(level) > _GREY else 0.0 for node, level in levels.items()}
     if not any(levels.values()):

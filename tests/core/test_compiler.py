@@ -147,7 +147,7 @@ def test_the_page_keeps_its_aspect_and_is_never_stretched():
 def test_a_drawing_that_needs_too_many_nodes_is_refused():
     dense = Regularity(Repeat("x", 0.2, 1000))
     ring = Ellipse(Oval(50, 50, 40, 40), None, Paint(1, 0, 0), 1.0, regularity=dense)
-    with pytest.raises(OvuleError, match="20,000 nodes"):
+    with pytest.raises(OvuleError, match="24,000 nodes"):
         compile_drawing(Drawing(Page(0, 0, 100, 100), (ring,) * 10))
 
 

@@ -32,7 +32,7 @@ from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.inspection.edits import with_weight
 from ovule.core.parts.structure import Structure
-from ovule.core.rendering import prepare, sample
+from ovule.core.rendering import View, prepare, sample
 from tests.support.genomes import random_genome
 
 OLD = Path(__file__).parents[1] / "fixtures" / "genomes-1"
@@ -346,12 +346,25 @@ def test_a_gradient_that_fills_the_page_is_background():
     sky = Gradient((Stop(0, BLUE), Stop(1, WHITE)), (1, 0, 0, 0, 1, 0))
     hull, cab = box(-0.5, 0, 0.5, 0.4, name="hull"), box(-0.2, -0.3, 0.2, 0.05, name="cab")
     scene, plain = drawn(box(-1, -1, 1, 1, sky, name="sky"), hull, cab), drawn(hull, cab)
-    assert [part.attached_to for part in scene.parts] == ["", "", "", "hull"]
+    assert [part.attached_to for part in scene.parts] == ["", "", "hull"]
     assert abs(pixels(paint(scene, "background", "white")) - pixels(plain)).max() <= 1
     assert (pixels(scene, transparent=True) == pixels(plain, transparent=True))[..., 3].all()
     assert (pixels(add(picture("fox"), scene)) == pixels(add(picture("fox"), plain))).all()
     assert not add_shapes(scene, [box(0.7, 0.7, 0.9, 0.9)]).parts[-1].attached_to
     assert add_shapes(plain, [box(-1, -1, 1, 1, sky, name="sky")]).parts[-1].name == "sky"
+    assert (
+        pixels(paint(scene, "sky", "white")) == pixels(paint(scene, "background", "white"))
+    ).all()
+    # It runs from blue at x = 0 to white at x = 1, and on past the page.
+    beyond = render(scene, 8, view=View(zoom=0.5))[0, :, 0]
+    assert abs(beyond - 255 * np.linspace(-1.75, 1.75, 8).clip(0, 1)).max() <= 1
+
+
+def test_drawings_on_gradients_cross_into_children_that_show_both():
+    sky = box(-1, -1, 1, 1, Gradient((Stop(0, BLUE), Stop(1, WHITE)), (1, 0, 0, 0, 1, 0)))
+    boat, kite = box(-0.6, 0.3, 0, 0.7, name="boat"), box(0.2, -0.7, 0.6, -0.2, name="kite")
+    for child in breed([drawn(sky, boat), drawn(sky, kite)], 4, seed=0, only="colour"):
+        assert all(pixels(child, part=name)[..., 3].max() == 255 for name in ("boat", "kite"))
 
 
 def test_a_look_covers_all_of_a_mixed_background():

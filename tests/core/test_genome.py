@@ -105,7 +105,7 @@ def test_a_genome_cannot_be_changed():
         (with_links(("ink", "ink", {})), "cycle"),
         (with_links(("ghost", "ink", {})), "'ghost'"),
         (with_links(("ink", "x", {})), "'x'"),
-        (ring(nodes=[{"id": f"{i}", "activation": "sin"} for i in range(20_001)]), "20,000 nodes"),
+        (ring(nodes=[{"id": f"{i}", "activation": "sin"} for i in range(24_001)]), "24,000 nodes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

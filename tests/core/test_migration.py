@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ovule.core import breed, load, render
+from ovule.core import breed, edit, load, render
 from ovule.core.breeding import BreedOptions, brood
 from ovule.core.breeding.draft import Draft
 from ovule.core.files.champions import open_champion
@@ -94,6 +94,14 @@ def test_it_breeds_on(name):
     wanted = ["weights"] if name == "network-60" else ["shape", "shading", "pattern"]
     assert all(kind in kinds for kind in wanted)
     assert "unchanged" not in kinds
+
+
+def test_painting_the_background_of_an_old_cross_paints_both_grounds():
+    cross = old("butterfly-and-flower")
+    is_ground = render(cross, 64, transparent=True)[..., 3] == 0
+    for name in ("background", "background 2"):
+        cross = edit.paint(cross, name, "white")
+    assert np.mean(render(edit.paint(cross, "background", "black"), 64)[is_ground] == 0) > 0.99
 
 
 def test_faded_parts_get_shares_that_add_up():

@@ -244,6 +244,18 @@ def test_outlines_past_the_limit_on_genes_are_simplified_and_say_so(monkeypatch)
     assert abs(render(simpler, 256, 2) - render(exact, 256, 2).astype(int)).mean() < 1
 
 
+def test_small_shapes_past_the_limit_on_genes_do_not_vanish(monkeypatch):
+    spots = [(x, y) for x in range(5, 95, 10) for y in range(5, 95, 10)]
+    squares = [
+        Subpath.straight([(x, y), (x + 2, y), (x + 2, y + 2), (x, y + 2)], True) for x, y in spots
+    ]
+    monkeypatch.setattr(limits, "NODES", 500 + 8 * len(spots))
+    genome, (notice,) = compiled(Drawing(PAGE, tuple(Shape(Outline((each,))) for each in squares)))
+    assert "simplified" in notice
+    picture = render(genome, 100, 2)
+    assert all(picture[y : y + 2, x : x + 2].mean() > 150 for x, y in spots)
+
+
 def test_stroked_ellipses_past_the_limit_on_genes_stay_round(monkeypatch):
     ovals = [Oval(50, 10 + 9 * k, 14, 3.5) for k in range(10)]
     drawing = Drawing(PAGE, tuple(Ellipse(each, RED, WHITE, 1.5) for each in ovals))

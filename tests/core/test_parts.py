@@ -284,3 +284,13 @@ def test_a_move_can_add_a_part_with_the_compilers_code():
     assert [layer.part for layer in Structure(child).stack] == ["horn", "body", "background"]
     assert part_at(child, 0, 0.2) == "horn"
     assert "horn" in " ".join(each.kind for each in brood([child], BreedOptions(vary="horn"), 4, 0))
+
+
+def test_a_drop_shadow_follows_its_shape_and_holds_nothing(tmp_path):
+    (path := tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<filter id="f"><feDropShadow dx="2" dy="2" stdDeviation="1"/></filter>'
+        '<g filter="url(#f)"><rect id="body" x="20" y="40" width="60" height="50"/></g>'
+        '<g filter="url(#f)"><rect id="head" x="35" y="15" width="30" height="28"/></g></svg>'
+    )
+    assert anchors(load(path)) == {"head": "body", "head shadow": "head", "body shadow": "body"}
