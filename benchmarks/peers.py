@@ -29,7 +29,7 @@ Pixels = NDArray[np.uint8]
 
 C_FLAGS = [
     f"-march={os.environ.get('NUMBA_CPU_NAME', 'native')}",  # The processor that Ovule targets.
-    *("-O3", "-ffast-math", "-mprefer-vector-width=512"),
+    *("-O3", "-ffast-math"),
     *("-fno-tree-pre", "-fno-thread-jumps"),  # These passes make branches that stop the vectoriser.
 ]
 _C_BANDS = 4
@@ -37,15 +37,15 @@ _C_BANDS = 4
 _C_ACTIVATIONS = {
     "identity": "z",
     "abs": "fabsf(z)",
-    "sin": "sin_of_turns(z * .159154943f)",
-    "cos": "sin_of_turns(z * .159154943f + .25f)",
+    "sin": "SIN(z)",
+    "cos": "COS(z)",
     "relu": "fmaxf(z, 0)",
     "saw": "z - rintf(z)",
-    "gaussian": "fast_exp(fmaxf(-z * z, -80))",
-    "signed_gaussian": "2 * fast_exp(fmaxf(-z * z, -80)) - 1",
-    "sigmoid": "2 / (1 + fast_exp(clip(-z, -80, 80))) - 1",
-    "tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 80))) - 1",
-    "positive_tanh": "2 / (1 + fast_exp(clip(-2 * z, -80, 0))) - 1",
+    "gaussian": "EXP(fmaxf(-z * z, -80))",
+    "signed_gaussian": "2 * EXP(fmaxf(-z * z, -80)) - 1",
+    "sigmoid": "2 / (1 + EXP(clip(-z, -80, 80))) - 1",
+    "tanh": "2 / (1 + EXP(clip(-2 * z, -80, 80))) - 1",
+    "positive_tanh": "2 / (1 + EXP(clip(-2 * z, -80, 0))) - 1",
     "step": "z > 0",
     "square": "z * z",
     "sqrt": "sqrtf(fabsf(z))",
@@ -77,6 +77,15 @@ INLINE float sin_of_turns(float t) {
     float r = t * t;
     return t * (6.2831805f + r * (-41.339246f + r * (81.408007f + r * -71.60768f)));
 }
+#ifdef LIBMVEC
+#define EXP expf
+#define SIN sinf
+#define COS cosf
+#else
+#define EXP fast_exp
+#define SIN(z) sin_of_turns(z * .159154943f)
+#define COS(z) sin_of_turns(z * .159154943f + .25f)
+#endif
 INLINE float hsb(float n, float h, float s, float b) {
     float k = n + 6 * (h - floorf(h));
     k -= k < 6 ? 0 : 6;
@@ -276,12 +285,12 @@ def _c_body(genome: Genome) -> str:
     return "\n".join(lines)
 
 
-def with_c(genome: Genome, size: int) -> Painting:
-    """C written for this genome and size, vectorised by gcc. Angles come from glibc's libmvec."""
+def _compiled(genome: Genome, size: int, *flags: str) -> Painting:
+    """C written for this genome and size, vectorised by gcc."""
     source = _C_SOURCE.replace("BODY", _c_body(genome)).replace("SIZE", str(size))
     with TemporaryDirectory() as folder:
         code, library = Path(folder, "paint.o"), Path(folder, "paint.so")
-        command = ["gcc", *C_FLAGS, "-fopt-info-vec", "-fPIC", "-c", "-xc", "-", "-o", code]
+        command = ["gcc", *C_FLAGS, *flags, "-fopt-info-vec", "-fPIC", "-c", "-xc", "-", "-o", code]
         notes = subprocess.run(command, input=source, text=True, check=True, capture_output=True)
         if not re.search(rf":{_NETWORK_LINE}:\d+: optimized: loop vectorized", notes.stderr):
             raise SystemExit(f"gcc did not vectorise the C for {genome}, so it is no fair rival.")
@@ -292,3 +301,16 @@ def with_c(genome: Genome, size: int) -> Painting:
     address = pixels.ctypes.data_as(ctypes.c_void_p)
     edges = [size * band // _C_BANDS for band in range(_C_BANDS + 1)]
     return Painting(pixels, [partial(paint, address, *band) for band in pairwise(edges)])
+
+
+def with_c(genome: Genome, size: int) -> Painting:
+    """With inlined polynomials and the widest vectors. Only angles come from glibc's libmvec."""
+    return _compiled(genome, size, "-mprefer-vector-width=512")
+
+
+def with_libmvec(genome: Genome, size: int) -> Painting:
+    """As most people would write it, with the library's exp, sin and cos."""
+    return _compiled(genome, size, "-DLIBMVEC")
+
+
+IN_C = {"C": with_c, "C with libmvec": with_libmvec}

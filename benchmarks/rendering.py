@@ -74,13 +74,19 @@ def checked(peer: Callable[..., peers.Painting], genome: Genome, size: int) -> p
     return painting
 
 
+def in_c(name: str, genomes: Sequence[Genome]) -> dict[str, Callable[[], object]]:
+    with ThreadPoolExecutor(core_count()) as compilers:
+        paintings = list(compilers.map(partial(checked, peers.IN_C[name], size=SIZE), genomes))
+    return peers.on_threads(name, paintings)
+
+
 def compare(title: str, genomes: Sequence[Genome]) -> None:
     """The largest genomes come first, so that no thread is left with one at the end."""
     genomes = sorted(genomes, key=lambda genome: -len(genome.links))
     rivals = {f"Ovule, threads: {core_count()}": partial(render_many, genomes, SIZE)}
     rivals |= peers.on_threads("numpy", [checked(peers.with_numpy, it, SIZE) for it in genomes])
-    if shutil.which("gcc"):
-        rivals |= peers.on_threads("C", [checked(peers.with_c, it, SIZE) for it in genomes])
+    for name in peers.IN_C if shutil.which("gcc") else ():
+        rivals |= in_c(name, genomes)
     times = race(rivals, rounds=10)
     networks = [checked(peers.with_neat_python, genome, NEAT_SIZE) for genome in genomes]
     small = best_time(lambda: [job() for network in networks for job in network.jobs])
@@ -99,12 +105,13 @@ def broods(parents: Sequence[Genome]) -> None:
     rows = []
     for parent in parents:
         children = breed([parent], seed=FIRST_SEED)
-        with ThreadPoolExecutor(core_count()) as compilers:
-            paintings = list(compilers.map(partial(checked, peers.with_c, size=SIZE), children))
-        rivals = {"Ovule": partial(render_many, children, SIZE)} | peers.on_threads("C", paintings)
-        ours, *theirs = race(rivals).values()
-        rows.append([len(parent.nodes), duration(ours), f"{min(theirs) / ours:.2f}"])
-    print_table(f"A brood of 24 at {SIZE} × {SIZE}", ["Nodes", "Ovule", "C, times Ovule's"], rows)
+        rivals = {"Ovule": partial(render_many, children, SIZE)}
+        variants = [in_c(name, children) for name in peers.IN_C]
+        times = race(rivals | {way: work for ways in variants for way, work in ways.items()})
+        ratios = [min(times[way] for way in ways) / times["Ovule"] for ways in variants]
+        rows.append([len(parent.nodes), duration(times["Ovule"]), *(f"{it:.2f}" for it in ratios)])
+    header = ["Nodes", "Ovule", *(f"{name}, times Ovule's" for name in peers.IN_C)]
+    print_table(f"A brood of 24 at {SIZE} × {SIZE}", header, rows)
 
 
 def growth() -> None:
