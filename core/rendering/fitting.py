@@ -2,7 +2,7 @@
 
 A polynomial through Chebyshev's points is close to the best there is, and its last coefficients
 tell how close. A thin line could slip between the points, but only if some node is steep there,
-which the interpreter notices. Either doubt sends the tile back to be computed in full.
+which the interpreter notices. On either doubt the rest of the tile is computed too.
 """
 
 from functools import cache
@@ -13,6 +13,7 @@ from numpy.polynomial.chebyshev import chebvander
 from ovule.core.jit import inlined
 from ovule.core.rendering.functions import (
     ABS,
+    CODES,
     COS,
     IDENTITY,
     POSITIVE_TANH,
@@ -32,19 +33,30 @@ from ovule.core.rendering.lanes import (
     fill_narrow,
     lane_of,
     load_narrow,
+    load_wide,
     multiply_add,
+    rearranger,
     store,
 )
 
 SIDE = 8
-_NODES = -np.cos(np.pi * np.arange(SIDE) / (SIDE - 1))
-ROWS, COLUMNS = np.array(np.meshgrid(*[(_NODES + 1) / 2] * 2, indexing="ij"), "f4").reshape(2, -1)
-"""The points, from 0 at a tile's first sample to 1 at its last."""
+_PIXELS = [0, 1, 3, 6, 9, 12, 14, 15]
+"""Along a tile, the nearest to Chebyshev's points."""
+_NODES = np.linspace(-1, 1, NARROW)[_PIXELS]
+_POINTS = [row * NARROW + column for row in _PIXELS for column in _PIXELS]
+_ORDER = [*sorted({*range(NARROW**2)} - {*_POINTS}), *_POINTS]
+ROWS, COLUMNS = np.divmod(np.array(_ORDER, np.float32), NARROW)
+"""A tile's pixels, with so many `OTHERS` before the points."""
+OTHERS = NARROW**2 - SIDE**2
+_put_in_order = rearranger(np.argsort(_ORDER).tolist())
 
 _ABOUT_THE_MIDDLE = 27, 36
-_WAVE, _SLOPE, _BUMP, _SHORT_OF_ZERO, _LEVEL = 3.0, 3.0, 1.8, 0.8, 0.5
-"""How far z may stray from its value in the middle: so much in a sine, a sigmoid and any other, or
-this share of the way to a jump. Far from 0 the last two are level, which adds this share of it."""
+_SHORT_OF_ZERO = 0.8
+_BUMP, _SLOPE, _WAVE, _CORNER = (1.8, 0.5), (3, 0.5), (3, 0), (0, _SHORT_OF_ZERO)
+_LEEWAY = {SIGMOID: _SLOPE, SIN: _WAVE, COS: _WAVE, SQRT: _CORNER, POSITIVE_TANH: _CORNER}
+_ROOMS, _SHARES = np.array([_LEEWAY.get(code, _BUMP) for code in CODES.values()], "f4").T.copy()
+"""How far z may stray from its value in the middle: so much, plus a share of the way to 0, far from
+which a bump or a slope is level. A saw's may go most of the way to its jump."""
 
 TOLERANCE = 0.8 / 255
 """For the last two coefficients. A level then seldom changes, and hardly ever by more than 1."""
@@ -72,15 +84,15 @@ def is_gentle(code: int, z: Lanes) -> bool:
     if code in (ABS, RELU):
         return not (differing(max(low, 0.0), low) and differing(min(high, 0.0), high))
     middle = fill_narrow(lane_of(z, _ABOUT_THE_MIDDLE[0]) + lane_of(z, _ABOUT_THE_MIDDLE[1])) * 0.5
-    if code in (SQRT, POSITIVE_TANH):
-        room = abs(middle) * _SHORT_OF_ZERO
-    elif code == SAW:
-        room = (0.5 - abs(middle - round(middle))) * _SHORT_OF_ZERO
-    elif code in (SIN, COS):
-        room = fill_narrow(_WAVE)
-    else:
-        room = multiply_add(abs(middle), _LEVEL, _SLOPE if code == SIGMOID else _BUMP)
-    return not differing(max(max(high - middle, middle - low), room), room)
+    stray = max(high - middle, middle - low)
+    if code == SAW:
+        return not _exceeds(stray, (0.5 - abs(middle - round(middle))) * _SHORT_OF_ZERO)
+    return not _exceeds(stray, multiply_add(abs(middle), _SHARES[code], _ROOMS[code]))
+
+
+@inlined
+def _exceeds(lanes: Lanes, limit: Lanes) -> int:
+    return differing(max(lanes, limit), limit)
 
 
 @inlined
@@ -119,3 +131,10 @@ def interpolate(values: Floats, across: Floats, down: Floats, tile: Floats) -> N
         for row in range(SIDE):
             total = multiply_add(rows[row], down[row * NARROW + y], total)
         store(tile, y * NARROW, total)
+
+
+@inlined
+def complete(values: Floats, tile: Floats) -> None:
+    """With one sample a pixel the points are pixels, so their values join the others."""
+    store(tile, OTHERS, load_wide(values, 0))
+    _put_in_order(tile)

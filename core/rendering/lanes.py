@@ -12,7 +12,7 @@ import platform
 from collections.abc import Callable
 from functools import partial, reduce
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from llvmlite import ir
@@ -215,6 +215,21 @@ def _reverse(_typing: Any, lanes: Any) -> Any:
         return _shuffle(builder, values[0], [*reversed(range(lanes.width))])
 
     return lanes(lanes), emit
+
+
+def rearranger(order: list[int]) -> Callable[[Floats], None]:
+    """A function that gives each of an array's first places what was at the one in `order`."""
+    vector = ir.VectorType(_FLOAT, len(order))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        address = builder.bitcast(data, vector.as_pointer())
+        builder.store(_shuffle(builder, builder.load(address, align=4), order), address, align=4)
+
+    def rearrange(_typing: Any, array: Any) -> Any:
+        return types.void(array), emit
+
+    return cast(Callable[[Floats], None], intrinsic(rearrange))
 
 
 def _lowest_bit(_typing: Any, bits: Any) -> Any:

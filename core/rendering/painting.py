@@ -24,7 +24,7 @@ from ovule.core.rendering.colouring import (
     write_pixels,
     write_planes,
 )
-from ovule.core.rendering.fitting import TOLERANCE, fits, interpolate
+from ovule.core.rendering.fitting import OTHERS, TOLERANCE, complete, fits, interpolate
 from ovule.core.rendering.interpreter import aligned, run
 from ovule.core.rendering.lanes import (
     NO_DENORMALS,
@@ -90,7 +90,7 @@ class _Tile(NamedTuple):
     """The images that read `angle`."""
     bases: Floats
     smooth: NDArray[np.int64]
-    """For each tile in a row, the images that have values in `fitted`."""
+    """For each tile in a row, the images for which the values in `fitted` are enough."""
     fitted: Floats
     sums: Floats
 
@@ -248,19 +248,13 @@ def _fit(
         image, tried = lowest_bit(tried), tried & tried - 1
         colour = pictures.colours[image // 2]
         for channel in range(_channels(pictures, colour)):
-            is_hue = colour == HSB and channel == 0  # A sixth of it spans a channel.
+            is_hue = colour == HSB and channel == 0
+            tolerance = TOLERANCE / 6 if is_hue else TOLERANCE  # A sixth of it spans a channel.
             for place in range(count):
-                if not tile.smooth[place] >> image & 1:
-                    continue
-                at = channel * BATCH + place * WIDE
-                values = tile.outputs[at:]
-                if not fits(values, tile.bases[-1], TOLERANCE / 6 if is_hue else TOLERANCE):
+                values = tile.outputs[channel * BATCH + place * WIDE :]
+                store(tile.fitted, _fitted_at(image, channel, place), load_wide(values, 0))
+                if tile.smooth[place] >> image & 1 and not fits(values, tile.bases[-1], tolerance):
                     tile.smooth[place] &= ~(1 << image)
-                store(tile.fitted, image * _CHANNELS * BATCH + at, load_wide(values, 0))
-        hopeful = 0  # A node that siblings share can rule them all out.
-        for place in range(count):
-            hopeful |= tile.smooth[place]
-        tried &= hopeful
 
 
 @inlined
@@ -279,23 +273,27 @@ def _paint(
     """One part of the flat, smooth and rough images."""
     flat, smooth, rough = kinds
     count, outputs = min(TILE, raster.bottom - y) * TILE, tile.outputs
+    reuses = len(tile.bases) > 0 and raster.samples == 1 and rough > 0
     for sample in range(raster.samples**2 if rough | smooth else 1):
         if rough:
-            place_points(raster, x, y, sample, tile.reads, tile.registers)
+            place_points(raster, x, y, sample, reuses, tile.reads, tile.registers)
         row, column = divmod(sample, raster.samples)
         waiting, begin = rough | smooth | (0 if sample else flat), _INPUTS
         while waiting:
             image = lowest_bit(waiting)
             colour, is_flat = pictures.colours[image // 2], bool(flat >> image & 1)
             samples, points = (1, 1) if is_flat else (raster.samples, count)
-            if smooth >> image & 1:
-                for channel in range(_channels(pictures, colour)):
-                    values = tile.fitted[(image * _CHANNELS + channel) * BATCH + place * WIDE :]
-                    across, down = tile.bases[column], tile.bases[row]
-                    interpolate(values, across, down, outputs[channel * BATCH :])
-            else:
-                lanes, needed = count if rough else 1, waiting & ~smooth
+            is_smooth = smooth >> image & 1
+            if not is_smooth:
+                lanes, needed = OTHERS if reuses else count if rough else 1, waiting & ~smooth
                 begin = run(steps, terms, tile.registers, begin, lanes, needed, tile.smooth[:0])
+            for channel in range(_channels(pictures, colour) if is_smooth or reuses else 0):
+                values = tile.fitted[_fitted_at(image, channel, place) :]
+                output = outputs[channel * BATCH :]
+                if is_smooth:
+                    interpolate(values, tile.bases[column], tile.bases[row], output)
+                else:
+                    complete(values, output)
             waiting &= waiting - 1
             rgb = tile.sums[image * _CHANNELS * BATCH :] if samples > 1 else outputs
             if colour != RAW:
@@ -313,6 +311,11 @@ def _paint(
                 )
             else:
                 write_planes(area, colour == GREY, rgb, pictures.planes)
+
+
+@inlined
+def _fitted_at(image: int, channel: int, place: int) -> int:
+    return (image * _CHANNELS + channel) * BATCH + place * WIDE
 
 
 @inlined

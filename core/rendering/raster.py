@@ -72,14 +72,15 @@ def box_of_parts(raster: Raster, left: int, top: int, side: int) -> Box:
 
 @inlined
 def place_points(
-    raster: Raster, left: int, top: int, sample: int, reads: int, registers: Floats
+    raster: Raster, left: int, top: int, sample: int, others: bool, reads: int, registers: Floats
 ) -> None:
-    """Set the inputs to one of the samples of each pixel in a tile."""
+    """Set the inputs to one sample of each pixel in a tile, or of the `others` than were fitted."""
     row, column = divmod(sample, raster.samples)
     corner = left * raster.samples + column, top * raster.samples + row
-    for lane in range(0, BATCH, WIDE):
-        grid = _TILE_COLUMNS[lane:], _TILE_ROWS[lane:]
-        _place(raster, corner, grid, raster.samples, reads, registers[lane:])
+    columns, rows = (fitting.COLUMNS, fitting.ROWS) if others else (_TILE_COLUMNS, _TILE_ROWS)
+    for lane in range(0, fitting.OTHERS if others else BATCH, WIDE):
+        grid = columns[lane:], rows[lane:]
+        _place(raster, corner, grid, float(raster.samples), reads, registers[lane:])
 
 
 @inlined
@@ -87,10 +88,11 @@ def place_fitting_points(
     raster: Raster, left: int, top: int, count: int, reads: int, registers: Floats
 ) -> None:
     """Set the inputs to the points for a polynomial, in so many tiles of a row."""
+    grid = fitting.COLUMNS[fitting.OTHERS :], fitting.ROWS[fitting.OTHERS :]
+    scale = (TILE * raster.samples - 1) / (TILE - 1)  # From the first sample to the last.
     for tile in range(count):
         corner = (left + tile * TILE) * raster.samples, top * raster.samples
-        grid = fitting.COLUMNS, fitting.ROWS
-        _place(raster, corner, grid, TILE * raster.samples - 1, reads, registers[tile * WIDE :])
+        _place(raster, corner, grid, scale, reads, registers[tile * WIDE :])
 
 
 @inlined
@@ -110,7 +112,7 @@ def _place(
     raster: Raster,
     corner: tuple[int, int],
     grid: tuple[Floats, Floats],
-    scale: int,
+    scale: float,
     reads: int,
     registers: Floats,
 ) -> None:
