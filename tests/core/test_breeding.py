@@ -33,15 +33,22 @@ def seed(name):
     return load(files("ovule.seeds") / f"{name}.svg")
 
 
-def descendant(genome, generations, first=0, **options):
-    for generation in range(first, generations):
+def descendant(genome, generations, **options):
+    for generation in range(generations):
         (genome,) = breed([genome], 1, seed=generation, **options)
     return genome
 
 
 @cache
+def long_lineage():
+    lineage = [seed("body")]
+    for generation in range(300):
+        lineage += breed(lineage[-1:], 1, seed=generation)
+    return lineage
+
+
 def hundredth():
-    return descendant(seed("body"), 100)
+    return long_lineage()[100]
 
 
 def check_lineage(genome, generations):
@@ -95,10 +102,11 @@ def test_a_grid_offers_every_kind_of_change():
 
 
 def test_networks_complexify_but_genes_do_not_pile_up():
-    lineage = seed("body"), hundredth(), descendant(hundredth(), 300, first=100)
-    sizes = [len(genome.nodes) for genome in lineage]
-    assert sizes[0] < sizes[1]
-    assert sizes[2] < 1.5 * sizes[1]
+    # A style comes and goes with hundreds of nodes, so single generations say little.
+    sizes = [len(genome.nodes) for genome in long_lineage()]
+    early, late = np.mean(sizes[50:150]), np.mean(sizes[200:])
+    assert sizes[0] < early
+    assert late < 1.5 * early  # Steady growth would give 2.5.
 
 
 @pytest.mark.parametrize("name", ["face", "owl", "flower"])
