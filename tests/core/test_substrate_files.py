@@ -124,6 +124,8 @@ def table(tmp_path, text):
         "inputs,,output\n" + CLEAN,
         CLEAN.replace("f\n", "f\nbit,bit,share\n"),
         'x,y,f\nT,T,F\nTRUE,FALSE,yes\n"0","1","0,5"\n0.0,0.0,0.0\n0,0,0',
+        "```csv\nx,y,f\n0,0,0\n0,1,0.5\n1,0,1\n1,1,0\n```",
+        "x;y;f\n0;0;0\n0;1;0,5\n1;0;1\n1;1;0\n;;\nFrom table 1;;\nNo rows are missing;;",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -196,6 +198,7 @@ def test_a_table_needs_no_header(tmp_path):
         ("0\n1\n", "no rows"),
         ("a,b,c\n0,1,2\n", "line 2 has '2' in the column 'c'"),
         ("a,b,c\nO,O,0\n0,1,1\n", "line 2 has 'O' in the column 'a'"),
+        ("a,b,c\n0,0,0\n0,1,1\n1 0 1\n", "line 4 has '1 0 1'"),
         ("a,b,c\n0,0,0\n0,1\n", "line 3 has nothing in the column 'c'"),
         ("a,b,c,note\n0,0,0,easy\n", "'easy' in the column 'note'"),
         ("0,1,nan\n", "'nan'"),

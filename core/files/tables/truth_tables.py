@@ -1,5 +1,6 @@
 """Reading a truth table from CSV, as spreadsheets save it and as people type it."""
 
+import re
 from itertools import islice
 from string import ascii_lowercase
 
@@ -18,10 +19,19 @@ def read_truth_table(name: str, utf8: bytes) -> Task:
     """The table's last column is the target. Its rows are put in counting order."""
     delimiter = max(DELIMITERS, key=lambda each: _rows_of_values(utf8, each))
     lines = [(n, [cell.strip() for cell in cells]) for n, cells in lines_of(utf8, delimiter)]
+    while lines and _is_remark(lines[-1][1]):
+        lines.pop()
     used = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
     if len(used) > limits.TASK_COLUMNS + 1:
         raise NotTruthTableError(f"it is past the limit of {limits.TASK_COLUMNS} input columns")
     return _task(name, [(n, [it[at] if at < len(it) else "" for at in used]) for n, it in lines])
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """One piece of text, which is not a row typed with other separators or cut short."""
+    filled = [cell for cell in cells if cell]
+    words = re.findall(f"[^{DELIMITERS}]+", filled[0])
+    return len(filled) == 1 and sum(_value(it) is not None for it in words) < len(words) / 2
 
 
 def _rows_of_values(utf8: bytes, delimiter: str) -> int:
