@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu
 
+from ovule.app.grow.column_question import without_option
 from ovule.app.grow.fitted import ElidedHint
-from ovule.app.grow.target_question import without_option
 from ovule.app.grow.wording import size_of_data
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action, button, label, plain_entry, row, with_menu
@@ -69,8 +69,8 @@ class DataBar(QFrame):
         kept = [name for name in doubtful if name not in left_out]
         self.keep_menu.clear()
         for name in doubtful:
-            text, tip = plain_entry(shortened(name)), "Tick it to make it an input"
-            entry = action(self.keep_menu, text, tip, checkable=True)
+            text = plain_entry(f"Use “{shortened(name)}” as an input")
+            entry = action(self.keep_menu, text, "It may mislead the network", checkable=True)
             entry.setChecked(name in kept)
             entry.triggered.connect(partial(self._toggle, entry, name, kept))
             self.keep_menu.addAction(entry)

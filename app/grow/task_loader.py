@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from ovule.app.grow.target_question import TargetQuestion, read_table
+from ovule.app.grow.column_question import GUESSED, ColumnQuestion, Reading, read_table
 from ovule.app.grow.task_dialogs import ask_for_environment, ask_for_targets
 from ovule.app.grow.wording import goal_of
 from ovule.app.widgets.dialogs import ask_to_open
@@ -18,18 +17,8 @@ from ovule.core.files.problems import find_problem
 from ovule.core.files.tables import columns_of
 from ovule.core.substrate import Problem
 
-_Found = Champion | Problem | TargetQuestion
+_Found = Champion | Problem | ColumnQuestion
 _KINDS = {"Data and champions": " ".join(suffixes.TABLE + suffixes.JSON)}
-
-
-class _Reading(NamedTuple):
-    """What the user has said about a table's columns."""
-
-    targets: Sequence[str] = ()
-    keep: Sequence[str] = ()
-
-
-_GUESSED = _Reading()
 
 
 class TaskLoader(QObject):
@@ -41,7 +30,7 @@ class TaskLoader(QObject):
     def __init__(self, panel: Workspace) -> None:
         super().__init__(panel)
         self._panel, self._worker = panel, panel.new_worker()
-        self._readings: dict[Path, _Reading] = {}
+        self._readings: dict[Path, Reading] = {}
 
     def ask_for_file(self) -> None:
         ask_to_open(self._panel, "Open", _KINDS, self.open)
@@ -49,7 +38,7 @@ class TaskLoader(QObject):
     def ask_for_environment(self) -> None:
         ask_for_environment(self._panel, lambda name: self.find(f"gym:{name}"))
 
-    def ask_for_targets(self, path: Path, current: Collection[str] = ()) -> None:
+    def ask_for_targets(self, path: Path, current: Collection[str]) -> None:
         self._worker.replace(partial(columns_of, path), partial(self._ask, path, current))
 
     def find(self, name: str) -> None:
@@ -59,11 +48,18 @@ class TaskLoader(QObject):
         if path.suffix.lower() in suffixes.JSON:
             self._load(partial(open_champion, path), None)
         else:
-            self._read(path, _GUESSED)
+            self._read(path, GUESSED)
 
     def keep(self, path: Path, columns: Sequence[str]) -> None:
         """Read a table again, for the same targets."""
-        self._read(path, self._readings.get(path, _GUESSED)._replace(keep=columns))
+        self._read(path, self._readings.get(path, GUESSED)._replace(keep=columns))
+
+    def answer(self, path: Path, question: ColumnQuestion) -> None:
+        """Take up its offer."""
+        if isinstance(question.way_out, Reading):
+            self._read(path, question.way_out)
+        else:
+            self._ask(path, (), question.way_out)
 
     def take(self, opened: Champion | Problem, path: Path | None = None) -> None:
         self._load(lambda: opened, None if isinstance(opened, Champion) else path)
@@ -76,20 +72,20 @@ class TaskLoader(QObject):
 
     def _predict(self, path: Path, targets: Sequence[str]) -> None:
         named = {*targets, *[it.removesuffix(":class").removesuffix(":value") for it in targets]}
-        keep = [it for it in self._readings.get(path, _GUESSED).keep if it not in named]
-        self._read(path, _Reading(targets, keep))
+        keep = [it for it in self._readings.get(path, GUESSED).keep if it not in named]
+        self._read(path, Reading(targets, keep))
 
-    def _read(self, path: Path, reading: _Reading) -> None:
-        self._load(partial(read_table, path, *reading), path, reading)
+    def _read(self, path: Path, reading: Reading) -> None:
+        self._load(partial(read_table, path, reading), path, reading)
 
     def _load(
-        self, read: Callable[[], _Found], path: Path | None, reading: _Reading = _GUESSED
+        self, read: Callable[[], _Found], path: Path | None, reading: Reading = GUESSED
     ) -> None:
         self._worker.replace(lambda: _ready(read()), partial(self._deliver, path, reading))
 
-    def _deliver(self, path: Path | None, reading: _Reading, found: _Found) -> None:
-        if path and isinstance(found, TargetQuestion):
-            self._panel.said.emit(found.notice(partial(self._ask, path, (), found.columns)))
+    def _deliver(self, path: Path | None, reading: Reading, found: _Found) -> None:
+        if path and isinstance(found, ColumnQuestion):
+            self._panel.said.emit(found.notice(partial(self.answer, path, found)))
             return
         if path:
             self._readings[path] = reading
@@ -98,7 +94,7 @@ class TaskLoader(QObject):
 
 def _ready(found: _Found) -> _Found:
     """These are slow the first time that they are asked for, and the window must not wait."""
-    if not isinstance(found, TargetQuestion):
+    if not isinstance(found, ColumnQuestion):
         task = found.task if isinstance(found, Champion) else found
         _ = task.examples, goal_of(task)
     return found

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ovule.app.grow.target_question import TargetQuestion, read_table
+from ovule.app.grow.column_question import ColumnQuestion, read_table
 from ovule.core.choices import Marks
 from ovule.core.errors import OvuleError
 from ovule.core.files import suffixes
@@ -24,7 +24,7 @@ class Photo(NamedTuple):
     pixels: "NDArray[np.uint8]"
 
 
-Contents: TypeAlias = "Opened | Archive | Champion | Problem | TargetQuestion | Photo"
+Contents: TypeAlias = "Opened | Archive | Champion | Problem | ColumnQuestion | Photo"
 
 
 def read_any(path: Path, marks: Marks = "auto") -> Contents:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QCloseEvent
 
 from ovule.app.gallery import Gallery
-from ovule.app.grow.target_question import TargetQuestion
+from ovule.app.grow.column_question import ColumnQuestion
 from ovule.app.widgets.banner import Notice
 from ovule.app.widgets.controls import action
 from ovule.app.widgets.settings import settings
@@ -177,8 +177,8 @@ class Studio(Shell):
         from ovule.core.files.opening import Opened
         from ovule.core.library.records import Archive
 
-        if isinstance(contents, TargetQuestion):
-            self.banner.tell(contents.notice(lambda: self._ask_for_targets(path)))
+        if isinstance(contents, ColumnQuestion):
+            self.banner.tell(contents.notice(lambda: self._answer(path, contents)))
             return
         self.banner.dismiss()
         self.file_opener.remember(path)
@@ -315,9 +315,9 @@ class Studio(Shell):
 
         self._with("grow", show)
 
-    def _ask_for_targets(self, path: Path) -> None:
+    def _answer(self, path: Path, question: ColumnQuestion) -> None:
         self._show_grow()
-        self._with("grow", lambda: self.grow.loader.ask_for_targets(path))
+        self._with("grow", lambda: self.grow.loader.answer(path, question))
 
     def _start_random(self) -> None:
         self._show_breed()

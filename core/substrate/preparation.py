@@ -72,8 +72,10 @@ def check_shapes(x: tuple[int, ...], y: tuple[int, ...]) -> None:
     """Readers call this before they read the cells, to refuse quickly."""
     for name, shape in ("x", x), ("y", y):
         if not 1 <= len(shape) <= 3 or 0 in shape:
+            advice = "; average images over their colour channels" * (len(shape) == 4)
             raise OvuleError(
-                f"{name} must have the shape (n,), (n, columns) or (n, rows, columns), not {shape}"
+                f"{name} must have the shape (n,), (n, columns) or (n, rows, columns), "
+                f"not {shape}{advice}"
             )
         if len(shape) == 3 and max(shape[1:]) > limits.IMAGE_SIDE:
             side = limits.IMAGE_SIDE

@@ -248,7 +248,7 @@ def test_a_file_tells_its_notes_and_can_predict_another_column(studio, grow, flo
 def test_a_column_that_was_left_out_can_be_ticked_and_outlasts_other_choices(studio, grow, flowers):
     def tick():
         grow.data_bar.keep_menu.popup(QPoint())
-        choose_from(grow.data_bar.keep_menu, "id")
+        choose_from(grow.data_bar.keep_menu, "Use “id” as an input")
 
     def inputs():
         return [it.name for it in grow.views.display.task.encoding.inputs]
@@ -268,6 +268,27 @@ def test_a_column_that_was_left_out_can_be_ticked_and_outlasts_other_choices(stu
     predict(grow, "id")
     assert "id" not in inputs()
     assert not grow.data_bar.keep_menu.menuAction().isEnabled()
+
+
+@pytest.mark.parametrize("is_dropped", [True, False])
+@pytest.mark.parametrize("names", [["id"], ["id", "date"]])
+def test_a_table_whose_inputs_are_all_left_out_offers_to_use_them(
+    studio, grow, tmp_path, names, is_dropped
+):
+    rows = [f"{at}," * len(names) + f"plant {at},{at * 7 % 31 + 0.5}" for at in range(30)]
+    (path := tmp_path / "ids.csv").write_text(
+        "\n".join([",".join([*names, "name", "size"]), *rows])
+    )
+    if is_dropped:
+        drop(studio, path)
+    else:
+        grow.loader.open(path)
+        settle(studio)
+    assert "'id' holds ids" in studio.banner.notice.text
+    assert "--keep" not in studio.banner.notice.text
+    click(studio.banner.offer)
+    assert [it.name for it in grow.views.display.task.encoding.inputs] == names
+    assert all(it.isChecked() for it in grow.data_bar.keep_menu.actions())
 
 
 def test_a_table_with_no_clear_target_offers_its_columns(studio, tmp_path):

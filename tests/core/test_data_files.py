@@ -246,6 +246,12 @@ def test_a_column_that_was_left_out_can_be_kept(tmp_path):
         find_problem("xor", keep=["a"])
 
 
+@pytest.mark.parametrize("heading", ["Ce\u0301page (kind)", "CÉPAGE \uff08kind\uff09"])
+def test_a_column_is_found_by_a_name_that_looks_the_same(read, heading):
+    data = read({heading: GRAPES} | MEASURED, "cépage  (kind)")
+    assert data.encoding.targets[0].name == heading
+
+
 def test_a_value_in_other_units_is_no_input(read):
     data = read({"a": X[:, 1], "F": (X[:, 0] * 1.8 + 32).round(2), "C": X[:, 0]})
     assert (inputs(data), data.notes) == (["a"], ("Left out 'F': it gives 'C' away.",))
@@ -287,7 +293,8 @@ def test_a_truth_table_stays_one_unless_it_has_a_target_or_is_too_large(read):
         (CLEAN, ("grape:value",), "holds text"),
         (FORMS["dates"], ("day",), "holds dates"),
         (text_of(MEASURED | {"grape": GRAPES}, range(50)), (), "'grape' is the same in every row"),
-        (text_of({"id": ROWS, "grape": GRAPES}), (), "no column left to learn from"),
+        (text_of({"id": ROWS, "grape": GRAPES}), (), "as 'id' holds ids; pass --keep id to"),
+        ("a,b\n" + "x,1\nx,2\n" * 9, ("a", "b"), "no column left to learn from$"),
         (HEADER, ("grape",), "no rows"),
         (("2," * 3000 + "3\n") * 12, (), "1,024 columns"),
         ("2,3\n" * (limits.DATA_ROWS + 1), (), "2,000,000 rows"),
@@ -342,6 +349,8 @@ def test_doubtful_arrays_are_refused_with_their_cause(tmp_path):
     refused("holds arr_0, arr_1, not x and y")
     np.savez(path, x=X, y=GRAPES.astype(object))
     refused("y holds Python objects")
+    np.savez(path, x=np.zeros((len(Y), 8, 8, 3)), y=Y)
+    refused("average images over their colour channels")
     np.savez(path, x=X, y=Y)
     refused("no columns to choose from", "y")
     path.write_bytes(path.read_bytes()[:5000])

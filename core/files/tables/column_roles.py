@@ -1,6 +1,7 @@
 """Which of a table's columns are predicted, which are inputs, and which would mislead."""
 
 import shlex
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core import limits
 from ovule.core.errors import OvuleError
-from ovule.core.files.tables.cells import TRUTH
+from ovule.core.files.tables.cells import TRUTH, label
 from ovule.core.files.tables.columns import TableColumn
 from ovule.core.substrate import DataSet
 from ovule.core.substrate.encoding import Column, Encoding
@@ -27,6 +28,14 @@ _SAME = 0.9999
 """The correlation of a value with itself in other units, after rounding."""
 _NEARLY_ALL = 0.9
 """Of the rows of a class in one-hot form. Zeros are what a row without a class turns into."""
+
+
+class AllLeftOutError(OvuleError):
+    """No input is left, unless one of the `doubtful` columns is kept."""
+
+    def __init__(self, refusal: str, doubtful: Sequence[str]) -> None:
+        super().__init__(f"{refusal}; pass --keep {shlex.quote(doubtful[0])} to use it anyway")
+        self.doubtful = doubtful
 
 
 def table_data_set(
@@ -55,12 +64,14 @@ def table_data_set(
             reasons |= {it: gives for it in telling if it in usable}
     kept = [_kept(columns, text, others) for text in keep]
     inputs = [_as_input(it) for it in others if it in kept or it not in reasons]
-    doubtful = [it for it in others if it in reasons]
-    for column in doubtful:
-        fate = "Kept {!r}, though {}." if column in kept else "Left out {!r}: {}."
-        notes.append(fate.format(shortened(column.name), reasons[column]))
+    reasons = {it: reasons[it] for it in others if it in reasons}  # In the file's order.
+    doubtful = tuple([it.name for it in reasons if not it.useless])
     if not inputs:
-        raise OvuleError(" ".join(["it has no column left to learn from.", *notes[-3:]]))
+        refusal = _nothing_left(reasons)
+        raise AllLeftOutError(refusal, doubtful) if doubtful else OvuleError(refusal)
+    for column, reason in reasons.items():
+        fate = "Kept {!r}, though {}." if column in kept else "Left out {!r}: {}."
+        notes.append(fate.format(shortened(column.name), reason))
     for column in *inputs, *targets:
         if column.fault:
             raise OvuleError(column.fault)
@@ -70,7 +81,7 @@ def table_data_set(
     with np.errstate(over="ignore"):
         x, y = (np.array([it.values for it in side], np.float32) for side in (inputs, targets))
     data = prepared(name, encoding, x.T.copy(), y.T.copy(), notes=notes)
-    return replace(data, doubtful=tuple([it.name for it in doubtful if not it.useless]))
+    return replace(data, doubtful=doubtful)
 
 
 def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
@@ -87,6 +98,13 @@ def refuse_one_hot_ending(columns: list[TableColumn]) -> None:
             f"its last {len(group)} columns are one class in one-hot form; "
             f"to predict that, pass {options}{' …' * (len(names) > 10)}"
         )
+
+
+def _nothing_left(reasons: dict[TableColumn, str]) -> str:
+    """It names the columns that could be kept, if there are any."""
+    named = [it for it in reasons if not it.useless] or list(reasons)
+    causes = [f"{shortened(it.name)!r} {reasons[it].removeprefix('it ')}" for it in named[:3]]
+    return ", as ".join(filter(None, ["it has no column left to learn from", " and ".join(causes)]))
 
 
 def _kept(columns: list[TableColumn], text: str, others: list[TableColumn]) -> TableColumn:
@@ -109,13 +127,18 @@ def _named(
     stem, _, ending = text.rpartition(":")
     for name, kind in [(text, ""), *[(stem, ending)] * (ending in kinds)]:
         found = [it for it in columns if it.name == name]
-        found += [it for it in columns if it.name.casefold() == name.strip().casefold()]
+        found += [it for it in columns if _folded(it.name) == _folded(name)]
         found += [it for at, it in enumerate(columns, 1) if str(at) == name]
         if found:
             return found[0], kind
     names = [shortened(it.name) for it in columns]
     listed = ", ".join(names if len(names) <= 14 else [*names[:7], "…", *names[-7:]])
     raise OvuleError(f"it has no column {shortened(text)!r}; its columns are {listed}")
+
+
+def _folded(name: str) -> str:
+    """What is typed may differ from a heading in case, spaces, or the way accents are stored."""
+    return unicodedata.normalize("NFKC", label(name)).casefold()
 
 
 def _last(columns: list[TableColumn]) -> TableColumn:
