@@ -11,7 +11,7 @@ from ovule.app.widgets.controls import action, button, column, holding, label, r
 from ovule.app.widgets.view_painting import heat_image
 from ovule.core.substrate.field_responses import FieldChange
 
-_HEADINGS, _ROW = 48, 84
+_HEADINGS, _ROW = 52, 84
 _PICTURES = {
     "drawn": "The field that the run started from. Blue excites, and orange inhibits.",
     "now": "The field of the network on show",
@@ -59,9 +59,8 @@ class FieldCard(QFrame):
         captions = [label(name, "hint") for name in _PICTURES]
         for each in captions:
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(
-            column(label("Fields", "heading"), row(*captions), scroller, margin=10, spacing=0)
-        )
+        heads = column(label("Fields", "heading"), row(*captions), spacing=4)
+        self.setLayout(column(heads, scroller, margin=10, spacing=0))
         self.hide()
 
     def show_changes(self, display: DisplayData | None, changes: list[FieldChange]) -> None:

@@ -216,6 +216,8 @@ class GrowPanel(Workspace):
 
     def _start_from(self, fields: tuple[Field, ...], task: Problem, run: bool) -> None:
         """A field that is itself the answer starts without learning, which would hide it."""
+        if task is not self.runner.setup.task:
+            self.unsaid.emit()
         _, settings, seed = self._setup_for(task)
         if fields:
             is_answer = not first_layer(fields, task.encoding, 0.0)

@@ -81,6 +81,7 @@ class TaskLoader(QObject):
     def _load(
         self, read: Callable[[], _Found], path: Path | None, reading: Reading = GUESSED
     ) -> None:
+        self._panel.unsaid.emit()
         self._worker.replace(lambda: _ready(read()), partial(self._deliver, path, reading))
 
     def _deliver(self, path: Path | None, reading: Reading, found: _Found) -> None:

@@ -17,6 +17,8 @@ class Workspace(QWidget):
     """A page. While it is shown, its `menus` join the window's and its `toolbar` the top bar."""
 
     said = Signal(Notice)
+    unsaid = Signal()
+    """The user has moved on from whatever the banner is about."""
     failed = Signal(Exception)
     title_changed = Signal()
 

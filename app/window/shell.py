@@ -61,6 +61,7 @@ class Shell(QMainWindow):
         self.pages.addWidget(workspace)
         self._toolbars.addWidget(workspace.toolbar)
         workspace.said.connect(self.banner.tell)
+        workspace.unsaid.connect(self.banner.dismiss)
         workspace.failed.connect(self.report)
         workspace.title_changed.connect(self._show_title)
 
@@ -70,6 +71,7 @@ class Shell(QMainWindow):
         self.pages.removeWidget(workspace)
         self._toolbars.removeWidget(workspace.toolbar)
         workspace.said.disconnect(self.banner.tell)
+        workspace.unsaid.disconnect(self.banner.dismiss)
         workspace.failed.disconnect(self.report)
         workspace.title_changed.disconnect(self._show_title)
         self._show_menus([])

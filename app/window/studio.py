@@ -178,6 +178,7 @@ class Studio(Shell):
         from ovule.core.library.records import Archive
 
         if isinstance(contents, ColumnQuestion):
+            self.show_current()  # A launch on this file has hidden it.
             self.banner.tell(contents.notice(lambda: self._answer(path, contents)))
             return
         self.banner.dismiss()

@@ -245,6 +245,14 @@ def test_a_file_tells_its_notes_and_can_predict_another_column(studio, grow, flo
     assert grow.data_bar.choose.isEnabled()
 
 
+def test_what_was_said_of_one_task_goes_when_another_is_chosen(studio, grow, flowers):
+    drop(studio, flowers)
+    assert "Left out" in studio.banner.notice.text
+    grow.loader.find("xor")
+    settle(studio)
+    assert studio.banner.notice is None
+
+
 def test_a_column_that_was_left_out_can_be_ticked_and_outlasts_other_choices(studio, grow, flowers):
     def tick():
         grow.data_bar.keep_menu.popup(QPoint())
@@ -296,7 +304,9 @@ def test_a_table_with_no_clear_target_offers_its_columns(studio, tmp_path):
         f"{at * 7 % 31 + 0.5},{at % 3 == 0:d},{at % 3 == 1:d},{at % 3 == 2:d}" for at in range(30)
     ]
     (tmp_path / "hot.csv").write_text("\n".join(["size,a,b,c", *rows]))
+    studio.pages.currentWidget().hide()  # As when Ovule is launched on a file.
     drop(studio, tmp_path / "hot.csv")
+    assert studio.pages.currentWidget().isVisible()
     assert "one-hot" in studio.banner.notice.text
     assert "--target" not in studio.banner.notice.text
     click(studio.banner.offer)
@@ -368,7 +378,8 @@ def test_an_environment_is_named_by_its_id_and_a_wrong_one_loses_nothing(studio)
         dialog_of(grow).findChild(QComboBox).setEditText(name)
         click(button_for(dialog_of(grow), "Open"))
         assert grow.controls.tasks.currentText() == title
-    assert "NoSuch-v0" in studio.banner.notice.text
+        notice = studio.banner.notice
+        assert (name in notice.text) if title == "XOR" else notice is None
     assert grow.views.charts.held_back.goal == 475
     assert figures(grow)[0] == "reward"
 
