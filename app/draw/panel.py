@@ -24,7 +24,7 @@ from ovule.app.widgets.history import undo_actions
 from ovule.app.widgets.images import images_of
 from ovule.app.widgets.tiles import PictureBox
 from ovule.app.widgets.workspace import Workspace
-from ovule.core.compiler import compile_drawing
+from ovule.core.compiler.drawings import compile_drawing, compiled
 from ovule.core.compiler.regularise import regularised
 from ovule.core.drawing import Drawing, Ellipse, Oval
 from ovule.core.drawing.editing import added
@@ -237,8 +237,8 @@ class DrawPanel(Workspace):
 
 def _preview(drawing: Drawing, side: int, samples: int) -> tuple[QImage, str]:
     try:
-        genome = compile_drawing(drawing, attach=False)
+        genome, notices = compiled(drawing, attach=False)
     except OvuleError as error:
-        return QImage(), f"Too many overlapping copies: {error}."
+        return QImage(), f"Too large to breed: {error}."
     (image,) = images_of([genome], side, samples)
-    return image, f"{len(genome.nodes):,} nodes, {len(genome.links):,} links"
+    return image, "\n".join([f"{len(genome.nodes):,} nodes, {len(genome.links):,} links", *notices])

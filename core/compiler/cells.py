@@ -8,8 +8,8 @@ import shapely
 from numpy.typing import NDArray
 
 from ovule.core import limits
+from ovule.core.compiler.detail import FLATNESS, TOLERANCE
 from ovule.core.compiler.ellipses import is_plain_ellipse, painted_reach
-from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
 from ovule.core.drawing.copies import Mirror, Placed, Radial, span
 from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.model import Axis, Point, Shape

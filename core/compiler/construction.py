@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from ovule.core.compiler.detail import FULL, Detail
 from ovule.core.compiler.ellipses import PaintedMask, add_ellipse, is_plain_ellipse
 from ovule.core.compiler.folds import FoldSite, instances_of
 from ovule.core.compiler.gradients import add_gradient, add_shaded
-from ovule.core.compiler.outlines import TOLERANCE, add_outline
+from ovule.core.compiler.outlines import add_outline
 from ovule.core.drawing import Drawing, Gradient, Group, Item, Page, Paint, Tiles
 from ovule.core.drawing.copies import CopyStep, copied, steps_of
 from ovule.core.drawing.geometry import affine_matrix
@@ -46,14 +47,14 @@ def add_items(
     items: tuple[Item, ...],
     page: Page,
     frame: Coordinates,
-    tolerance: float = TOLERANCE,
+    detail: Detail = FULL,
 ) -> None:
     """Draw items on top of a drawn picture, as new parts. Their names must be free.
 
     They and `page` are in the units of `frame`, which may be another part's.
     """
     beneath = links_from_entry(genes, BIAS)
-    construction = _Construction(genes, page, tolerance)
+    construction = _Construction(genes, page, detail)
     construction.draw_all(items, _Scope(frame, PAGE))
     genes.rewire(beneath, source=construction.uncovered)
     genes.parts += tuple(_parts(items, ""))
@@ -89,8 +90,8 @@ class _Scope(NamedTuple):
 class _Construction:
     """Draws from the top down."""
 
-    def __init__(self, genes: Builder, page: Page, tolerance: float) -> None:
-        self.genes, self.page, self.tolerance, self.uncovered = genes, page, tolerance, BIAS
+    def __init__(self, genes: Builder, page: Page, detail: Detail) -> None:
+        self.genes, self.page, self.detail, self.uncovered = genes, page, detail, BIAS
         self._reserve = 0
         self._instances: Counter[str] = Counter()
         self._lines: dict[object, str] = {}
@@ -130,10 +131,10 @@ class _Construction:
             self.draw_all(item.items, self._masked(item, scope._replace(opacity=outer * fading)))
         else:
             instance = self._instance(item)
-            if is_plain_ellipse(item, self.tolerance):
+            if is_plain_ellipse(item, self.detail.tolerance):
                 drawn = add_ellipse(genes, item, scope.frame, instance)
             else:
-                drawn = add_outline(genes, item, scope.frame, instance, self.tolerance)
+                drawn = add_outline(genes, item, scope.frame, instance, self.detail)
                 self._reserve = _ROOM_TO_BREED
             if item.mask or not all(isinstance(layer.fill, Paint) for layer in drawn.layers):
                 scope = self._masked(item, scope._replace(frame=drawn.page()))
@@ -211,7 +212,7 @@ class _Construction:
         self, part: str, items: tuple[Item, ...], frame: Coordinates, role: Role
     ) -> tuple[list[tuple[str, Paint]], str]:
         """Items drawn aside, as genes of `part`: their paints' shares, and what they leave."""
-        aside = _Construction(Builder(with_channels(Genome((), (), ()))), self.page, self.tolerance)
+        aside = _Construction(Builder(with_channels(Genome((), (), ()))), self.page, self.detail)
         aside.draw_all(with_unique_names(Drawing(self.page, items)).items, _Scope(INPUTS, PAGE))
         x, y = (self.genes.add(Activation.IDENTITY, axis, part, role) for axis in frame[:2])
         genome = aside.genes.genome()

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from ovule.core.compiler.outlines import FLATNESS, TOLERANCE
+from ovule.core.compiler.detail import FLATNESS, TOLERANCE
 from ovule.core.drawing import Gradient, Item, Page, Paint, Shape
 from ovule.core.drawing.copies import Placed, place
 from ovule.core.drawing.outlines import Matrix

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ovule.core.compiler.construction import TooManyGenesError, add_items
 from ovule.core.compiler.contacts import with_attachments
+from ovule.core.compiler.detail import DETAILS, FULL, Detail, rounded_off
 from ovule.core.compiler.ellipses import is_plain_ellipse
 from ovule.core.compiler.grounds import add_ground, sky_among
-from ovule.core.compiler.outlines import TOLERANCE
 from ovule.core.drawing import Drawing, Gradient, Item, Page, Paint
 from ovule.core.drawing.model import Shape, rebuilt, shapes_in, walk
 from ovule.core.drawing.naming import with_unique_names
@@ -22,10 +22,6 @@ from ovule.core.parts.frames import INPUTS, add_module_frame
 from ovule.core.parts.paints import with_channels
 
 _INVISIBLE_RADIUS = 1e-6
-_COARSER = 1, 4, 16, 64, 256
-"""The multiples of the tolerance that are tried in turn, until the genes fit."""
-_SPECK = 3
-"""In tolerances: the radius up to which an ellipse is close enough to any outline."""
 
 
 def compile_drawing(drawing: Drawing, attach: bool = True, sky: bool = True) -> Genome:
@@ -56,56 +52,52 @@ def compiled(
         items = rebuilt(drawn, lambda shape: None if shape.name == bottom.name else shape)
         left = {item.name for item in walk(items)}
         aliases = [n for i in walk(drawn) if i.name not in left for n in (i.name, *i.aliases)]
-    genes, coarseness = _within_limits(drawing, items, page, ground)
+    genes, detail = _within_limits(drawing, items, page, ground)
 
     pairs = zip(walk(unique.items), walk(drawing.items), strict=True)
     namesakes = {new.name: old.name for new, old in pairs if new.name != old.name}
     parts = [replace(part, namesake=namesakes.get(part.name, "")) for part in genes.parts]
     parts[0] = Part(BACKGROUND, aliases=tuple(name for name in aliases if name != BACKGROUND))
     genome = genes.genome(parts=tuple(parts))
-    notice = (
-        "Outlines were simplified to fit the limit on genes, by up to "
-        f"{coarseness * TOLERANCE / 2:.2%} of the page, and details about that small may be lost."
-    )
     if attach:
         genome = with_attachments(genome, items, page, drawing.background)
-    return genome, (notice,) * (coarseness > 1)
+    return genome, () if detail == FULL else (_notice(detail),)
+
+
+def _notice(detail: Detail) -> str:
+    thinned = f" Where one outline has many, 1 in {detail.thinning} is kept, and drawn larger."
+    return (
+        "Outlines were simplified to fit the limit on genes, by up to "
+        f"{detail.tolerance / 2:.2%} of the page, and any specks became ellipses."
+        + thinned
+        * (detail.thinning > 1)
+    )
 
 
 def _within_limits(
     drawing: Drawing, items: tuple[Item, ...], page: Page, ground: Paint | Gradient
-) -> tuple[Builder, int]:
+) -> tuple[Builder, Detail]:
     paints = [ground] if isinstance(ground, Paint) else [stop.paint for stop in ground.stops]
     paints += paints_in(items)
     is_grey = all(paint.red == paint.green == paint.blue for paint in paints)
     blank = Genome(
         (), (), (), "grey", drawing.page.width / drawing.page.height, (Part(BACKGROUND),)
     )
-    for coarseness in _COARSER:
+    for detail in DETAILS:
         genes = Builder(with_channels(blank, "grey" if is_grey else "rgb"))
         frame = add_module_frame(genes, PAGE, INPUTS, 0)
         add_ground(genes, ground, frame)
-        tolerance = coarseness * TOLERANCE
-        drawn = rebuilt(items, partial(_rounded_off, tolerance)) if coarseness > 1 else items
+        drawn = items if detail == FULL else rebuilt(items, partial(rounded_off, detail))
         try:
-            add_items(genes, drawn, page, frame, tolerance)
+            add_items(genes, drawn, page, frame, detail)
         except TooManyGenesError as error:
-            if coarseness == _COARSER[-1] or all(map(is_plain_ellipse, shapes_in(items))):
+            if detail == DETAILS[-1] or all(map(is_plain_ellipse, shapes_in(items))):
                 raise OvuleError(
                     f"{error}; draw fewer shapes, or fewer copies that overlap"
                 ) from None
         else:
             break
-    return genes, coarseness
-
-
-def _rounded_off(tolerance: float, shape: Shape) -> Shape:
-    """A speck as an ellipse, which takes fewest genes. As an outline it would shrink to nothing."""
-    oval, half = frame_of(shape), shape.stroke_width / 2 * bool(shape.stroke)
-    oval = oval._replace(rx=oval.rx + half, ry=oval.ry + half)
-    if max(oval.rx, oval.ry) > _SPECK * tolerance or is_plain_ellipse(shape, tolerance):
-        return shape
-    return replace(shape, geometry=oval, fill=shape.fill or shape.stroke, stroke=None)
+    return genes, detail
 
 
 def _unless_invisible(shape: Shape) -> Shape | None:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
+from ovule.core.compiler.detail import TOLERANCE, Detail, oval_for
+from ovule.core.drawing.geometry import matrix_of
 from ovule.core.drawing.outlines import Matrix, Points
 from ovule.core.drawing.regions import Region, rings_of
 from ovule.core.genome import BIAS, Activation, Link, Node
@@ -35,13 +37,17 @@ _VETO = 1e15
 """Outweighs any other input of such a step."""
 _GATE = 40.0
 """Saturates positive_tanh half an input either side of its threshold."""
+_A_CROWD = 16
+"""Fewer specks than this, such as the dots of some letters, are never thinned."""
+_BAND = 0.1
+"""Specks are counted off along bands this high, so that they thin out evenly."""
 
 
 def add_region(
-    genes: Builder, part: str, region: Region, frame: Matrix, axes: Axes, tolerance: float
+    genes: Builder, part: str, region: Region, frame: Matrix, axes: Axes, detail: Detail
 ) -> str:
     """A mask of `region`, which `frame` maps the nodes `axes` onto."""
-    nodes, links, terms = _genes(region.wkb, frame.tobytes(), part, axes, tolerance)
+    nodes, links, terms = _genes(region.wkb, frame.tobytes(), part, axes, detail)
     genes.adopt(nodes, links)
     inputs = {name: _GATE * sign for name, sign in terms} | {BIAS: -_GATE / 2}
     return genes.add(Activation.POSITIVE_TANH, inputs, part, Role.MASK, label="edge")
@@ -49,7 +55,7 @@ def add_region(
 
 @remembered(REMEMBERED, lambda region, genes: len(region) + LINK_BYTES * len(genes[1]))
 def _genes(
-    packed_region: bytes, packed_frame: bytes, part: str, axes: Axes, tolerance: float
+    packed_region: bytes, packed_frame: bytes, part: str, axes: Axes, detail: Detail
 ) -> tuple[list[Node], list[Link], list[tuple[str, int]]]:
     """With the nodes whose values add up, each with its sign, to 1 inside and 0 outside."""
     # Only the very same edge shares its ids with another genome's.
@@ -63,11 +69,30 @@ def _genes(
         links.extend([Link(s, name, w, True, part, "edge") for s, w in inputs.items() if w])
         return name
 
-    frame, terms = np.frombuffer(packed_frame).reshape(3, 3), []
+    frame, sources = np.frombuffer(packed_frame).reshape(3, 3), (*axes, BIAS)
+    terms, specks = [], []
     for ring in rings_of(shapely.from_wkb(packed_region)):
-        if len(ring) > 3 and np.ptp(ring, axis=0).max() > 2 * tolerance:
-            terms += _add_ring(add, *_fitted(ring, tolerance), frame, (*axes, BIAS))
+        if len(ring) > 3 and (radius := np.ptp(ring, axis=0).max() / 2) > TOLERANCE:
+            if detail.is_speck(radius):
+                specks.append(ring)
+            else:
+                terms += _add_ring(add, *_fitted(ring, detail.tolerance), frame, sources)
+    specks.sort(key=lambda ring: (round(ring[0, 1] / _BAND), ring[0, 0]))
+    kept = specks[:: detail.thinning] if len(specks) > _A_CROWD else specks
+    for ring in kept:
+        terms.append(_add_speck(add, ring, len(specks) / len(kept), frame, sources))
     return nodes, links, terms
+
+
+def _add_speck(
+    add: _Add, ring: Points, growth: float, frame: Matrix, sources: tuple[str, ...]
+) -> tuple[str, int]:
+    """An ellipse, in three nodes, with `growth` times the ring's area."""
+    oval, sign = oval_for([ring])
+    rows = (np.linalg.inv(matrix_of(oval)) @ frame)[:2].tolist()
+    squares = [add(Activation.SQUARE, dict(zip(sources, row, strict=True))) for row in rows]
+    inputs = dict.fromkeys(squares, -_STEP) | {BIAS: _STEP * growth}
+    return add(Activation.POSITIVE_TANH, inputs), sign
 
 
 def _fitted(ring: Points, tolerance: float) -> "tuple[Points, Floats]":

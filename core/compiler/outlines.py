@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from ovule.core.compiler.detail import FLATNESS, TOLERANCE, Detail
 from ovule.core.compiler.edges import REMEMBERED, Axes, add_region
 from ovule.core.compiler.ellipses import DrawnShape, PaintedMask, add_frame
 from ovule.core.drawing.geometry import matrix_of, reflection, translation
@@ -19,11 +20,6 @@ from ovule.core.genome.roles import Role
 from ovule.core.parts.fields import add_field
 from ovule.core.parts.frames import Coordinates
 from ovule.core.remembering import remembered
-
-TOLERANCE = 1e-4
-"""How far an edge may stray, where the page spans −1 to 1: a fifth of a pixel in 4,096."""
-FLATNESS = 0.3
-"""The share of the tolerance that goes to cutting curves into straight pieces."""
 
 _WORLD = shapely.box(-8, -8, 8, 8)
 """Beyond it a shape is cut off, or float32 could not place its edges on the page."""
@@ -47,9 +43,9 @@ class _OutlinePlan(NamedTuple):
 
 
 def add_outline(
-    genes: Builder, shape: Shape, outer: Coordinates, instance: int, tolerance: float
+    genes: Builder, shape: Shape, outer: Coordinates, instance: int, detail: Detail
 ) -> DrawnShape:
-    plan, part = _plan(shape, tolerance), shape.name
+    plan, part = _plan(shape, detail.tolerance), shape.name
     if plan is None:
         return DrawnShape(outer, Oval(0, 0, 1, 1), [])
     local, frame = add_frame(genes, part, outer, plan.frame, instance), matrix_of(plan.frame)
@@ -60,13 +56,13 @@ def add_outline(
         axes = (axes[0], fold) if plan.fold else (fold, axes[1])
     clips = []
     if plan.clip is not None:
-        clips.append(add_region(genes, part, plan.clip, frame, whole, tolerance))
+        clips.append(add_region(genes, part, plan.clip, frame, whole, detail))
     layers = []
     for region, fill, name in plan.layers:
         if plan.blur:
             mask = _add_blurred(genes, part, region, plan.frame, axes, plan.blur)
         else:
-            mask = add_region(genes, part, region, frame, axes, tolerance)
+            mask = add_region(genes, part, region, frame, axes, detail)
         layers.append(PaintedMask((mask, *clips), fill, name))
     return DrawnShape(local, plan.frame, layers)
 

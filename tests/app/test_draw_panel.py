@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from ovule.app.widgets.banner import Notice
-from ovule.core import load, render
+from ovule.core import limits, load, render
 from ovule.core.drawing import Group, Paint
 from support.artist import Artist
 from support.drawings import document
@@ -168,6 +168,13 @@ def test_an_unsaved_drawing_comes_back_but_not_while_another_window_has_it(open_
     assert not Artist(open_studio()).drawing.items
     first.studio.close()
     assert Artist(open_studio()).drawing == first.drawing
+
+
+def test_the_preview_says_when_outlines_are_simplified(artist, monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 520)
+    press(artist.studio, "S")
+    artist.drag(100, 100, 120, 125)
+    assert "Outlines were simplified" in artist.panel.counts.text()
 
 
 @pytest.mark.parametrize("keys", ["Ctrl+1", "Ctrl+R E"], ids=["Draw", "Edit"])

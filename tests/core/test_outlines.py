@@ -256,6 +256,34 @@ def test_small_shapes_past_the_limit_on_genes_do_not_vanish(monkeypatch):
     assert all(picture[y : y + 2, x : x + 2].mean() > 150 for x, y in spots)
 
 
+SPOTS = np.array([(x, y) for x in range(5, 95, 5) for y in range(5, 95, 5)], float)
+SPOTS += np.random.default_rng(0).uniform(0, 1, SPOTS.shape)
+SQUARES = [box(x, y, x + 1.5, y + 1.5) for x, y in SPOTS]
+DOTS = tuple(each.subpaths[0] for each in SQUARES)
+HAIR = np.array([(0, 0), (3, 0), (0, 3), (3, 3)])
+CROWDS = {
+    "one path": ([Shape(Outline(DOTS))], 3.5),
+    "holes": ([Shape(Outline((*box(0, 0, 100, 100).subpaths, *DOTS), True))], 3.5),
+    "thinned": ([Shape(Outline(DOTS))], 1),
+    "hairs": ([Shape(curve(HAIR + spot, False), None, WHITE, 0.3) for spot in SPOTS], 8),
+    "outlined": ([Shape(each, BLACK, WHITE, 0.5) for each in SQUARES], 8),
+}
+
+
+@pytest.mark.parametrize("crowd", CROWDS)
+def test_specks_past_the_limit_on_genes_keep_their_ink(crowd, monkeypatch):
+    shapes, nodes_each = CROWDS[crowd]
+    exact = drawn(*shapes)
+    monkeypatch.setattr(limits, "NODES", 500 + int(nodes_each * len(SPOTS)))
+    simpler, (notice,) = compiled(Drawing(PAGE, tuple(shapes)))
+    assert ("1 in 4 is kept" in notice) == (crowd == "thinned")
+    before, after = (
+        abs(picture - picture[0, 0]).reshape(2, 200, 2, -1).mean(axis=(1, 3))
+        for picture in (render(each, 400).astype(int) for each in (exact, simpler))
+    )
+    assert after == pytest.approx(before, rel=0.15)
+
+
 def test_stroked_ellipses_past_the_limit_on_genes_stay_round(monkeypatch):
     ovals = [Oval(50, 10 + 9 * k, 14, 3.5) for k in range(10)]
     drawing = Drawing(PAGE, tuple(Ellipse(each, RED, WHITE, 1.5) for each in ovals))
