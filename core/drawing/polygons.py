@@ -35,10 +35,6 @@ def meet(a: Page, b: Page) -> bool:
     return across and a.y < b.y + b.height and b.y < a.y + a.height
 
 
-def in_box(points: Points, box: Page) -> NDArray[np.bool_]:
-    return np.asarray((abs(points - box.centre) < (box.width / 2, box.height / 2)).all(axis=1))
-
-
 def filled(points: Points, outline: Outline) -> NDArray[np.bool_]:
     turns = winding(points, outline.polygons)
     return (turns % 2 if outline.even_odd else turns).astype(bool)

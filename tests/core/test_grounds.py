@@ -125,6 +125,27 @@ def test_no_grey_part_vanishes(seed):
         assert min(abs(255 * ground[0] - level) for level in levels) > 38
 
 
+SKY = '<linearGradient id="g"><stop stop-color="navy"/><stop offset="1" stop-color="red"/>'
+CUTS = {
+    "hole": "M-5-5H105V105H-5zM10 10V40H40V10z",
+    "notch": "M-5-5H30V30H70V-5H105V105H-5z",
+    "slot": "M-5-5H30V105H-5zM60-5H105V105H60z",
+}
+
+
+@pytest.mark.parametrize("fill", ["navy", "url(#g)"])
+@pytest.mark.parametrize("is_clip", [False, True])
+@pytest.mark.parametrize("cut", CUTS)
+def test_a_sheet_with_a_gap_is_no_ground(cut, is_clip, fill):
+    sheet = f'<path d="{CUTS[cut]}" fill="{fill}"/>'
+    if is_clip:
+        sheet = f'<clipPath id="c">{sheet}</clipPath>'
+        sheet += box(0, 0, 100, 100, fill, 'clip-path="url(#c)"')
+    text = svg(f"{SKY}</linearGradient>{sheet}{dot(80, 80, 9, 'black')}")
+    picture = render(compile_drawing(read_svg(text.encode()).drawing), 100)
+    assert abs(picture / 255 - resvg_picture(text, 100)).mean() < 2 / 255
+
+
 @pytest.mark.parametrize("name", ["panda.svg", "bear.svg"])
 def test_bears_keep_their_ears(name):
     expected = resvg_picture((DATA / name).read_text(), 200, background="white")
