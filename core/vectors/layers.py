@@ -75,6 +75,9 @@ class Tracer:
                 )
             elif layer.visible and left != BIAS:
                 masks[layer.visible][left] = 1.0
+        if left != BIAS and not (ground := structure.stack[-1]).visible:
+            masks[ground.exit] = {left: 1.0}
+        self._masked = masks.keys()
         surfaces = [
             n.id for r in (Role.VISIBLE, Role.GROUND, Role.REST) for n in structure.with_role[r]
         ]
@@ -97,7 +100,7 @@ class Tracer:
     def layer(self, layer: Layer) -> list[Item]:
         """A part's, or the ground's."""
         name = layer.visible or layer.exit
-        if not layer.visible:
+        if not (is_masked := name in self._masked):
             window = self._page
             mask, outline = np.ones((window.height, window.width), np.float32), self._around(window)
         elif found := self._window_of(name):
@@ -111,15 +114,15 @@ class Tracer:
         if not paints:
             return []
         corner, peak = window[:2], float(mask.max())
-        if layer.visible and _is_soft(mask / peak):
+        if is_masked and _is_soft(mask / peak):
             return [Group(layer.part, tuple(self._faded(mask, paints, covers, seen, corner)))]
         outline = outline or Contours(mask / peak, corner).edge(0.5)
         if outline is None:
             return []
-        near = _near(mask > peak / 2) if layer.visible and len(paints) > 1 else 1.0
+        near = _near(mask > peak / 2) if is_masked and len(paints) > 1 else 1.0
         washes = self._washes(paints, [cover * near for cover in covers], corner)
         fills = [Fill(outline, as_bytes(paints[0].rgb)), *_painted(washes, seen)]
-        clip = outline if layer.visible and len(fills) > 1 else None
+        clip = outline if is_masked and len(fills) > 1 else None
         return [Group(layer.part, tuple(fills), round(peak, 3), clip)]
 
     def unlayered(self, names: Collection[str] | None) -> list[Job]:

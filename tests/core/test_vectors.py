@@ -129,6 +129,7 @@ def test_faded_groups_framing_and_transparency_carry_over(suffix, tmp_path):
     assert error(genome, path, transparent=True) < 1.5
     assert error(BADGE, path, part=ODD_NAME) < 0.3
     assert error(BADGE, path, part="card") < 0.3
+    assert error(edit.paint(BADGE, "background", "teal"), path, part="background") < 0.3
 
 
 def test_a_flat_picture_is_a_few_curves_with_sharp_corners(tmp_path):
