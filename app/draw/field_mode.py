@@ -67,8 +67,8 @@ class FieldMode(QWidget):
         self.task: DataSet | None = None
         self._is_field: dict[str, bool] = {}
         self._was_on: bool | None = None
-        self._copies: dict[str, int] = {}
-        """By key, the step of the history at which a field was copied from a picture."""
+        self._copies: dict[str, tuple[int, Drawing]] = {}
+        """By key, the `_place` at which a field was copied from a picture."""
         self._lessons: dict[str, str] = {}
         """By key, so that a bundled field keeps its lesson while it is changed."""
         self._suited: tuple[str, tuple[int, int] | None] = "", None
@@ -148,7 +148,7 @@ class FieldMode(QWidget):
     def _switch(self) -> None:
         document, wanted = self._document, self.use.isChecked()
         self._canvas.pen.finish()
-        if not wanted and self._copies.get(document.key) == document.history.index():
+        if not wanted and self._copies.get(document.key) == self._place():
             document.history.undo()
         elif not wanted or is_on_grey(document.drawing) or document.key in self._copies:
             self._set(wanted)
@@ -159,7 +159,11 @@ class FieldMode(QWidget):
                 self._panel.said.emit(Notice(_COPIED, brief=True))
             else:
                 self.start_blank()
-            self._copies[document.key] = document.history.index()
+            self._copies[document.key] = self._place()
+
+    def _place(self) -> tuple[int, Drawing]:
+        """The step alone will not do: in a full history it stays the same."""
+        return self._document.history.index(), self._document.drawing
 
     def _set(self, is_on: bool) -> None:
         self._is_field[self._document.key] = is_on

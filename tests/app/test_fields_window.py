@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QDialog
 
 from ovule.app.grow.race_dialog import outcome_of
 from ovule.app.widgets.drawing_pad import DrawingPad
+from ovule.app.widgets.history import MOST_STEPS
+from ovule.core.drawing import Paint
 from ovule.core.errors import OvuleError
 from ovule.core.files.champions import Champion
 from ovule.core.files.fields import bundled_fields, load_field
@@ -90,6 +92,17 @@ def test_a_picture_is_copied_to_become_a_field(studio):
     assert artist.drawing.items == picture.items
     press(studio, "Shift+F")
     assert (artist.drawing, artist.canvas.cells) == (picture, None)
+
+
+def test_leaving_a_field_undoes_no_work_once_the_history_is_full(studio):
+    artist = Artist(studio)
+    document = artist.panel.document
+    for step in range(MOST_STEPS):
+        document.commit(replace(document.drawing, background=Paint(step / 2000, 0.1, 0)))
+    click(button_for(studio, "Use as a field"))
+    artist.stroke([(180, 180), (220, 180), (260, 180)])
+    press(studio, "Shift+F")
+    assert (len(artist.drawing.items), artist.canvas.cells) == (1, None)
 
 
 def test_an_unsaved_field_comes_back_as_a_field(studio, open_studio):
