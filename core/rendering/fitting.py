@@ -52,7 +52,7 @@ _put_in_order = rearranger(np.argsort(_ORDER).tolist())
 
 _ABOUT_THE_MIDDLE = 27, 36
 _SHORT_OF_ZERO = 0.8
-_BUMP, _SLOPE, _WAVE, _CORNER = (1.8, 0.5), (3, 0.5), (3, 0), (0, _SHORT_OF_ZERO)
+_BUMP, _SLOPE, _WAVE, _CORNER = (1.8, 0.5), (3, 0.5), (1.5, 0), (0, _SHORT_OF_ZERO)
 _LEEWAY = {SIGMOID: _SLOPE, SIN: _WAVE, COS: _WAVE, SQRT: _CORNER, POSITIVE_TANH: _CORNER}
 _ROOMS, _SHARES = np.array([_LEEWAY.get(code, _BUMP) for code in CODES.values()], "f4").T.copy()
 """How far z may stray from its value in the middle: so much, plus a share of the way to 0, far from
@@ -60,17 +60,20 @@ which a bump or a slope is level. A saw's may go most of the way to its jump."""
 
 TOLERANCE = 0.8 / 255
 """For the last two coefficients. A level then seldom changes, and hardly ever by more than 1."""
+_LAST_SHARES = 0.6, 1, 1
+"""The one before may be larger, but not by much. In upright or level stripes all rows or columns
+are alike, so two coefficients alone can be small by chance."""
 
 
 @cache
 def bases(samples: int) -> Floats:
     """A row for each sample of a pixel: how much each point counts, at each of a tile's pixels.
 
-    One more at the end gives the last two coefficients in place of pixels.
+    One more at the end gives shares of the last coefficients in place of pixels.
     """
     coefficients = np.linalg.inv(chebvander(_NODES, SIDE - 1))
     places = np.linspace(-1, 1, NARROW * samples).reshape(NARROW, samples).T
-    last = np.resize(coefficients[-2:], (1, NARROW, SIDE))
+    last = np.resize(np.diag(_LAST_SHARES) @ coefficients[-3:], (1, NARROW, SIDE))
     tables = np.concatenate([chebvander(places, SIDE - 1) @ coefficients, last])
     return np.ascontiguousarray(tables.transpose(0, 2, 1), np.float32).reshape(samples + 1, -1)
 
@@ -107,13 +110,15 @@ def _blend(lanes: Floats, factors: Floats, first: int) -> Lanes:
 @inlined
 def fits(values: Floats, last: Floats, tolerance: float) -> bool:
     """Whether the last coefficients are small, along each row and each column."""
-    most, first, second = fill_narrow(tolerance), fill_narrow(0.0), fill_narrow(0.0)
+    most = fill_narrow(tolerance)
+    first = second = third = fill_narrow(0.0)
     for row in range(SIDE):
         most = max(most, abs(_blend(last, values, row * SIDE)))
         line = load_narrow(values, row * SIDE)  # Only its first eight lanes count.
         first = multiply_add(line, last[row * NARROW], first)
         second = multiply_add(line, last[row * NARROW + 1], second)
-    most = max(max(abs(first), abs(second)), most)
+        third = multiply_add(line, last[row * NARROW + 2], third)
+    most = max(max(abs(first), abs(second)), max(abs(third), most))
     return not differing(most, fill_narrow(tolerance)) & (2**SIDE - 1)
 
 

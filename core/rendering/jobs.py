@@ -27,7 +27,7 @@ _NO_BASES = np.empty((0, 0), np.float32)
 _MOST_LINKS = 12_000
 """In one tape, so that pruning it stays within the processor's cache."""
 _COARSEST_FIT = 2 / 200
-"""The distance between samples past which few tiles are smooth."""
+"""The side of a pixel past which few tiles are smooth, and details slip between the points."""
 _BANDS_PER_THREAD = 8
 _LEAST_JOB = 4_000_000
 """In links times samples. Waking a thread for less takes longer than doing it."""
@@ -76,7 +76,7 @@ def _job(
 ) -> Job:
     """For all those threads to run, each taking bands of rows until none is left."""
     programs, colours, places = zip(*pictures, strict=True)
-    fits = raster.pixel / raster.samples < _COARSEST_FIT and RGBA not in colours
+    fits = raster.pixel < _COARSEST_FIT and RGBA not in colours
     fits &= raster.samples > 1 or not prunes  # Or what is left between edges is too little.
     depth = _band_depth(raster.bottom - raster.top, threads, prunes)
     return partial(

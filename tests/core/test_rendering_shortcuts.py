@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ovule.core import breed, load
 from ovule.core.genome import Activation, Genome, Link, Node
-from ovule.core.rendering import View, prepare, probe, render, render_many
+from ovule.core.rendering import View, jobs, prepare, probe, render, render_many
 from ovule.core.rendering.merging import tape_of
 from ovule.core.rendering.tape import BIAS
 from support import reference
@@ -42,7 +42,7 @@ def test_siblings_share_steps_and_are_painted_as_they_are_alone():
     programs = [prepare(child) for child in broods[0]]
     assert len(tape_of(programs, BIAS).steps) < 0.7 * sum(len(it.steps) for it in programs)
     mixed = [child for triple in zip(*broods, strict=True) for child in triple] + parents * 2
-    for size, samples in ((250, 220), 1), ((130, 70), 2):
+    for size, samples in ((250, 220), 1), ((210, 70), 2):
         alone = [render(each, size, samples) for each in mixed]
         assert np.array_equal(render_many(mixed, size, samples), alone)
 
@@ -52,7 +52,7 @@ def test_fitted_tiles_match_float64(scale, samples):
     for seed in range(15):
         genome = random_genome(seed, 12, COLOURS[seed % 3], scale)
         assert share_within_2(genome, (300, 60)) >= 0.999
-        assert share_within_2(genome, (150, 37), samples) >= 0.999
+        assert share_within_2(genome, (210, 37), samples) >= 0.999
 
 
 @pytest.mark.parametrize(
@@ -77,11 +77,29 @@ def test_a_thin_line_does_not_slip_between_the_points(layers):
         assert abs(render(genome, (256, 16)) - expected).max() <= 4
 
 
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [("signed_gaussian", 23, 2.6), ("gaussian", 1.1, 0.4), ("gaussian", 2.4, 0.1)],
+        [("tanh", 25, -0.3), ("gaussian", 3.9, 1.7), ("gaussian", 3.8, 1.1)],
+        [("sin", 44, 1.2), ("sin", 1.4, 0.2), ("identity", 0.39, 0.5)],
+        [("sin", 30, 2.9), ("sin", 2.3, 1.7), ("identity", 0.36, 0.5)],
+    ],
+)
+def test_stripes_whose_last_two_coefficients_are_small_by_chance_are_not_smoothed(layers):
+    assert share_within_2(chain(*layers), (256, 16)) == 1
+
+
+def test_a_thumbnail_is_computed_in_full_however_many_samples_it_has(monkeypatch):
+    monkeypatch.setattr(jobs, "bases", pytest.fail)
+    render(random_genome(0), 200, 4)
+
+
 @pytest.mark.parametrize("weight", [0.002, 0.003, 0.005])
 def test_a_faint_jump_of_the_angle_is_not_smoothed_over(weight):
     links = Link("angle", "out", weight), Link("bias", "out", 0.5)
     genome = Genome((Node("out", Activation.IDENTITY),), links, ("out",))
-    assert share_within_2(genome, (211, 205)) == share_within_2(genome, (112, 112), 2) == 1
+    assert share_within_2(genome, (211, 205)) == share_within_2(genome, (208, 112), 2) == 1
     siblings = [genome, *[random_genome(seed, 4) for seed in range(9)]]
     assert np.array_equal(render_many(siblings, 211), [render(each, 211) for each in siblings])
 
