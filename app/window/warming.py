@@ -10,14 +10,17 @@ import gc
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
+from threading import Thread
 
 from ovule.app.window.first_kernels import FIRST_KERNELS
 
 _POLL_SECONDS = 0.05
+_ORPHAN_SECONDS = 0.25
 
 
 @cache
@@ -77,8 +80,16 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
     process.wait()
 
 
+def _end_with(window: int) -> None:
+    """A window that is killed cannot stop its compilers."""
+    while os.getppid() == window:
+        time.sleep(_ORPHAN_SECONDS)
+    os._exit(1)
+
+
 if __name__ == "__main__":
     gc.disable()
+    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     if sys.argv[1] == "forwards":
         _compile(FIRST_KERNELS)
     else:

@@ -30,6 +30,17 @@ try:
 except ZeroDivisionError:
     print([bool(each.poll()) for each in warming.start_compilers()])
 """
+KILLED = """
+import os, subprocess, time
+from pathlib import Path
+from ovule.app.window import warming
+
+subprocess.DEVNULL = None  # The compilers keep this output open for as long as they live.
+warming.start_compilers()
+while not any(Path(os.environ["NUMBA_CACHE_DIR"]).iterdir()):
+    time.sleep(0.01)
+os._exit(0)
+"""
 
 
 def with_an_empty_cache(script, folder):
@@ -48,6 +59,11 @@ def test_a_first_grid_compiles_nothing_in_the_windows_own_process(tmp_path):
 
 def test_giving_up_ends_the_compilers(tmp_path):
     assert with_an_empty_cache(GIVING_UP, tmp_path) == "[True, True]\n"
+
+
+def test_the_compilers_end_with_a_window_that_is_killed(tmp_path):
+    with_an_empty_cache(KILLED, tmp_path)
+    assert not list(tmp_path.rglob("painting.paint*"))
 
 
 def test_a_full_cache_starts_no_process(monkeypatch):
