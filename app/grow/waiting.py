@@ -9,7 +9,7 @@ from ovule.app.widgets.controls import column, label, row
 STARTING = "Working on generation 1", "Large tasks take a few seconds a generation."
 COMPILING = (
     "Compiling for this computer",
-    "This takes about ten seconds, and only the first time.",
+    "This takes about five seconds, and only the first time.",
 )
 PAINTING = "Pick a colour under the plane on the right, then click or drag there."
 _EVENT = "numba:compile"
