@@ -324,6 +324,7 @@ def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
     fitness = [
         (
             len(named & names_in(each.genome)),
+            bool(kinds_for(each, options)),  # A network has no body to grow, but its mate may.
             options.keep_symmetry and each.is_symmetric,
         )
         for each in parents

@@ -269,6 +269,12 @@ def test_impossible_options_are_refused(parents, options, cause):
         breed([seed(name) for name in parents], **options)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_drawing_crossed_with_a_network_can_grow_a_body(order):
+    children = breed([seed("owl"), random_genome(0)][::order], 4, seed=0, only="body")
+    assert any(part.grown for child in children for part in child.parts)
+
+
 def test_a_shape_made_of_many_ellipses_is_recoloured_without_seams():
     pieces = [Ellipse(Oval(20 + 10 * i, 50, 9, 30), Paint(0.9, 0.3, 0.2)) for i in range(7)]
     blob = compile_drawing(Drawing(Page(0, 0, 100, 100), tuple(pieces)))
