@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from ovule.core.animation import ellipses
 from ovule.core.animation.film import Passage
 from ovule.core.breeding.body.forms import ROOT
-from ovule.core.genome import BIAS, Activation, Genome
+from ovule.core.genome import BIAS, Activation, Genome, Link
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import find_cycle, fresh_ids, prune, renamed
 from ovule.core.genome.roles import Role
@@ -163,13 +163,17 @@ def _untangled(genome: Genome, other: Genome) -> Genome:
 def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple[Sum, Sum]]]:
     """The genes of both, and for each node that changes its inputs at either end."""
     genes = Builder(replace(first.genome, nodes=(), links=()))
-    ends, twofold = {}, []
+    ends: dict[str, tuple[Sum, Sum]] = {}
+    channels, twofold = _paint_mixers(first) & _paint_mixers(last), []
     for name, node in (last.nodes | first.nodes).items():
         before, after = first.inputs(name), last.inputs(name)
         other = last.nodes.get(name, node)
         is_alike = (node.activation, node.combine) == (other.activation, other.combine)
         if name not in first.nodes or name not in last.nodes or (is_alike and before == after):
             genes.adopt([node], first.incoming[name] or last.incoming[name])
+        elif is_alike and name in channels:
+            genes.adopt([node])
+            ends[name] = {}, {}
         elif is_alike and (node.combine == "sum" or before.keys() == after.keys()):
             genes.adopt([node], first.incoming[name])
             ends[name] = before, after
@@ -182,11 +186,44 @@ def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple
             for node, side in zip(pair, (first, last), strict=True)
         )
         ends[pair[0].id] = {was: 1.0}, {will: 1.0}
+    ends |= _mixed_paints(genes, [name for name in ends if name in channels], first, last)
     outputs = []
     for a, b in zip(first.genome.outputs, last.genome.outputs, strict=True):
         outputs.append(a if a == b else genes.add(Activation.IDENTITY, {a: 1.0}))
         ends |= {outputs[-1]: ({a: 1.0}, {b: 1.0})} if a != b else {}
     return Builder(genes.genome(outputs=tuple(outputs))), ends
+
+
+def _paint_mixers(structure: Structure) -> set[str]:
+    """The outputs that add up paints and nothing else."""
+    paints = {paint.node for paint in structure.paints}
+    return {
+        name
+        for name in structure.genome.outputs
+        if paints and structure.nodes[name].combine == "sum" and {*structure.inputs(name)} <= paints
+    }
+
+
+def _mixed_paints(
+    genes: Builder, channels: list[str], first: Structure, last: Structure
+) -> dict[str, tuple[Sum, Sum]]:
+    """A paint that only one has keeps its colour, and its share fades.
+
+    So shares still add up to 1, and the figure or a part can be cut out of any frame.
+    """
+    owners = [{paint.node: paint.part for paint in side.paints} for side in (first, last)]
+    ends: dict[str, tuple[Sum, Sum]] = {name: ({}, {}) for name in channels}
+    colours = {name: (first.inputs(name), last.inputs(name)) for name in channels}
+    for source, part in (owners[1] | owners[0]).items() if channels else ():
+        share, sides = source, [side for side in (0, 1) if source in owners[side]]
+        if len(sides) == 1:
+            share = genes.add(Activation.IDENTITY, {source: 1.0}, part)
+            ends[share] = {source: 1.0 - sides[0]}, {source: float(sides[0])}
+        for name in channels:
+            genes.join(Link(share, name, 0.0, True, part))
+            for end, side in zip(ends[name], (sides[0], sides[-1]), strict=True):
+                end[share] = colours[name][side].get(source, 0.0)
+    return ends
 
 
 def _turning(frame: Frame, first: Structure, last: Structure) -> Feeds | None:

@@ -204,7 +204,12 @@ class Builder:
     def fed(self, inputs: Mapping[str, Sum]) -> Genome:
         """The genome with other inputs for some nodes. The builder stays as it is."""
         links = [link for link in self.links if link.target not in inputs and link.enabled]
-        links += [Link(s, target, w) for target, own in inputs.items() for s, w in own.items()]
+        parts = {(k.source, k.target): k.part for k in self.links if k.target in inputs}
+        links += [
+            Link(source, target, weight, True, parts.get((source, target), ""))
+            for target, own in inputs.items()
+            for source, weight in own.items()
+        ]
         return self.genome(links=tuple(links))
 
     def _list_sources(self) -> None:

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from ovule.app.cli import main
-from ovule.core import load, render, save
+from ovule.core import breed, load, render, save
 from ovule.core.animation import morph, sway
 from ovule.core.breeding import random_genomes
 from ovule.core.errors import OvuleError
@@ -197,3 +197,17 @@ def test_a_morph_between_strangers_can_be_transparent(tmp_path):
         assert pixels[0, :, 3].max() == 0
         assert solid.mean() > 0.1
         assert abs(pixels[solid, :3].astype(int) - render(genome, 64, 2)[solid]).max() <= 1
+
+
+@pytest.mark.parametrize("style", ["ornament", "watercolour", "woodcut"])
+def test_so_can_one_between_relatives_and_so_can_their_parts(style):
+    fish = load(FISH)
+    (child,) = breed(breed([fish], 1, seed=1, only="colour"), 1, seed=1, style=style)
+    for genome in morph([fish, child], 5):
+        figure, tail = (render(genome, 64, transparent=True, part=it) for it in (None, "tail"))
+        solid = figure[..., 3] == 255
+        assert figure[0, :, 3].max() == 0
+        assert solid.mean() > 0.1
+        assert abs(figure[solid, :3].astype(int) - render(genome, 64)[solid]).max() <= 1
+        assert tail[..., 3].max() == 255
+        assert abs(tail.astype(int) - figure)[tail[..., 3] == 255].max() <= 1
