@@ -1,14 +1,19 @@
 """Programs for some of a picture's paints alone, with how much they cover."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from ovule.core.errors import OvuleError
 from ovule.core.genome import BIAS, Activation, Genome, Link, Node
+from ovule.core.genome.builder import Builder
 from ovule.core.genome.graph import fresh_ids
 from ovule.core.genome.lookup import PaintShare, check_name, painted_as, paints_in
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum
-from ovule.core.rendering.program import Program, numbered
+from ovule.core.rendering.program import Program, numbered, prepare
+
+_MASKS = Role.MASK, Role.HOLE, Role.GATE, Role.EDGE, Role.RAMP
+"""What a visible node multiplies, besides what the layers above it leave."""
 
 
 class NoBackgroundError(OvuleError):
@@ -37,7 +42,6 @@ def figure_of(genome: Genome) -> Cutout:
         raise NoBackgroundError("this network has no parts, and so no background to remove")
     grounds = {node.part for node in genome.nodes if node.role is Role.GROUND}
     grounds, paints = painted_as(genome, grounds), paints_in(genome)
-    # Plain NEAT can leave shares that do not add up to 1, so the background's decide.
     alpha = {paint.node: -1.0 for paint in paints if paint.part in grounds}
     alpha[BIAS] = alpha.get(BIAS, 0.0) + 1
     return Cutout([paint for paint in paints if paint.part not in grounds], alpha)
@@ -55,3 +59,20 @@ def prepare_cutout(genome: Genome, cutout: Cutout) -> Program:
     ]
     genes = numbered(genome).edited([*genome.nodes, *nodes], [*genome.links, *links], [])
     return genes.program(names)
+
+
+def prepare_silhouette(genome: Genome) -> Program:
+    """Like a cutout's program, with the picture's own colours wherever it has a shape."""
+    genes, masks = Builder(genome), defaultdict[str, Sum](dict)
+    for link in genome.links:  # Also one that plain NEAT has split, and so switched off.
+        if genes.role(link.target) is Role.VISIBLE and genes.role(link.source) in _MASKS:
+            masks[link.target][link.source] = 1.0
+
+    def clipped(inputs: Sum) -> str:
+        level = genes.add(Activation.ABS, inputs)
+        excess = genes.add(Activation.RELU, {level: 1.0, BIAS: -1.0})
+        return genes.add(Activation.IDENTITY, {level: 1.0, excess: -1.0})
+
+    alpha = clipped({genes.multiply(own): 1.0 for own in masks.values()})
+    colours = [genes.multiply({clipped({name: 1.0}): 1.0, alpha: 1.0}) for name in genome.outputs]
+    return prepare(genes.genome(), [*colours * (3 // len(colours)), alpha])

@@ -13,7 +13,13 @@ from ovule.core.framing import View, size_of
 from ovule.core.genome import PICTURE_INPUTS, Genome
 from ovule.core.genome.model import ColourModel
 from ovule.core.rendering.colouring import GREY, HSB, RAW, RGB, RGBA
-from ovule.core.rendering.cutouts import Cutout, figure_of, part_of, prepare_cutout
+from ovule.core.rendering.cutouts import (
+    Cutout,
+    figure_of,
+    part_of,
+    prepare_cutout,
+    prepare_silhouette,
+)
 from ovule.core.rendering.functions import HUGE
 from ovule.core.rendering.jobs import paint_pictures, paint_planes
 from ovule.core.rendering.lanes import Floats
@@ -25,6 +31,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 _COLOURS = {"grey": GREY, "rgb": RGB, "hsb": HSB}
 _WHOLE = View()
+_CHECK_SIZE, _SLACK = 48, 0.02
 
 
 def fitted_size(genome: Genome, longer_side: int) -> tuple[int, int]:
@@ -68,15 +75,24 @@ def render(
     With `rows`, only that strip of the picture. With `part` only that part, where it shows, and
     with `transparent` all but the background: both as RGBA, with straight alpha.
     """
-    cutout = figure_of(genome) if transparent and part is None else None
+    cutout = _prepare_figure(genome) if transparent and part is None else None
     if part is not None:
-        cutout = part_of(genome, part)
+        cutout = prepare_cutout(genome, part_of(genome, part))
     return _render([genome], size, samples, view, rows, cutout)[0]
 
 
 def render_many(genomes: Iterable[Genome], size: Size, samples: int = 1) -> list[Pixels]:
     """What `render` gives for each genome."""
     return _render(list(genomes), size, samples, _WHOLE, None)
+
+
+def _prepare_figure(genome: Genome) -> Program:
+    """Plain NEAT can leave shares that are no longer fractions of 1. Then the shapes decide."""
+    figure = figure_of(genome)
+    shares = Cutout([paint._replace(rgb=(1, 1, 1)) for paint in figure.paints], figure.alpha)
+    painted, _, _, alpha = sample(prepare_cutout(genome, shares), _CHECK_SIZE)
+    is_sound = abs(painted - alpha).max() <= _SLACK and abs(alpha - 0.5).max() <= 0.5 + _SLACK
+    return prepare_cutout(genome, figure) if is_sound else prepare_silhouette(genome)
 
 
 def _planes(
@@ -104,7 +120,7 @@ def _render(
     samples: int,
     view: View,
     rows: range | None,
-    cutout: Cutout | None = None,
+    cutout: Program | None = None,
 ) -> list[Pixels]:
     width, height = _sides(size)
     samples = _whole_number(samples, limits.SAMPLES, "The number of samples")
@@ -118,7 +134,7 @@ def _render(
 
     def prepared(at: int) -> tuple[Program, int]:
         if cutout:
-            return prepare_cutout(genomes[at], cutout), RGBA
+            return cutout, RGBA
         program = prepare(genomes[at])
         return program, _colour_code(program, genomes[at].colour)
 

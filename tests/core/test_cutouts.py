@@ -3,8 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from ovule.core import OvuleError, load, random_genomes, render
+from ovule.core import OvuleError, breed, load, random_genomes, render
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint
 from ovule.core.rendering import View
@@ -43,6 +44,26 @@ def test_an_edge_has_the_figures_colour_and_none_of_the_grounds(samples):
     assert (figure[alpha > 0][:, :3] == (255, 102, 0)).all()
     assert not figure[alpha == 0].any()
     assert alpha.mean() / 255 == pytest.approx(np.pi * 0.31 * 0.22, rel=0.02)
+
+
+@pytest.mark.parametrize("name", ["owl", "fish", "insect"])
+def test_a_figure_keeps_its_colours_after_paper_mode(name):
+    for child in breed([load(SEEDS / f"{name}.svg")], 12, seed=3, paper=True):
+        figure = render(child, 96, transparent=True).astype(int)
+        is_opaque = figure[..., 3] == 255
+        assert abs(figure[..., :3] - render(child, 96))[is_opaque].max() <= 6
+
+
+@pytest.mark.parametrize("weight", [0.5, 1.5])
+def test_a_figure_keeps_its_outline_when_the_shares_do_not_add_up(weight):
+    fish = load(SEEDS / "fish.svg")
+    (ground,) = (node.id for node in fish.nodes if node.role == "ground")
+    links = [replace(k, weight=weight) if k.target == ground else k for k in fish.links]
+    before, after = (
+        render(each, 96, transparent=True)[..., 3].astype(int)
+        for each in (fish, replace(fish, links=tuple(links)))
+    )
+    assert abs(after - before).mean() < 1
 
 
 def test_a_translucent_grey_part_keeps_its_opacity():
