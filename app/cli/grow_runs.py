@@ -72,7 +72,7 @@ def _tell_notes(task: Problem) -> None:
     for note in task.notes if isinstance(task, DataSet) else ():
         tell(f"{task.name}: {note}")
     if isinstance(task, DataSet) and task.left_out:
-        tell(f"{task.name}: --keep {shlex.quote(task.left_out[0])} uses that column all the same.")
+        tell(f"{task.name}: --keep {shlex.quote(task.left_out[0])} uses a column that is left out.")
     if isinstance(task, Task) and _resembles_data(task):
         tell(
             f"{task.name}: Read as a truth table, so no row is held back; "
