@@ -33,7 +33,7 @@ from ovule.app.widgets.previews import icon_of, when
 from ovule.app.widgets.settings import data_folder
 from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.tiles import RIM, Tile, TileGrid
-from ovule.app.widgets.workspace import Workspace
+from ovule.app.widgets.workspace import PREPARING, Workspace
 
 if TYPE_CHECKING:
     from ovule.core.library import Summary
@@ -47,7 +47,6 @@ _INVITATION = (
     "Pick a seed",
     "Then click the offspring that you like. You can also drop a file here.",
 )
-_PREPARING = "Preparing the renderer…", "The very first launch takes a few seconds longer."
 
 
 def bundled_seeds() -> list[Path]:
@@ -127,7 +126,7 @@ class Gallery(Workspace):
         self._say(*_INVITATION)
         # An outline needs a kernel before Breed can even open.
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(partial(self._say, *_PREPARING))
+        self._patience.timeout.connect(partial(self._say, *PREPARING))
         self.seed_chosen.connect(lambda _: self._patience.start())
         heading = column(self.headline, self._hint, spacing=2)
         layout = column(row(heading, None, *map(_push_button, other_starts)), grid, margin=24)

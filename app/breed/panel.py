@@ -26,14 +26,13 @@ from ovule.app.breed.tree import FamilyTree
 from ovule.app.widgets.controls import action, button, column, label, panel, row, separator
 from ovule.app.widgets.exporting import Exporter, Subject
 from ovule.app.widgets.theme import COLOURS, icon
-from ovule.app.widgets.workspace import Workspace
+from ovule.app.widgets.workspace import PREPARING, Workspace
 from ovule.core.drawing import Drawing
 from ovule.core.genome import Genome
 from ovule.core.library import Ref, Session
 from ovule.core.library.records import Archive
 
 _EMPTY = "Nothing is being bred. Pick a seed (Ctrl+0), or drop a drawing here."
-_PREPARING = "Preparing the renderer…\nThe very first launch takes longer."
 
 
 class BreedPanel(Workspace):
@@ -335,7 +334,7 @@ class BreedPanel(Workspace):
             page.setFocus()
 
     def _show_busy(self, is_busy: bool) -> None:
-        self.grid.set_hint(_PREPARING if is_busy else _EMPTY)
+        self.grid.set_hint("\n".join(PREPARING) if is_busy else _EMPTY)
         if not is_busy:
             self._cover.hide()
 

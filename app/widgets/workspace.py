@@ -11,6 +11,7 @@ from ovule.app.widgets.worker import Worker
 
 Menus = dict[str, list[QAction | None]]
 """Entries by menu title, such as "&File". None is a separator."""
+PREPARING = "Preparing the renderer…", "The very first launch takes a few seconds longer."
 
 
 class Workspace(QWidget):
