@@ -163,32 +163,57 @@ def _inherited(
     def paint_side(part: str) -> int:
         return side_of(part) if layers or (part in painted and mixes[0] == mixes[1]) else 0
 
-    def is_left_out(link: Link, side: int) -> bool:
-        own, role = pair[side], pair[side].role(link.source)
-        if own.role(link.target) is Role.AURA:  # Or a part that is gone would still glow.
-            framed = {own.nodes[n].part for n in own.upstream(link.source) if own.role(n) is Role.U}
-            return not framed <= {layer.part for layer in layers}
-        if link.target in stacked and (link.source == BIAS or role is Role.UNCOVERED):
-            return True
-        return role in STACK_ROLES and link.source not in stacked
+    unstacked = [
+        {node.id for role in STACK_ROLES for node in each.with_role[role]} - stacked
+        for each in pair
+    ]
+
+    def links_into(name: str, side: int) -> list[Link]:
+        own = pair[side]
+        links = own.incoming[name]
+        if not layers:
+            return links
+        if own.role(name) is Role.AURA:  # Or a part that is gone would still glow.
+            shown = {layer.part for layer in layers}
+            return [link for link in links if _framed_parts(own, link.source) <= shown]
+        if name in stacked:
+            links = [
+                k for k in links if k.source != BIAS and own.role(k.source) is not Role.UNCOVERED
+            ]
+        return [link for link in links if link.source not in unstacked[side]]
 
     chosen: dict[str, Node] = {}
     links: list[Link] = []
-    pending = [*first.genome.outputs, *[layer.exit for layer in layers]]
+    pending, seen = (
+        [*first.genome.outputs, *[layer.exit for layer in layers]],
+        {*first.genome.inputs},
+    )
     while pending:
         name = pending.pop()
-        if name in chosen or name in first.genome.inputs:
+        if name in seen:
             continue
+        seen.add(name)
         node = first.nodes.get(name) or second.nodes[name]
-        side = 0 if node.role in STACK_ROLES and not layers else side_of(node.part or name)
+        side = 0 if not layers and node.role in STACK_ROLES else side_of(node.part or name)
         side = side if name in pair[side].nodes else 1 - side
         chosen[name] = pair[side].nodes[name]
-        own = [(link, side) for link in pair[side].incoming[name]]
         if node.role is Role.CHANNEL:
-            both = [(link, each) for each in (0, 1) for link in pair[each].incoming[name]]
-            own = [*{k.key: (k, s) for k, s in both if paint_side(k.part) == s}.values()]
-        kept = [link for link, each in own if not (layers and is_left_out(link, each))]
+            both = [
+                k for each in (0, 1) for k in links_into(name, each) if paint_side(k.part) == each
+            ]
+            kept = [*{link.source: link for link in both}.values()]
+        else:
+            kept = links_into(name, side)
         links += kept
-        pending += [link.source for link in kept]
+        for link in kept:
+            if link.source not in seen:
+                pending.append(link.source)
     nodes = [chosen[name] for name in first.nodes | second.nodes if name in chosen]
     return tuple(nodes), tuple(links)
+
+
+def _framed_parts(structure: Structure, name: str) -> set[str]:
+    """Those whose frames a node reads."""
+    return {
+        structure.nodes[n].part for n in structure.upstream(name) if structure.role(n) is Role.U
+    }
