@@ -88,6 +88,8 @@ class Anatomy:
 
     @cached_property
     def figure(self) -> Flags:
+        if not self.structure.grounds:  # The inspector can remove it.
+            return np.ones(self.size[::-1], bool)
         return np.asarray(self.planes([self.ground])[0] < 0.5)
 
     @cached_property

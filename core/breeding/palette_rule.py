@@ -21,7 +21,7 @@ from ovule.core.genome.sums import Sum
 from ovule.core.palettes import rgb_of
 from ovule.core.parts.coats import surface_chain, surfaces_under
 from ovule.core.parts.frames import framed
-from ovule.core.parts.paints import as_network, in_colour
+from ovule.core.parts.paints import as_network, in_colour, repainted
 from ovule.core.parts.structure import Structure
 from ovule.core.rendering import prepare, sample
 
@@ -76,6 +76,8 @@ def mixable(genome: Genome, probe: Probe) -> Genome:
     it has become, without parts.
     """
     genome = with_bounded_coats(in_colour(genome))
+    if len(Draft(genome).paint_links()) < len(paints := paints_in(genome)):
+        genome = repainted(genome, paints)  # One has lost its link to a channel.
     if adds_up(genome, probe) or adds_up(genome := _with_coats_in_their_mix(genome), probe):
         return genome
     return in_colour(framed(as_network(genome)))

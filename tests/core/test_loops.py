@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import shapely
 from contourpy import contour_generator
+from msgspec.structs import replace
 
 from ovule.core import breed, edit, load, render
 from ovule.core.animation import sway
@@ -19,6 +20,7 @@ from ovule.core.breeding.moves.patterns import PATTERNS
 from ovule.core.breeding.parent import Parent
 from ovule.core.breeding.probing import Probe
 from ovule.core.errors import OvuleError
+from ovule.core.genome.graph import prune
 from ovule.core.genome.roles import Pattern
 from ovule.core.genome.validation import validated
 from ovule.core.parts.coats import add_coat
@@ -202,3 +204,10 @@ def test_a_flag_waves_and_still_fills_its_page(drawn):
     shown = pictures(sway(drawn(stripes), 6))
     assert abs(shown - shown[0]).mean(axis=(1, 2, 3)).max() > 0.01
     assert shown[..., 1].max() < 0.1
+
+
+def test_a_drawing_whose_ground_was_removed_sways():
+    owl = load(files("ovule.seeds") / "owl.svg")
+    links = tuple(link for link in owl.links if link.part != "background")
+    first, second = (render(frame, 64) for frame in sway(prune(replace(owl, links=links)), 4)[:2])
+    assert (first != second).any()

@@ -267,3 +267,11 @@ def test_what_a_lock_says_is_so():
         max((before - c).clip(0).mean() for c in grounds(**o)) for o in ({}, {"lock": "background"})
     ]
     assert lost[1] < lost[0] / 3
+
+
+@pytest.mark.parametrize("only", [None, "shape"])
+def test_a_paint_that_has_lost_a_link_joins_the_palette(only):
+    owl = seed("owl")
+    lost = next(link for link in owl.links if link.part == "body" and link.target in owl.outputs)
+    owl = replace(owl, links=tuple(link for link in owl.links if link is not lost))
+    check_lineage([owl], generations=1, only=only)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from .window import pause
 
 _HANG_SECONDS = 120
-_HARMLESS = "This plugin does not support", "Mouse event at"
+_HARMLESS = "This plugin does not support", "Mouse event at", "OpenType support missing"
 
 
 class Watch(logging.Handler):
