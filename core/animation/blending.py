@@ -164,7 +164,7 @@ def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple
     """The genes of both, and for each node that changes its inputs at either end."""
     genes = Builder(replace(first.genome, nodes=(), links=()))
     ends: dict[str, tuple[Sum, Sum]] = {}
-    channels, twofold = _paint_mixers(first) & _paint_mixers(last), []
+    channels, mixers, twofold = _paint_mixers(first) & _paint_mixers(last), [], []
     for name, node in (last.nodes | first.nodes).items():
         before, after = first.inputs(name), last.inputs(name)
         other = last.nodes.get(name, node)
@@ -173,7 +173,7 @@ def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple
             genes.adopt([node], first.incoming[name] or last.incoming[name])
         elif is_alike and name in channels:
             genes.adopt([node])
-            ends[name] = {}, {}
+            mixers.append(name)
         elif is_alike and (node.combine == "sum" or before.keys() == after.keys()):
             genes.adopt([node], first.incoming[name])
             ends[name] = before, after
@@ -186,7 +186,7 @@ def _merged(first: Structure, last: Structure) -> tuple[Builder, dict[str, tuple
             for node, side in zip(pair, (first, last), strict=True)
         )
         ends[pair[0].id] = {was: 1.0}, {will: 1.0}
-    ends |= _mixed_paints(genes, [name for name in ends if name in channels], first, last)
+    ends |= _mixed_paints(genes, mixers, first, last)
     outputs = []
     for a, b in zip(first.genome.outputs, last.genome.outputs, strict=True):
         outputs.append(a if a == b else genes.add(Activation.IDENTITY, {a: 1.0}))

@@ -15,6 +15,7 @@ from ovule.core.breeding import BreedOptions, brood, random_genomes
 from ovule.core.errors import OvuleError
 from ovule.core.genome import Activation, Genome, Link, Node
 from ovule.core.genome.validation import validated
+from ovule.core.inspection.edits import with_activation
 from ovule.core.parts.frames import framed
 from ovule.core.parts.paints import in_colour
 from support.genomes import random_genome
@@ -174,3 +175,11 @@ def test_a_cross_of_strangers_is_reached_smoothly_from_either_parent():
     for child in brood(parents, BreedOptions(), 2, seed=1):
         for parent in parents:
             assert_smooth(parent, child.genome)
+
+
+def test_a_blend_reaches_a_channel_with_another_activation():
+    owl = seed("owl")
+    edited = with_activation(owl, owl.outputs[0], Activation.SQUARE)
+    for start, end in ((owl, edited), (edited, owl)):
+        way = blend(start, end)
+        assert abs(pictures([way(0), way(1)]) - pictures([start, end])).max() < 0.01
