@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from ovule.core import load, render_many
+from ovule.core import load, render, render_many
 from ovule.core.animation import morph
 from ovule.core.animation.blending import blend
 from ovule.core.animation.detours import late_blend, wipe
@@ -183,3 +183,17 @@ def test_a_blend_reaches_a_channel_with_another_activation():
     for start, end in ((owl, edited), (edited, owl)):
         way = blend(start, end)
         assert abs(pictures([way(0), way(1)]) - pictures([start, end])).max() < 0.01
+
+
+@pytest.mark.parametrize("part", [None, "body"])
+def test_a_wipe_between_drawings_can_be_cut_out(part):
+    ends = seed("owl"), seed("fish")
+    way = wipe(*ends)
+    for share, end in enumerate(ends):
+        frame, goal = (render(it, 64, transparent=True, part=part) for it in (way(share), end))
+        assert abs(frame.astype(int) - goal)[..., 3].max() <= 1
+    halfway = render(way(0.5), 64, transparent=True, part=part).astype(int)
+    solid = halfway[..., 3] == 255
+    assert solid.any()
+    assert halfway[0, :, 3].max() == 0
+    assert abs(halfway[..., :3] - render(way(0.5), 64))[solid].max() <= 1
