@@ -150,12 +150,13 @@ def one_by_one(
             raise OvuleError("a body grows from a drawing's parts, and this picture has none")
     if options.only == "body" and not any(parent.structure.stack for parent in studied):
         raise OvuleError("no body can grow once a mix or paper mode has unstacked the parts")
-    leaders = _leaders(studied, options)
+    kinds = [kinds_for(parent, options) for parent in studied]
+    leaders = _leaders(studied, kinds, options)
     couples = _couples(leaders, len(parents), count, rng)
     if len(options.palette) == 1:  # No move can show.
         plain = [Colourings(each).nearest().genome for each in studied]
         return (Offspring(plain[couple[0]], "colour", couple) for couple in couples)
-    breeder = _Breeder(studied, leaders, options, count, beside, rng)
+    breeder = _Breeder(studied, kinds, leaders, options, count, beside, rng)
     return (breeder.child(slot, couple) for slot, couple in enumerate(couples))
 
 
@@ -163,20 +164,20 @@ class _Breeder:
     def __init__(
         self,
         parents: list[Parent],
+        kinds: list[list[Kind]],
         leaders: list[int],
         options: BreedOptions,
         count: int,
         beside: Sequence[Genome],
         rng: Random,
     ) -> None:
-        self._parents, self._options, self._rng = parents, options, rng
-        self._kinds = [kinds_for(parent, options) for parent in parents]
-        if not all(self._kinds[leader] for leader in leaders):
+        self._parents, self._kinds, self._options, self._rng = parents, kinds, options, rng
+        if not all(kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._couple = cache(lambda first, second: Couple(parents[first], parents[second]))
         self._colourings = cache(lambda number: Colourings(parents[number]))
         self._is_off_palette = [bool(options.palette) and not is_on_palette(p) for p in parents]
-        self._turns = [cycle(rng.sample(kinds, len(kinds))) for kinds in self._kinds]
+        self._turns = [cycle(rng.sample(own, len(own))) for own in kinds]
         self._flipped_slot, self._phase = rng.randrange(_FLIPPED_EVERY), rng.random()
         self._siblings = Siblings(count + len(beside) + 1, min(parents[i].scale for i in leaders))
         for picture in [parents[0].probe.picture_of(genome) for genome in beside]:
@@ -318,16 +319,16 @@ def _born(draft: Draft, parent: Parent) -> Genome:
     return with_bounded_coats(genome) if parent.options.palette else genome
 
 
-def _leaders(parents: list[Parent], options: BreedOptions) -> list[int]:
+def _leaders(parents: list[Parent], kinds: list[list[Kind]], options: BreedOptions) -> list[int]:
     """The parents that a child may take after first: those with most of what is to be kept."""
     named = {*options.lock, options.vary}
     fitness = [
         (
             len(named & names_in(each.genome)),
-            bool(kinds_for(each, options)),  # A network has no body to grow, but its mate may.
+            bool(own),  # A network has no body to grow, but its mate may.
             options.keep_symmetry and each.is_symmetric,
         )
-        for each in parents
+        for each, own in zip(parents, kinds, strict=True)
     ]
     best = max(fitness)
     return [number for number, own in enumerate(fitness) if own == best]

@@ -184,15 +184,11 @@ def _inherited(
 
     chosen: dict[str, Node] = {}
     links: list[Link] = []
-    pending, seen = (
-        [*first.genome.outputs, *[layer.exit for layer in layers]],
-        {*first.genome.inputs},
-    )
+    pending = [*first.genome.outputs, *[layer.exit for layer in layers]]
     while pending:
         name = pending.pop()
-        if name in seen:
+        if name in chosen or name in first.genome.inputs:
             continue
-        seen.add(name)
         node = first.nodes.get(name) or second.nodes[name]
         side = 0 if not layers and node.role in STACK_ROLES else side_of(node.part or name)
         side = side if name in pair[side].nodes else 1 - side
@@ -205,9 +201,7 @@ def _inherited(
         else:
             kept = links_into(name, side)
         links += kept
-        for link in kept:
-            if link.source not in seen:
-                pending.append(link.source)
+        pending += [link.source for link in kept]
     nodes = [chosen[name] for name in first.nodes | second.nodes if name in chosen]
     return tuple(nodes), tuple(links)
 
