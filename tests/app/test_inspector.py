@@ -56,8 +56,12 @@ def test_clicking_the_picture_finds_a_parts_genes_and_pointing_shows_where_one_a
     inspector.genes.pointed.emit(next(gene for gene in names if names[gene] in paints))
     settle(studio)
     spotlight = inspector.picture.spotlight[0]
-    forehead = spotlight.pixelColor(spotlight.width() // 2, round(spotlight.height() * 0.32))
-    assert forehead.alpha() < spotlight.pixelColor(2, 2).alpha()
+    size = spotlight.width(), spotlight.height()
+    shade = np.asarray(spotlight.constBits()).reshape(*size[::-1], 4)[..., 3]
+    is_lit = shade < shade[2, 2] - 20
+    head = render(inspector.genome, size, view=inspector.picture.view(), part="head")[..., 3]
+    assert is_lit.any()  # Ornament may cover much of the paint.
+    assert head[is_lit].all()
 
 
 def test_the_picture_follows_a_dragged_weight_and_the_drag_is_one_step(studio, inspector):
