@@ -20,8 +20,8 @@ from ovule.core.genome.graph import find_cycle, fresh_ids, prune, renamed
 from ovule.core.genome.roles import Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.frames import framed
-from ovule.core.parts.kinship import recombined
 from ovule.core.parts.paints import in_colour
+from ovule.core.parts.recombination import Recombination
 from ovule.core.parts.structure import Frame, Structure
 from ovule.core.rendering import prepare, sample
 
@@ -141,10 +141,8 @@ def _completed(first: Structure, last: Structure) -> list[Structure]:
         return []
     own, theirs = ({part.name for part in each.genome.parts} for each in (first, last))
     gained, lost = theirs - own, own - theirs
-    pair = [
-        recombined(first, last, side_of)
-        for side_of in (lambda name: int(name in gained), lambda name: int(name not in lost))
-    ]
+    both = Recombination(first, last)
+    pair = both.genome(lambda n: int(n in gained)), both.genome(lambda n: int(n not in lost))
     return [] if any(find_cycle(each.links) for each in pair) else [*map(Structure, pair)]
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import cycle
 from operator import index
 from random import Random
@@ -80,6 +80,8 @@ _MOST_WITH_A_SCHEME = 0.24, MOST_USEFUL / SURELY, 1.4
 """The change that it may end with at strength 0, ½ and 1."""
 _SEEN_FROM_AFAR, _CHOOSY_TRIES = 0.55, 3
 """For its first few tries, so much of a network's change must show from far off."""
+_CROSSES_KEPT = 8
+"""Studying one costs more than a move does, and close relatives have hardly more."""
 
 
 class Offspring(NamedTuple):
@@ -175,6 +177,9 @@ class _Breeder:
         if not all(kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._couple = cache(lambda first, second: Couple(parents[first], parents[second]))
+        self._cross = lru_cache(_CROSSES_KEPT)(
+            lambda couple, choice: Parent(couple.crossed(choice), options, parents[0].probe)
+        )
         self._colourings = cache(lambda number: Colourings(parents[number]))
         self._is_off_palette = [bool(options.palette) and not is_on_palette(p) for p in parents]
         self._turns = [cycle(rng.sample(own, len(own))) for own in kinds]
@@ -233,7 +238,7 @@ class _Breeder:
         """
         base, options, rng = self._parents[couple[0]], self._options, self._rng
         if len(couple) > 1:
-            base = Parent(self._couple(*couple).crossed(rng), options, base.probe)
+            base = self._cross(pair := self._couple(*couple), pair.choice(rng))
             if options.palette and not is_on_palette(base):
                 return Colourings(base).another(rng), ["cross", _RECOLOURED]
             return base, ["cross"]

@@ -4,10 +4,11 @@ Relatives' parts line up, and each comes from one parent or the other. Strangers
 their child holds some of both.
 """
 
-from collections import defaultdict
+import math
 from collections.abc import Callable
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -27,11 +28,10 @@ from ovule.core.genome.roles import BACKGROUND, PAGE, Role
 from ovule.core.genome.sums import Sum, mix
 from ovule.core.parts.coats import painting_links, silence
 from ovule.core.parts.frames import mirrored
-from ovule.core.parts.kinship import are_related, lined_up, recombined, set_apart
+from ovule.core.parts.kinship import are_related, lined_up, set_apart
 from ovule.core.parts.paints import add_shares, in_colour, with_channels
+from ovule.core.parts.recombination import Recombination
 from ovule.core.parts.structure import Structure
-
-Way = Callable[[Random], Genome]
 
 _TRIES = 8
 _FAIR = 0.88
@@ -47,16 +47,31 @@ _KEEPS_GROUND = 0.3
 _FILLS_PART, _MOST_FILLED = 0.25, 6
 """The chance that a network fills one of a drawing's parts, and how many it may."""
 _SOLID = 5.0
+_SHOWN = Role.VISIBLE, Role.GROUND
 _SLIP, _MOST_COMPARED = 0.1, 40
 """The share of itself by which a part may slip off its holder, and how many parts are looked at."""
 
 
+class _Way(NamedTuple):
+    """How two parents cross: by so many tosses of a coin, which are the bits of a number."""
+
+    tosses: int
+    genome: Callable[[int], Genome]
+
+    @classmethod
+    def by_chance(cls, genome: Callable[[Random], Genome]) -> "_Way":
+        return cls(64, lambda choice: genome(Random(choice)))
+
+
 class Couple:
-    """Two parents, lined up once for all their children. The first's locked parts are kept."""
+    """Two parents, lined up once for all their children. The first's locked parts are kept.
+
+    Close relatives have few crosses, which come up again and again, so each is judged only once.
+    """
 
     def __init__(self, first: Parent, second: Parent) -> None:
         self._first, self._second = first, second
-        self._way: Way = partial(crossover, first.genome, second.genome)
+        self._way = _Way.by_chance(partial(crossover, first.genome, second.genome))
         self.most_nodes = limits.NODES
         """Past which the moves that follow the cross may not take a child."""
         self._are_related = are_related(first.structure, second.structure)
@@ -65,34 +80,58 @@ class Couple:
             self.most_nodes = min(int(_MOST_GROWTH * smaller), limits.NODES)
             self._way = _part_by_part(first, second)
         elif _plain_links(first) + _plain_links(second) < _MOST_JOINED_LINKS:
-            self._way = _of_strangers(first, second)
+            self._way = _Way.by_chance(_of_strangers(first, second))
+        self._apart = distance(first.picture, second.picture)
+        self._keeps_symmetry = first.options.keep_symmetry and first.is_symmetric
+        self._gaps: dict[int, float] = {}
+        self._verdicts: dict[int, bool] = {}
+        self._last: tuple[int, Draft] | None = None
 
-    def crossed(self, rng: Random) -> Draft:
-        """The first fair child, or the fairest of a few."""
-        first, second = self._first, self._second
-        apart = distance(first.picture, second.picture)
-        best, best_gap = first.draft, 0.999 * apart  # Or rounding would pick between the parents.
-        # Or no child could take after a lopsided network.
-        is_kept = first.options.keep_symmetry and first.is_symmetric
-        is_folded = is_kept and not (
-            second.is_symmetric or first.genome.parts or second.genome.parts
-        )
+    def choice(self, rng: Random) -> int | None:
+        """The first fair cross, or the fairest of a few. None if the first parent is fairer."""
+        best, best_gap = None, 0.999 * self._apart  # Or rounding would pick between the parents.
         for _ in range(_TRIES):
-            draft = Draft(mirrored(self._way(rng), first.axis) if is_folded else self._way(rng))
-            try:
-                program = draft.program()
-            except OvuleError:  # The two halves close a cycle.
-                draft = Draft(crossover(first.genome, second.genome, rng))
-                program = draft.program()
-            picture = first.probe.picture(program, draft.base.colour)
-            gap = max(distance(picture, parent.picture) for parent in (first, second))
-            lopsided = is_kept and not first.keeps_symmetry(picture)
-            is_sound = gap < best_gap and not lopsided and first.keeps_locked_parts(draft)
-            if is_sound and self._holds_together(draft):
-                best, best_gap = draft, gap
-            if best_gap <= _FAIR * apart:
+            choice = rng.getrandbits(self._way.tosses)
+            if (gap := self._gap(choice)) < best_gap and self._is_sound(choice):
+                best, best_gap = choice, gap
+            if best_gap <= _FAIR * self._apart:
                 break
         return best
+
+    def crossed(self, choice: int | None) -> Draft:
+        first, second = self._first, self._second
+        if choice is None:
+            return first.draft
+        if self._last and self._last[0] == choice:
+            return self._last[1]
+        genome = self._way.genome(choice)
+        if self._keeps_symmetry and not (
+            second.is_symmetric or first.genome.parts or second.genome.parts
+        ):
+            genome = mirrored(genome, first.axis)  # Or none could take after a lopsided network.
+        try:
+            (draft := Draft(genome)).program()
+        except OvuleError:  # The two halves close a cycle.
+            draft = Draft(crossover(first.genome, second.genome, Random(choice)))
+        self._last = choice, draft
+        return draft
+
+    def _gap(self, choice: int) -> float:
+        """From the parent that it is less like."""
+        if choice not in self._gaps:
+            first, draft = self._first, self.crossed(choice)
+            picture = first.probe.picture(draft.program(), draft.base.colour)
+            gap = max(distance(picture, parent.picture) for parent in (first, self._second))
+            is_lopsided = self._keeps_symmetry and not first.keeps_symmetry(picture)
+            self._gaps[choice] = math.inf if is_lopsided else gap
+        return self._gaps[choice]
+
+    def _is_sound(self, choice: int) -> bool:
+        if choice not in self._verdicts:
+            draft = self.crossed(choice)
+            keeps_locked = self._first.keeps_locked_parts(draft)
+            self._verdicts[choice] = keeps_locked and self._holds_together(draft)
+        return self._verdicts[choice]
 
     def _holds_together(self, child: Draft) -> bool:
         """Whether the child of related bodies is in no more pieces than they are."""
@@ -110,7 +149,7 @@ def _plain_links(parent: Parent) -> float:
     return len(parent.genome.links) / (_STYLED_SIZE if is_styled else 1)
 
 
-def _part_by_part(first: Parent, second: Parent) -> Way:
+def _part_by_part(first: Parent, second: Parent) -> _Way:
     own, other = first.structure, second.structure
     if own.genome.outputs != other.genome.outputs or bool(own.paints) != bool(other.paints):
         own, other = Structure(in_colour(own.genome)), Structure(in_colour(other.genome))
@@ -132,12 +171,15 @@ def _part_by_part(first: Parent, second: Parent) -> Way:
     kept = {part.name for part in own.genome.parts if not first.may_change(part.name)}
     kept |= own.modules.keys() - first.frames.keys() if first.is_confined else set()
     kept |= rare if first.options.vary else set()
+    both, fixed = Recombination(own, other), {ties.get(name, name) for name in kept}
+    groups = dict.fromkeys(ties.get(name, name) for name in both.differing())
+    tossed = [name for name in groups if name not in fixed]
 
-    def way(rng: Random) -> Genome:
-        sides = defaultdict(lambda: rng.getrandbits(1), {ties.get(name, name): 0 for name in kept})
-        return _without_leftovers(recombined(own, other, lambda name: sides[ties.get(name, name)]))
+    def genome(choice: int) -> Genome:
+        sides = {name: choice >> at & 1 for at, name in enumerate(tossed)}
+        return _without_leftovers(both.genome(lambda name: sides.get(ties.get(name, name), 0)))
 
-    return way
+    return _Way(len(tossed), genome)
 
 
 def _would_slip(parent: Parent, other: Parent) -> list[tuple[str, str]]:
@@ -158,7 +200,7 @@ def _would_slip(parent: Parent, other: Parent) -> list[tuple[str, str]]:
     ]
 
 
-def _of_strangers(first: Parent, second: Parent) -> Way:
+def _of_strangers(first: Parent, second: Parent) -> Callable[[Random], Genome]:
     # The same parent is set apart whichever came first, so that all their children are relatives.
     host, guest = (first, second) if first.is_confined else sorted((first, second), key=_seniority)
     hosted = Structure(in_colour(host.genome))
@@ -192,12 +234,12 @@ def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) 
         for name in each.with_attached(lost):
             if side or (host.may_change(name) and not host.options.vary):
                 sides[name] = 1 - side
-    return _without_leftovers(recombined(front, back, lambda name: sides.get(name, 0)))
+    return _without_leftovers(Recombination(front, back).genome(lambda name: sides.get(name, 0)))
 
 
 def _without_leftovers(child: Genome) -> Genome:
     """Not listing a part of which only a fold or a frame is left, because others read that."""
-    shown = {node.part for node in child.nodes if node.role in (Role.VISIBLE, Role.GROUND)}
+    shown = {node.part for node in child.nodes if node.role in _SHOWN}
     kept = reachable(shown, {part.name: [part.module] for part in child.parts})
     if all(part.name in kept for part in child.parts):
         return child

@@ -23,8 +23,10 @@ from ovule.core.genome.roles import Role
 from ovule.core.genome.validation import validated
 from ovule.core.inspection.edits import with_new_link, with_weight
 from ovule.core.parts.frames import Coordinates
-from ovule.core.parts.kinship import are_related, lined_up, recombined
+from ovule.core.parts.kinship import are_related, lined_up
 from ovule.core.parts.masks import part_at
+from ovule.core.parts.paints import in_colour
+from ovule.core.parts.recombination import Recombination
 from ovule.core.parts.structure import Structure
 from support import reference
 
@@ -145,7 +147,7 @@ def test_recombining_gives_the_picture_of_the_drawing_with_those_parts(number):
     versions = shared | {"b": shape("b")}, recoloured | {"d": shape("d")}
     first, second = (Structure(drawing(each)) for each in versions)
     sides = {name: rng.getrandbits(1) for name in "abcdef"}
-    child = recombined(first, lined_up(second, first), lambda name: sides.get(name, 0))
+    child = Recombination(first, lined_up(second, first)).genome(lambda name: sides.get(name, 0))
     expected = drawing({n: versions[side][n] for n, side in sides.items() if n in versions[side]})
     assert abs(render(validated(child), 64).astype(int) - render(expected, 64)).max() <= 1
     assert [part.name for part in child.parts] == [part.name for part in expected.parts]
@@ -175,7 +177,7 @@ def test_relatives_line_up_whatever_their_nodes_are_called(name):
     def pictures(first, second):
         own = Structure(first)
         other = lined_up(Structure(second), own)
-        child = recombined(own, other, lambda part: Random(part).getrandbits(1))
+        child = Recombination(own, other).genome(lambda part: Random(part).getrandbits(1))
         return np.array([render(each, 64) for each in (child, morph([first, second], 3)[1])], int)
 
     assert abs(pictures(*pairs[0]) - pictures(*pairs[1])).max() <= 1
@@ -196,7 +198,7 @@ def test_a_halo_does_not_outlast_its_part():
     children = map(Structure, breed([drawn(body, moon)], 96, seed=0))
     haloed = next(child for child in children if child.with_role[Role.AURA])
     other = lined_up(Structure(drawn(body)), haloed)
-    child = recombined(haloed, other, lambda part: int(part == "moon"))
+    child = Recombination(haloed, other).genome(lambda part: int(part == "moon"))
     assert Structure(child).with_role[Role.AURA]
     assert "moon" not in {node.part for node in child.nodes} | {part.name for part in child.parts}
 
@@ -294,3 +296,18 @@ def test_a_drop_shadow_follows_its_shape_and_holds_nothing(tmp_path):
         '<g filter="url(#f)"><rect id="head" x="35" y="15" width="30" height="28"/></g></svg>'
     )
     assert anchors(load(path)) == {"head": "body", "head shadow": "head", "body shadow": "body"}
+
+
+@pytest.mark.parametrize("name", ["face", "butterfly", "network"])
+def test_only_the_differing_parts_of_relatives_decide_their_cross(name):
+    parent = random_genomes(1, 3)[0] if name == "network" else seed(name)
+    children, rng, ignored = breed([parent], 12, 0.2, seed=0), Random(0), 0
+    for first, second in pairwise(map(in_colour, children)):
+        own = Structure(first)
+        both = Recombination(own, lined_up(Structure(second), own))
+        sides = {name: rng.getrandbits(1) for name in both.differing()}
+        pair = [both.genome(lambda name, s=sides, rest=rest: s.get(name, rest)) for rest in (0, 1)]
+        assert {*pair[0].links} == {*pair[1].links}
+        assert (pair[0].nodes, pair[0].parts) == (pair[1].nodes, pair[1].parts)
+        ignored += len({node.part or node.id for node in first.nodes} - sides.keys())
+    assert ignored
