@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ovule.core import limits
 from ovule.core.drawing import Repeat
 from ovule.core.drawing.copies import CopyStep, Mirror, Radial, copy_matrix
 from ovule.core.drawing.outlines import Matrix
@@ -36,6 +37,8 @@ _ACTIVATIONS = dict.fromkeys(
 _TAKEN_ALONG = {*FOLDING, Role.FREE, Role.X, Role.Y, Role.BORROWED, Role.BEND, Role.POLAR}
 _MOST_MIRRORS_TRIED = 4
 _ENDLESS_REACH, _SAME = 3.0, 1e-6
+_MOST_COPIES = 20 * limits.COPIES
+"""A drawing's limit counts only those on the page, and endless rows reach well beyond it."""
 _PARALLEL, _NEAR, _ALIKE = 0.94, 0.1, 0.3
 """Copies go together if their directions have this cosine, their lines or centres are this near,
 and their spacings differ by this share at most. Breeding moves them a little apart."""
@@ -56,14 +59,18 @@ class Copying(NamedTuple):
             return Repeat("x", self.spacing, self.copies)
         return Mirror("x", _ORIGIN) if self.kind == "mirror" else Radial(self.copies or 1, _ORIGIN)
 
+    @property
+    def indices(self) -> range:
+        """Of the copies, or of those of an endless row that come near the page."""
+        reach = 0 if self.copies else math.ceil(_ENDLESS_REACH / self.spacing)
+        return range(-reach, self.copies or reach + 1)
+
     def matrix(self, index: int) -> Matrix:
         return np.asarray(np.linalg.solve(self.space, copy_matrix(self.step, index) @ self.space))
 
     def matrices(self) -> Matrix:
         """Onto every copy, the drawn one first."""
-        reach = 0 if self.copies else math.ceil(_ENDLESS_REACH / self.spacing)
-        indices = range(self.copies) if self.copies else sorted(range(-reach, reach + 1), key=abs)
-        standard = np.array([copy_matrix(self.step, index) for index in indices])
+        standard = np.array([copy_matrix(self.step, at) for at in sorted(self.indices, key=abs)])
         return np.asarray(np.linalg.inv(self.space) @ standard @ self.space)
 
     def carried(self, matrix: Matrix) -> "Copying":
@@ -201,6 +208,8 @@ class _Folds:
         read = {s for name in (*lines, *instance.visible) for s in structure.sources[name]}
         coordinates = frozenset(filter(self._is_coordinate, read))
         copyings = tuple(found[name] for name in self._folds if name in found)
+        if math.prod(len(each.indices) for each in copyings) > _MOST_COPIES:
+            raise ValueError("no drawing has so many copies")
         rank = not is_home, len(gates_of & coordinates - {BIAS})
         return Placement(instance, self._base, lines, coordinates, frame, copyings), rank
 
@@ -303,6 +312,8 @@ class _Folds:
 
 
 def _mirror(flip: Matrix) -> Copying:
+    if abs(flip @ flip - np.eye(3)).max() > _SAME:
+        raise ValueError("it reads both the fold and what was folded, which only creases it")
     rows = (np.eye(3) - flip)[:2] / 2
     line = max(rows, key=lambda row: math.hypot(*row[:2]))
     line = line / math.copysign(math.hypot(*line[:2]), max(line[:2], key=abs))

@@ -15,6 +15,7 @@ from ovule.core.genome import BIAS, Activation, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
+from ovule.core.inspection.edits import with_new_link, with_weight
 from ovule.core.parts.coats import add_coat
 from ovule.core.parts.frames import has_plain_page
 from ovule.core.parts.masks import part_mask
@@ -428,3 +429,26 @@ def test_turning_again_adds_no_genes():
     settled = edit.turn(genome, "forewing", 0.01)
     assert len(settled.nodes) <= 1.05 * len(genome.nodes)
     assert len(edit.turn(settled, "forewing", 0.01).nodes) <= len(settled.nodes)
+
+
+def test_a_part_that_the_inspector_has_creased_with_a_mirror_moves_as_it_is(drawn):
+    genome = drawn(STAR, EYE)
+    (fold,) = [node.id for node in genome.nodes if node.role is Role.MIRROR]
+    link = fold, Structure(genome).shapes["star"].frames[0].y
+    creased = with_weight(with_new_link(genome, *link), link, -6.0)
+    assert len(edit.locate(creased, "star").copies) == 1
+    before, after = (
+        render(each, SIDE, part="star")[..., 3].astype(int)
+        for each in (creased, edit.move(creased, "star", 0.1, 0))
+    )
+    assert before.any()
+    assert abs(np.roll(before, SIDE // 20, axis=1) - after).max() <= 1
+
+
+def test_a_row_that_the_inspector_has_made_far_too_dense_has_no_list_of_copies(drawn):
+    genome = drawn('<circle id="dot" r="5" fill="#fff" data-repeat="x" data-spacing="20"/>')
+    assert len(edit.locate(genome, "dot").copies) > 10
+    phases = {node.id for node in genome.nodes if node.role is Role.PHASE}
+    for link in [each for each in genome.links if each.target in phases]:
+        genome = with_weight(genome, link.key, 1e5 * link.weight)
+    assert len(edit.locate(genome, "dot").copies) == 1
