@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from ovule.core import limits
 from ovule.core.compiler.ellipses import is_plain_ellipse
 from ovule.core.drawing.model import Fill, Oval, Paint, Shape
 from ovule.core.drawing.outlines import Points
-from ovule.core.drawing.regions import clipped, painted_regions, rings_of
+from ovule.core.drawing.regions import bytes_in, clipped, painted_regions, rings_of
 from ovule.core.drawing.shapes import frame_of
+from ovule.core.remembering import remembered
 
 TOLERANCE = 1e-4
 """How far an edge may stray, where the page spans −1 to 1: a fifth of a pixel in 4,096."""
@@ -22,30 +24,55 @@ _SPECK = 3
 """In tolerances: the radius below which a fitted outline would lose much of its area."""
 _SLENDER = 2
 """An ellipse that is this many times longer than wide stands for a line, and keeps its length."""
+_MANY = 100
+"""Fewer shapes than this pass the limit only by their copies, which no rounding should hide."""
 
 
 class Detail(NamedTuple):
     tolerance: float = TOLERANCE
     thinning: int = 1
     """One in so many of an outline's specks is drawn, with the area of them all."""
+    rounded: float = 0.0
+    """The radius up to which a whole shape becomes an ellipse, though it is no speck."""
+
+    @property
+    def most_rounded(self) -> float:
+        return max(self.rounded, _SPECK * self.tolerance)
 
     def is_speck(self, radius: float) -> bool:
         return self.tolerance > TOLERANCE and radius <= _SPECK * self.tolerance
 
 
 FULL = Detail()
-DETAILS = (
-    *(Detail(TOLERANCE * 4**step) for step in range(5)),
+_COARSER = (
+    *(Detail(TOLERANCE * 4**step) for step in range(1, 5)),
     *(Detail(TOLERANCE * 4**4, 2**step) for step in range(1, 5)),
 )
-"""These are tried in turn, until the genes fit."""
+
+
+def coarser_details(shapes: Sequence[Shape]) -> list[Detail]:
+    """Each needs fewer genes than the last. In the end a crowd's smaller shapes become ellipses."""
+    radii = sorted(map(_radius, shapes))
+    eighths = [radii[len(radii) * at // 8 - 1] for at in range(1, 9)] if len(radii) > _MANY else []
+    last = _COARSER[-1]
+    return [
+        *_COARSER,
+        *[last._replace(rounded=r) for r in sorted({*eighths}) if not last.is_speck(r)],
+    ]
+
+
+def _radius(shape: Shape) -> float:
+    return max(frame_of(shape)[2:4]) + shape.stroke_width / 2 * bool(shape.stroke)
 
 
 def rounded_off(detail: Detail, shape: Shape) -> Shape:
-    """A speck as an ellipse, which takes fewest genes, with as much of each paint."""
-    radius = max(frame_of(shape)[2:4]) + shape.stroke_width / 2 * bool(shape.stroke)
-    if not detail.is_speck(radius) or (is_plain_ellipse(shape) and not shape.stroke):
-        return shape
+    """A small shape as an ellipse, which takes fewest genes, with as much of each paint."""
+    is_plain = is_plain_ellipse(shape) and not shape.stroke
+    return shape if is_plain or _radius(shape) > detail.most_rounded else _as_ellipse(shape)
+
+
+@remembered(limits.SHAPES, lambda shape, _: bytes_in(shape.geometry))
+def _as_ellipse(shape: Shape) -> Shape:
     flatness = FLATNESS * TOLERANCE
     fill, stroke = (clipped(each, shape, flatness) for each in painted_regions(shape, flatness))
     if not (whole := fill | stroke).area:

@@ -1,13 +1,14 @@
 """A whole drawing as a genome."""
 
 import logging
-from functools import partial
+from bisect import bisect
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from ovule.core.compiler.construction import TooManyGenesError, add_items
 from ovule.core.compiler.contacts import with_attachments
-from ovule.core.compiler.detail import DETAILS, FULL, Detail, rounded_off
+from ovule.core.compiler.detail import FULL, Detail, coarser_details, rounded_off
 from ovule.core.compiler.ellipses import is_plain_ellipse
 from ovule.core.compiler.grounds import add_ground, sky_among
 from ovule.core.drawing import Drawing, Gradient, Item, Page, Paint
@@ -22,6 +23,8 @@ from ovule.core.parts.frames import INPUTS, add_module_frame
 from ovule.core.parts.paints import with_channels
 
 _INVISIBLE_RADIUS = 1e-6
+_USUALLY_ENOUGH = 4
+"""Details that are tried in turn. The rest are bisected, as a try can take a second."""
 
 
 def compile_drawing(drawing: Drawing, attach: bool = True, sky: bool = True) -> Genome:
@@ -67,23 +70,26 @@ def compiled(
 def _notice(detail: Detail) -> str:
     thinned = f" Where one outline has many, 1 in {detail.thinning} is kept, and drawn larger."
     return (
-        "Outlines were simplified to fit the limit on genes, by up to "
-        f"{detail.tolerance / 2:.2%} of the page, and any specks became ellipses."
-        + thinned
-        * (detail.thinning > 1)
+        f"Outlines were simplified to fit the limit on genes, by up to {detail.tolerance / 2:.2%} "
+        f"of the page, and shapes up to {detail.most_rounded:.1%} of it across became ellipses "
+        "of one colour." + thinned * (detail.thinning > 1)
     )
 
 
 def _within_limits(
     drawing: Drawing, items: tuple[Item, ...], page: Page, ground: Paint | Gradient
 ) -> tuple[Builder, Detail]:
+    """In the finest detail that fits."""
     paints = [ground] if isinstance(ground, Paint) else [stop.paint for stop in ground.stops]
     paints += paints_in(items)
     is_grey = all(paint.red == paint.green == paint.blue for paint in paints)
     blank = Genome(
         (), (), (), "grey", drawing.page.width / drawing.page.height, (Part(BACKGROUND),)
     )
-    for detail in DETAILS:
+    causes = []
+
+    @cache
+    def built(detail: Detail) -> Builder | None:
         genes = Builder(with_channels(blank, "grey" if is_grey else "rgb"))
         frame = add_module_frame(genes, PAGE, INPUTS, 0)
         add_ground(genes, ground, frame)
@@ -91,13 +97,24 @@ def _within_limits(
         try:
             add_items(genes, drawn, page, frame, detail)
         except TooManyGenesError as error:
-            if detail == DETAILS[-1] or all(map(is_plain_ellipse, shapes_in(items))):
-                raise OvuleError(
-                    f"{error}; draw fewer shapes, or fewer copies that overlap"
-                ) from None
-        else:
-            break
-    return genes, detail
+            causes.append(str(error))
+            return None
+        return genes
+
+    if genes := built(FULL):
+        return genes, FULL
+    shapes = [*shapes_in(items)]
+    details = coarser_details(shapes)
+    is_plain = all(map(is_plain_ellipse, shapes))
+    for detail in () if is_plain else details[:_USUALLY_ENOUGH]:
+        if genes := built(detail):
+            return genes, detail
+    can_shrink = not is_plain or any(rounded_off(details[-1], each) is not each for each in shapes)
+    if can_shrink and built(details[-1]):
+        detail = details[bisect(details, False, key=lambda each: bool(built(each)))]
+        if genes := built(detail):
+            return genes, detail
+    raise OvuleError(f"{causes[-1]}; draw fewer shapes, or fewer copies that overlap")
 
 
 def _unless_invisible(shape: Shape) -> Shape | None:

@@ -294,6 +294,26 @@ def test_stroked_ellipses_past_the_limit_on_genes_stay_round(monkeypatch):
     assert abs(render(simpler, 256, 2) - render(exact, 256, 2).astype(int)).mean() < 1.5
 
 
+@pytest.mark.parametrize("kind", ["hearts", "ellipses"])
+def test_a_crowd_of_large_stroked_shapes_fits_by_rounding_its_smallest(kind, monkeypatch):
+    sizes = np.linspace(0.12, 0.3, 120)
+    shapes = [
+        Shape(curve(HEART * size + 0.7 * spot), RED, WHITE, 0.5)
+        if kind == "hearts"
+        else Ellipse(Oval(*spot, 40 * size, 40 * size), RED, WHITE, 0.5)
+        for size, spot in zip(sizes, SPOTS[::-2], strict=False)
+    ]
+    exact = render(drawn(*shapes), 128).astype(int)
+    monkeypatch.setattr(limits, "NODES", 1300 if kind == "ellipses" else 1800)
+    simpler, (notice,) = compiled(Drawing(PAGE, tuple(shapes)))
+    assert "became ellipses" in notice
+    assert len(simpler.nodes) <= limits.NODES
+    paints = [len(each.paints) for each in Structure(simpler).shapes.values()][::-1]
+    assert paints == sorted(paints)
+    assert {*paints} == {1, 2}
+    assert np.mean(render(simpler, 128).any(axis=2) != exact.any(axis=2)) < 0.05
+
+
 def heart(**fields):
     return drawn(Shape(curve(HEART * 0.7 + (6, 15)), RED, name="heart", **fields), background=WHITE)
 
