@@ -184,6 +184,9 @@ class _Folds:
         for _, gates in groupby(sectors, lambda name: self._ring_of(name, sectors[name])):
             innermost = next(gates)
             found[innermost] = sectors[innermost]
+        for name, copying in found.items():
+            if copying.kind != "row" and abs(copying.matrix(1) - next_copy(name)).max() > _NEAR:
+                raise ValueError("its genes have been rewired, and this fold no longer copies it")
 
         # Bends that it has taken along, a sine wave's row and plain NEAT's nodes go with the shape.
         gates_of = {s for name in instance.visible for s in structure.sources[name]}
@@ -312,8 +315,6 @@ class _Folds:
 
 
 def _mirror(flip: Matrix) -> Copying:
-    if abs(flip @ flip - np.eye(3)).max() > _SAME:
-        raise ValueError("it reads both the fold and what was folded, which only creases it")
     rows = (np.eye(3) - flip)[:2] / 2
     line = max(rows, key=lambda row: math.hypot(*row[:2]))
     line = line / math.copysign(math.hypot(*line[:2]), max(line[:2], key=abs))

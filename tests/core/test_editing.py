@@ -452,3 +452,14 @@ def test_a_row_that_the_inspector_has_made_far_too_dense_has_no_list_of_copies(d
     for link in [each for each in genome.links if each.target in phases]:
         genome = with_weight(genome, link.key, 1e5 * link.weight)
     assert len(edit.locate(genome, "dot").copies) == 1
+
+
+@pytest.mark.parametrize("name", ["snowflake", "flower", "butterfly"])
+def test_whatever_plain_neat_leaves_of_a_fold_is_a_true_copying_or_none(name):
+    for run in range(8):
+        genome = bred(load(files("ovule.seeds") / f"{name}.svg"), 6, 100 * run, paper=True)
+        found = edit.locate_each(genome, [part.name for part in genome.parts])
+        for part, location in found.items():
+            assert abs(np.linalg.det(location.copies)) == pytest.approx(1)
+            assert np.linalg.cond(location.copies).max() < 1e4
+            assert validated(edit.scale(genome, part, 1.3))
