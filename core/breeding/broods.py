@@ -150,8 +150,8 @@ def one_by_one(
             raise OvuleError("a style needs a drawing's parts, and this picture is only a network")
         if options.only == "body":
             raise OvuleError("a body grows from a drawing's parts, and this picture has none")
-    if options.only == "body" and not any(parent.structure.stack for parent in studied):
-        raise OvuleError("no body can grow once a mix or paper mode has unstacked the parts")
+    if options.only == "body" and not any(p.structure.stack and p.has_figure for p in studied):
+        raise OvuleError("no body can grow once a mix, paper mode or the inspector has rewired it")
     kinds = [kinds_for(parent, options) for parent in studied]
     leaders = _leaders(studied, kinds, options)
     couples = _couples(leaders, len(parents), count, rng)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import shapely
 
-from ovule.core import breed, edit, load, render, save
+from ovule.core import OvuleError, breed, edit, load, render, save
 from ovule.core.animation import morph
 from ovule.core.breeding import BreedOptions, brood
 from ovule.core.breeding.body.carrying import carry
@@ -23,7 +23,9 @@ from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint, Regularity, Repeat
 from ovule.core.genome.graph import prune
 from ovule.core.genome.validation import validated
+from ovule.core.inspection.edits import with_new_link, with_weight
 from ovule.core.parts.masks import part_mask
+from ovule.core.parts.structure import Structure
 
 SIDE = 160
 MIRRORED = Regularity(mirror="x")
@@ -244,3 +246,12 @@ def test_a_body_stops_growing():
         genome = breed([genome], 1, seed=generation, only="body")[0]
         assert sum(part.grown for part in genome.parts) <= 12
     assert len(genome.nodes) < 400
+
+
+def test_a_drawing_whose_page_was_rewired_breeds_without_growing_a_body():
+    genome = load(files("ovule.seeds") / "insect.svg")
+    link = Structure(genome).page[:2]
+    sheared = with_weight(with_new_link(genome, *link), link, 0.2)
+    assert {child.parts for child in breed([sheared], 48, seed=0)} == {genome.parts}
+    with pytest.raises(OvuleError, match="no body can grow"):
+        breed([sheared], only="body")

@@ -121,7 +121,7 @@ def kinds_for(parent: Parent, options: BreedOptions) -> list[Kind]:
     # In a colour network with no paints, any weight may decide a colour as well as a shape.
     keeps_colours = options.only != "shape" or parent.is_painted or not in_colour
     has_paints = in_colour and parent.is_painted and any(map(may_change, parent.survey.areas))
-    has_body = bool(structure.stack) and has_fills
+    has_body = bool(structure.stack) and has_fills and parent.has_figure
     has_body &= options.only == "body" or not (options.vary or _is_a_strip(parent))
     has_room = has_body and grown_in(parent.draft) < MOST_GROWN
     has_rows = has_body and bool(structure.with_role[Role.REPEAT])
