@@ -36,7 +36,7 @@ _ACTIVATIONS = dict.fromkeys(
 }
 _TAKEN_ALONG = {*FOLDING, Role.FREE, Role.X, Role.Y, Role.BORROWED, Role.BEND, Role.POLAR}
 _MOST_MIRRORS_TRIED = 4
-_ENDLESS_REACH, _SAME = 3.0, 1e-6
+_ENDLESS_REACH, _SAME, _FLAT = 3.0, 1e-6, 1e-9
 _MOST_COPIES = 20 * limits.COPIES
 """A drawing's limit counts only those on the page, and endless rows reach well beyond it."""
 _PARALLEL, _NEAR, _ALIKE = 0.94, 0.1, 0.3
@@ -173,6 +173,9 @@ class _Folds:
         cell = {saw: first for saw, (first, _) in counts.items()}
         cell |= self._drawn_sides(cell)
         onto = self._onto_frame(cell)
+        (a, b, _), (c, d, _), _ = onto.tolist()
+        if abs(a * d - b * c) <= _FLAT * math.hypot(a, b) * math.hypot(c, d):
+            raise ValueError("both of its axes run the same way")
 
         def next_copy(name: str) -> Matrix:
             moved = self._onto_frame(cell | {name: cell.get(name, 0) + 1})

@@ -11,6 +11,7 @@ import pytest
 from ovule.core import OvuleError, breed, edit, load, render, save
 from ovule.core.drawing.geometry import rotation, translation
 from ovule.core.edit.blanks import relaid
+from ovule.core.edit.placement import placement_of
 from ovule.core.genome import BIAS, Activation, Link, Node
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.roles import Pattern, Role
@@ -463,3 +464,13 @@ def test_whatever_plain_neat_leaves_of_a_fold_is_a_true_copying_or_none(name):
             assert abs(np.linalg.det(location.copies)) == pytest.approx(1)
             assert np.linalg.cond(location.copies).max() < 1e4
             assert validated(edit.scale(genome, part, 1.3))
+
+
+def test_a_frame_whose_axes_run_the_same_way_has_no_placement(drawn):
+    genome = drawn('<ellipse id="leaf" rx="40" ry="13" fill="#fff" transform="rotate(31)"/>')
+    structure = Structure(genome)
+    assert placement_of(structure, "leaf")
+    u, v, _ = structure.shapes["leaf"].frames[0]
+    for source, weight in structure.inputs(u).items():
+        genome = with_weight(genome, (source, v), weight / 3)
+    assert placement_of(Structure(genome), "leaf") is None
