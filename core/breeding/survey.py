@@ -40,8 +40,10 @@ class Signal(NamedTuple):
 
 class Survey:
     def __init__(self, draft: Draft, paints: list[PaintShare], probe: Probe, axis: Axis) -> None:
-        # Edges are most of a drawing's nodes, and moves have no use for them.
-        ids = [*draft.base.inputs, *[n.id for n in draft.base.nodes if n.role is not Role.EDGE]]
+        # Edges are most of a drawing's nodes, and of no use unless plain NEAT has made one a paint.
+        painted = {paint.node for paint in paints}
+        nodes = [n.id for n in draft.base.nodes if n.role is not Role.EDGE or n.id in painted]
+        ids = [*draft.base.inputs, *nodes]
         scale = max(_SIDE / math.sqrt(math.prod(probe.size)), _FEWEST_ROWS / min(probe.size))
         width, height = (round(side * scale) for side in probe.size)
         self._rows = {name: row for row, name in enumerate(ids)}

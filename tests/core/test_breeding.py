@@ -368,3 +368,10 @@ def test_a_numpy_seed_is_a_seed_and_paper_mode_refuses_what_it_would_ignore():
     assert breed([seed("face")], 2, seed=np.int64(3)) == breed([seed("face")], 2, seed=3)
     with pytest.raises(OvuleError, match="paper mode"):
         breed([seed("face")], paper=True, lock="eye")
+
+
+def test_an_outline_whose_edge_plain_neat_has_linked_to_an_output_breeds():
+    fox = seed("fox")
+    edge = next(node for node in fox.nodes if node.role == "edge")
+    tinted = replace(fox, links=(*fox.links, Link(edge.id, fox.outputs[0], 0.1)))
+    assert all(child != tinted for child in breed([tinted], 12, seed=0))
