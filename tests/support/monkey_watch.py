@@ -60,6 +60,7 @@ class Watch(logging.Handler):
             if not (left := _running() - self._running):
                 return
             pause(0.05)
+        faulthandler.dump_traceback(sys.__stderr__)
         self._note(AssertionError(f"Still running: {sorted(each.name for each in left)}"))
 
     def emit(self, record):
