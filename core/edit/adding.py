@@ -148,7 +148,7 @@ def _ids(structure: Structure, figure: Genome, host: Genome, page: Frame) -> dic
 
 def _parts(parts: list[Part], names: dict[str, str], host: Genome) -> tuple[Part, ...]:
     """Renamed, and found by no name that finds one of the host's."""
-    used = names_in(host) | {part.namesake for part in host.parts}
+    used = names_in(host)
     taken, renamed_parts = used | {*names.values()}, []
     for part in parts:
         namesake = names.get(part.namesake, part.namesake)

@@ -45,7 +45,10 @@ def paints_in(genome: Genome) -> list[PaintShare]:
 
 def names_in(*genomes: Genome) -> set[str]:
     """Every name that finds a part."""
-    return {name for each in genomes for part in each.parts for name in (part.name, *part.aliases)}
+    parts = [part for each in genomes for part in each.parts]
+    return {
+        name for part in parts for name in (part.name, part.namesake or part.name, *part.aliases)
+    }
 
 
 def check_name(name: str, *genomes: Genome) -> None:

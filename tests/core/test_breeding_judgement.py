@@ -13,7 +13,10 @@ from ovule.core.breeding import BreedOptions, brood, measures
 from ovule.core.breeding.measures import looks_symmetric
 from ovule.core.compiler import compile_drawing
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Paint, Regularity
+from ovule.core.edit.stacking import remove_parts, without_lost_parts
 from ovule.core.genome import Link
+from ovule.core.genome.builder import Builder
+from ovule.core.parts.structure import Structure
 from ovule.core.rendering import fitted_size
 from support.likeness import change, is_symmetric, small, spread
 
@@ -137,6 +140,16 @@ def test_a_name_still_locks_all_its_namesakes_after_a_cross(stranger):
     before = render(cross, 100)[right_leg].astype(int)
     for child in breed([cross], seed=1, lock="leg"):
         assert abs(render(child, 100)[right_leg] - before).mean() <= 3
+
+
+def test_a_name_finds_its_namesakes_when_the_first_of_them_is_gone():
+    legs = [Ellipse(Oval(x, 60, 8, ry), TEAL, name="leg") for x, ry in ((12, 30), (70, 20))]
+    genome = drawn(100, 100, *legs)
+    genes = Builder(genome)
+    remove_parts(genes, Structure(genome), {"leg"})
+    lame = without_lost_parts(genes)
+    assert [part.name for part in lame.parts] == ["background", "leg 2"]
+    assert render(lame, 100, part="leg")[60, 70, 3] == 255
 
 
 @pytest.mark.parametrize("shape", [(64, 64), (7, 9), (1, 3)])
