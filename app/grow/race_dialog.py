@@ -16,6 +16,7 @@ from ovule.app.widgets.theme import COLOURS
 from ovule.app.widgets.view_painting import RIGHT, ViewPainter
 from ovule.app.widgets.worker import Reporter, Worker
 from ovule.core.substrate.races import Progress, Race, race
+from ovule.core.substrate.stopping import Check
 from ovule.core.text import counted
 
 _MOST_GENERATIONS = 30
@@ -141,7 +142,8 @@ class RaceDialog(QDialog):
         self.outcome.setText(f"Racing, for up to {counted(generations, 'generation')}…")
         self._show(Race())
         self._worker.drop()
-        self._worker.stream(partial(_run_race, self._setup), self._show, self._finish)
+        job = partial(_run_race, self._setup, self._worker.check())
+        self._worker.stream(job, self._show, self._finish)
 
     def _show(self, so_far: Race) -> None:
         self.chart.race = so_far
@@ -151,7 +153,7 @@ class RaceDialog(QDialog):
         self.outcome.setText(outcome_of(self.chart.race, self.chart.measure))
 
 
-def _run_race(setup: RunSetup, report: Reporter) -> None:
-    with closing(race(*setup)) as generations:
+def _run_race(setup: RunSetup, check: Check, report: Reporter) -> None:
+    with closing(race(*setup, check)) as generations:
         for so_far in generations:
             report(so_far)

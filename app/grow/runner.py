@@ -13,6 +13,7 @@ from ovule.app.widgets.worker import Worker
 from ovule.core import limits
 from ovule.core.substrate import Problem, Report, Settings
 from ovule.core.substrate.evolution import Evolution, suited
+from ovule.core.substrate.stopping import Check
 
 _SHORTEST_WAIT = 0.1
 """Seconds between deliveries at any pace: quicker generations arrive in batches."""
@@ -43,7 +44,7 @@ class Runner(QObject):
         self.reports: list[Report] = []
         self.is_running = False
         self._worker = worker
-        self._run = _Run()
+        self._run = _Run(worker.check())
         self._is_waiting = self._has_failed = False
         self._owed = 0
         self._pause = 1.0
@@ -75,7 +76,7 @@ class Runner(QObject):
         """Forget the run, and be ready for the first generation of this one."""
         self._worker.drop()
         self._worker.run(self._run.close)
-        self.setup, self.reports, self._run = setup, [], _Run()
+        self.setup, self.reports, self._run = setup, [], _Run(self._worker.check())
         self._is_waiting, self._has_failed, self._owed = False, False, 0
         self.set_running(False)
 
@@ -155,7 +156,8 @@ class Runner(QObject):
 class _Run:
     """The worker's side."""
 
-    def __init__(self) -> None:
+    def __init__(self, check: Check) -> None:
+        self._check = check
         self._evolution: Evolution | None = None
         self._generations: Generator[Report] | None = None
 
@@ -166,7 +168,7 @@ class _Run:
             if state and state.report:
                 state = replace(state, report=replace(state.report, stalled=False))
             self.close()
-            self._evolution = Evolution(*setup, state=state)
+            self._evolution = Evolution(*setup, state=state, check=self._check)
             self._generations = (report for report in self._evolution)
         reports, end = [], time.monotonic() + seconds
         for report in self._generations or ():

@@ -76,11 +76,10 @@ class Worker(QObject):
         """Like `run`, for a job that reports to `each` as it goes. Once dropped, it stops there."""
         if self._is_closed:
             return
-        started_in = self._round
+        started_in, check = self._round, self.check()
 
         def report(value: object) -> None:
-            if started_in != self._round:
-                raise _DroppedError
+            check()
             self._reported.emit(started_in, partial(each, value))
 
         def work() -> None:
@@ -99,6 +98,16 @@ class Worker(QObject):
         self._thread.submit(self._run_next)
         if self._unfinished == 1:
             self.busy_changed.emit(True)
+
+    def check(self) -> Callable[[], None]:
+        """For a long job to call, on any thread. After the next `drop` the job stops there."""
+        started_in = self._round
+
+        def check() -> None:
+            if started_in != self._round:
+                raise _DroppedError
+
+        return check
 
     def drop(self) -> None:
         """Skip the waiting jobs and ignore the running one."""

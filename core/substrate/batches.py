@@ -12,6 +12,7 @@ from ovule.core.substrate.decoding import THRESHOLD, Numbers, gains_of
 from ovule.core.substrate.geometry import plan_of
 from ovule.core.substrate.individual import Individual, Mapping
 from ovule.core.substrate.kernels.answering import answer_all
+from ovule.core.substrate.stopping import Check, carry_on
 
 _PRODUCTS_AT_ONCE = 2**16
 """Of one mapping, over all rows and members. Ctrl+C is heard only between two calls."""
@@ -19,11 +20,12 @@ _MEMBERS_AT_ONCE = 256
 """Each is given room for the nodes of all."""
 
 
-def answers_of(population: Sequence[Individual], rows: Numbers) -> Numbers:
+def answers_of(population: Sequence[Individual], rows: Numbers, check: Check = carry_on) -> Numbers:
     """(member, row): exactly what each would answer once decoded. They are of one run."""
     answers, (height, width) = np.empty((len(population), len(rows))), population[0].hidden_shape
     count = min(_PRODUCTS_AT_ONCE // ((height * width) ** 2 * len(rows)) or 1, _MEMBERS_AT_ONCE)
     for first in range(0, len(population), count):
+        check()
         _answer(population[first : first + count], rows, answers[first : first + count])
     return answers
 

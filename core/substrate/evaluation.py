@@ -19,6 +19,7 @@ from ovule.core.substrate.learning import learn
 from ovule.core.substrate.problems import Problem, Score, Verdict
 from ovule.core.substrate.rounds import Rounds
 from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.stopping import Check, carry_on
 from ovule.core.substrate.tasks import Task
 from ovule.core.substrate.workers import Workers
 
@@ -43,9 +44,11 @@ _Result = tuple[Floats | None, Score]
 class Evaluator:
     """Rows go through compiled code, on threads. Python takes processes, if it is slow."""
 
-    def __init__(self, problem: Problem, executor: Executor | None, all_cores: bool) -> None:
+    def __init__(
+        self, problem: Problem, executor: Executor | None, all_cores: bool, check: Check
+    ) -> None:
         self._problem, self._has_executor = problem, executor is not None
-        self._workers = Workers(executor, all_cores)
+        self._workers, self._check = Workers(executor, all_cores, check), check
         self._rounds = Rounds(problem, self._workers) if isinstance(problem, Environment) else None
 
     def scored(
@@ -54,7 +57,7 @@ class Evaluator:
         """Each after `steps` of learning, with its score. They may end early, with a solver."""
         is_papers = population[0].scheme == "paper" and not steps
         if isinstance(self._problem, Task) and is_papers and not self._has_executor:
-            return list(map(Scored, population, self._problem.scores(population)))
+            return list(map(Scored, population, self._problem.scores(population, self._check)))
         luck = int(np.random.SeedSequence((abs(seed), generation)).generate_state(1)[0])
         if self._rounds:
             scores = self._rounds.scores([_alone(it) for it in population], luck)
@@ -83,7 +86,8 @@ class Evaluator:
         self._workers.close()
 
     def _results(self, jobs: list[_Job], luck: int) -> list[_Result]:
-        work = partial(_work, self._problem, luck)
+        stays_here = self._problem.examples is not None and not self._has_executor
+        work = partial(_work, self._problem, luck, self._check if stays_here else carry_on)
         jobs = [job._replace(individual=_alone(job.individual)) for job in jobs]
         if self._problem.examples is None:
             return list(self._workers.interpreted(work, jobs))
@@ -98,11 +102,11 @@ def _alone(individual: Individual) -> Individual:
     return replace(individual, parent=None)
 
 
-def _work(problem: Problem, luck: int, job: _Job) -> _Result:
+def _work(problem: Problem, luck: int, check: Check, job: _Job) -> _Result:
     individual, weights = job.individual, None
     if job.steps and problem.examples is not None:
         generation, rng = job.seeds[1], np.random.default_rng(job.seeds)
-        weights = learn(individual, problem.examples, job.steps, generation, rng)
+        weights = learn(individual, problem.examples, job.steps, generation, rng, check)
         individual = _taught(individual, weights, individual.born)
     return weights, problem.score(decode(individual), luck)
 

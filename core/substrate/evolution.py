@@ -25,6 +25,7 @@ from ovule.core.substrate.species import (
     next_generation,
     speciate,
 )
+from ovule.core.substrate.stopping import Check, carry_on
 from ovule.core.substrate.variation import founders
 
 _PATIENCE_WITH_LEARNING, _PATIENCE_WITHOUT = 15, 50
@@ -110,12 +111,14 @@ class Evolution:
         executor: Executor | None = None,
         state: State | None = None,
         all_cores: bool = True,
+        check: Check = carry_on,
     ) -> None:
         if isinstance(task, DataSet) and not len(task.x):
             raise OvuleError(f"a champion keeps no rows of {task.name}; open the data set itself")
         self.task, self.settings = task, suited(settings or Settings(), task)
         self.seed = secrets.randbelow(10**9) if seed is None else seed
-        self._evaluator, self._rng = Evaluator(task, executor, all_cores), Random(self.seed)
+        self._evaluator, self._check = Evaluator(task, executor, all_cores, check), check
+        self._rng = Random(self.seed)
         self._species: list[Species] = []
         self._leader: Individual | None = None
         if state:
@@ -127,7 +130,8 @@ class Evolution:
                     last, stalled=self._has_stalled(last.generation, last.verdict)
                 )
         else:
-            self._population, self._records = founders(task.encoding, self.settings, self._rng), ()
+            self._population = founders(task.encoding, self.settings, self._rng, check)
+            self._records = ()
             self._best, self.report = Record("champion", 1, 1, sys.float_info.max, 0.0), None
 
     @property
@@ -154,7 +158,7 @@ class Evolution:
         """Only when it is needed, since the last generation has no children."""
         if self._species and self._leader and self.report:
             given = self._leader, self.report.generation + 1, self.task.encoding, self.settings
-            self._population = next_generation(self._species, *given, self._rng)
+            self._population = next_generation(self._species, *given, self._rng, self._check)
             self._species = []
 
     def _next_report(self) -> Report:

@@ -12,6 +12,7 @@ from ovule.core.substrate.kernels.descent import BATCH, NO_ROW, descend
 from ovule.core.substrate.kernels.tapes import Table
 from ovule.core.substrate.problems import Examples
 from ovule.core.substrate.step_sizes import rates
+from ovule.core.substrate.stopping import Check, carry_on, checked
 
 _STEP_SIZES = 0.01, 0.1
 """Each learner draws one from this range, so selection finds what suits the task and the moment."""
@@ -20,6 +21,8 @@ _FRAME_RATE = 0.1  # A drawn shape can then move a cell or two in a generation.
 _FIRST_PENALTY, _LAST_PENALTY, _EASING = 6.0, 0.01, 0.5
 """On squared weights, for all rows together. It eases with each generation, so a run passes from
 simple networks to ones that know the rows by heart, and held-back rows choose among them."""
+_WEIGHTS_BETWEEN_CHECKS = 20_000_000
+"""Summed over steps, which makes about a fifth of a second."""
 
 
 def learn(
@@ -28,6 +31,7 @@ def learn(
     steps: int,
     generation: int,
     rng: np.random.Generator,
+    check: Check = carry_on,
 ) -> Floats:
     """The weights of its CPPN's links after `steps` batches."""
     done = (np.arange(steps) + 0.5) / steps
@@ -40,7 +44,9 @@ def learn(
         batches = rng.integers(count, size=(steps, BATCH))
     penalty = max(_FIRST_PENALTY * _EASING ** (generation - 1), _LAST_PENALTY) / count
     penalty *= not individual.bits  # A truth table is meant to be learnt by heart.
-    return descended(individual, examples, batches, step_sizes.astype(np.float32), penalty)[0]
+    return descended(individual, examples, batches, step_sizes.astype(np.float32), penalty, check)[
+        0
+    ]
 
 
 def gradient(individual: Individual, examples: Examples, penalty: float = 0.0) -> Floats:
@@ -54,7 +60,12 @@ def _whole_batch(count: int) -> Table:
 
 
 def descended(
-    individual: Individual, examples: Examples, batches: Table, step_sizes: Floats, penalty: float
+    individual: Individual,
+    examples: Examples,
+    batches: Table,
+    step_sizes: Floats,
+    penalty: float,
+    check: Check = carry_on,
 ) -> tuple[Floats, Floats]:
     """The links' weights after a step for each batch of row numbers, and the last gradient."""
     plan, (program, gains) = plan_of(individual), blocks_of(individual)
@@ -66,9 +77,12 @@ def descended(
     factors = gains.astype(np.float32), _penalties(individual, penalty)
     painting = plan.blocks, plan.positions, plan.turns, *factors
     network = plan.first_neuron, plan.first_weight, plan.wiring, leaks, individual.bits
-    lessons = inputs, targets, np.array(examples.widths, np.int64), batches
-    pace = step_sizes, rates(individual, _FRAME_RATE)
-    last_gradient = descend(*(*cppn, *painting, *network, *lessons, *pace), genes)
+    lessons = inputs, targets, np.array(examples.widths, np.int64)
+    adam = rates(individual, _FRAME_RATE), np.zeros_like(genes), np.zeros_like(genes)
+    stride = _WEIGHTS_BETWEEN_CHECKS // max(individual.weight_count, 1) + 1
+    for first in checked(range(0, len(batches), stride), check):
+        stretch = first, batches[first : first + stride], step_sizes[first : first + stride]
+        last_gradient = descend(*(*cppn, *painting, *network, *lessons, *stretch, *adam), genes)
     return genes if np.isfinite(genes).all() else before, last_gradient
 
 

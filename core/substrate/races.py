@@ -10,6 +10,7 @@ from ovule.core.substrate.decoding import decode
 from ovule.core.substrate.evolution import Evolution
 from ovule.core.substrate.problems import Problem, Verdict
 from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.stopping import Check, carry_on
 
 
 class Progress(NamedTuple):
@@ -25,9 +26,10 @@ class Race(NamedTuple):
     blank: tuple[Progress, ...] = ()
 
 
-def race(task: Problem, settings: Settings, seed: int) -> Generator[Race]:
+def race(task: Problem, settings: Settings, seed: int, check: Check = carry_on) -> Generator[Race]:
     """After each generation of either. Whichever has had fewer evaluations goes next."""
-    runs = [Evolution(task, it, seed) for it in (settings, replace(settings, fields=()))]
+    starts = settings, replace(settings, fields=())
+    runs = [Evolution(task, it, seed, check=check) for it in starts]
     sides: list[list[Progress]] = [[] if run.settings.learn else [_first(run)] for run in runs]
     with closing(it for it in runs[0]) as drawn, closing(it for it in runs[1]) as blank:
         while going := [at for at, run in enumerate(runs) if not run.is_finished]:

@@ -15,6 +15,7 @@ from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.individual import Individual, layout_of
 from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.stopping import Check, carry_on
 from ovule.core.substrate.variation import grown, mutated, offspring
 
 PATIENCE = 15
@@ -108,6 +109,7 @@ def next_generation(
     encoding: Encoding,
     settings: Settings,
     rng: Random,
+    check: Check = carry_on,
 ) -> list[Individual]:
     """Exactly a population's worth: the best of all, each breeding species' best, and children."""
     size = settings.members
@@ -122,6 +124,7 @@ def next_generation(
     ]
     pools = [_Pool.of(species, settings) for species in breeding]
     for pool in rng.choices(pools, shares, k=size - len(population)):
+        check()
         first = second = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
             second = _pick(pool, rng)

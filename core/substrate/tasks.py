@@ -17,6 +17,7 @@ from ovule.core.substrate.encoding import Column, Encoding
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.problems import Examples, Score, Verdict
 from ovule.core.substrate.settings import Settings, check_count
+from ovule.core.substrate.stopping import Check, carry_on
 
 
 class Task(Struct, frozen=True, dict=True):
@@ -68,9 +69,9 @@ class Task(Struct, frozen=True, dict=True):
     def score(self, network: Substrate, seed: int) -> Score:
         return self._scores(network.neurons(self._arrays[0])[-1:].copy())[0]
 
-    def scores(self, population: Sequence[Individual]) -> list[Score]:
+    def scores(self, population: Sequence[Individual], check: Check = carry_on) -> list[Score]:
         """The `score` of each member of a generation of the paper's scheme."""
-        return self._scores(answers_of(population, self._arrays[0]))
+        return self._scores(answers_of(population, self._arrays[0], check))
 
     def judge(self, network: Substrate, score: Score, settings: Settings) -> Verdict:
         return self.verdict(score, settings)

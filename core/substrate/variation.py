@@ -16,9 +16,12 @@ from ovule.core.substrate.field_moves import CORRECTIONS, corrected
 from ovule.core.substrate.fields import check_fields
 from ovule.core.substrate.individual import Individual
 from ovule.core.substrate.settings import Settings
+from ovule.core.substrate.stopping import Check, carry_on, checked
 
 
-def founders(encoding: Encoding, settings: Settings, rng: Random) -> list[Individual]:
+def founders(
+    encoding: Encoding, settings: Settings, rng: Random, check: Check = carry_on
+) -> list[Individual]:
     """The first generation: one substrate, with random CPPN weights."""
     shape = settings.sheet or encoding.input_shape
     check_fields(settings.fields, encoding)
@@ -27,14 +30,14 @@ def founders(encoding: Encoding, settings: Settings, rng: Random) -> list[Indivi
         return [paper_variation.founder(blank, rng) for _ in range(settings.members)]
     made = [
         _within_limits(wave_variation.founder(encoding, shape, settings, rng))
-        for _ in range(settings.members)
+        for _ in checked(range(settings.members), check)
     ]
     if settings.fields:  # The first is just as drawn, and the others try out changes to that.
         made[1:] = [
             corrected(each, CORRECTIONS[at])
             if at < len(CORRECTIONS) and not settings.learn
             else wave_variation.mutated(each, settings, rng)
-            for at, each in enumerate(made[1:])
+            for at, each in enumerate(checked(made[1:], check))
         ]
     return made
 

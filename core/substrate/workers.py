@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, wait
 from contextlib import nullcontext
 from functools import partial
 from typing import TypeVar
@@ -11,6 +11,7 @@ import loky
 
 from ovule.core.rendering.pool import core_count, run_all
 from ovule.core.substrate.processes import ctrl_c_held_back, kill
+from ovule.core.substrate.stopping import Check, carry_on
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -20,12 +21,14 @@ _WORTH_STARTING = 6.0
 _WORTH_SENDING = 0.002
 """Seconds that a job must take to repay its trip to another process."""
 _BATCHES = 32
+_POLL_SECONDS = 0.1
 
 
 class Workers:
     """Results come in the order of the jobs, and never depend on where the work was done."""
 
-    def __init__(self, executor: Executor | None, all_cores: bool) -> None:
+    def __init__(self, executor: Executor | None, all_cores: bool, check: Check = carry_on) -> None:
+        self._check = check
         self._executor, self._all_cores = executor, all_cores and core_count() > 1
         self._processes: Executor | None = None
         self._seconds, self._timed = 0.0, -1
@@ -37,6 +40,7 @@ class Workers:
         results: dict[int, _Result] = {}
 
         def keep(at: int) -> None:
+            self._check()
             results[at] = work(jobs[at])
 
         run_all([partial(keep, at) for at in range(len(jobs))])
@@ -47,20 +51,21 @@ class Workers:
     ) -> Generator[_Result, None, None]:
         """For Python, which moves to processes once it proves slow. Closing it drops the rest."""
         if self._executor:
-            yield from _sent(work, jobs, self._executor, is_own=False)
+            yield from _sent(work, jobs, self._executor, self._check, is_own=False)
             return
         done = 0
         while done < len(jobs):
+            self._check()
             if not self._wants_processes:
                 yield self._timed_here(work, jobs[done])
                 done += 1
                 continue
             self._processes = self._processes or loky.ProcessPoolExecutor(core_count())
             try:
-                for result in _sent(work, jobs[done:], self._processes, is_own=True):
+                for result in _sent(work, jobs[done:], self._processes, self._check, is_own=True):
                     yield result
                     done += 1
-            except Exception:  # It may hold what cannot be sent. A fault of its own recurs here.
+            except Exception:  # It may hold what cannot be sent. Any other fault recurs here.
                 self.close()
                 self._all_cores = False
 
@@ -84,7 +89,11 @@ class Workers:
 
 
 def _sent(
-    work: Callable[[_Job], _Result], jobs: Sequence[_Job], executor: Executor, is_own: bool
+    work: Callable[[_Job], _Result],
+    jobs: Sequence[_Job],
+    executor: Executor,
+    check: Check,
+    is_own: bool,
 ) -> Generator[_Result, None, None]:
     size = len(jobs) // _BATCHES + 1
     # As one callable, so that an executor such as Dask's does not take the jobs apart.
@@ -93,6 +102,8 @@ def _sent(
         futures = [executor.submit(batch) for batch in batches]
     try:
         for future in futures:
+            while is_own and wait([future], _POLL_SECONDS).not_done:
+                check()
             yield from future.result()
     finally:
         for future in () if is_own else futures:  # See `kill`.

@@ -1,6 +1,7 @@
 import csv
 import multiprocessing
 from itertools import islice
+from threading import Event
 
 import pytest
 from PIL import Image
@@ -8,9 +9,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from ovule.core.files.champions import open_champion
-from ovule.core.substrate import TASKS, Settings, assess, evolve
+from ovule.core.substrate import TASKS, Settings, assess, evolve, learning
 from ovule.core.substrate.random_search import random_search
-from support.window import choose_file, click, drop, press, settle
+from support.window import button_for, choose_file, click, drop, press, settle, until
 
 
 @pytest.fixture
@@ -256,3 +257,26 @@ def test_closing_abandons_a_hundred_runs(qtbot, studio, grow):
     studio.close()
     assert grow.study_dialog.study is None
     assert set(multiprocessing.active_children()) <= before
+
+
+def begin_a_generation_of_hours(studio, grow, monkeypatch):
+    press(studio, "Ctrl+,")
+    QTest.keyClick(grow.form.learn, Qt.Key.Key_Space)
+    settle(studio)
+    begun, descend = Event(), learning.descend
+    monkeypatch.setattr(learning, "descend", lambda *given: (begun.set(), descend(*given))[1])
+    long = Settings(learn=True, learning_steps=100_000, learners=40, sheet=(32, 32), fixed=True)
+    grow.form.edited.emit(long)
+    until(begun.is_set)
+
+
+def test_other_settings_end_a_long_generation(studio, grow, monkeypatch):
+    begin_a_generation_of_hours(studio, grow, monkeypatch)
+    click(button_for(studio, "Restore defaults"))
+    assert errors(grow.runner.reports) == errors(islice(evolve(TASKS["xor"], Settings(), 1), 1))
+
+
+def test_closing_ends_a_long_generation(studio, grow, monkeypatch):
+    begin_a_generation_of_hours(studio, grow, monkeypatch)
+    assert studio.close()
+    assert not grow.runner.reports

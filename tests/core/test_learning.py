@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from random import Random
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from sklearn import datasets
 
 from ovule.core import OvuleError
+from ovule.core.files.problems import find_problem
 from ovule.core.genome import Activation
 from ovule.core.genome.builder import Builder
 from ovule.core.genome.mutation import with_weights
@@ -23,9 +25,11 @@ from ovule.core.substrate import (
     decode,
     evolve,
     growth,
+    learning,
     wave_variation,
 )
 from ovule.core.substrate.encoding import Column, Encoding
+from ovule.core.substrate.evolution import Evolution
 from ovule.core.substrate.learning import gradient
 from ovule.core.substrate.problems import Examples
 from ovule.core.substrate.validation import validated
@@ -260,3 +264,26 @@ def test_a_network_with_no_sheet_to_refine_has_no_resolution():
     encoding = ENCODINGS["table"]
     with pytest.raises(OvuleError, match="no resolution"):
         at_resolution(founders(encoding, Settings(), Random(0))[0], encoding, 8)
+
+
+def test_learning_in_stretches_ends_where_learning_in_one_go_does(monkeypatch):
+    task, settings = builtin.built_in("moons"), Settings(learners=4, generations=2)
+    whole = [report.champion.genome for report in evolve(task, settings, 0)]
+    monkeypatch.setattr(learning, "_WEIGHTS_BETWEEN_CHECKS", 50)
+    assert [report.champion.genome for report in evolve(task, settings, 0)] == whole
+
+
+@pytest.mark.parametrize("all_cores", [True, False])
+@pytest.mark.parametrize("name", ["xor", "moons", "boxes", "gym:CartPole-v1"])
+def test_a_check_that_raises_ends_a_run_within_its_generation(name, all_cores):
+    task, is_over = find_problem(name), Event()
+
+    def check():
+        if is_over.is_set():
+            raise InterruptedError
+
+    run = Evolution(task, seed=0, all_cores=all_cores, check=check)
+    is_over.set()
+    with pytest.raises(InterruptedError):
+        next(iter(run))
+    assert run.report is None

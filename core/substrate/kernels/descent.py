@@ -71,16 +71,20 @@ def descend(
     inputs: Floats,
     targets: Floats,
     widths: Table,
+    earlier: int,
     batches: Table,
     step_sizes: Floats,
     rates: Floats,
+    means: Floats,
+    squares: Floats,
     genes: Floats,
 ) -> Floats:
     """A step of Adam on `genes` for each batch of row numbers. Returns the last gradient.
 
     `widths` has each target's number of output neurons. One is a value, whose loss is half its
     squared error; more are classes, whose loss is the cross-entropy. The loss is a mean over rows,
-    plus half the sum of each block's squared weights times its penalty.
+    plus half the sum of each block's squared weights times its penalty. `means` and `squares`
+    are Adam's memory of `earlier` steps.
     """
     tapes = lay_out(steps, terms, n_inputs, blocks, positions, turns)
     n_steps, n_weights = inputs.shape[1] // first_neuron[1], first_weight[-1] + NARROW
@@ -91,7 +95,6 @@ def descend(
         *shape, weights, weight_pulls, aligned(room), aligned(room + NARROW), aligned(room)
     )
     gradient, wanted = np.zeros(len(genes), np.float32), aligned(2 * BATCH)
-    means, squares = np.zeros(len(genes), np.float32), np.zeros(len(genes), np.float32)
     mode = swap_float_mode(NO_DENORMALS)
     for done in range(len(batches)):
         for block in range(len(blocks)):
@@ -109,7 +112,7 @@ def descend(
         _scale(weight_pulls, first_weight, gains, weight_pulls)
         for block in range(len(blocks) - 1, -1, -1):
             carry_back(tapes, block, genes, weight_pulls, gradient)
-        _adam(genes, gradient, means, squares, rates, step_sizes[done], done + 1)
+        _adam(genes, gradient, means, squares, rates, step_sizes[done], earlier + done + 1)
     swap_float_mode(mode)
     return gradient
 
