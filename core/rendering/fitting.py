@@ -51,6 +51,8 @@ OTHERS = NARROW**2 - SIDE**2
 _put_in_order = rearranger(np.argsort(_ORDER).tolist())
 
 _ABOUT_THE_MIDDLE = 27, 36
+_DIP = 0.25
+"""Between the points a curved z may pass their extremes, by up to this share of its bulge."""
 _SHORT_OF_ZERO = 0.8
 _BUMP, _SLOPE, _WAVE, _CORNER = (1.8, 0.5), (3, 0.5), (1.5, 0), (0, _SHORT_OF_ZERO)
 _LEEWAY = {SIGMOID: _SLOPE, SIN: _WAVE, COS: _WAVE, SQRT: _CORNER, POSITIVE_TANH: _CORNER}
@@ -84,9 +86,11 @@ def is_gentle(code: int, z: Lanes) -> bool:
     if code in (IDENTITY, SQUARE):
         return True
     low, high = extremes(z)
-    if code in (ABS, RELU):
-        return not (differing(max(low, 0.0), low) and differing(min(high, 0.0), high))
     middle = fill_narrow(lane_of(z, _ABOUT_THE_MIDDLE[0]) + lane_of(z, _ABOUT_THE_MIDDLE[1])) * 0.5
+    if code in (ABS, RELU):
+        corners = fill_narrow(lane_of(z, 0) + lane_of(z, SIDE**2 - 1)) * 0.5
+        dip = abs(middle - corners) * _DIP
+        return not (_exceeds(dip, low) and _exceeds(high + dip, fill_narrow(0.0)))
     stray = max(high - middle, middle - low)
     if code == SAW:
         return not _exceeds(stray, (0.5 - abs(middle - round(middle))) * _SHORT_OF_ZERO)

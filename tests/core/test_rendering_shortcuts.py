@@ -66,6 +66,7 @@ def test_fitted_tiles_match_float64(scale, samples):
         [("gaussian", 30, 0), ("gaussian", 60, -60)],
         [("cos", 2, 200 * np.pi), ("gaussian", 1e5, -1e5)],
         [("saw", 0.02, 0.5)],
+        [("square", 100, 0), ("abs", -1, 0.5), ("identity", 0.4, 0.5)],
     ],
 )
 def test_a_thin_line_does_not_slip_between_the_points(layers):
