@@ -25,6 +25,10 @@ _SKIA_TOLERANCE = 0.25
 """Skia's own, in whatever units it is given."""
 _SKIA_REACH = 2.0**18
 """Further out its 32-bit floats cannot keep that, and it cuts a curve into a million pieces."""
+_SKIA_WIDTH = 1000
+"""Where a curve stops dead, those floats leave its direction uncertain, and the edge of a wider
+stroke would zigzag into thousands of slivers."""
+_TIMES, _STANDSTILL = np.linspace(0, 1, 65)[:, np.newaxis], 0.05
 _CAPS = {"butt": 0, "round": 1, "square": 2}
 _JOINS = {"miter": 0, "round": 1, "bevel": 2}
 
@@ -127,7 +131,9 @@ def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: floa
     (a, b, c, d), (x, y) = pen.stretch, subpaths[0].points[0].tolist()
     offsets = np.concatenate([each.points for each in subpaths]) - (x, y)
     reach = float(abs(offsets @ np.linalg.inv([[a, b], [c, d]]).T).max()) + width
-    scale = min(_SKIA_TOLERANCE / tolerance, _SKIA_REACH / reach)
+    scale = finest = min(_SKIA_TOLERANCE / tolerance, _SKIA_REACH / reach)
+    if width * scale > _SKIA_WIDTH and any(map(_stops_dead, subpaths)):
+        scale = _SKIA_WIDTH / width
     onto_page = np.array([[a / scale, b / scale, x], [c / scale, d / scale, y], [0, 0, 1]])
     from_page, path = np.linalg.inv(onto_page), pathops.Path()
     for subpath in subpaths:
@@ -143,7 +149,7 @@ def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: floa
     dashes = [length * scale for length in pen.dashes] or None
     style = _CAPS[pen.cap], _JOINS[pen.join], pen.miter_limit, dashes, pen.dash_offset * scale
     path.stroke(width * scale, *style)
-    path.convertConicsToQuads(_SKIA_TOLERANCE)
+    path.convertConicsToQuads(_SKIA_TOLERANCE * scale / finest)
     runs: list[list[complex]] = []
     for verb, pairs in path:
         new = [complex(*pair) for pair in pairs]
@@ -157,3 +163,11 @@ def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: floa
             runs[-1] += new
     curves = [Subpath.curved(np.array(run).view(float), True) for run in runs if len(run) > 1]
     return Outline(tuple(curves)).mapped(onto_page)
+
+
+def _stops_dead(subpath: Subpath) -> bool:
+    """Whether one of its curves has a cusp, or an end without a handle."""
+    first, middle, last = np.diff(subpath.points.view(complex).ravel()).reshape(-1, 3).T
+    speeds = abs((1 - _TIMES) ** 2 * first + 2 * _TIMES * (1 - _TIMES) * middle + _TIMES**2 * last)
+    is_curved = (first != 0) | (last != 0)
+    return bool((is_curved & (speeds.min(axis=0) < _STANDSTILL * speeds.max(axis=0))).any())

@@ -28,7 +28,7 @@ from ovule.core.drawing import (
     Tiles,
 )
 from ovule.core.drawing.outlines import Outline, Subpath
-from ovule.core.drawing.regions import stroked
+from ovule.core.drawing.regions import inside, rings_of, stroked
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.parts.masks import part_mask
@@ -383,3 +383,13 @@ def test_a_stroke_that_reaches_thousands_of_pages_away_has_few_curves(stretch, w
     points = np.random.default_rng(4).uniform(-35, 35, (16, 2)) * (2 * stretch, 2)
     edge = stroked([Subpath.curved(points, False)], 2 * width, Pen(), 3e-5)
     assert sum(len(each.points) for each in edge.subpaths) < 10_000
+
+
+@pytest.mark.parametrize("width", [0.8, 1.7, 6])
+def test_a_wide_stroke_on_a_curve_that_ends_without_a_handle_is_one_clean_piece(width):
+    line = Subpath.curved(np.array([(0.64, 0.04), (0.53, -0.27), *[(-0.33, 0.27)] * 2]), False)
+    outline = stroked([line], width, Pen(cap="round", join="round"), 3e-5)
+    assert len(outline.subpaths[0].points) < 3 * 200
+    (edge,) = [ring for ring in rings_of(inside(outline, 3e-5)) if np.ptp(ring) > width]
+    away = shapely.distance(shapely.points(edge), shapely.linestrings(line.flattened(1e-6)))
+    assert away == pytest.approx(width / 2, rel=0.002)
