@@ -25,10 +25,11 @@ _SKIA_TOLERANCE = 0.25
 """Skia's own, in whatever units it is given."""
 _SKIA_REACH = 2.0**18
 """Further out its 32-bit floats cannot keep that, and it cuts a curve into a million pieces."""
-_SKIA_WIDTH = 1000
+_SKIA_WIDTH, _MOST_CRUMBS = 1000, 60
 """Where a curve stops dead, those floats leave its direction uncertain, and the edge of a wider
-stroke would zigzag into thousands of slivers."""
-_TIMES, _STANDSTILL = np.linspace(0, 1, 65)[:, np.newaxis], 0.05
+stroke can zigzag into thousands of slivers. So many tiny pieces together are the sign of that."""
+_CORE = 0.49
+"""Of a stroke's width. Shapely's own stroke has no gaps, but its edge is less exact."""
 _CAPS = {"butt": 0, "round": 1, "square": 2}
 _JOINS = {"miter": 0, "round": 1, "bevel": 2}
 
@@ -54,7 +55,21 @@ def painted_regions(shape: Shape, tolerance: float) -> Regions:
     if not stroke_of(shape):
         return Regions(fill, NOTHING)
     edge = outline.subpaths[:1] if holes_of(shape) else outline.subpaths
-    return Regions(fill, inside(stroked(edge, shape.stroke_width, shape.pen, tolerance), tolerance))
+    stroke = inside(stroked(edge, shape.stroke_width, shape.pen, tolerance), tolerance)
+    return Regions(fill, _without_gaps(stroke, edge, shape.stroke_width, shape.pen, tolerance))
+
+
+def _without_gaps(
+    stroke: Region, subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: float
+) -> Region:
+    """Skia can leave one where a curve bends more tightly than a round pen is wide."""
+    if (pen.cap, pen.join, pen.dashes, pen.stretch) != ("round", "round", (), Pen().stretch):
+        return stroke
+    lines = [
+        each.flattened(max(width / 500, tolerance)) for each in subpaths if len(each.points) > 1
+    ]
+    core = shapely.geometrycollections([*map(shapely.linestrings, lines)]).buffer(_CORE * width)
+    return stroke if core.is_empty or stroke.covers(core) else stroke | core
 
 
 def clipped(region: Region, shape: Shape, tolerance: float) -> Region:
@@ -128,12 +143,22 @@ def inside(outline: Outline, tolerance: float) -> Region:
 
 def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: float) -> Outline:
     """The outline of what a pen paints along the subpaths."""
+    offsets = np.concatenate([each.points for each in subpaths]) - subpaths[0].points[0]
+    reach = float(abs(offsets @ np.linalg.inv(np.reshape(pen.stretch, (2, 2))).T).max()) + width
+    scale = min(_SKIA_TOLERANCE / tolerance, _SKIA_REACH / reach)
+    outline = _by_skia(subpaths, width, pen, scale)
+    if width * scale > _SKIA_WIDTH and any(_zigzags(each, width) for each in outline.subpaths):
+        return _by_skia(subpaths, width, pen, _SKIA_WIDTH / width)
+    return outline
+
+
+def _zigzags(edge: Subpath, width: float) -> bool:
+    is_crumb = abs(np.diff(edge.points[::3].view(complex).ravel())) < width / _SKIA_WIDTH
+    return bool(np.convolve(is_crumb, np.ones(2 * _MOST_CRUMBS)).max(initial=0) > _MOST_CRUMBS)
+
+
+def _by_skia(subpaths: Sequence[Subpath], width: float, pen: Pen, scale: float) -> Outline:
     (a, b, c, d), (x, y) = pen.stretch, subpaths[0].points[0].tolist()
-    offsets = np.concatenate([each.points for each in subpaths]) - (x, y)
-    reach = float(abs(offsets @ np.linalg.inv([[a, b], [c, d]]).T).max()) + width
-    scale = finest = min(_SKIA_TOLERANCE / tolerance, _SKIA_REACH / reach)
-    if width * scale > _SKIA_WIDTH and any(map(_stops_dead, subpaths)):
-        scale = _SKIA_WIDTH / width
     onto_page = np.array([[a / scale, b / scale, x], [c / scale, d / scale, y], [0, 0, 1]])
     from_page, path = np.linalg.inv(onto_page), pathops.Path()
     for subpath in subpaths:
@@ -149,7 +174,7 @@ def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: floa
     dashes = [length * scale for length in pen.dashes] or None
     style = _CAPS[pen.cap], _JOINS[pen.join], pen.miter_limit, dashes, pen.dash_offset * scale
     path.stroke(width * scale, *style)
-    path.convertConicsToQuads(_SKIA_TOLERANCE * scale / finest)
+    path.convertConicsToQuads(_SKIA_TOLERANCE)
     runs: list[list[complex]] = []
     for verb, pairs in path:
         new = [complex(*pair) for pair in pairs]
@@ -163,11 +188,3 @@ def stroked(subpaths: Sequence[Subpath], width: float, pen: Pen, tolerance: floa
             runs[-1] += new
     curves = [Subpath.curved(np.array(run).view(float), True) for run in runs if len(run) > 1]
     return Outline(tuple(curves)).mapped(onto_page)
-
-
-def _stops_dead(subpath: Subpath) -> bool:
-    """Whether one of its curves has a cusp, or an end without a handle."""
-    first, middle, last = np.diff(subpath.points.view(complex).ravel()).reshape(-1, 3).T
-    speeds = abs((1 - _TIMES) ** 2 * first + 2 * _TIMES * (1 - _TIMES) * middle + _TIMES**2 * last)
-    is_curved = (first != 0) | (last != 0)
-    return bool((is_curved & (speeds.min(axis=0) < _STANDSTILL * speeds.max(axis=0))).any())

@@ -28,7 +28,7 @@ from ovule.core.drawing import (
     Tiles,
 )
 from ovule.core.drawing.outlines import Outline, Subpath
-from ovule.core.drawing.regions import inside, rings_of, stroked
+from ovule.core.drawing.regions import painted_regions, stroked
 from ovule.core.genome.roles import Pattern, Role
 from ovule.core.genome.validation import validated
 from ovule.core.parts.masks import part_mask
@@ -385,11 +385,14 @@ def test_a_stroke_that_reaches_thousands_of_pages_away_has_few_curves(stretch, w
     assert sum(len(each.points) for each in edge.subpaths) < 10_000
 
 
-@pytest.mark.parametrize("width", [0.8, 1.7, 6])
-def test_a_wide_stroke_on_a_curve_that_ends_without_a_handle_is_one_clean_piece(width):
-    line = Subpath.curved(np.array([(0.64, 0.04), (0.53, -0.27), *[(-0.33, 0.27)] * 2]), False)
-    outline = stroked([line], width, Pen(cap="round", join="round"), 3e-5)
-    assert len(outline.subpaths[0].points) < 3 * 200
-    (edge,) = [ring for ring in rings_of(inside(outline, 3e-5)) if np.ptp(ring) > width]
-    away = shapely.distance(shapely.points(edge), shapely.linestrings(line.flattened(1e-6)))
-    assert away == pytest.approx(width / 2, rel=0.002)
+@pytest.mark.parametrize("width", [0.15, 0.3, 0.8, 1.7, 6])
+def test_a_round_pen_paints_all_within_its_reach_of_a_curve_that_ends_without_a_handle(width):
+    rng, pen = np.random.default_rng(2), Pen(cap="round", join="round")
+    for points in rng.uniform(-0.7, 0.7, (120, 3, 2)):
+        shape = Shape(curve(points[[0, 1, 2, 2]], False), None, WHITE, width, pen=pen)
+        (line,), (_, stroke) = shape.geometry.subpaths, painted_regions(shape, 3e-5)
+        assert len(stroked([line], width, pen, 3e-5).subpaths[0].points) < 3 * 500
+        spots = points.mean(axis=0) + rng.normal(0, 0.3 + width / 3, (2000, 2))
+        away = shapely.distance(shapely.points(spots), shapely.linestrings(line.flattened(1e-4)))
+        is_clear = abs(away - width / 2) > width / 50
+        assert (shapely.contains_xy(stroke, *spots.T) == (away < width / 2))[is_clear].all()
