@@ -25,7 +25,7 @@ _SPECK = 3
 _SLENDER = 2
 """An ellipse that is this many times longer than wide stands for a line, and keeps its length."""
 _MANY = 100
-"""Fewer shapes than this pass the limit only by their copies, which no rounding should hide."""
+"""Fewer shapes than this are each too important to be rounded, and pass the limit by copies."""
 
 
 class Detail(NamedTuple):

@@ -68,7 +68,7 @@ def compiled(
 
 
 def _notice(detail: Detail) -> str:
-    thinned = f" Where one outline has many, 1 in {detail.thinning} is kept, and drawn larger."
+    thinned = f" In any outline of many specks, 1 in {detail.thinning} is kept, and drawn larger."
     return (
         f"Outlines were simplified to fit the limit on genes, by up to {detail.tolerance / 2:.2%} "
         f"of the page, and shapes up to {detail.most_rounded:.1%} of it across became ellipses "

@@ -30,10 +30,9 @@ def compiled_svg(
     reading = read_svg(data, marks, approximate)
     if not reading.drawing.items:
         raise OvuleError("; ".join(["there is no visible shape to compile", *reading.notices]))
-    notices = reading.notices + (_MARKS_HINT,) * reading.could_be_marked
-    reading = replace(reading, drawing=_as_seed(reading))
-    genome, more = compiled(reading.drawing)
-    return genome, notices + more, reading
+    genome, more = compiled(drawing := _as_seed(reading))
+    reading = replace(reading, drawing=drawing, notices=reading.notices + more)
+    return genome, reading.notices + (_MARKS_HINT,) * reading.could_be_marked, reading
 
 
 def load_drawing(path: AnyPath) -> Drawing:

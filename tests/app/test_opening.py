@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QColorSpace, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from ovule.core import limits
 from ovule.core.drawing import Drawing, Ellipse, Oval, Page, Regularity, Repeat
 from ovule.core.files.drawings import load_drawing, save_drawing
 from support.window import LEFT, NO_KEYS, button_for, click, drop, press, settle
@@ -159,3 +161,9 @@ def test_a_name_that_is_not_utf8_names_a_session(studio, latin_path):
     assert not studio.banner.isVisible()
     assert studio.breed.isVisible()
     assert "caf�" in studio.windowTitle()
+
+
+def test_the_banner_says_when_outlines_were_simplified(studio, monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 700)
+    drop(studio, files("ovule.seeds") / "fox.svg")
+    assert "Outlines were simplified" in studio.banner.text.text()
