@@ -80,7 +80,7 @@ _MOST_WITH_A_SCHEME = 0.24, MOST_USEFUL / SURELY, 1.4
 """The change that it may end with at strength 0, ½ and 1."""
 _SEEN_FROM_AFAR, _CHOOSY_TRIES = 0.55, 3
 """For its first few tries, so much of a network's change must show from far off."""
-_CROSSES_KEPT = 8
+_CROSSES_KEPT, _LINKS_KEPT = 8, 50_000
 """Studying one costs more than a move does, and close relatives have hardly more."""
 
 
@@ -177,7 +177,8 @@ class _Breeder:
         if not all(kinds[leader] for leader in leaders):
             raise OvuleError("that leaves nothing to change; unlock a part, or allow more to vary")
         self._couple = cache(lambda first, second: Couple(parents[first], parents[second]))
-        self._cross = lru_cache(_CROSSES_KEPT)(
+        room = _LINKS_KEPT // (1 + max(len(each.genome.links) for each in parents))
+        self._cross = lru_cache(min(_CROSSES_KEPT, room))(
             lambda couple, choice: Parent(couple.crossed(choice), options, parents[0].probe)
         )
         self._colourings = cache(lambda number: Colourings(parents[number]))
