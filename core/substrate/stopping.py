@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 T = TypeVar("T")
 
 Check: TypeAlias = Callable[[], object]
-"""Called often, on any thread. It may raise to give up, after which the run is of no use."""
+"""Called often, on any thread. To give up the run for good, it raises from then on."""
 
 
 def carry_on() -> None:

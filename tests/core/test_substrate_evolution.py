@@ -52,9 +52,9 @@ def scored(monkeypatch):
     """Every individual that evolution evaluates."""
     seen = []
 
-    def answers(population, rows):
+    def answers(population, *rest):
         seen.extend(population)
-        return answers_of(population, rows)
+        return answers_of(population, *rest)
 
     monkeypatch.setattr(tasks, "answers_of", answers)
     return seen
