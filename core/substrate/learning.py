@@ -44,9 +44,8 @@ def learn(
         batches = rng.integers(count, size=(steps, BATCH))
     penalty = max(_FIRST_PENALTY * _EASING ** (generation - 1), _LAST_PENALTY) / count
     penalty *= not individual.bits  # A truth table is meant to be learnt by heart.
-    return descended(individual, examples, batches, step_sizes.astype(np.float32), penalty, check)[
-        0
-    ]
+    sizes = step_sizes.astype(np.float32)
+    return descended(individual, examples, batches, sizes, penalty, check)[0]
 
 
 def gradient(individual: Individual, examples: Examples, penalty: float = 0.0) -> Floats:
