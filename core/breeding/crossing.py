@@ -6,7 +6,7 @@ their child holds some of both.
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -206,7 +206,7 @@ def _of_strangers(first: Parent, second: Parent) -> Callable[[Random], Genome]:
     hosted = Structure(in_colour(host.genome))
     visitor = Structure(set_apart(in_colour(guest.genome), hosted.genome))
     if hosted.stack and visitor.stack:
-        return partial(_overlaid, host, hosted, visitor)
+        return partial(_overlaid, host, hosted, visitor, cache(Recombination))
     if hosted.stack and not visitor.genome.parts:
         return partial(_filled, host, hosted, visitor)
     return partial(_side_by_side, host, hosted, visitor)
@@ -216,7 +216,13 @@ def _seniority(parent: Parent) -> tuple[int, list[str]]:
     return -len(parent.genome.parts), sorted(parent.structure.nodes)
 
 
-def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) -> Genome:
+def _overlaid(
+    host: Parent,
+    hosted: Structure,
+    visitor: Structure,
+    both: Callable[[Structure, Structure], Recombination],
+    rng: Random,
+) -> Genome:
     """Some of one drawing's parts over some of the other's, on either's background."""
     front, back = (hosted, visitor) if host.is_confined or rng.random() < 0.5 else (visitor, hosted)
     sides = {
@@ -234,7 +240,7 @@ def _overlaid(host: Parent, hosted: Structure, visitor: Structure, rng: Random) 
         for name in each.with_attached(lost):
             if side or (host.may_change(name) and not host.options.vary):
                 sides[name] = 1 - side
-    return _without_leftovers(Recombination(front, back).genome(lambda name: sides.get(name, 0)))
+    return _without_leftovers(both(front, back).genome(lambda name: sides.get(name, 0)))
 
 
 def _without_leftovers(child: Genome) -> Genome:

@@ -82,7 +82,6 @@ def is_one_stack(structure: Structure) -> bool:
 def names_beside(parts: Sequence[Part], host: Genome) -> dict[str, str]:
     """For each part its own name or, if the host uses that, one with the next number."""
     used = {PAGE, BACKGROUND, *names_in(host), *[node.part for node in host.nodes]}
-    used |= {part.namesake for part in host.parts}
     clashing = [part.name for part in parts if part.name in used]
     return {part.name: part.name for part in parts} | free_names(clashing, (*host.parts, *parts))
 

@@ -12,7 +12,7 @@ from ovule.core.substrate.decoding import THRESHOLD, Numbers, gains_of
 from ovule.core.substrate.geometry import plan_of
 from ovule.core.substrate.individual import Individual, Mapping
 from ovule.core.substrate.kernels.answering import answer_all
-from ovule.core.substrate.stopping import Check, carry_on
+from ovule.core.substrate.stopping import Check, carry_on, checked
 
 _PRODUCTS_AT_ONCE = 2**16
 """Of one mapping, over all rows and members. Ctrl+C is heard only between two calls."""
@@ -24,8 +24,7 @@ def answers_of(population: Sequence[Individual], rows: Numbers, check: Check = c
     """(member, row): exactly what each would answer once decoded. They are of one run."""
     answers, (height, width) = np.empty((len(population), len(rows))), population[0].hidden_shape
     count = min(_PRODUCTS_AT_ONCE // ((height * width) ** 2 * len(rows)) or 1, _MEMBERS_AT_ONCE)
-    for first in range(0, len(population), count):
-        check()
+    for first in checked(range(0, len(population), count), check):
         _answer(population[first : first + count], rows, answers[first : first + count])
     return answers
 

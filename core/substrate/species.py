@@ -15,7 +15,7 @@ from ovule.core.substrate.encoding import Encoding
 from ovule.core.substrate.evaluation import Scored
 from ovule.core.substrate.individual import Individual, layout_of
 from ovule.core.substrate.settings import Settings
-from ovule.core.substrate.stopping import Check, carry_on
+from ovule.core.substrate.stopping import Check, carry_on, checked
 from ovule.core.substrate.variation import grown, mutated, offspring
 
 PATIENCE = 15
@@ -123,8 +123,7 @@ def next_generation(
         for rank, species in enumerate(breeding)
     ]
     pools = [_Pool.of(species, settings) for species in breeding]
-    for pool in rng.choices(pools, shares, k=size - len(population)):
-        check()
+    for pool in checked(rng.choices(pools, shares, k=size - len(population)), check):
         first = second = _pick(pool, rng)
         if rng.random() < _CROSSOVER_CHANCE:
             second = _pick(pool, rng)
